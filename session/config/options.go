@@ -1,0 +1,136 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Settings are the user's choices, with the environment laid over the settings file.
+type Settings struct {
+	BraveAPIKey     string
+	SearXNGURL      string
+	BraveURL        string   // Empty means the provider's own endpoint.
+	DuckDuckGoURL   string   // Likewise.
+	AllowHosts      []string // Hosts, host:port pairs and CIDR ranges that fetch may reach.
+	Codex           string
+	AllowFullAccess bool
+	SummaryModel    string // Empty means Codex's default model.
+	SummaryEffort   string
+	ReviewsPerHour  int
+	ApplyKey        string
+	Theme           string
+}
+
+// BraveKey names the one setting that is also read from rpiv-web-tools' file.
+const BraveKey = "braveApiKey"
+
+// option is one setting. Values reach it as text, wherever they were typed.
+type option struct {
+	name, env, preset, about string
+	secret                   bool
+	// set checks the text, stores it in the Settings and returns its JSON form.
+	set func(string) (any, error)
+}
+
+func options(s *Settings) []option {
+	return []option{
+		{name: BraveKey, env: "BRAVE_SEARCH_API_KEY", secret: true, set: into(&s.BraveAPIKey, word),
+			about: "Brave Search key; with one, search uses Brave"},
+		{name: "searxngUrl", env: "SEARXNG_URL", set: into(&s.SearXNGURL, webURL),
+			about: "SearXNG instance to search with when there is no Brave key"},
+		{name: "braveUrl", env: "PAIRHELM_BRAVE_URL", set: into(&s.BraveURL, webURL),
+			about: "Whole endpoint URL to use in place of Brave's"},
+		{name: "duckduckgoUrl", env: "PAIRHELM_DUCKDUCKGO_URL", set: into(&s.DuckDuckGoURL, webURL),
+			about: "Whole endpoint URL to use in place of DuckDuckGo's"},
+		{name: "allowHosts", env: "PAIRHELM_ALLOW_HOSTS", set: into(&s.AllowHosts, list),
+			about: "Private hosts that fetch may reach: host, host:port or CIDR, with commas between"},
+		{name: "codex", env: "PAIRHELM_CODEX", preset: "codex", set: into(&s.Codex, anyText),
+			about: "The Codex program"},
+		{name: "allowFullAccess", preset: "false", set: into(&s.AllowFullAccess, boolean),
+			about: "Let codex_task ask for the danger-full-access sandbox"},
+		{name: "summaryModel", set: into(&s.SummaryModel, word),
+			about: "Model for web summaries; Codex's default when unset"},
+		{name: "summaryEffort", preset: "low", set: into(&s.SummaryEffort, oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra")),
+			about: "Reasoning effort for web summaries"},
+		{name: "reviewsPerHour", preset: "20", set: into(&s.ReviewsPerHour, count),
+			about: "Automatic reviews of one project in an hour, after which they pause"},
+		{name: "applyKey", preset: "ctrl+s", set: into(&s.ApplyKey, chord),
+			about: "Key that applies tool changes and sends findings"},
+		{name: "theme", preset: "auto", set: into(&s.Theme, oneOf("auto", "dark", "light")),
+			about: "Colours outside Pi; auto suits any background"},
+	}
+}
+
+func into[T any](field *T, parse func(string) (T, error)) func(string) (any, error) {
+	return func(text string) (any, error) {
+		value, err := parse(text)
+		if err == nil {
+			*field = value
+		}
+		return value, err
+	}
+}
+
+func anyText(text string) (string, error) { return text, nil }
+
+func word(text string) (string, error) {
+	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", errors.New("it must be one word of plain ASCII, with no spaces or line breaks")
+	}
+	return text, nil
+}
+
+func webURL(text string) (string, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", errors.New("it must be a URL that starts with http:// or https://")
+	}
+	return text, nil
+}
+
+func list(text string) ([]string, error) {
+	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"'`, r) }), nil
+}
+
+func boolean(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on", "1":
+		return true, nil
+	case "false", "no", "off", "0":
+		return false, nil
+	}
+	return false, errors.New("it must be true or false")
+}
+
+func count(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, errors.New("it must be a whole number from 1 up")
+	}
+	return n, nil
+}
+
+func oneOf(choices ...string) func(string) (string, error) {
+	return func(text string) (string, error) {
+		if text = strings.ToLower(text); !slices.Contains(choices, text) {
+			return "", fmt.Errorf("it must be one of %s", strings.Join(choices, ", "))
+		}
+		return text, nil
+	}
+}
+
+// chord takes keys that no screen uses for typing or moving. Terminals send Ctrl with
+// H, I, J or M as Backspace, Tab or Enter, and Ctrl+C quits.
+func chord(text string) (string, error) {
+	text = strings.NewReplacer(" ", "", "-", "+").Replace(strings.ToLower(text))
+	if ok, _ := regexp.MatchString(`^(ctrl\+[abd-gkln-z]|alt\+[a-z]|f([1-9]|1[0-2]))$`, text); !ok {
+		return "", errors.New("it must be a key such as ctrl+g, alt+s or f2 (not Ctrl with C, H, I, J or M)")
+	}
+	return text, nil
+}

@@ -1,0 +1,200 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const settingsVersion = 1
+
+// Value is one setting as it is shown to the user.
+type Value struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`  // Masked when Secret.
+	Source string `json:"source"` // "default", a variable's name or a file's path.
+	Env    string `json:"env,omitempty"`
+	About  string `json:"about"`
+	Secret bool   `json:"secret"`
+}
+
+// file is the settings file, with the fields that this release does not know.
+type file map[string]json.RawMessage
+
+// Load reads the settings. With an error it also returns all that could be read,
+// so that a screen can open and show what is wrong.
+func Load() (Settings, error) {
+	settings, _, err := resolve()
+	return settings, err
+}
+
+// List is Load for people: every setting, with where its value came from.
+func List() ([]Value, error) {
+	_, values, err := resolve()
+	return values, err
+}
+
+// Get is List for one setting. Its name may be in any case, with dashes or underscores.
+func Get(name string) (Value, error) {
+	opt, err := find(name)
+	if err != nil {
+		return Value{}, err
+	}
+	values, err := List()
+	return values[slices.IndexFunc(values, func(v Value) bool { return v.Name == opt.name })], err
+}
+
+// Set checks a value and saves it in the settings file.
+func Set(name, text string) error {
+	opt, err := find(name)
+	if err != nil {
+		return err
+	}
+	if text = tidy(text); text == "" {
+		return fmt.Errorf("%s: the value is empty; to remove it, run `pairhelm config unset %[1]s`", opt.name)
+	}
+	value, err := opt.set(text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", opt.name, err)
+	}
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return rewrite(opt.name, file{opt.name: data})
+}
+
+// Unset removes a setting from the settings file.
+func Unset(name string) error {
+	opt, err := find(name)
+	if err != nil {
+		return err
+	}
+	return rewrite(opt.name, nil)
+}
+
+// rewrite replaces every spelling of a name with the given fields.
+func rewrite(name string, with file) error {
+	var old, next = file{}, file{}
+	return UpdateJSON(Path(), settingsVersion, &old, func() error {
+		for key, value := range old {
+			if fold(key) != fold(name) {
+				next[key] = value
+			}
+		}
+		maps.Copy(next, with)
+		old = next
+		return nil
+	})
+}
+
+func find(name string) (option, error) {
+	var names []string
+	for _, opt := range options(&Settings{}) {
+		if fold(opt.name) == fold(name) || opt.env != "" && opt.env == name {
+			return opt, nil
+		}
+		names = append(names, opt.name)
+	}
+	return option{}, fmt.Errorf("there is no setting %q; choose from %s", name, strings.Join(names, ", "))
+}
+
+func resolve() (Settings, []Value, error) {
+	var (
+		settings Settings
+		values   []Value
+		saved    file
+	)
+	faults := []error{ReadJSON(Path(), settingsVersion, &saved)}
+	for _, opt := range options(&settings) {
+		if opt.preset != "" {
+			_, _ = opt.set(opt.preset)
+		}
+		text, source, err := opt.lookup(saved)
+		if text != "" {
+			if _, err = opt.set(text); err != nil {
+				err = fmt.Errorf("setting %s, from %s: %w", opt.name, source, err)
+			}
+		}
+		faults = append(faults, err)
+		if opt.secret {
+			text = mask(text)
+		}
+		values = append(values, Value{opt.name, cmp.Or(text, opt.preset), source, opt.env, opt.about, opt.secret})
+	}
+	return settings, values, errors.Join(faults...)
+}
+
+func (opt option) lookup(saved file) (text, source string, err error) {
+	if text := tidy(os.Getenv(opt.env)); text != "" {
+		return text, opt.env, nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(saved)) {
+		if text := typed(saved[key]); text != "" && fold(key) == fold(opt.name) {
+			return text, Path(), nil
+		}
+	}
+	if opt.name == BraveKey {
+		return rpivKey()
+	}
+	return "", "default", nil
+}
+
+// rpivKey reads the key that the user gave rpiv-web-tools. That file is never written.
+func rpivKey() (key, source string, err error) {
+	for _, base := range []string{xdg("XDG_CONFIG_HOME", ".config"), xdg("", ".config")} {
+		var theirs struct {
+			APIKey  string
+			APIKeys struct{ Brave string }
+		}
+		path := filepath.Join(base, "rpiv-web-tools", "config.json")
+		if err := ReadJSON(path, math.MaxInt, &theirs); err != nil {
+			return "", "default", err
+		}
+		if key := cmp.Or(tidy(theirs.APIKeys.Brave), tidy(theirs.APIKey)); key != "" {
+			return key, path, nil
+		}
+	}
+	return "", "default", nil
+}
+
+// typed gives a JSON value as one would type it, so that "true" and true, or a list
+// and a string with commas, mean the same.
+func typed(raw json.RawMessage) string {
+	var text string
+	if json.Unmarshal(raw, &text) == nil {
+		return tidy(text)
+	}
+	var items []string
+	if json.Unmarshal(raw, &items) == nil {
+		return strings.Join(items, ",")
+	}
+	return string(raw)
+}
+
+// tidy drops the spaces and quotes that come along with a pasted value.
+func tidy(text string) string {
+	return strings.Trim(text, " \t\r\n\u00a0\"'“”‘’")
+}
+
+func fold(name string) string {
+	return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
+}
+
+// mask shows enough of a long key to tell it from another, and nothing of a short one.
+func mask(key string) string {
+	switch {
+	case key == "":
+		return ""
+	case len(key) < 20:
+		return "********"
+	}
+	return key[:3] + "********" + key[len(key)-3:]
+}
