@@ -41,6 +41,15 @@ func List() ([]Value, error) {
 	return values, err
 }
 
+// Describe is List without the values, and reads nothing.
+func Describe() []Value {
+	var values []Value
+	for _, opt := range options(&Settings{}) {
+		values = append(values, Value{Name: opt.name, Value: opt.preset, Env: opt.env, About: opt.about, Secret: opt.secret})
+	}
+	return values
+}
+
 // Get is List for one setting. Its name may be in any case, with dashes or underscores.
 func Get(name string) (Value, error) {
 	opt, err := find(name)
@@ -82,15 +91,16 @@ func Unset(name string) error {
 
 // rewrite replaces every spelling of a name with the given fields.
 func rewrite(name string, with file) error {
-	var old, next = file{}, file{}
-	return UpdateJSON(Path(), settingsVersion, &old, func() error {
-		for key, value := range old {
+	var saved file
+	return UpdateJSON(Path(), settingsVersion, &saved, func() error {
+		next := file{}
+		for key, value := range saved {
 			if fold(key) != fold(name) {
 				next[key] = value
 			}
 		}
 		maps.Copy(next, with)
-		old = next
+		saved = next
 		return nil
 	})
 }

@@ -1,0 +1,85 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"pairhelm/session/config"
+)
+
+// handler is a tool's work. It fills details as it goes, so that a failure still
+// reports what was done. With an error, the text may be empty or say more.
+type handler[Args, Details any] func(ctx context.Context, job *job, args Args, details *Details) (text string, err error)
+
+// job is what a handler knows of its call, and where it leaves its remarks.
+type job struct {
+	dir      string // Absolute.
+	settings config.Settings
+	progress func(text string) // Never nil; see Call.Progress.
+	headline string            // Defaults to the first line of the text.
+	warnings []string          // Added to the text, and given to a reporter.
+}
+
+func (j *job) warn(format string, args ...any) {
+	j.warnings = append(j.warnings, fmt.Sprintf(format, args...))
+}
+
+// reporter is implemented by details that have fields such as ok, error or warnings.
+// It is called last, also when bad arguments kept the handler from running.
+type reporter interface {
+	report(warnings []string, err error)
+}
+
+// define completes a Tool with its schemas and its handler. See arguments.go for the
+// tags that Args may carry.
+func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
+	params := parametersOf[Args]()
+	tool.Input, tool.Output = params.schema, outputSchema[Details]()
+	tool.run = func(ctx context.Context, call Call) Result {
+		var (
+			args    Args
+			details Details
+			text    string
+		)
+		job, err := newJob(call)
+		if err == nil {
+			job.warnings, err = params.decode(call.Args, tool.strict, &args)
+		}
+		if err == nil {
+			text, err = handle(ctx, job, args, &details)
+		}
+		if r, ok := any(&details).(reporter); ok {
+			r.report(append([]string{}, job.warnings...), err)
+		}
+		return job.result(text, details, err)
+	}
+	return tool
+}
+
+func newJob(call Call) (j *job, err error) {
+	j = &job{progress: call.Progress}
+	if j.progress == nil {
+		j.progress = func(string) {}
+	}
+	if j.dir, err = filepath.Abs(call.Dir); err != nil {
+		return j, fmt.Errorf("find the working directory: %w", err)
+	}
+	j.settings, err = config.Load()
+	return j, err
+}
+
+func (j *job) result(text string, details any, err error) Result {
+	if err != nil {
+		j.headline = firstLine(err.Error())
+		if text != "" {
+			text = "\n\n" + text
+		}
+		text = err.Error() + text
+	}
+	for _, warning := range j.warnings {
+		text += "\n\nWarning: " + warning
+	}
+	return Result{Text: text, Headline: cmp.Or(j.headline, firstLine(text)), Details: details, IsError: err != nil}
+}

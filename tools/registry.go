@@ -1,0 +1,110 @@
+// Package tools is the registry: each tool is defined once, and Pi, MCP, the command
+// line and the screens all call it from here.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Tool describes one tool to a host.
+type Tool struct {
+	Name        string
+	Title       string // A few words for people; Description is for models.
+	Description string
+
+	ReadOnly    bool
+	Destructive bool
+	OpenWorld   bool
+
+	MCPOnly      bool // Not registered in Pi.
+	OffByDefault bool // Not offered until the user switches it on, or consents.
+
+	// Input and Output come from the Go types of the arguments and of Result.Details.
+	// Input.PropertyOrder starts with the argument that says most about a call.
+	Input, Output *jsonschema.Schema
+
+	// strict refuses unknown arguments, which otherwise earn a warning.
+	strict bool
+	run    func(context.Context, Call) Result
+}
+
+// Call asks for one run of a tool.
+type Call struct {
+	Name string
+	Args json.RawMessage
+	Dir  string // The caller's working directory; the process's own when empty.
+	// Progress, if set, is told what the tool is doing. Each text replaces the one
+	// before; its first line is a status, and any more lines are the result so far.
+	Progress func(text string)
+}
+
+// Result is the outcome of a call, good or bad.
+type Result struct {
+	Text     string // What the model is sent.
+	Headline string // One line for people, such as "5 results from brave".
+	Details  any    // Matches Tool.Output.
+	IsError  bool
+}
+
+// MarshalJSON writes the shape that Pi and `pairhelm call` use.
+func (r Result) MarshalJSON() ([]byte, error) {
+	type content struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	}
+	return json.Marshal(struct {
+		Content []content `json:"content"`
+		Details any       `json:"details"`
+		IsError bool      `json:"isError"`
+	}{[]content{{"text", r.Text}}, r.Details, r.IsError})
+}
+
+// Registry holds the tools. It is safe for parallel calls.
+type Registry struct {
+	tools []Tool
+}
+
+// List gives every tool, in a fixed order.
+func (r *Registry) List() []Tool { return slices.Clone(r.tools) }
+
+// Find gives the named tool, or an error that lists the names there are.
+func (r *Registry) Find(name string) (Tool, error) {
+	names := make([]string, len(r.tools))
+	for i, tool := range r.tools {
+		if tool.Name == name {
+			return tool, nil
+		}
+		names[i] = tool.Name
+	}
+	return Tool{}, fmt.Errorf("there is no tool %q; choose from %s", name, strings.Join(names, ", "))
+}
+
+// Call runs a tool. Every failure is a Result, since the caller is often a model.
+func (r *Registry) Call(ctx context.Context, call Call) (result Result) {
+	tool, err := r.Find(call.Name)
+	if err != nil {
+		return failure(err)
+	}
+	// One process serves a whole Pi session, so one bad call must not end the others.
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = failure(fmt.Errorf("%s hit a bug in pairhelm; please report it with these arguments: %v", call.Name, cause))
+		}
+	}()
+	return tool.run(ctx, call)
+}
+
+func failure(err error) Result {
+	return Result{Text: err.Error(), Headline: firstLine(err.Error()), Details: struct{}{}, IsError: true}
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
