@@ -1,0 +1,126 @@
+package kit
+
+import (
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+)
+
+const dialogWidth = 72
+
+// Dialog is a box over a screen that takes every key until it is done.
+type Dialog interface {
+	// Press takes a key. When the dialog is done, it may name what to do next.
+	Press(key tea.KeyMsg, area Area) (done bool, next func() tea.Cmd)
+	// Box gives the contents, which should fit the area.
+	Box(area Area) Box
+}
+
+// Area is the room for a dialog's lines, and the theme to draw them in.
+type Area struct {
+	*Theme
+	Width, Rows int
+}
+
+// Box is what a dialog shows.
+type Box struct {
+	Title, Note string   // Plain text.
+	Lines       []string // Styled and safe to draw.
+	Hints       Keymap   // Only the keys and hints are used.
+}
+
+// Dialogs holds a screen's open dialog, if there is one.
+type Dialogs struct {
+	open          Dialog
+	width, height int
+}
+
+// Show opens a dialog in place of any other; nil closes it.
+func (d *Dialogs) Show(dialog Dialog) { d.open = dialog }
+
+// Open reports whether a dialog has the keys.
+func (d *Dialogs) Open() bool { return d.open != nil }
+
+// Resize sets the size of the screen that dialogs lie over.
+func (d *Dialogs) Resize(width, height int) { d.width, d.height = width, height }
+
+// Press gives a key to the open dialog. What follows may open another.
+func (d *Dialogs) Press(th *Theme, key tea.KeyMsg) tea.Cmd {
+	done, next := d.open.Press(key, d.area(th))
+	if done {
+		d.open = nil
+	}
+	if next == nil {
+		return nil
+	}
+	return next()
+}
+
+// Mouse turns the wheel into arrow keys for the open dialog.
+func (d *Dialogs) Mouse(th *Theme, mouse tea.MouseMsg) {
+	switch rows := Wheel(mouse); {
+	case rows < 0:
+		d.Press(th, tea.KeyMsg{Type: tea.KeyUp})
+	case rows > 0:
+		d.Press(th, tea.KeyMsg{Type: tea.KeyDown})
+	}
+}
+
+// spacious dialogs keep clear of the screen's edges and set their hints apart.
+func (d *Dialogs) spacious() bool { return d.height >= 14 }
+
+func (d *Dialogs) area(th *Theme) Area {
+	rows := d.height - 3
+	if d.spacious() {
+		rows -= 3
+	}
+	return Area{th, max(min(dialogWidth, d.width-paneMargin), 1), max(rows, 1)}
+}
+
+// Over draws the open dialog in the middle of a screen's view.
+func (d *Dialogs) Over(th *Theme, view string) string {
+	if d.open == nil {
+		return view
+	}
+	area := d.area(th)
+	box := d.draw(area, d.open.Box(area))
+	lines := strings.Split(view, "\n")
+	width := area.Width + paneMargin
+	left, top := max((d.width-width)/2, 0), max((len(lines)-len(box))/2, 0)
+	for i, row := range box[:min(len(box), len(lines))] {
+		// A wide character under an edge of the box would shift the rest of its row.
+		rest := max(d.width-left-width, 0)
+		after := ansi.TruncateLeft(lines[top+i], left+width, "")
+		if ansi.StringWidth(after) > rest {
+			after = " " + ansi.TruncateLeft(lines[top+i], left+width+1, "")
+		}
+		lines[top+i] = Fit(ansi.Truncate(lines[top+i], left, ""), left) + ansi.ResetStyle + row + after
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (d *Dialogs) draw(area Area, box Box) []string {
+	th := *area.Theme
+	th.Border = th.Accent
+	title := labelledRule(&th, th.Title.Render(Line(box.Title)), th.Muted.Render(Line(box.Note)), area.Width+2)
+	rows := []string{th.Border.Render("╭") + title + th.Border.Render("╮")}
+	for _, line := range Window(box.Lines, 0, area.Rows) {
+		rows = append(rows, boxed(&th, line, area.Width))
+	}
+	if d.spacious() {
+		rows = append(rows, boxed(&th, "", area.Width))
+	}
+	return append(rows,
+		boxed(&th, box.Hints.Footer(&th, area.Width), area.Width),
+		th.Border.Render("╰"+dashes(area.Width+2)+"╯"))
+}
+
+// Hints makes a Keymap that is only for show, from pairs of a key and a word.
+func Hints(pairs ...string) Keymap {
+	var hints Keymap
+	for i := 0; i+1 < len(pairs); i += 2 {
+		hints = append(hints, Binding{Keys: []string{pairs[i]}, Hint: pairs[i+1]})
+	}
+	return hints
+}

@@ -1,0 +1,173 @@
+package kit
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const (
+	// Below this height a frame gives up its top and bottom edges and most of its header.
+	roomyHeight = 11
+	// A pane's text is set in by an edge and a space on each side.
+	paneMargin    = 4
+	maxNoticeRows = 4
+)
+
+// Layout is the geometry of a frame. Screens compute it on resize.
+type Layout struct {
+	Width, Height int
+	HeaderTop     int // The row of the first header line.
+	HeaderRows    int
+	BodyTop       int // The row of each pane's first line.
+	BodyRows      int
+}
+
+// NewLayout fits a frame with up to headerRows header lines into an area.
+func NewLayout(width, height, headerRows int) Layout {
+	if height < roomyHeight {
+		headerRows = min(headerRows, 1)
+		return Layout{width, height, 0, headerRows, headerRows + 1, max(height-headerRows-2, 1)}
+	}
+	return Layout{width, height, 1, headerRows, headerRows + 2, max(height-headerRows-5, 1)}
+}
+
+// Inner is the width for text in the header, the footer or a lone pane. Text starts in
+// column 2.
+func (l Layout) Inner() int { return max(l.Width-paneMargin, 1) }
+
+// Split gives the text widths of two panes, the first as near to left as fits. The
+// second pane's text starts in column first+5.
+func (l Layout) Split(left int) (first, second int) {
+	both := max(l.Inner()-3, 2)
+	first = min(max(left, 1), both-1)
+	return first, both - first
+}
+
+// Pane is one column of a frame's body. Its lines are styled and already safe to draw.
+type Pane struct {
+	Title   string // Plain text.
+	Note    string // Plain text at the right of the title, such as a scroll position.
+	Width   int    // From Layout.Inner or Layout.Split.
+	Lines   []string
+	Focused bool
+}
+
+// Frame is the box that every screen draws itself in.
+type Frame struct {
+	Layout
+	Header []string
+	Panes  []Pane
+	Notice Notice
+	Footer string
+}
+
+// View draws the frame at exactly its layout's size.
+func (f Frame) View(th *Theme) string {
+	roomy := f.Height >= roomyHeight
+	lines := make([]string, 0, f.Height)
+	if roomy {
+		lines = append(lines, f.rule(th, "╭", "╮"))
+	}
+	for row := range f.HeaderRows {
+		lines = append(lines, boxed(th, lineAt(f.Header, row), f.Inner()))
+	}
+	lines = append(lines, f.titles(th))
+	lines = f.appendBody(lines, th)
+	lines = f.appendFoot(lines, th, roomy)
+	return strings.Join(lines[:min(len(lines), max(f.Height, 0))], "\n")
+}
+
+func (f Frame) rule(th *Theme, left, right string) string {
+	return th.Border.Render(left + dashes(f.Width-2) + right)
+}
+
+func (f Frame) titles(th *Theme) string {
+	line, joint := "", "├"
+	for _, pane := range f.Panes {
+		style := th.Muted
+		if pane.Focused {
+			style = th.Title
+		}
+		line += th.Border.Render(joint) + labelledRule(th, style.Render(Line(pane.Title)), th.Muted.Render(Line(pane.Note)), pane.Width+2)
+		joint = "┬"
+	}
+	return line + th.Border.Render("┤")
+}
+
+func (f Frame) appendBody(lines []string, th *Theme) []string {
+	edge := th.Border.Render("│")
+	for row := range f.BodyRows {
+		line := edge
+		for _, pane := range f.Panes {
+			line += " " + Fit(lineAt(pane.Lines, row), pane.Width) + " " + edge
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// appendFoot sets a short notice into the rule above the footer. A long one rises over
+// the last rows of the body, so that the layout never shifts.
+func (f Frame) appendFoot(lines []string, th *Theme, roomy bool) []string {
+	style, glyph := f.Notice.Tone.look(th)
+	notice := glyph + Line(f.Notice.Text)
+	switch {
+	case !roomy && f.Notice.Text != "":
+		return append(lines, boxed(th, style.Render(notice), f.Inner()))
+	case !roomy:
+		return append(lines, boxed(th, f.Footer, f.Inner()))
+	case f.Notice.Text == "":
+		lines = append(lines, f.paneFeet(th))
+	case ansi.StringWidth(notice) <= f.Inner()-2:
+		lines = append(lines, th.Border.Render("├")+labelledRule(th, style.Render(notice), "", f.Width-2)+th.Border.Render("┤"))
+	default:
+		rows := Wrap(notice, f.Inner())
+		if most := min(maxNoticeRows, f.BodyRows); len(rows) > most {
+			rows = append(rows[:most-1], strings.Join(rows[most-1:], " "))
+		}
+		lines = append(lines[:len(lines)-len(rows)], f.paneFeet(th))
+		for _, row := range rows {
+			lines = append(lines, boxed(th, style.Render(row), f.Inner()))
+		}
+	}
+	return append(lines, boxed(th, f.Footer, f.Inner()), f.rule(th, "╰", "╯"))
+}
+
+func (f Frame) paneFeet(th *Theme) string {
+	feet := make([]string, len(f.Panes))
+	for i, pane := range f.Panes {
+		feet[i] = dashes(pane.Width + 2)
+	}
+	return th.Border.Render("├" + strings.Join(feet, "┴") + "┤")
+}
+
+// labelledRule draws "─ label ──── note ─" in width cells.
+func labelledRule(th *Theme, label, note string, width int) string {
+	if label == "" || width < 6 {
+		return th.Border.Render(dashes(width))
+	}
+	label = " " + ansi.Truncate(label, width-4, "…") + " "
+	rest := width - 2 - ansi.StringWidth(label)
+	if note != "" && ansi.StringWidth(note)+3 <= rest {
+		note = " " + note + " "
+	} else {
+		note = ""
+	}
+	dash := th.Border.Render("─")
+	return dash + label + th.Border.Render(dashes(rest-ansi.StringWidth(note))) + note + dash
+}
+
+func boxed(th *Theme, line string, width int) string {
+	edge := th.Border.Render("│")
+	return edge + " " + Fit(line, width) + " " + edge
+}
+
+func dashes(n int) string { return strings.Repeat("─", max(n, 0)) }
+
+func lineAt(lines []string, i int) string {
+	if i < len(lines) {
+		return lines[i]
+	}
+	return ""
+}

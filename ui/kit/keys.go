@@ -1,0 +1,134 @@
+package kit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Binding is one action. Dispatch, the footer, the guide and the manual all read it.
+type Binding struct {
+	Keys []string // Bubble Tea's names, but "space" for the space bar.
+	Help string   // The line in the guide and the manual.
+
+	Hint    string // The word in the footer; without one the action is left out there.
+	HintKey string // What the footer shows as the key, if not Keys[0].
+	Pinned  bool   // Stays in a footer that is too narrow for every hint.
+
+	Do func() tea.Cmd
+	// Blocked, if set, says why the action cannot run now, or nothing when it can.
+	Blocked func() string
+}
+
+// Keymap is a screen's actions, in the order in which they are shown.
+type Keymap []Binding
+
+// KeyName is the name that a Binding uses for a key. A paste has none of those names.
+func KeyName(key tea.KeyMsg) string {
+	if name := key.String(); name != " " {
+		return name
+	}
+	return "space"
+}
+
+// KeyNamed is the reverse of KeyName. What names no special key is text.
+func KeyNamed(name string) tea.KeyMsg {
+	name, alt := strings.CutPrefix(name, "alt+")
+	if name == "space" || name == " " {
+		return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}, Alt: alt}
+	}
+	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
+		if kind != tea.KeyRunes && name != "" && kind.String() == name {
+			return tea.KeyMsg{Type: kind, Alt: alt}
+		}
+	}
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name), Alt: alt}
+}
+
+// Press runs the first action bound to the key. A blocked one gives its reason instead.
+func (k Keymap) Press(key tea.KeyMsg) (cmd tea.Cmd, refusal Notice) {
+	name := KeyName(key)
+	for _, b := range k {
+		if !slices.Contains(b.Keys, name) {
+			continue
+		}
+		if b.Blocked != nil {
+			if why := b.Blocked(); why != "" {
+				return nil, Notice{why, Warning}
+			}
+		}
+		return b.Do(), Notice{}
+	}
+	return nil, Notice{}
+}
+
+// Footer draws the hints that fit. It drops the last unpinned ones first, and then
+// the first pinned ones.
+func (k Keymap) Footer(th *Theme, width int) string {
+	shown := slices.DeleteFunc(slices.Clone(k), func(b Binding) bool { return b.Hint == "" })
+	for len(shown) > 1 && shown.hintsWidth() > width {
+		drop := 0
+		for i, b := range shown {
+			if !b.Pinned {
+				drop = i
+			}
+		}
+		shown = slices.Delete(shown, drop, drop+1)
+	}
+	hints := make([]string, len(shown))
+	for i, b := range shown {
+		hints[i] = th.Accent.Render(b.hintKey()) + " " + th.Muted.Render(b.Hint)
+	}
+	return strings.Join(hints, "  ")
+}
+
+func (k Keymap) hintsWidth() int {
+	width := -2
+	for _, b := range k {
+		width += ansi.StringWidth(b.hintKey()) + 1 + ansi.StringWidth(b.Hint) + 2
+	}
+	return width
+}
+
+func (b Binding) hintKey() string {
+	if b.HintKey != "" {
+		return b.HintKey
+	}
+	return b.Keys[0]
+}
+
+// Guide lists every action that has a Help, wrapped to width.
+func (k Keymap) Guide(th *Theme, width int) []string {
+	column := 0
+	for _, b := range k {
+		column = max(column, ansi.StringWidth(strings.Join(b.Keys, " "))+2)
+	}
+	column = min(column, width/2)
+	var lines []string
+	for _, b := range k {
+		if b.Help == "" {
+			continue
+		}
+		label := th.Accent.Render(strings.Join(b.Keys, " "))
+		for _, line := range Wrap(b.Help, width-column) {
+			lines = append(lines, Fit(label, column)+line)
+			label = ""
+		}
+	}
+	return lines
+}
+
+// Markdown is the key table for the manual, which tests compare with the page.
+func (k Keymap) Markdown() string {
+	var table strings.Builder
+	table.WriteString("| Key | Does |\n|---|---|\n")
+	for _, b := range k {
+		if b.Help != "" {
+			fmt.Fprintf(&table, "| `%s` | %s |\n", strings.Join(b.Keys, "` `"), b.Help)
+		}
+	}
+	return table.String()
+}

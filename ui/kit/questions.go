@@ -1,0 +1,147 @@
+package kit
+
+import (
+	"cmp"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// Confirm asks a question. Only y agrees, so that a stray Enter loses nothing.
+type Confirm struct {
+	Title, Text string
+	Yes, No     string // The words for the two answers, such as "discard" and "keep".
+	OnYes       func() tea.Cmd
+}
+
+// Press implements Dialog.
+func (c Confirm) Press(key tea.KeyMsg, _ Area) (bool, func() tea.Cmd) {
+	switch strings.ToLower(KeyName(key)) {
+	case "y":
+		return true, c.OnYes
+	case "n", "esc":
+		return true, nil
+	}
+	return false, nil
+}
+
+// Box implements Dialog.
+func (c Confirm) Box(area Area) Box {
+	return Box{Title: c.Title, Lines: Wrap(c.Text, area.Width), Hints: Hints("y", c.Yes, "n", cmp.Or(c.No, "cancel"))}
+}
+
+// Prompt asks for one line of text.
+type Prompt struct {
+	Title, Text string
+	Input       Input
+	Verb        string // What Enter does, such as "save".
+	// Check, if set, says what is wrong with an answer, and the prompt stays open.
+	Check   func(answer string) error
+	OnEnter func(answer string) tea.Cmd
+	fault   error
+}
+
+// Press implements Dialog.
+func (p *Prompt) Press(key tea.KeyMsg, _ Area) (bool, func() tea.Cmd) {
+	p.fault = nil
+	switch KeyName(key) {
+	case "esc":
+		return true, nil
+	case "enter":
+		answer := strings.TrimSpace(p.Input.Value())
+		if p.Check != nil {
+			if p.fault = p.Check(answer); p.fault != nil {
+				return false, nil
+			}
+		}
+		return true, func() tea.Cmd { return p.OnEnter(answer) }
+	}
+	p.Input.Update(key)
+	return false, nil
+}
+
+// Box implements Dialog. The text gives way to the input when there is little room.
+func (p *Prompt) Box(area Area) Box {
+	lines := []string{area.Accent.Render("› ") + p.Input.View(area.Theme, area.Width-2)}
+	if p.fault != nil {
+		for _, line := range Wrap("✗ "+p.fault.Error(), area.Width) {
+			lines = append(lines, area.Bad.Render(line))
+		}
+	}
+	if p.Text != "" {
+		text := append(Wrap(p.Text, area.Width), "")
+		lines = append(Window(text, 0, area.Rows-len(lines)), lines...)
+	}
+	return Box{Title: p.Title, Lines: lines, Hints: Hints("enter", cmp.Or(p.Verb, "ok"), "esc", "cancel")}
+}
+
+// Menu offers a list to choose from.
+type Menu struct {
+	Title    string
+	Items    []MenuItem
+	Cursor   int
+	OnChoose func(index int) tea.Cmd
+	top      int
+}
+
+// MenuItem is one choice. Both texts may come from outside.
+type MenuItem struct{ Label, Detail string }
+
+// Press implements Dialog.
+func (m *Menu) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
+	if rows, ok := Motion(key, area.Rows, len(m.Items)); ok {
+		m.Cursor = max(min(m.Cursor+rows, len(m.Items)-1), 0)
+		m.top = Reveal(m.top, m.Cursor, area.Rows, len(m.Items))
+	}
+	if KeyName(key) == "enter" && len(m.Items) > 0 {
+		return true, func() tea.Cmd { return m.OnChoose(m.Cursor) }
+	}
+	return KeyName(key) == "esc", nil
+}
+
+// Box implements Dialog.
+func (m *Menu) Box(area Area) Box {
+	top := Reveal(m.top, m.Cursor, area.Rows, len(m.Items))
+	var lines []string
+	for i, item := range Window(m.Items, top, area.Rows) {
+		lines = append(lines, Row(area.Theme, Line(item.Label)+"  "+area.Muted.Render(Line(item.Detail)), area.Width, top+i == m.Cursor))
+	}
+	return Box{m.Title, Position(top, area.Rows, len(m.Items)), lines, Hints("enter", "choose", "esc", "cancel")}
+}
+
+// Row draws a line of a list, width cells wide, behind two cells for the cursor.
+func Row(th *Theme, line string, width int, selected bool) string {
+	if !selected {
+		return Fit("  "+line, width)
+	}
+	return th.SelectedRow.Fill(Fit(th.Accent.Render("› ")+line, width))
+}
+
+// Pager shows a text that may need scrolling, such as the guide.
+type Pager struct {
+	Title string
+	Lines func(th *Theme, width int) []string
+	top   int
+}
+
+// Press implements Dialog.
+func (p *Pager) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
+	switch KeyName(key) {
+	case "esc", "enter", "q", "?":
+		return true, nil
+	}
+	total := len(p.Lines(area.Theme, area.Width))
+	rows, _ := Motion(key, area.Rows, total)
+	p.top = ClampTop(p.top+rows, area.Rows, total)
+	return false, nil
+}
+
+// Box implements Dialog.
+func (p *Pager) Box(area Area) Box {
+	lines := p.Lines(area.Theme, area.Width)
+	hints := Hints("esc", "close")
+	if len(lines) > area.Rows {
+		hints = append(hints, Hints("↑↓", "scroll")...)
+	}
+	return Box{p.Title, Position(p.top, area.Rows, len(lines)), Window(lines, p.top, area.Rows), hints}
+}

@@ -1,0 +1,73 @@
+package kit
+
+import tea "github.com/charmbracelet/bubbletea"
+
+// Screen is one full page of the app. The root model gives it keys and the mouse while
+// it is shown, and every other message always. Its first messages, before Init, are a
+// ThemeMsg and a tea.WindowSizeMsg; sizes and mouse positions are for its own area.
+type Screen interface {
+	// Init runs when the screen is first shown.
+	Init() tea.Cmd
+	Update(tea.Msg) tea.Cmd
+	View() string
+
+	// Name labels the screen's tab, and Context is the plain text at the right of the
+	// title line.
+	Name() string
+	Context() string
+	// Modal is true while a dialog or a text input needs the keys 1, 2 and q.
+	Modal() bool
+	// Unsaved says what leaving would lose, such as "2 staged changes", or nothing.
+	Unsaved() string
+	// Close stops what the screen started, and waits for it.
+	Close()
+}
+
+// ThemeMsg brings the theme to draw with from now on.
+type ThemeMsg struct{ Theme *Theme }
+
+// CloseMsg asks the root model to leave. It asks the user first if anything is unsaved.
+type CloseMsg struct{}
+
+// RequestClose is the command that sends CloseMsg.
+func RequestClose() tea.Msg { return CloseMsg{} }
+
+// Host does what needs the real terminal, which inside Pi belongs to Pi.
+// Each command ends in a Notice for the screen that is shown.
+type Host interface {
+	Copy(text string) tea.Cmd
+	Edit(path string, line int) tea.Cmd
+}
+
+// Notice is a remark for the status line. Its text may come from outside.
+type Notice struct {
+	Text string
+	Tone Tone
+}
+
+// Tone says how a Notice should be taken.
+type Tone int
+
+// The tones, from neutral to an error.
+const (
+	Info Tone = iota
+	Success
+	Warning
+	Failure
+)
+
+// Failed is the Notice for an error.
+func Failed(err error) Notice { return Notice{err.Error(), Failure} }
+
+// look gives a tone a glyph as well as a colour, for terminals that have none.
+func (t Tone) look(th *Theme) (Style, string) {
+	switch t {
+	case Success:
+		return th.Good, "✓ "
+	case Warning:
+		return th.Warn, "! "
+	case Failure:
+		return th.Bad, "✗ "
+	}
+	return th.Accent, ""
+}
