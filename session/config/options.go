@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"pairhelm/codex"
 )
 
 // Settings are the user's choices, with the environment laid over the settings file.
@@ -25,6 +27,11 @@ type Settings struct {
 	ReviewsPerHour  int
 	ApplyKey        string
 	Theme           string
+}
+
+// Runner starts the user's Codex, with its debug logs in the scratch folder.
+func (s Settings) Runner() codex.Runner {
+	return codex.Runner{Program: s.Codex, Scratch: ScratchDir, SaveLog: SaveScratch}
 }
 
 // BraveKey names the one setting that is also read from rpiv-web-tools' file.
@@ -56,7 +63,7 @@ func options(s *Settings) []option {
 			about: "Let codex_task ask for the danger-full-access sandbox"},
 		{name: "summaryModel", set: into(&s.SummaryModel, word),
 			about: "Model for web summaries; Codex's default when unset"},
-		{name: "summaryEffort", preset: "low", set: into(&s.SummaryEffort, oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra")),
+		{name: "summaryEffort", preset: "low", set: into(&s.SummaryEffort, oneOf(codex.Efforts()...)),
 			about: "Reasoning effort for web summaries"},
 		{name: "reviewsPerHour", preset: "20", set: into(&s.ReviewsPerHour, count),
 			about: "Automatic reviews of one project in an hour, after which they pause"},

@@ -1,0 +1,161 @@
+package codex
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const profileName = "pairhelm_confined"
+
+// arguments builds the command line. Every safety setting is given on every turn,
+// since a resumed thread takes what it is not told from the user's configuration.
+func (r Runner) arguments(ctx context.Context, program string, req Request, schemaPath string) ([]string, error) {
+	// A user's allow rule lets a command out of any sandbox.
+	args := []string{"exec", "--json", "--skip-git-repo-check", "--ignore-rules"}
+	settings := []string{`approval_policy="never"`, "features.unbounded_connection_retries=false", `web_search="disabled"`}
+	if req.WebSearch {
+		settings[2] = `web_search="live"`
+	}
+	sandbox := cmp.Or(req.Sandbox, ReadOnly)
+	if req.Confine != nil {
+		// -s would silently override the profile.
+		settings = append(settings, req.Confine.settings(program, req.Dir)...)
+		settings = append(settings, withoutSkills(req.Prompt)...)
+		sandbox = ReadOnly
+	} else {
+		args = append(args, "--sandbox", string(sandbox))
+	}
+	if sandbox == ReadOnly {
+		servers, err := r.withoutServers(ctx, req.Dir)
+		if err != nil {
+			return nil, err
+		}
+		settings = slices.Concat(settings, readOnlySettings(), servers)
+	}
+	if req.Sealed {
+		settings = append(settings, "features.shell_tool=false", "features.view_image=false", "features.goals=false",
+			"tools.experimental_request_user_input.enabled=false")
+	}
+	if req.Effort != "" {
+		settings = append(settings, "model_reasoning_effort="+toml(req.Effort))
+	}
+	if req.Model != "" {
+		args = append(args, "--model", req.Model)
+	}
+	if schemaPath != "" {
+		args = append(args, "--output-schema", schemaPath)
+	}
+	args = append(args, overrides(settings)...)
+	switch {
+	case req.Thread != "":
+		args = append(args, "resume", req.Thread)
+	case !req.Keep:
+		args = append(args, "--ephemeral")
+	}
+	return append(args, "-"), nil
+}
+
+func overrides(settings []string) (args []string) {
+	for _, setting := range settings {
+		args = append(args, "-c", setting)
+	}
+	return args
+}
+
+// readOnlySettings stop what runs outside the sandbox, and hide secret variables.
+func readOnlySettings() []string {
+	return []string{
+		"features.hooks=false", "notify=[]", "agents.enabled=false", "features.plugins=false", "features.apps=false",
+		"shell_environment_policy.ignore_default_excludes=false",
+	}
+}
+
+// withoutServers switches off the MCP servers, which Codex can do only by name.
+func (r Runner) withoutServers(ctx context.Context, dir string) ([]string, error) {
+	var servers []struct{ Name string }
+	if err := r.queryJSON(ctx, dir, &servers, append(overrides(readOnlySettings()), "mcp", "list", "--json")...); err != nil {
+		return nil, err
+	}
+	if len(servers) == 0 {
+		return nil, nil
+	}
+	off := make([]string, len(servers))
+	for i, server := range servers {
+		off[i] = toml(server.Name) + "={enabled=false}"
+	}
+	return []string{"mcp_servers={" + strings.Join(off, ",") + "}"}, nil
+}
+
+// withoutSkills also switches off each skill that the prompt seems to mention, because
+// a $name in a page or in code would load it.
+func withoutSkills(prompt string) []string {
+	off := map[string]bool{}
+	for _, mention := range regexp.MustCompile(`\$[A-Za-z0-9_:-]+`).FindAllString(prompt, -1) {
+		off["{name="+toml(mention[1:])+",enabled=false}"] = true
+	}
+	return []string{
+		"skills.include_instructions=false", "project_doc_max_bytes=0",
+		"skills.config=[" + strings.Join(slices.Sorted(maps.Keys(off)), ",") + "]",
+	}
+}
+
+// settings grant reads of the system's programs, Codex itself and dir, less the denials.
+func (c Confinement) settings(program, dir string) []string {
+	rules := map[string]string{".": "read"}
+	for _, glob := range c.DenyGlobs {
+		rules[glob] = "deny"
+	}
+	// Codex has no way to escape a wildcard, but ? matches it.
+	wildcards := strings.NewReplacer("*", "?", "[", "?", "]", "?", "{", "?", "}", "?", `\`, "?")
+	for _, path := range c.DenyPaths {
+		// The sandbox cannot cover a link, and would create a path that is not there.
+		if info, err := os.Lstat(filepath.Join(dir, path)); err == nil && info.Mode()&os.ModeSymlink == 0 {
+			rules[wildcards.Replace(path)] = "deny"
+		}
+	}
+	var inside []string
+	for _, path := range slices.Sorted(maps.Keys(rules)) {
+		inside = append(inside, toml(path)+"="+toml(rules[path]))
+	}
+	return []string{
+		"default_permissions=" + toml(profileName),
+		fmt.Sprintf(`permissions.%s={filesystem={glob_scan_max_depth=32,":minimal"="read",%s="read",":workspace_roots"={%s}}}`,
+			profileName, toml(installation(program)), strings.Join(inside, ",")),
+	}
+}
+
+// installation is what the sandbox must read in order to start Codex's helper.
+func installation(program string) string {
+	if target, err := filepath.EvalSymlinks(program); err == nil {
+		program = target
+	}
+	// npm's launcher and the native program are separate packages in one scope.
+	if before, _, found := strings.Cut(program, "/node_modules/@openai/"); found {
+		return before + "/node_modules/@openai"
+	}
+	bundle := filepath.Dir(filepath.Dir(program))
+	if _, err := os.Stat(filepath.Join(bundle, "codex-package.json")); err == nil {
+		return bundle
+	}
+	return program
+}
+
+// toml quotes a string. Go's own quoting has escapes that TOML lacks.
+func toml(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if r < ' ' || r == 0x7f || r == '"' || r == '\\' {
+			fmt.Fprintf(&b, `\u%04X`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return `"` + b.String() + `"`
+}

@@ -1,0 +1,145 @@
+// Package codextest stands in for Codex, or for the model behind a real Codex, in tests.
+package codextest
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Thread is the id that the fake gives every thread.
+const Thread = "0199a213-81c0-7800-8aa1-bbab2a035a53"
+
+// The events are those that Codex 0.177.3 prints.
+const fakeScript = `#!/bin/sh
+here=$(dirname "$0")
+case " $* " in
+*" mcp list "*) echo '[{"name":"docs"}]'; exit ;;
+*" debug models "*) cat "$here/models.json"; exit ;;
+" --version ") echo codex-cli 0.177.3; exit ;;
+" login status "|" sandbox "*) exit ;;
+*" resume 00000000-"*) echo 'Error: no rollout found' >&2; exit 1 ;;
+esac
+n=1; until mkdir "$here/call$n" 2>/dev/null; do n=$((n+1)); done
+printf '%s\n' "$@" > "$here/call$n/args"
+cat > "$here/call$n/prompt"
+echo '{"type":"thread.started","thread_id":"` + Thread + `"}'
+echo '{"type":"turn.started"}'
+. "$here/turn$n"
+`
+
+// Fake is a shell script that plays Codex. Each turn is a piece of shell.
+type Fake struct {
+	t     testing.TB
+	dir   string
+	turns int
+}
+
+// NewFake makes the fake the Codex of a test that has a new home folder.
+func NewFake(t testing.TB) *Fake {
+	t.Helper()
+	Isolate(t)
+	f := &Fake{t: t, dir: t.TempDir()}
+	f.write("codex", fakeScript)
+	f.write("models.json", `{"models":[
+{"slug":"gpt-5.5","description":"Legacy coding model.","visibility":"list","priority":9,"supported_reasoning_levels":[{"effort":"low"},{"effort":"high"}]},
+{"slug":"unlisted","visibility":"hide"},
+{"slug":"gpt-6","description":"Most capable.","visibility":"list","priority":1,"supported_reasoning_levels":[{"effort":"low"},{"effort":"medium"},{"effort":"high"}]}]}`)
+	t.Setenv("PAIRHELM_CODEX", f.Program())
+	return f
+}
+
+// Isolate gives a test a new home folder, and none of the user's settings.
+func Isolate(t testing.TB) {
+	t.Helper()
+	// Socket paths are short, and t.TempDir's are not.
+	home, err := os.MkdirTemp("/tmp", "ph")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(home) })
+	t.Setenv("HOME", home)
+	t.Setenv("TMPDIR", home)
+	for _, name := range strings.Fields(`XDG_CONFIG_HOME XDG_STATE_HOME CODEX_HOME CODEX_PAIR_DISABLED PI_CODING_AGENT_DIR
+		BRAVE_SEARCH_API_KEY SEARXNG_URL PAIRHELM_ALLOW_HOSTS PAIRHELM_CODEX HTTP_PROXY HTTPS_PROXY http_proxy https_proxy`) {
+		t.Setenv(name, "")
+		_ = os.Unsetenv(name)
+	}
+}
+
+// Program is the fake's path.
+func (f *Fake) Program() string { return filepath.Join(f.dir, "codex") }
+
+// Will scripts the next turn, from steps that run in order.
+func (f *Fake) Will(steps ...string) *Fake {
+	f.turns++
+	f.write(fmt.Sprint("turn", f.turns), strings.Join(steps, "\n")+"\n")
+	return f
+}
+
+// Calls counts the turns that have started.
+func (f *Fake) Calls() int {
+	calls, _ := filepath.Glob(filepath.Join(f.dir, "call*", "prompt"))
+	return len(calls)
+}
+
+// Args gives the arguments of the nth turn, from 1, with spaces between.
+func (f *Fake) Args(n int) string { return strings.ReplaceAll(f.read(n, "args"), "\n", " ") }
+
+// Prompt gives the prompt of the nth turn.
+func (f *Fake) Prompt(n int) string { return f.read(n, "prompt") }
+
+func (f *Fake) read(n int, name string) string {
+	f.t.Helper()
+	data, err := os.ReadFile(filepath.Join(f.dir, fmt.Sprint("call", n), name))
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	return string(data)
+}
+
+func (f *Fake) write(name, text string) {
+	f.t.Helper()
+	if err := os.WriteFile(filepath.Join(f.dir, name), []byte(text), 0o700); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+// Object is shorthand for JSON.
+type Object = map[string]any
+
+// JSON encodes a value; a string stays as it is.
+func JSON(value any) string {
+	if text, ok := value.(string); ok {
+		return text
+	}
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
+// Prints is the step that prints one event.
+func Prints(event any) string {
+	return "printf '%s\\n' '" + strings.ReplaceAll(JSON(event), "'", `'\''`) + "'"
+}
+
+// Answers is the step that ends a turn well.
+func Answers(answer any) string {
+	return Prints(Object{"type": "item.completed", "item": Object{"type": "agent_message", "text": JSON(answer)}}) + "\n" +
+		Prints(Object{"type": "turn.completed", "usage": Object{"input_tokens": 300, "cached_input_tokens": 30, "output_tokens": 15}})
+}
+
+// Fails is the step that ends a turn badly.
+func Fails(message string) string {
+	return Prints(Object{"type": "turn.failed", "error": Object{"message": message}}) + "\nexit 1"
+}
+
+// Ran is the step that reports a command.
+func Ran(command string, exitCode int) string {
+	return Prints(Object{"type": "item.completed", "item": Object{"type": "command_execution", "command": "/bin/bash -lc '" + command + "'", "exit_code": exitCode}})
+}
+
+// Hangs is the step that never ends.
+const Hangs = "sleep 600"

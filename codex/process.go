@@ -1,0 +1,66 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+const stopGrace = 2 * time.Second
+
+// The watchdog leads Codex's process group and waits on a pipe from us. If we are killed
+// the pipe closes, and it ends the group. Its arguments are folders to remove if empty.
+const watchdogScript = `trap '' TERM INT HUP; echo; read -r _; kill -TERM 0; sleep 1; rmdir -- "$@"; kill -KILL 0`
+
+// runGuarded runs cmd, which must come from exec.CommandContext, so that nothing it
+// started outlives it, its context or this process.
+func runGuarded(ctx context.Context, cmd *exec.Cmd) error {
+	placeholders := absentPlaceholders(cmd.Dir)
+	watchdog := exec.Command("/bin/sh", append([]string{"-c", watchdogScript, "pairhelm-watchdog"}, placeholders...)...)
+	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	_, inErr := watchdog.StdinPipe()
+	ready, outErr := watchdog.StdoutPipe()
+	if err := errors.Join(inErr, outErr, watchdog.Start()); err != nil {
+		return fmt.Errorf("start the watchdog: %w", err)
+	}
+	_, _ = ready.Read(make([]byte, 1))
+	group := watchdog.Process.Pid
+	defer func() {
+		_ = syscall.Kill(-group, syscall.SIGKILL)
+		_ = watchdog.Wait()
+		for _, dir := range placeholders {
+			_ = syscall.Rmdir(dir)
+		}
+	}()
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
+	// On SIGTERM Codex ends the commands that it put in groups of their own.
+	cmd.Cancel = func() error { return syscall.Kill(-group, syscall.SIGTERM) }
+	// A launcher can exit while its child holds stdout, so bound the wait.
+	cmd.WaitDelay = stopGrace
+	err := cmd.Run()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	return err
+}
+
+// absentPlaceholders are the folders that the sandbox creates in order to protect them,
+// and leaves behind when it is stopped.
+func absentPlaceholders(dir string) (paths []string) {
+	for _, name := range []string{".codex", ".agents", ".aws", ".git"} {
+		path := filepath.Join(dir, name)
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,152 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const queryTimeout = 30 * time.Second
+
+// Model is an entry of Codex's catalogue.
+type Model struct {
+	ID, About string
+	Efforts   []string
+}
+
+// Models lists the models that Codex ships with, best first. It needs no network.
+func (r Runner) Models(ctx context.Context) ([]Model, error) {
+	type entry struct {
+		Slug, Description, Visibility string
+		Priority                      int
+		Levels                        []struct{ Effort string } `json:"supported_reasoning_levels"`
+	}
+	var catalog struct{ Models []entry }
+	if err := r.queryJSON(ctx, "/", &catalog, "debug", "models", "--bundled"); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(catalog.Models, func(a, b entry) int { return a.Priority - b.Priority })
+	var models []Model
+	for _, e := range catalog.Models {
+		if e.Visibility != "list" {
+			continue
+		}
+		model := Model{ID: e.Slug, About: e.Description}
+		for _, level := range e.Levels {
+			model.Efforts = append(model.Efforts, level.Effort)
+		}
+		models = append(models, model)
+	}
+	return models, nil
+}
+
+// DefaultModel is the model in the user's Codex settings, else the catalogue's first.
+// No event names the model, so a caller that must report it passes this one explicitly.
+func (r Runner) DefaultModel(ctx context.Context) (string, error) {
+	if model := userSetting("model"); model != "" {
+		return model, nil
+	}
+	models, err := r.Models(ctx)
+	if len(models) == 0 {
+		return "", cmp.Or(err, Errorf(KindModel, "Codex lists no model; name one"))
+	}
+	return models[0].ID, nil
+}
+
+// Provider names the service that the user's Codex sends prompts to.
+func Provider() string { return cmp.Or(userSetting("model_provider"), "openai") }
+
+// userSetting reads a top-level string from the user's config.toml.
+func userSetting(key string) string {
+	data, _ := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex")), "config.toml"))
+	top := regexp.MustCompile(`(?m)^\s*\[`).Split(string(data), 2)[0]
+	if match := regexp.MustCompile(`(?m)^\W*?` + key + `\s*=\s*["']([^"']*)`).FindStringSubmatch(stripComments(top)); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+func stripComments(text string) string {
+	return regexp.MustCompile(`(?m)^\s*#.*$`).ReplaceAllString(text, "")
+}
+
+// Version is what Codex calls itself, such as "0.177.3".
+func (r Runner) Version(ctx context.Context) (string, error) {
+	out, err := r.query(ctx, "/", "--version")
+	return strings.TrimPrefix(strings.TrimSpace(string(out)), "codex-cli "), err
+}
+
+// CheckLogin asks Codex whether it is signed in. That means nothing with a provider of
+// the user's own, so no run depends on it.
+func (r Runner) CheckLogin(ctx context.Context) error {
+	_, err := r.query(ctx, "/", "login", "status")
+	return err
+}
+
+// CheckSettings has Codex parse every safety setting. It then fails to find a thread,
+// before it could spend anything.
+func (r Runner) CheckSettings(ctx context.Context) error {
+	r.SaveLog = nil
+	_, err := r.Run(ctx, Request{Prompt: "$check", Sealed: true, Thread: "00000000-0000-4000-8000-000000000000", Timeout: queryTimeout})
+	if err != nil && Describe(err).Kind == KindSession {
+		return nil
+	}
+	return err
+}
+
+// CheckSandbox runs a command in the reviewer's sandbox.
+func (r Runner) CheckSandbox(ctx context.Context) error {
+	program, err := r.Locate()
+	if err != nil {
+		return err
+	}
+	req := Request{Sealed: true}
+	scratch, _, err := r.prepare(&req)
+	defer func() { _ = os.RemoveAll(scratch) }()
+	if err == nil {
+		args := slices.Concat([]string{"sandbox"}, overrides(req.Confine.settings(program, req.Dir)))
+		_, err = r.query(ctx, req.Dir, append(args, "--permission-profile", profileName, "--", "/bin/sh", "-c", "ls")...)
+	}
+	return err
+}
+
+func (r Runner) queryJSON(ctx context.Context, dir string, into any, args ...string) error {
+	out, err := r.query(ctx, dir, args...)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(out, into); err != nil {
+		return Errorf(KindUnavailable, "%s does not answer as Codex does (%v); %s", r.Program, err, InstallHint)
+	}
+	return nil
+}
+
+// query runs a subcommand that calls no model.
+func (r Runner) query(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	program, err := r.Locate()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	var (
+		stdout bytes.Buffer
+		stderr ends
+	)
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, environment(), &stdout, &stderr
+	err = runGuarded(ctx, cmd)
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		err = explain(cmp.Or(complaint(stderr.String()), err.Error()))
+	}
+	return stdout.Bytes(), err
+}

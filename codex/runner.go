@@ -1,0 +1,166 @@
+package codex
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Runner starts Codex.
+type Runner struct {
+	Program string
+	// Scratch gives a private folder, and SaveLog writes a new file in it.
+	Scratch func() (string, error)
+	SaveLog func(pattern string, data []byte) (path string, err error)
+}
+
+// Locate finds the program.
+func (r Runner) Locate() (string, error) {
+	path, err := exec.LookPath(r.Program)
+	if err != nil {
+		return "", Errorf(KindMissing, "Codex was not found (as %q); %s, or set PAIRHELM_CODEX to its path", r.Program, InstallHint)
+	}
+	return filepath.Abs(path)
+}
+
+// Run has Codex take one turn. Its errors are of type *Error.
+func (r Runner) Run(ctx context.Context, req Request) (Result, error) {
+	if req.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, req.Timeout)
+		defer cancel()
+	}
+	result := Result{Model: req.Model}
+	log := debugLog{Prompt: req.Prompt, ExitCode: -1, StartedAt: time.Now()}
+	err := r.turn(ctx, req, &result, &log)
+	if errors.Is(err, context.DeadlineExceeded) && req.Timeout > 0 {
+		err = Errorf(KindTimeout, "Codex did not finish in %s; allow more time, or ask for less", req.Timeout.Round(time.Second))
+	}
+	log.Error, log.EndedAt = Describe(err), time.Now()
+	result.Duration = log.EndedAt.Sub(log.StartedAt)
+	if log.Args != nil {
+		result.LogPath = r.save(log)
+	}
+	if err != nil {
+		return result, log.Error
+	}
+	return result, nil
+}
+
+func (r Runner) turn(ctx context.Context, req Request, result *Result, log *debugLog) error {
+	if err := req.check(); err != nil {
+		return err
+	}
+	program, err := r.Locate()
+	if err != nil {
+		return err
+	}
+	scratch, schemaPath, err := r.prepare(&req)
+	defer func() { _ = os.RemoveAll(scratch) }()
+	if err != nil {
+		return err
+	}
+	if log.Args, err = r.arguments(ctx, program, req, schemaPath); err != nil {
+		return err
+	}
+	var stdout, stderr ends
+	events := stream{result: result, onEvent: req.OnEvent}
+	cmd := exec.CommandContext(ctx, program, log.Args...)
+	cmd.Dir, cmd.Env = req.Dir, environment()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(req.Prompt), io.MultiWriter(&events, &stdout), &stderr
+	err = runGuarded(ctx, cmd)
+	events.flush()
+	log.Cwd, log.Stdout, log.Stderr, log.ExitCode = req.Dir, stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case events.failure != "":
+		return explain(events.failure)
+	case !events.completed:
+		return explain(cmp.Or(complaint(log.Stderr), events.lastError, fmt.Sprint("it ended before its turn did: ", cmp.Or(err, io.EOF))))
+	}
+	return req.accept(*result)
+}
+
+// prepare makes the run's own folder, which holds the schema and a sealed run's cwd.
+func (r Runner) prepare(req *Request) (scratch, schemaPath string, err error) {
+	if req.Schema == "" && !req.Sealed {
+		return "", "", nil
+	}
+	parent, err := r.Scratch()
+	if err != nil {
+		return "", "", err
+	}
+	if scratch, err = os.MkdirTemp(parent, "run-"); err != nil {
+		return "", "", err
+	}
+	if req.Sealed {
+		req.Dir, req.Confine = filepath.Join(scratch, "empty"), &Confinement{}
+		err = os.Mkdir(req.Dir, 0o700)
+	}
+	if req.Schema != "" && err == nil {
+		schemaPath = filepath.Join(scratch, "schema.json")
+		err = os.WriteFile(schemaPath, []byte(req.Schema), 0o600)
+	}
+	return scratch, schemaPath, err
+}
+
+// environment keeps the search key from Codex and its commands.
+func environment() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "BRAVE_SEARCH_API_KEY=") })
+}
+
+// complaint is what stderr says, less the warnings that good runs print too.
+func complaint(stderr string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(stderr) {
+		if !strings.HasPrefix(line, "WARNING") && !strings.Contains(line, " WARN ") {
+			kept.WriteString(line)
+		}
+	}
+	return strings.TrimSpace(kept.String())
+}
+
+// accept checks a completed turn, since Codex checks neither the thread nor the answer.
+func (r Request) accept(result Result) error {
+	switch {
+	case r.Thread != "" && !strings.EqualFold(result.Thread, r.Thread):
+		return Errorf(KindSession, "Codex answered on thread %q, not %s, so it has lost the earlier turns; start a new thread", result.Thread, r.Thread)
+	case r.Keep && result.Thread == "":
+		return Errorf(KindSession, "Codex gave no thread id, so this cannot be continued; upgrade Codex and start again")
+	case strings.TrimSpace(result.Answer) == "":
+		return Errorf(KindMalformed, "Codex ended its turn with no answer; try again")
+	case r.Schema == "":
+		return nil
+	}
+	if err := validate(r.Schema, result.Answer); err != nil {
+		return Errorf(KindMalformed, "Codex's answer is not in the shape that was asked for (%s); try again", brief(err.Error(), 300))
+	}
+	return nil
+}
+
+func validate(schemaText, answer string) error {
+	var (
+		schema jsonschema.Schema
+		value  any
+	)
+	if err := errors.Join(json.Unmarshal([]byte(schemaText), &schema), json.Unmarshal([]byte(answer), &value)); err != nil {
+		return err
+	}
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		return err
+	}
+	return resolved.Validate(value)
+}
