@@ -1,0 +1,93 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+)
+
+// Head is where the work tree stands. Commit is empty before the first commit and
+// outside git, and Branch is empty when HEAD is detached.
+type Head struct {
+	Commit string `json:"commit,omitempty"`
+	Branch string `json:"branch,omitempty"`
+}
+
+// Head reads HEAD.
+func (r *Repo) Head(ctx context.Context) (head Head, err error) {
+	if !r.inGit {
+		return Head{}, nil
+	}
+	if out, err := r.line(ctx, "rev-parse", "HEAD", "--abbrev-ref", "HEAD", "--"); err == nil {
+		fields := strings.Fields(out)
+		if head.Commit = fields[0]; fields[1] != "HEAD" {
+			head.Branch = fields[1]
+		}
+		return head, nil
+	}
+	head.Branch, err = r.line(ctx, "symbolic-ref", "--short", "HEAD")
+	return head, err
+}
+
+// Jump says what moved HEAD between two readings, such as "pull". It is empty when
+// nothing did but commits.
+func (r *Repo) Jump(ctx context.Context, from, to Head) string {
+	switch {
+	case from == to:
+		return ""
+	case from.Branch != to.Branch:
+		return "branch switch"
+	}
+	log, _ := r.git(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "-n", "1000", "--format=%H %gs", "HEAD", "--")
+	for line := range strings.Lines(log) {
+		commit, subject, _ := strings.Cut(strings.TrimSpace(line), " ")
+		action, _, _ := strings.Cut(subject, ":")
+		verb, _, _ := strings.Cut(action, " ")
+		switch {
+		case commit == from.Commit, action == "commit (initial)" && from.Commit == "":
+			return ""
+		case action == "commit (merge)":
+			return "merge"
+		case verb != "commit":
+			return cmp.Or(verb, "move of HEAD")
+		}
+	}
+	return "move of HEAD"
+}
+
+// Commit resolves a name that the user gave, and gives its first parent too, if any.
+func (r *Repo) Commit(ctx context.Context, name string) (commit, parent string, err error) {
+	if !r.inGit {
+		return "", "", r.notInGit()
+	}
+	if commit, err = r.line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}"); err != nil {
+		return "", "", cmp.Or(ctx.Err(), fmt.Errorf("%q names no commit here; give a branch, tag or commit id that `git log` knows", name))
+	}
+	if parent, err = r.line(ctx, "rev-parse", "--verify", "--quiet", commit+"^"); saidNo(err) {
+		err = nil
+	}
+	return commit, parent, err
+}
+
+// MergeBase is the commit at which HEAD left the named branch.
+func (r *Repo) MergeBase(ctx context.Context, name string) (string, error) {
+	commit, _, err := r.Commit(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	base, err := r.line(ctx, "merge-base", commit, "HEAD")
+	if saidNo(err) {
+		err = fmt.Errorf("%q shares no history with HEAD; name the branch that this one started from", name)
+	}
+	return base, err
+}
+
+// Has reports whether a tree or commit can still be read.
+func (r *Repo) Has(ctx context.Context, tree string) bool {
+	if tree == "" {
+		return true
+	}
+	_, err := r.git(ctx, "", "cat-file", "-e", tree)
+	return err == nil
+}
