@@ -1,0 +1,191 @@
+package selection
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"pairhelm/codex/codextest"
+)
+
+func piTool(name, exposure, path, source string) (tool PiTool) {
+	tool.Name, tool.Exposure, tool.SourceInfo.Path, tool.SourceInfo.Source = name, exposure, path, source
+	if path == "builtin:mcp" {
+		tool.Namespace.Name, tool.Namespace.Aliases = "mcp__my_srv", []string{"my-srv"}
+	}
+	return tool
+}
+
+func started() Snapshot {
+	s := Snapshot{Fresh: true, Active: []string{"read", "write", "lint", "mcp__my_srv__direct"}, Tools: []PiTool{
+		piTool("read", "direct", "builtin:read", "builtin"), piTool("write", "direct", "builtin:write", "builtin"),
+		piTool("grep", "direct", "builtin:grep", "builtin"), piTool("codemode", "direct", "builtin:codemode", "builtin"),
+		piTool("lint", "direct", "/x/linter/index.ts", "local"), piTool("mcp__my_srv__direct", "direct", "builtin:mcp", "builtin"),
+		piTool("mcp__my_srv__later", "deferred", "builtin:mcp", "builtin"), piTool("mcp__my_srv__gone", "hidden", "builtin:mcp", "builtin"),
+	}}
+	s.Startup.Inactive = []string{"grep", "codemode", "mcp__my_srv__later", "mcp__my_srv__gone"}
+	return s
+}
+
+// follow does what the extension does with a plan.
+func follow(s Snapshot, plan Plan) Snapshot {
+	active := setOf(slices.Concat(s.Active, plan.Add))
+	for _, name := range plan.Remove {
+		active[name] = false
+	}
+	if s.Active = members(active); plan.Save != nil {
+		s.Entry = plan.Save
+	}
+	return s
+}
+
+func states(s Snapshot) map[string]State {
+	all := map[string]State{}
+	for _, tool := range s.Catalog().Tools {
+		all[tool.Name] = tool.State
+	}
+	return all
+}
+
+func stageSome(t *rapid.T, stage *Stage, tools []Tool) int {
+	var picked []*Tool
+	for _, i := range rapid.SliceOfDistinct(rapid.IntRange(0, len(tools)-1), rapid.ID).Draw(t, "tools") {
+		picked = append(picked, &tools[i])
+	}
+	choice := rapid.SampledFrom([]Choice{On, Off, Block}).Draw(t, "choice")
+	return stage.Set(picked, func(*Tool) Choice { return choice })
+}
+
+func TestUndoRetracesEveryStep(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var (
+			stage   Stage
+			history []Changes
+		)
+		tools := started().Catalog().Tools
+		for range rapid.IntRange(0, 12).Draw(t, "steps") {
+			if before := stage.Changes(); stageSome(t, &stage, tools) > 0 {
+				history = append(history, before)
+			}
+			for i := range tools {
+				if _, staged := stage.changes[tools[i].Name]; staged == (stage.After(&tools[i]) == tools[i].State) || staged && tools[i].Locked != "" {
+					t.Fatalf("%s is wrongly pending in %v", tools[i].Name, stage.changes)
+				}
+			}
+		}
+		for _, want := range slices.Backward(history) {
+			if !stage.Undo() || !maps.Equal(stage.Changes(), want) {
+				t.Fatalf("got %v, want %v", stage.Changes(), want)
+			}
+		}
+		if stage.Undo() {
+			t.Fatal("one step too many")
+		}
+	})
+}
+
+func TestApplyGivesWhatWasShownAndRestoreKeepsIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := started()
+		for range rapid.IntRange(1, 5).Draw(t, "applies") {
+			var stage Stage
+			tools, want := s.Catalog().Tools, map[string]State{}
+			stageSome(t, &stage, tools)
+			stageSome(t, &stage, tools)
+			for i := range tools {
+				want[tools[i].Name] = stage.After(&tools[i])
+			}
+			s = follow(s, s.Apply(stage.Changes()))
+			resumed := started()
+			resumed.Entry = s.Entry
+			if resumed = follow(resumed, resumed.Start(Changes{"read": Block})); !maps.Equal(states(s), want) || !maps.Equal(states(resumed), want) {
+				t.Fatalf("applied %v\nresumed %v\nwant %v", states(s), states(resumed), want)
+			}
+		}
+		s.Entry = nil
+		for name, state := range states(follow(s, s.Restore())) {
+			if ordinary := name != "codemode" && name != "mcp__my_srv__later"; ordinary && state != states(started())[name] {
+				t.Fatalf("on a branch with no entry %s is %s", name, state)
+			}
+		}
+	})
+}
+
+func TestBranchRules(t *testing.T) {
+	show := func(p Plan) string { return fmt.Sprint(p.Add, p.Remove, p.Save) }
+	s := started()
+	check := func(what string, plan Plan, want string) {
+		if show(plan) != want {
+			t.Errorf("%s: got %s, want %s", what, show(plan), want)
+		}
+	}
+	check("no default", s.Start(nil), "[] [] <nil>")
+	check("no entry", s.Restore(), "[] [] <nil>")
+	check("a default", s.Start(Changes{"write": Off, "late": On}), "[] [write] &{1 [grep write] [] [late]}")
+	s.Entry = &Entry{Version: 1, Inactive: []string{}}
+	check("an empty entry", s.Restore(), "[grep] [] <nil>")
+	s.Entry.Inactive = []string{"missing", "write", "grep"}
+	check("a missing tool", s.Apply(Changes{"write": On}), "[write] [] &{1 [grep missing] [] []}")
+	s.Flags.Tools, s.Entry.Blocked = []string{"read", "write"}, []string{"read"}
+	check("flags", s.Restore(), "[] [read] <nil>")
+	s = started()
+	s.Fresh = false
+	check("an old session", s.Start(Changes{"write": Off}), "[] [] <nil>")
+}
+
+func TestToolsAreGroupedByWhereTheyComeFrom(t *testing.T) {
+	item := `{"toolName":"%s","available":%t,"source":{"instanceId":"i","agentId":"c","agentLabel":"Codex","serverName":"docs","primitiveKind":"tool","remoteName":"find"}}`
+	snapshot := func(items ...string) json.RawMessage {
+		return fmt.Appendf(nil, `{"protocol":%q,"version":1,"generation":0,"tools":[%s]}`, inventoryProtocol, strings.Join(items, ","))
+	}
+	s := started()
+	s.Tools = append(s.Tools[4:6], piTool("a", "direct", "/m.ts", "local"), piTool("b", "direct", "/m.ts", "local"))
+	a := fmt.Sprintf(item, "a", true)
+	s.Inventories = []json.RawMessage{snapshot(a, fmt.Sprintf(item, "b", false)), snapshot(a, a), snapshot(`{"toolName":"a"}`), []byte(`7`)}
+	var got []string
+	for _, tool := range s.Catalog().Tools {
+		got = append(got, tool.Group+": "+tool.Label)
+	}
+	if want := "Extension · linter: lint|MCP · Pi / my-srv: direct|MCP · Codex / docs: find"; strings.Join(got, "|") != want {
+		t.Errorf("got %q", got)
+	}
+	s.Entry = &Entry{Inactive: []string{"a", "b", "lint"}}
+	if plan := s.Reconnect(); fmt.Sprint(plan.Add, plan.Remove) != "[] [a]" {
+		t.Errorf("got %+v", plan)
+	}
+}
+
+func TestTheProjectDefaultLiesOverTheUsers(t *testing.T) {
+	codextest.Isolate(t)
+	root := t.TempDir()
+	s := follow(started(), started().Apply(Changes{"lint": Block}))
+	for _, err := range []error{s.Remember(root), UserDefault().Merge(Changes{"read": Off, "write": Off}), ProjectDefault(root).Merge(Changes{"read": Block})} {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	catalog, err := DefaultCatalog(root, []Tool{{Name: "web_fetch", State: Active}})
+	var got []State
+	for _, tool := range catalog.Tools {
+		got = append(got, tool.State)
+	}
+	if err != nil || fmt.Sprint(got) != "[blocked inactive inactive inactive active active on demand inactive active]" || catalog.Seen.IsZero() {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func FuzzInventory(f *testing.F) {
+	f.Add(`{"protocol":"` + inventoryProtocol + `","version":1,"generation":1,"tools":[{"toolName":"read","source":{}}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		s := started()
+		s.Inventories = []json.RawMessage{[]byte(text)}
+		if plan := s.Reconnect(); len(plan.Add) > 0 || len(s.Catalog().Tools) > len(s.Tools) {
+			t.Error("an inventory added a tool")
+		}
+	})
+}

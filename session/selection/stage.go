@@ -1,0 +1,87 @@
+package selection
+
+import "maps"
+
+// Stage holds the changes that wait for apply. The zero value is empty.
+type Stage struct {
+	changes Changes
+	undo    []Changes // For each step, what its tools had before; "" is nothing.
+}
+
+// After is the state that a tool will have after apply.
+func (s *Stage) After(tool *Tool) State { return tool.Under(s.changes[tool.Name]) }
+
+// Len counts the pending changes.
+func (s *Stage) Len() int { return len(s.changes) }
+
+// Changes gives a copy of the pending changes.
+func (s *Stage) Changes() Changes { return maps.Clone(s.changes) }
+
+// Set stages what choose says for each tool, as one step, and counts the tools that
+// changed. An empty choice leaves a tool alone.
+func (s *Stage) Set(tools []*Tool, choose func(*Tool) Choice) int {
+	before := Changes{}
+	for _, tool := range tools {
+		choice := choose(tool)
+		if choice == "" || !tool.Allows(choice) || tool.Under(choice) == s.After(tool) {
+			continue
+		}
+		if tool.Under(choice) == tool.State {
+			choice = ""
+		}
+		before[tool.Name] = s.changes[tool.Name]
+		s.put(tool.Name, choice)
+	}
+	if len(before) > 0 {
+		s.undo = append(s.undo, before)
+	}
+	return len(before)
+}
+
+// Undo takes back the latest step, and reports whether there was one.
+func (s *Stage) Undo() bool {
+	if len(s.undo) == 0 {
+		return false
+	}
+	for name, choice := range s.undo[len(s.undo)-1] {
+		s.put(name, choice)
+	}
+	s.undo = s.undo[:len(s.undo)-1]
+	return true
+}
+
+// Refresh forgets changes that a new catalog has made pointless or impossible, also
+// where undo could bring them back.
+func (s *Stage) Refresh(tools []Tool) {
+	byName := make(map[string]*Tool, len(tools))
+	for i := range tools {
+		byName[tools[i].Name] = &tools[i]
+	}
+	stale := func(name string, choice Choice) bool {
+		tool := byName[name]
+		return tool == nil || !tool.Allows(choice) || tool.Under(choice) == tool.State
+	}
+	maps.DeleteFunc(s.changes, stale)
+	for _, step := range s.undo {
+		for name, choice := range step {
+			if stale(name, choice) {
+				step[name] = ""
+			}
+		}
+	}
+}
+
+// Applied forgets changes that have been sent. What was staged since then stays.
+func (s *Stage) Applied(sent Changes) {
+	maps.DeleteFunc(s.changes, func(name string, choice Choice) bool { return sent[name] == choice })
+	s.undo = nil
+}
+
+func (s *Stage) put(name string, choice Choice) {
+	if s.changes == nil {
+		s.changes = Changes{}
+	}
+	if s.changes[name] = choice; choice == "" {
+		delete(s.changes, name)
+	}
+}
