@@ -34,6 +34,7 @@ has Codex review your work while you triage its findings.`,
 	}
 	root.SetVersionTemplate("pairhelm {{.Version}}\n")
 	root.AddCommand(callCommand())
+	root.AddCommand(extractCommand())
 	root.AddCommand(installCommand(), uninstallCommand())
 	root.AddCommand(configCommand())
 	return root

@@ -1,0 +1,361 @@
+package extract
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// renderer writes a tree as Markdown or as plain text.
+type renderer struct {
+	writer
+	doc       *document
+	links     *links
+	inHeading bool
+	spanned   int // empty cells added for spans so far
+}
+
+func render(doc *document, root *node, links *links) *writer {
+	r := renderer{doc: doc, links: links}
+	r.anchors = map[string]int{}
+	r.page(root)
+	return &r.writer
+}
+
+func renderText(doc *document, root *node) string {
+	r := renderer{doc: doc}
+	r.plain = true
+	r.page(root)
+	return r.String()
+}
+
+func (r *renderer) page(root *node) {
+	r.out = make([]byte, 0, min(int(root.size)*3/2, maxOutput))
+	for n := root; n != nil; n = n.parent {
+		r.anchorsOf(n)
+	}
+	r.children(root)
+	if r.full() {
+		r.doc.warn("The result is over %d MB, so the rest was cut.", maxOutput>>20)
+	}
+}
+
+func (r *renderer) children(n *node) {
+	for c := n.first; c != nil && !r.full(); c = c.next {
+		r.node(c)
+	}
+}
+
+func (r *renderer) node(n *node) {
+	switch {
+	case n.dropped != 0:
+		// A permalink often carries the id of its heading.
+		if n.dropped == control || n.size == 0 {
+			r.anchorsOf(n)
+		}
+		if n.block && n.dropped != invisible {
+			r.gap(spaceGap)
+		}
+	case n.tag == 0:
+		r.text(n.text)
+	case n.code:
+		r.listing(n)
+	case n.block:
+		r.block(n)
+	default:
+		r.anchorsOf(n)
+		r.inline(n)
+	}
+}
+
+func (r *renderer) anchorsOf(n *node) {
+	r.anchor(n.attr(atom.Id))
+	r.anchor(n.attr(atom.Name))
+}
+
+// anchorsIn records the anchors of an element that is written in one piece.
+func (r *renderer) anchorsIn(n *node) {
+	if !r.plain {
+		r.anchorsOf(n)
+		n.walk(func(c *node) bool { r.anchorsOf(c); return true })
+	}
+}
+
+func (r *renderer) block(n *node) {
+	around := paragraphGap
+	if n.tag == atom.Li || isList(n.tag) && n.parent.tag == atom.Li || n.tag == atom.Dt && n.parent.first != n && r.owed == lineGap {
+		around = lineGap
+	}
+	// The first block of a list item belongs on the marker's line.
+	if last := len(r.indents) - 1; last < 0 || r.indents[last].started || r.owed < lineGap {
+		r.gap(around)
+	}
+	r.anchorsOf(n)
+	switch {
+	case n.level() > 0:
+		r.heading(n)
+	case n.tag == atom.Table:
+		r.table(n)
+	case isList(n.tag):
+		r.list(n)
+	case n.tag == atom.Blockquote:
+		r.indented(n, "> ", "> ")
+	case n.tag == atom.Dt:
+		r.emphasis(n, "**")
+		around = lineGap
+	case n.tag == atom.Hr && !r.plain && r.oneLine == "" && len(r.out) > 0 && len(r.indents) == 0:
+		r.syntax("---")
+	default:
+		r.children(n)
+	}
+	r.gap(around)
+}
+
+func (r *renderer) heading(n *node) {
+	if r.oneLine != "" || r.plain || n.size == 0 || n.listings+n.tables > 0 || n.headings > 1 {
+		r.children(n)
+		return
+	}
+	r.syntax("######"[:n.level()] + " ")
+	r.fresh, r.inHeading, r.oneLine = true, true, " "
+	r.children(n)
+	r.suspendMarks()
+	r.fresh, r.inHeading, r.oneLine = false, false, ""
+}
+
+func (r *renderer) list(n *node) {
+	number, err := strconv.Atoi(n.attr(atom.Start))
+	if err != nil || number < 0 || number > 1e8 {
+		number = 1
+	}
+	for item := n.first; item != nil && !r.full(); item = item.next {
+		switch {
+		case item.dropped == 0 && isList(item.tag):
+			r.gap(lineGap)
+			r.anchorsOf(item)
+			r.indents = append(r.indents, indent{first: "  ", rest: "  "})
+			r.list(item)
+			r.indents = r.indents[:len(r.indents)-1]
+		case item.dropped != 0 || item.tag != atom.Li:
+			r.node(item)
+		default:
+			marker := "- "
+			if n.tag == atom.Ol {
+				marker = strconv.Itoa(number) + ". "
+				number++
+			}
+			r.item(item, marker)
+		}
+	}
+}
+
+func (r *renderer) item(n *node, marker string) {
+	r.gap(lineGap)
+	r.anchorsOf(n)
+	if r.inCell && n.size > 0 && !r.plain {
+		r.syntax(marker)
+		r.fresh = true
+	}
+	r.indented(n, marker, "            "[:len(marker)])
+	if !n.nested || n.sole() != nil && n.listings == 0 && n.tables == 0 {
+		r.owed = min(r.owed, max(lineGap, r.owedBefore(n)))
+	}
+	r.gap(lineGap)
+}
+
+// owedBefore keeps the gap before a list when its first items are empty.
+func (r *renderer) owedBefore(item *node) gap {
+	if item.size == 0 {
+		return r.owed
+	}
+	return noGap
+}
+
+func (r *renderer) indented(n *node, first, rest string) {
+	if r.plain || r.oneLine != "" {
+		r.children(n)
+		return
+	}
+	r.indents = append(r.indents, indent{first: first, rest: rest})
+	r.children(n)
+	r.indents = r.indents[:len(r.indents)-1]
+}
+
+func (r *renderer) inline(n *node) {
+	switch n.tag {
+	case atom.Br:
+		if r.owed == lineGap {
+			r.gap(paragraphGap)
+		}
+		r.gap(lineGap)
+	case atom.A:
+		r.link(n, n, r.children)
+	case atom.Img:
+		r.image(n)
+	case atom.B, atom.Strong:
+		r.emphasis(n, "**")
+	case atom.I, atom.Em, atom.Var:
+		r.emphasis(n, "*")
+	case atom.Del, atom.S, atom.Strike:
+		r.emphasis(n, "~~")
+	case atom.Sup, atom.Sub:
+		r.script(n)
+	case atom.Code, atom.Tt, atom.Kbd, atom.Samp:
+		r.monospace(n)
+	case atom.Math:
+		r.formula(n)
+	case atom.Input:
+		r.checkbox(n)
+	case atom.Q:
+		r.text("“")
+		r.children(n)
+		r.text("”")
+	case atom.Button, atom.Label, atom.Textarea:
+		r.children(n)
+		r.gap(spaceGap)
+	default:
+		r.children(n)
+	}
+}
+
+func (r *renderer) emphasis(n *node, sign string) {
+	if r.plain || r.marked(sign) || r.inHeading && sign == "**" || n.listings+n.tables+n.headings > 0 {
+		r.children(n)
+		return
+	}
+	r.pushMark(sign, sign)
+	r.children(n)
+	r.popMark()
+}
+
+// script keeps a superscript or subscript apart, so that 2 to the 31st does not read as 231.
+func (r *renderer) script(n *node) {
+	switch name := n.tag.String(); {
+	case n.linked > 0 || n.nested, r.plain && n.tag == atom.Sub:
+		r.children(n)
+		return
+	case !r.plain:
+		r.pushMark("<"+name+">", "</"+name+">")
+	case n.size < 8 && strings.ContainsAny(n.plainText(), "0123456789"):
+		r.pushMark("^", "")
+	default:
+		r.pushMark("", "")
+	}
+	r.children(n)
+	r.popMark()
+}
+
+// link writes n with content, as a link to where the element a leads.
+func (r *renderer) link(n, a *node, content func(*node)) {
+	href, target := a.attr(atom.Href), ""
+	if !r.plain && !r.marked("[") && !(r.inHeading && strings.HasPrefix(href, "#")) {
+		target = r.links.target(href)
+	}
+	if target == "" {
+		content(n)
+		return
+	}
+	r.pushMark("[", "]("+target+")")
+	content(n)
+	r.popMark()
+}
+
+func (r *renderer) image(n *node) {
+	alt, described := n.lookup(atom.Alt)
+	// An empty description is how a page marks decoration.
+	if r.plain || n.has(hintPixel) || described && alt == "" && n.parent.tag != atom.Figure {
+		return
+	}
+	if target := r.links.target(n.attr(atom.Src)); target != "" && !r.inHeading {
+		r.begin()
+		r.out = append(r.out, "!["...)
+		if alt = oneLine(printable(alt)); alt != "" {
+			r.out = appendEscaped(r.out, alt, false, r.inCell, true)
+		}
+		r.out = append(r.out, "]("+target+")"...)
+		r.fresh = false
+	}
+}
+
+func (r *renderer) monospace(n *node) {
+	if n.nested {
+		r.children(n)
+		return
+	}
+	write := func(n *node) {
+		r.codeLines(codeText(n), n.find(func(c *node) bool { return c.tag == atom.Br }) != nil)
+	}
+	r.anchorsIn(n)
+	if a := n.sole(); a != nil && a.isLink() {
+		r.link(n, a, write)
+	} else {
+		write(n)
+	}
+}
+
+// codeLines writes code within a line of text, as one span or one for each of its lines.
+func (r *renderer) codeLines(code string, keepLines bool) {
+	if strings.TrimLeft(code, " \n\t") != code {
+		r.gap(spaceGap)
+	}
+	if !keepLines {
+		code = strings.ReplaceAll(code, "\n", " ")
+	}
+	for i, line := range strings.Split(code, "\n") {
+		if i > 0 {
+			r.gap(lineGap)
+		}
+		if line = oneLine(line); line != "" {
+			r.codeSpan(line)
+		}
+	}
+	if strings.TrimRight(code, " \n\t") != code {
+		r.gap(spaceGap)
+	}
+}
+
+func (r *renderer) listing(n *node) {
+	code := trimBlankLines(listingText(n))
+	switch {
+	case code == "":
+		r.anchorsIn(n)
+	case r.oneLine != "":
+		r.anchorsIn(n)
+		r.gap(lineGap)
+		r.codeLines(code, true)
+		r.gap(lineGap)
+	default:
+		r.gap(paragraphGap)
+		r.anchorsIn(n)
+		r.codeBlock(code, language(n))
+	}
+}
+
+// formula writes MathML as the TeX it was made from, when the page has that.
+func (r *renderer) formula(n *node) {
+	tex := n.attr(atom.Alt)
+	if source := n.find(func(c *node) bool { return c.tag == atom.Annotation }); source != nil {
+		tex = source.plainText()
+	}
+	if tex = oneLine(printable(tex)); tex == "" {
+		r.children(n)
+		return
+	}
+	if r.inCell && !r.plain {
+		tex = strings.ReplaceAll(tex, "|", `\|`)
+	}
+	r.begin()
+	r.out, r.fresh = append(r.out, "$"+tex+"$"...), false
+}
+
+func (r *renderer) checkbox(n *node) {
+	if n.attr(atom.Type) != "checkbox" || n.parent.tag != atom.Li && n.parent.tag != atom.P && !n.parent.isCell() {
+		return
+	}
+	if _, checked := n.lookup(atom.Checked); checked {
+		r.text("[x] ")
+	} else {
+		r.text("[ ] ")
+	}
+}
