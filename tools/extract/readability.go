@@ -59,7 +59,9 @@ func element(tag atom.Atom) *html.Node {
 
 func (o *outline) block(n *node, depth int) *html.Node {
 	out := element(n.tag)
-	if !n.block || n.tag == atom.Form {
+	if depth == 1 {
+		out = element(atom.Body)
+	} else if !n.block || n.tag == atom.Form {
 		out = element(atom.Div)
 	}
 	if name := strings.TrimSpace(n.attr(atom.Class) + " " + n.attr(atom.Id)); name != "" {

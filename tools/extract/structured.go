@@ -127,12 +127,28 @@ func narrow(doc *document, root *node) *node {
 		if n = largest; n == nil || n.code || n.tag == atom.Dl || isList(n.tag) || !holdsContent(doc, root, n) {
 			break
 		}
+		if root.tag == atom.Body {
+			dropLinkColumns(n)
+		}
 		if n.tag == atom.Article || n.has(hintContent|hintArticleBody) && !isTitledSection(n) {
 			best = n
 		}
 	}
 	keepOnly(root, best)
 	return root
+}
+
+// dropLinkColumns drops the unnamed menus that stand beside the element with the content.
+func dropLinkColumns(content *node) {
+	if content.headings == 0 || content.prose() < content.linked {
+		return
+	}
+	for n := range content.parent.children() {
+		if n != content && n.linkShare() > 0.7 && n.listings == 0 && n.level() == 0 && !isTitledSection(n) &&
+			n.find(func(c *node) bool { return c.tag == atom.H1 }) == nil {
+			n.dropped = surrounding
+		}
+	}
 }
 
 // holdsContent reports whether little of value in root is outside n.
