@@ -1,10 +1,6 @@
 package extract
 
-import (
-	"strings"
-
-	"golang.org/x/net/html/atom"
-)
+import "golang.org/x/net/html/atom"
 
 // articleContent narrows root to the article in it. It returns nil, with root as it was,
 // when the page turns out to be something else.
@@ -25,7 +21,6 @@ func articleContent(doc *document, root *node) *node {
 	measure(root)
 	if !losesPage(doc, root.counts, whole) {
 		dropClutter(doc, root)
-		measure(root)
 		if root.size > 0 {
 			return root
 		}
@@ -85,50 +80,13 @@ func dropUnkept(parent *node, kept map[*node]bool) {
 }
 
 func isStructure(n *node) bool {
+	if n.has(hintPromo) && hasQuote(n) {
+		return true // a post embedded from social media
+	}
 	for ; n != nil && !n.has(hintPromo|hintCaption|hintByline|hintNav); n = n.sole() {
 		if n.level() > 0 || n.tag == atom.Table || n.tag == atom.Blockquote || isList(n.tag) {
 			return n.linkShare() < 0.5
 		}
 	}
 	return false
-}
-
-// dropClutter removes what sits inside a story without being part of it.
-func dropClutter(doc *document, root *node) {
-	title := letters(doc.title)
-	var read int32
-	root.walk(func(n *node) bool {
-		if n.tag == 0 {
-			read += n.size
-			return false
-		}
-		if n.size*3 < root.size && n.size > 0 && (isClutter(n) || read < 300 && isHeadline(n, title)) {
-			n.dropped = notArticle
-		} else if n.tag == atom.Table && n.tables == 1 {
-			read += n.size
-			return false
-		}
-		return n.dropped == 0
-	})
-}
-
-func isClutter(n *node) bool {
-	if n.has(hintCaption) || n.has(hintPromo|hintByline) && n.size < 600 && (n.block || n.size == n.parent.size) {
-		return n.tag != atom.Blockquote && n.find(func(c *node) bool { return c.tag == atom.Blockquote }) == nil
-	}
-	if !n.block || n.tag == atom.Li || isTablePart(n.tag) {
-		return false
-	}
-	if n.tag == atom.Figure {
-		return n.tables == 0 && n.find(func(c *node) bool { return c.tag == atom.Img }) != nil && n.size < 400
-	}
-	return n.linkShare() > 0.8 && !(n.level() > 0 && linksWithinPage(n))
-}
-
-// isHeadline reports whether n repeats the title, which is reported on its own.
-func isHeadline(n *node, title string) bool {
-	if n.tag == atom.H1 {
-		return true
-	}
-	return n.block && n.size > 15 && n.size < 300 && strings.Contains(title, letters(n.plainText()))
 }

@@ -25,6 +25,7 @@ const (
 const (
 	warnJavaScript = "This page needs JavaScript: its HTML has little or no text."
 	warnWholeBody  = "No main content stood out, so this is the whole body."
+	warnComments   = "Readers' comments were left out."
 	warnHidden     = "Most of the text is hidden until scripts run, so hidden text is included."
 )
 

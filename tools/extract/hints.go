@@ -23,6 +23,7 @@ const (
 	hintHidden
 	hintOffscreen // for screen readers only
 	hintTab
+	hintTooltip
 	hintLayout
 	hintPixel
 	hintPermalink
@@ -128,6 +129,8 @@ func wordHints(word string) hint {
 		return hintLine
 	case "gutter", "gutters", "lineno", "linenos", "linenodiv", "linenum", "linenumber", "linenumbers", "lnr":
 		return hintGutter
+	case "tooltip", "tooltiptext", "popover", "rollover", "hovercard":
+		return hintTooltip
 	case "tabpanel", "tabbed":
 		return hintTab
 	}

@@ -50,14 +50,17 @@ func dropSurroundings(doc *document, root *node) {
 // surrounds reports whether n is page furniture. inSection says that n is within something
 // declared to be content, where a header or a footer belongs to that content.
 func surrounds(doc *document, root, n *node, inSection bool) bool {
+	if doc.published && isComments(root, n) {
+		if n.prose() > 500 {
+			doc.warn(warnComments)
+		}
+		return true
+	}
 	if n.prose()*2 > root.prose() && n.size*2 > root.size {
 		return false
 	}
 	if !n.block && !n.nested {
 		return n.parent.nested && n.has(hintNav) && n.linkShare() == 1 && n.parent.tag == atom.Body
-	}
-	if n.has(hintComments) && doc.published && !isTitledSection(n) {
-		return true
 	}
 	if n.listings > 0 {
 		return false
@@ -83,10 +86,20 @@ func surrounds(doc *document, root, n *node, inSection bool) bool {
 		return (links > 0.5 || n.size < 200 && (links > 0 || n.size < 30) && !inSection) && (n.size*2 < root.size || n.parent.tag == atom.Body)
 	case n.tag == atom.Header, n.has(hintHeader):
 		return !inSection && (n.headings == 0 && links > 0.25 || links > 0.6 && n.linked > 60)
-	case n.has(hintPromo):
+	case n.has(hintPromo) && !hasQuote(n):
 		return doc.published && (links > 0.5 || n.size < 500) && n.tables == 0 || links > 0.5 && !inSection
 	}
 	return false
+}
+
+// isComments reports whether n holds readers' comments on a text that stands without them.
+func isComments(root, n *node) bool {
+	return n.has(hintComments) && n.block && !n.has(hintArticleBody) && n.tag != atom.Article && !isTitledSection(n) &&
+		root.prose()-n.prose() > 400 && n.find(func(c *node) bool { return c.tag == atom.H1 || c.has(hintArticleBody) }) == nil
+}
+
+func hasQuote(n *node) bool {
+	return n.tag == atom.Blockquote || n.find(func(c *node) bool { return c.tag == atom.Blockquote }) != nil
 }
 
 // isTitledSection reports whether n's id only repeats its heading, as with a section on
