@@ -30,9 +30,7 @@ func (p *parser) attributes(n *node) {
 			n.set(atom.Class, c.value)
 		case "id":
 			n.set(atom.Id, string(value))
-			if n.block {
-				n.hints |= nameHints(n.attr(atom.Id)) &^ codeHints
-			}
+			n.hints |= idHints(n)
 		case "name":
 			if n.tag == atom.A {
 				n.set(atom.Name, string(value))
@@ -42,7 +40,7 @@ func (p *parser) attributes(n *node) {
 		case "checked":
 			n.set(atom.Checked, "")
 		case "src", "data-src":
-			if n.tag == atom.Img && !bytes.HasPrefix(value, []byte("data:")) {
+			if !bytes.HasPrefix(value, []byte("data:")) {
 				n.set(atom.Src, string(value))
 			}
 		case "alttext":
@@ -76,6 +74,8 @@ func attributeHints(key, value []byte) hint {
 		return when(string(value) == "0" || string(value) == "1", hintPixel)
 	case "itemprop":
 		return when(string(value) == "articleBody", hintArticleBody)
+	case "rel":
+		return when(string(value) == "next" || string(value) == "prev" || string(value) == "up", hintPager)
 	case "data-line-number":
 		return hintNumbered
 	case "role":

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -43,7 +45,10 @@ func isListing(n *node) bool {
 		if n.has(hintPreformatted) && !n.has(hintLine) || n.has(hintCode) && !n.nested {
 			return n.headings+n.tables == 0 && !hasPre(n) && isMultiline(n) && (n.has(hintPreformatted) || isIndented(n))
 		}
-		return (n.has(hintCode) || n.parent.has(hintCode)) && isMadeOfLines(n)
+		if line := firstLine(n); line != nil {
+			return n.has(hintCode) || n.parent.has(hintCode) || line.has(hintCode) && line.block
+		}
+		return strings.Contains(n.attr(atom.Class), "code") && n.has(hintCode) && isIndentedDivs(n)
 	}
 	return false
 }
@@ -69,24 +74,40 @@ func isIndented(n *node) bool {
 	}) != nil
 }
 
-// isMadeOfLines reports whether n's text starts with, and is laid out in, line elements.
-func isMadeOfLines(n *node) bool {
-	found := false
+// firstLine returns the first line element of n, or nil if n's text is not laid out in them.
+func firstLine(n *node) (first *node) {
 	for c := range n.children() {
 		switch {
-		case c.has(hintLine) && c.headings+c.tables == 0:
-			found = true
-		case c.size > 0 && (!found || !c.block):
-			return false
+		case c.has(hintLine) && c.headings+c.tables == 0 && c.tag != atom.Hr:
+			first = cmp.Or(first, c)
+		case c.size > 0 && (first == nil || !c.block || c.tag == atom.P || c.tag == atom.Pre || c.headings > 0):
+			return nil
 		}
 	}
-	return found
+	return first
+}
+
+// isIndentedDivs reports whether n is a stack of one-line div elements, some of them indented.
+func isIndentedDivs(n *node) (indented bool) {
+	for c := range n.children() {
+		if c.size > 0 && (c.tag != atom.Div || c.nested) {
+			return false
+		}
+		if text := c.find(func(t *node) bool { return t.text != "" }); text != nil && c.size > 0 {
+			indented = indented || strings.HasPrefix(text.text, "  ") || text.text[0] == '\t' || strings.HasPrefix(text.text, "\u00a0")
+		}
+	}
+	return indented
 }
 
 // markNumberedTable recognises code beside its line numbers: either one row with all the
 // numbers in its first cell, or a row for each line.
 func markNumberedTable(table *node) {
 	rows := tableRows(table)
+	if isColumnOfCode(table, rows) {
+		table.code = true
+		return
+	}
 	for _, row := range rows {
 		if len(row.cells) != 2 || !isGutterCell(row.cells[0], row.cells[1], len(rows) == 1) {
 			return
@@ -99,6 +120,13 @@ func markNumberedTable(table *node) {
 		rows[0].cells[1].hints |= hintCode
 	}
 	table.code = len(rows) > 1 || len(rows) == 1 && !hasPre(table)
+}
+
+// isColumnOfCode recognises a table that has a row for each line and no numbers.
+func isColumnOfCode(table *node, rows []row) bool {
+	named := table.has(hintCode) || table.parent.has(hintCode) && table.parent.size == table.size
+	return named && table.headings == 0 && !hasPre(table) &&
+		!slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) != 1 })
 }
 
 func isGutterCell(cell, code *node, onlyRow bool) bool {
@@ -134,7 +162,7 @@ func dropGutterBeside(parent *node) {
 
 // listingText is the text of a block of code as a browser lays it out.
 func listingText(n *node) string {
-	if n.tag != atom.Div || !isMadeOfLines(n) {
+	if n.tag != atom.Div || firstLine(n) == nil {
 		return codeText(n)
 	}
 	// What is between the lines is tooltips and the indentation of the page's source.
@@ -175,6 +203,10 @@ func appendCode(out []byte, n *node) []byte {
 		case c.block, c.has(hintLine) && c.next != nil && c.next.has(hintLine):
 			if c.block {
 				endLine()
+			}
+			if c.size == 0 && (c.has(hintLine) || c.tag == atom.Tr) {
+				out = append(out, '\n') // whatever holds an empty line open
+				break
 			}
 			start := len(out)
 			if out = appendCode(out, c); len(out) == start && (c.has(hintLine) || c.tag == atom.Tr) {

@@ -86,13 +86,14 @@ func mainContent(doc *document) *node {
 
 // document is a parsed page.
 type document struct {
-	body      *node
-	title     string
-	base      string // the href of the base element
-	generator string // the program that made the page, in lower case
-	published bool   // the page has metadata for search engines or social media
-	scripted  bool
-	warnings  []string
+	body         *node
+	title        string
+	base         string // the href of the base element
+	generator    string // the program that made the page, in lower case
+	published    bool   // the page has a feed, or metadata for social media
+	hasTrimmings bool   // the page has the comments, bylines or promotions of a blog
+	scripted     bool
+	warnings     []string
 }
 
 func (d *document) warn(format string, args ...any) {

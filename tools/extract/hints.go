@@ -1,6 +1,10 @@
 package extract
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
 
 // hint is what an element's class, id or role suggests that it is. Names mislead, since a
 // manual may have a section on menus, so most rules also look at what the element holds.
@@ -23,6 +27,9 @@ const (
 	hintHidden
 	hintOffscreen // for screen readers only
 	hintTab
+	hintSection
+	hintTitle
+	hintPager // a link to the next or previous page
 	hintTooltip
 	hintLayout
 	hintPixel
@@ -37,6 +44,16 @@ const (
 	codeHints = hintCode | hintLine | hintGutter
 )
 
+// idHints reads the id of a container. Other ids are names from the text, like "re.search".
+func idHints(n *node) hint {
+	id := n.attr(atom.Id)
+	if !n.block || n.level() > 0 || n.tag == atom.Dt || n.tag == atom.Dd || n.tag == atom.Li || n.tag == atom.Tr ||
+		len(id) > 64 || strings.ContainsAny(id, ".:(") {
+		return 0
+	}
+	return nameHints(id) &^ (codeHints | hintTitle | hintTooltip)
+}
+
 func classHints(value string) (h hint) {
 	for name := range strings.FieldsSeq(value) {
 		switch name {
@@ -48,6 +65,10 @@ func classHints(value string) (h hint) {
 		case "line-number", "line-numbers", "line-num", "line-no", "line_numbers", "ln", "lnt", "gl",
 			"blob-num", "hljs-ln-numbers", "line-numbers-rows", "listing_lines":
 			h |= hintGutter
+		case "section", "subsection", "subsubsection", "chapter", "appendix", "sect1", "sect2", "sect3", "refsect1", "refsect2":
+			h |= hintSection
+		case "title", "page-title", "post-title", "entry-title":
+			h |= hintTitle
 		case "whitespace-pre":
 			h |= hintPreformatted
 		case "select-none":
@@ -83,7 +104,7 @@ func nameHints(name string) (h hint) {
 			c = name[i]
 		}
 		lower, upper := 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z'
-		if len(word) > 0 && !lower && (!upper || name[i-1] >= 'a') {
+		if len(word) > 0 && !lower && (!upper || name[i-1] >= 'a' || i+1 < len(name) && name[i+1] >= 'a') {
 			last = wordHints(string(word))
 			h |= last
 			word = word[:0]
@@ -98,14 +119,14 @@ func nameHints(name string) (h hint) {
 
 func wordHints(word string) hint {
 	switch word {
-	case "content", "contents", "main", "maincontent", "body", "article", "post", "entry", "document", "readme", "markdown", "prose":
+	case "content", "contents", "main", "maincontent", "maincolumn", "body", "article", "post", "entry", "document", "readme", "markdown", "prose":
 		return hintContent
 	case "menu", "menus", "submenu", "dropdown", "pagination", "pager", "paging", "toolbar", "skip", "prev",
 		"previous", "next", "search", "searchbox", "langs", "languages", "toplang", "bottomlang", "tabs", "links":
 		return hintNav
 	case "toc", "outline":
 		return hintContents
-	case "header", "masthead", "topbar", "banner", "logo":
+	case "header", "masthead", "topbar", "banner", "logo", "titlearea":
 		return hintHeader
 	case "footer", "copyright", "colophon":
 		return hintFooter

@@ -170,6 +170,9 @@ func (n *node) find(match func(*node) bool) *node {
 	return nil
 }
 
+// holds reports whether n or a node below it matches.
+func (n *node) holds(match func(*node) bool) bool { return match(n) || n.find(match) != nil }
+
 // sole returns the child that holds all of n's text, or nil.
 func (n *node) sole() *node {
 	for c := range n.children() {

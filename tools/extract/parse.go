@@ -110,6 +110,9 @@ func (p *parser) start(selfClosing bool) {
 	if hasAttrs {
 		p.attributes(n)
 	}
+	if n.has(hintComments|hintPromo|hintByline) && n.block && !isTablePart(tag) || tag == atom.Article {
+		p.doc.hasTrimmings = true
+	}
 	if isNeverText(tag) {
 		n.dropped = invisible
 	}
@@ -127,9 +130,16 @@ func (p *parser) inForeign(tag atom.Atom) bool {
 // metadata consumes an element that is not part of the body, and reports whether it was one.
 func (p *parser) metadata(tag atom.Atom, empty bool) bool {
 	switch tag {
-	case atom.Html, atom.Head, atom.Body, atom.Link, atom.Colgroup, atom.Col, atom.Source, atom.Wbr:
+	case atom.Html, atom.Head, atom.Body, atom.Colgroup, atom.Col, atom.Source, atom.Wbr:
 	case atom.Meta:
 		p.meta()
+	case atom.Link:
+		var n node
+		if p.attributes(&n); containsAny(n.attr(atom.Type), "rss+xml", "atom+xml") {
+			p.doc.published = true
+		}
+	case atom.Frame:
+		p.frame()
 	case atom.Base:
 		var n node
 		if p.attributes(&n); p.doc.base == "" {
@@ -148,6 +158,16 @@ func (p *parser) metadata(tag atom.Atom, empty bool) bool {
 		return false
 	}
 	return true
+}
+
+// frame adds a link to a frame's page, since a frameset has no content of its own.
+func (p *parser) frame() {
+	item := p.add(atom.P)
+	p.attributes(item)
+	source := item.attr(atom.Src)
+	link := &node{tag: atom.A, attrs: []attribute{{atom.Href, source}}}
+	link.append(&node{text: source, counts: counts{size: int32(len(source))}})
+	item.append(link)
 }
 
 func (p *parser) meta() {
@@ -250,7 +270,7 @@ func (p *parser) end(tag atom.Atom, name string) {
 	}
 	closing := node{tag: tag}
 	// These hide or replace their content, so a block left open inside must not outlast them.
-	strong := isBlock(tag) || isNeverText(tag) || name != "" ||
+	strong := isBlock(tag) && tag != atom.Form || isNeverText(tag) || name != "" ||
 		tag == atom.Button || tag == atom.Noscript || tag == atom.Object
 	crossedBlock := false
 	for i := len(p.open) - 1; i > 0; i-- {
@@ -279,7 +299,7 @@ func (p *parser) end(tag atom.Atom, name string) {
 func (p *parser) closeAcross(i int) {
 	inline, inner := p.open[i].node, p.open[i+1].node
 	p.open = slices.Delete(p.open, i, i+1)
-	if len(p.open) != i+1 || inline.first != inner {
+	if len(p.open) != i+1 || inline.first != inner || inline.block || !inner.block {
 		return
 	}
 	inline.tag, inner.tag = inner.tag, inline.tag

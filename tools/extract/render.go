@@ -104,12 +104,22 @@ func (r *renderer) block(n *node) {
 	case n.tag == atom.Dt:
 		r.emphasis(n, "**")
 		around = lineGap
-	case n.tag == atom.Hr && !r.plain && r.oneLine == "" && len(r.out) > 0 && len(r.indents) == 0:
+	case n.tag == atom.Hr && !r.plain && r.oneLine == "" && len(r.out) > 0 && len(r.indents) == 0 && precedesParagraph(n):
 		r.syntax("---")
 	default:
 		r.children(n)
 	}
 	r.gap(around)
+}
+
+// precedesParagraph tells a rule that divides the text from one that decorates a heading.
+func precedesParagraph(rule *node) bool {
+	for n := rule.next; n != nil && n.tag != atom.Hr; n = n.next {
+		if n.size > 0 && n.dropped == 0 {
+			return n.tag == atom.P
+		}
+	}
+	return false
 }
 
 func (r *renderer) heading(n *node) {
@@ -157,19 +167,13 @@ func (r *renderer) item(n *node, marker string) {
 		r.syntax(marker)
 		r.fresh = true
 	}
-	r.indented(n, marker, "            "[:len(marker)])
-	if !n.nested || n.sole() != nil && n.listings == 0 && n.tables == 0 {
-		r.owed = min(r.owed, max(lineGap, r.owedBefore(n)))
+	start := len(r.out)
+	r.indented(n, marker, strings.Repeat(" ", len(marker)))
+	// An item of one paragraph needs no blank line after it.
+	if len(r.out) > start && n.sole() != nil && n.listings+n.tables == 0 {
+		r.owed = lineGap
 	}
 	r.gap(lineGap)
-}
-
-// owedBefore keeps the gap before a list when its first items are empty.
-func (r *renderer) owedBefore(item *node) gap {
-	if item.size == 0 {
-		return r.owed
-	}
-	return noGap
 }
 
 func (r *renderer) indented(n *node, first, rest string) {

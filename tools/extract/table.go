@@ -58,7 +58,8 @@ func isLayout(table *node, rows []row) bool {
 	if len(rows) > 1 && rows[0].isHeader() && rows[0].filled() > 1 {
 		return false
 	}
-	return table.tables > 1 || len(rows) <= 3 && table.headings > 1 && table.size > 1000
+	return table.tables > 1 || len(rows) <= 3 && (table.size > 4000 && table.linked > 0 || table.size > 1000 && table.headings > 0) ||
+		table.has(hintLayout) && table.headings > 0
 }
 
 func (r *renderer) table(table *node) {

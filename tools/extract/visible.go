@@ -35,7 +35,7 @@ func dropHidden(doc *document) {
 func isHidden(n *node) bool {
 	// The outer element is what the pointer rests on, and the inner one is what pops up.
 	if n.has(hintTooltip) && n.parent.has(hintTooltip) && n.tag != atom.A {
-		return n.size < n.parent.size && n.parent.find(func(c *node) bool { return c.size > 0 }) != n
+		return n.size < n.parent.size && n != n.parent.first && (n != n.parent.first.next || n.parent.first.size > 0)
 	}
 	if n.tag != atom.Noscript && !n.has(hintHidden|hintOffscreen) {
 		return false
