@@ -1,0 +1,55 @@
+package extract
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	readability "github.com/go-shiori/go-readability"
+	"golang.org/x/net/html"
+)
+
+// newsPage has the proportions of a real one: mostly scripts and menus.
+func newsPage() []byte {
+	return []byte(social + "<title>Bridge</title>" + strings.Repeat("<script>"+strings.Repeat("track({a:1});", 300)+"</script>", 20) +
+		strings.Repeat(`<div class="menu"><div>`+strings.Repeat(menu, 10)+"</div></div>", 20) +
+		`<div class="page"><div class="story">` + strings.Repeat(story(), 6) + "</div>" +
+		strings.Repeat(`<div class="card"><h3><a href="/other">Another story</a></h3><p>`+sentence+"</p></div>", 40) + "</div>")
+}
+
+func referencePage(sections int) []byte {
+	page := []byte("<title>API</title><nav>" + menu + "</nav><main>")
+	for i := range sections {
+		page = fmt.Appendf(page, `<section id="f%d"><h2>f%[1]d</h2><p>Takes a <a href="t#t"><code>T</code></a>. %s</p>
+<pre><span class="k">if</span> ok {
+	f()
+}</pre><table><tr><th>Name</th><th>Use</th></tr><tr><td>t</td><td>%[2]s</td></tr></table></section>`, i, sentence)
+	}
+	return page
+}
+
+func Benchmark(b *testing.B) {
+	for _, page := range []struct {
+		name   string
+		source []byte
+	}{{"news", newsPage()}, {"reference", referencePage(300)}, {"reference-x10", referencePage(3000)}} {
+		run := func(name string, convert func() error) {
+			b.Run(page.name+"/"+name, func(b *testing.B) {
+				b.SetBytes(int64(len(page.source)))
+				b.ReportAllocs()
+				for b.Loop() {
+					if err := convert(); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+		run("extract", func() error { HTML(page.source, pageAddress()); return nil })
+		run("html.Parse", func() error { _, err := html.Parse(bytes.NewReader(page.source)); return err })
+		run("go-readability", func() error {
+			_, err := readability.FromReader(bytes.NewReader(page.source), pageAddress())
+			return err
+		})
+	}
+}
