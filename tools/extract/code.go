@@ -58,10 +58,14 @@ func hasPre(n *node) bool {
 }
 
 func isMultiline(n *node) bool {
+	// In running text, a newline is only where the page's source was wrapped.
 	wraps := n.parent.tag == atom.P || n.parent.tag == atom.Li || n.parent.tag == atom.Dd
 	return n.nested || n.find(func(c *node) bool {
-		return c.tag == atom.Br || !wraps && strings.Contains(c.text, "\n") && c.size < n.size ||
-			!wraps && strings.Contains(strings.TrimSpace(c.text), "\n")
+		text := c.text
+		if c.size == n.size {
+			text = strings.TrimSpace(text)
+		}
+		return c.tag == atom.Br || !wraps && strings.Contains(text, "\n")
 	}) != nil
 }
 
@@ -70,7 +74,7 @@ func isMultiline(n *node) bool {
 func isIndented(n *node) bool {
 	return n.find(func(c *node) bool {
 		_, rest, _ := strings.Cut(c.text, "\n")
-		return strings.Contains(c.text, "\u00a0\u00a0") || rest != "" && rest[0] > ' ' && n.size > 0 && n.linked == 0
+		return strings.Contains(c.text, "\u00a0\u00a0") || rest != "" && rest[0] > ' ' && n.linked == 0
 	}) != nil
 }
 
@@ -115,9 +119,6 @@ func markNumberedTable(table *node) {
 	}
 	for _, row := range rows {
 		row.cells[0].dropped = control
-	}
-	if len(rows) == 1 && !hasPre(table) {
-		rows[0].cells[1].hints |= hintCode
 	}
 	table.code = len(rows) > 1 || len(rows) == 1 && !hasPre(table)
 }
@@ -208,10 +209,7 @@ func appendCode(out []byte, n *node) []byte {
 				out = append(out, '\n') // whatever holds an empty line open
 				break
 			}
-			start := len(out)
-			if out = appendCode(out, c); len(out) == start && (c.has(hintLine) || c.tag == atom.Tr) {
-				out = append(out, '\n')
-			}
+			out = appendCode(out, c)
 			endLine()
 		default:
 			out = appendCode(out, c)

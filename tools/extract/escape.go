@@ -48,6 +48,11 @@ func appendEscaped(out []byte, word string, startsLine, inCell, inLink bool) []b
 	if startsLine {
 		marker = blockMarker(word)
 	}
+	// An underscore can start emphasis only in a word that also ends with one.
+	lastUnderscore := strings.LastIndexByte(word, '_')
+	if lastUnderscore >= 0 && lastUnderscore+1 < len(word) && isWordByte(word[lastUnderscore+1]) {
+		lastUnderscore = -1
+	}
 	for i := range len(word) {
 		var before, after byte
 		if len(out) > 0 {
@@ -63,7 +68,7 @@ func appendEscaped(out []byte, word string, startsLine, inCell, inLink bool) []b
 		case '*':
 			escape = escape || len(word) > 1 || before != ' '
 		case '_':
-			escape = escape || !isWordByte(before) && strings.Contains(word[i+1:], "_") && strings.HasSuffix(strings.TrimRight(word, ".,:;()"), "_")
+			escape = escape || !isWordByte(before) && i < lastUnderscore
 		case '\\':
 			escape = !isWordByte(after)
 		case '<':

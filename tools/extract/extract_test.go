@@ -56,6 +56,11 @@ func TestMainContent(t *testing.T) {
 			drop: []string{"Home page"},
 		},
 		{
+			name: "index after a short introduction",
+			html: `<div><h1>Index</h1><p>` + sentence + `</div><div><ul>` + strings.Repeat(`<li><a href=g>An entry</a>`, 30) + `</ul></div>`,
+			keep: []string{"# Index", "An entry"},
+		},
+		{
 			name: "hidden text",
 			html: story() + `<p hidden>secret<p style="display: none">secret<p><span class=sr-only>secret</span><template>secret</template><script>secret</script>`,
 			keep: []string{"The council"},

@@ -20,7 +20,7 @@ func landmark(body *node) *node {
 		}
 		return n.nested
 	})
-	if best == nil || best.size == 0 || best.prose()*4 < min(body.prose(), 2000) {
+	if best == nil || best.size == 0 || best.size*4 < min(body.prose(), 2000) {
 		return body
 	}
 	return best
@@ -39,7 +39,7 @@ func narrow(doc *document, root *node) {
 		if !holds {
 			break
 		}
-		if named {
+		if named && (doc.published || n.size*2 > n.parent.size || n.listings > 0) {
 			best = n
 		}
 	}
@@ -65,7 +65,12 @@ func dropLinkColumns(content *node) {
 	if isSection(content) {
 		return
 	}
+	after := false
 	for n := range content.parent.children() {
+		// A long list of links after a short text is the index that the text introduces.
+		if after = after || n == content; after && n.size > content.size {
+			continue
+		}
 		if n != content && n.linkShare() > 0.6 && n.listings == 0 && n.level() == 0 && !isSection(n) &&
 			(n.tag == content.tag || content.parent.tag == atom.Body) && n.first != nil && !n.holds(isTitle) {
 			n.dropped = surrounding
@@ -76,11 +81,14 @@ func dropLinkColumns(content *node) {
 // holdsContent reports whether little of value in root is outside n.
 func holdsContent(doc *document, root, n *node) bool {
 	outside := root.prose() - n.prose()
-	if doc.published && root.tag == atom.Body || n.tag == atom.Article && doc.published {
+	little := outside*10 < root.prose() && outside < 300
+	switch {
+	case doc.published && (root.tag == atom.Body || n.tag == atom.Article):
 		return outside*5 < root.prose()
+	case doc.published:
+		return little && root.headings-n.headings <= 1
 	}
-	return (root.tag == atom.Body || doc.published) && outside*10 < root.prose() && outside < 300 &&
-		(doc.published || root.headings-n.headings <= 1)
+	return little && root.tag == atom.Body && root.headings-n.headings <= 1
 }
 
 func isTitle(n *node) bool { return n.tag == atom.H1 || n.has(hintTitle) && n.prose() > 0 }

@@ -40,9 +40,9 @@ func isHidden(n *node) bool {
 	if n.tag != atom.Noscript && !n.has(hintHidden|hintOffscreen) {
 		return false
 	}
-	// Tabs and folded examples are a click away, and the formula for screen readers is the legible one.
-	return !n.has(hintTab) && (n.tag == atom.Pre && n.has(hintGutter) || n.tag != atom.Pre &&
-		n.find(func(c *node) bool { return c.tag == atom.Pre && !c.has(hintGutter) || c.tag == atom.Math }) == nil)
+	// Tabs, folded rows and examples are a click away, and the formula for screen readers is the legible one.
+	return !n.has(hintTab) && n.tag != atom.Tr &&
+		!n.holds(func(c *node) bool { return c.tag == atom.Pre && !c.has(hintGutter) || c.tag == atom.Math })
 }
 
 // needsJavaScript reports whether the page is the empty shell of an application.
