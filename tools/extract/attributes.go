@@ -7,6 +7,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// roleKey stands for the role attribute, which has no atom.
+const roleKey = ^atom.Atom(0)
+
 // class is a class attribute with its hints. A page repeats few, so each is read once.
 type class struct {
 	value string
@@ -37,6 +40,12 @@ func (p *parser) attributes(n *node) {
 			}
 		case "href", "alt", "colspan", "rowspan", "start", "type":
 			n.set(atom.Lookup(key), string(value))
+		case "role":
+			role := string(value)
+			n.hints |= roleHints(role)
+			if n.tag == atom.Div || n.tag == atom.Span {
+				n.set(roleKey, role)
+			}
 		case "checked":
 			n.set(atom.Checked, "")
 		case "src", "data-src":
@@ -78,8 +87,6 @@ func attributeHints(key, value []byte) hint {
 		return when(string(value) == "next" || string(value) == "prev" || string(value) == "up", hintPager)
 	case "data-line-number":
 		return hintNumbered
-	case "role":
-		return roleHints(string(value))
 	case "style":
 		style := strings.ToLower(strings.ReplaceAll(string(value), " ", ""))
 		return when(containsAny(style, "display:none", "visibility:hidden"), hintHidden) |

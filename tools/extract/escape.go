@@ -48,6 +48,10 @@ func appendEscaped(out []byte, word string, startsLine, inCell, inLink bool) []b
 	if startsLine {
 		marker = blockMarker(word)
 	}
+	// A bracket that ended the previous element turns out to start something like a tag.
+	if n := len(out); n > 0 && out[n-1] == '<' && word[0] > '9' && isWordByte(word[0]) && (n == 1 || out[n-2] != '\\') {
+		out = append(out[:n-1], `\<`...)
+	}
 	// An underscore can start emphasis only in a word that also ends with one.
 	lastUnderscore := strings.LastIndexByte(word, '_')
 	if lastUnderscore >= 0 && lastUnderscore+1 < len(word) && isWordByte(word[lastUnderscore+1]) {

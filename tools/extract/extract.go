@@ -68,6 +68,8 @@ func AllText(source []byte) string {
 func mainContent(doc *document) *node {
 	before := doc.body.size
 	dropControls(doc.body)
+	markTables(doc.body)
+	measure(doc.body)
 	markCode(doc.body)
 	measure(doc.body)
 	root := structuredContent(doc)

@@ -19,6 +19,7 @@ func FuzzStructure(f *testing.F) {
 	pieces := strings.Split(social+`~<p>~</p>~<div>~</div>~<table>~</table>~<tr>~<td>~<th colspan=2 rowspan=2>~<pre>~</pre>`+
 		`~<ul>~<ol>~<li id=a>~</ul>~<blockquote>~<h2 id=b>~</h2>~<a href=x name=c>~</a>~<b>~</b>~<i>~<code>~</code>~<br>~<hr>~<sup>`+
 		`~<dt>~<dd>~<main>~<article>~<nav>~<form>~</form>~<div hidden>~<div class=code>~<div class=line>~<td class=gutter>`+
+		`~<div role=table>~<span role=row>~<div role=cell>~<div class=table>~<div class=table-header>~<dt class=sig>`+
 		"~<textarea>~</textarea>~<img src=a>~<math alttext=x>~<button>~<svg>~<caption>~<figure>~ ~\n~1~`~*~!~word~"+sentence+"~"+story(), "~")
 	f.Add([]byte("\x00\x03\x11\x36\x12\x39\x05\x08\x36\x08\x0a\x33"))
 	f.Fuzz(func(t *testing.T, choices []byte) {

@@ -42,6 +42,9 @@ func TestText(t *testing.T) {
 		{"task list", "<ul><li><input type=checkbox checked> a</ul>", "- [x] a"},
 		{"quote", "<blockquote><p>a<p>b</blockquote>c", "> a\n>\n> b\n\nc"},
 		{"definitions", "<dl><dt>-a<dt>--all<dd>Everything.</dl>", "**-a**\n**--all**\n\nEverything."},
+		{"signature", `<dl><dt class="sig py">f(<em>*args</em>)<dd>Runs.</dl>`, "´f(*args)´\n\nRuns."},
+		{"sections in a list", "<ul><li><h2>a</h2><p>b<li><h2>c</h2></ul>", "## a\n\nb\n\n## c"},
+		{"bracket in its own element", "<span>&lt;</span>T>", "\\<T>"},
 		{"misnested tags", "<div><b><p>a</b> b</p>c</span></div>d", "**a** b\n\nc\n\nd"},
 		{"self-closing svg", "<svg/>a<svg><title>icon</title><path/></svg>b", "ab"},
 	})
@@ -91,6 +94,8 @@ func TestTables(t *testing.T) {
 		{"code in a cell", "<table><tr><td>a<td><pre>b\n c</pre></table>", "<table>\n<tr><td>a</td><td>\n\n´´´\nb\n c\n´´´\n\n</td></tr>\n</table>"},
 		{"heading row", "<table><tr><td colspan=2><h2>T</h2><tr><td>a<td>b</table>", "## T\n\n| | |\n|---|---|\n| a | b |"},
 		{"layout", "<table><tr><td>x<td><table><tr><th>a<th>b</table></table>", "x\n\n| a | b |\n|---|---|"},
+		{"roles", "<div role=table><div role=row><span role=columnheader>a</span><span role=columnheader>b</span></div></div>", "| a | b |\n|---|---|"},
+		{"CSS grid", "<div class=table><div class=table-header>a</div><div class=table-header>b</div><div>1</div><div>2</div></div>", "| a | b |\n|---|---|\n| 1 | 2 |"},
 		{"stray text", "<table>x<tr><th>a<th>b</table>", "x\n\n| a | b |\n|---|---|"},
 	})
 }

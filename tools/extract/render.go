@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -98,12 +99,12 @@ func (r *renderer) block(n *node) {
 		r.heading(n)
 	case n.tag == atom.Table:
 		r.table(n)
-	case isList(n.tag):
+	case isList(n.tag) && !isListOfSections(n):
 		r.list(n)
 	case n.tag == atom.Blockquote:
 		r.indented(n, "> ", "> ")
 	case n.tag == atom.Dt:
-		r.emphasis(n, "**")
+		r.term(n)
 		around = lineGap
 	case n.tag == atom.Hr && !r.plain && r.oneLine == "" && len(r.out) > 0 && len(r.indents) == 0 && precedesParagraph(n):
 		r.syntax("---")
@@ -133,6 +134,27 @@ func (r *renderer) heading(n *node) {
 	r.children(n)
 	r.suspendMarks()
 	r.fresh, r.inHeading, r.oneLine = false, false, ""
+}
+
+// term writes the term of a definition. A signature is code, where stars need no escapes.
+func (r *renderer) term(n *node) {
+	if !slices.Contains(strings.Fields(n.attr(atom.Class)), "sig") || n.listings > 0 {
+		r.emphasis(n, "**")
+		return
+	}
+	r.anchorsIn(n)
+	r.codeLines(printable(n.plainText()), false)
+}
+
+// isListOfSections reports whether a list only lays out sections, whose headings should
+// start their lines.
+func isListOfSections(list *node) bool {
+	for item := range list.children() {
+		if item.size > 0 && item.headings == 0 {
+			return false
+		}
+	}
+	return list.tag != atom.Ol
 }
 
 func (r *renderer) list(n *node) {
