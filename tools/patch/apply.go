@@ -1,0 +1,201 @@
+package patch
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// tempPrefix is followed by the id of the process that made the file.
+const tempPrefix = ".pairhelm-patch-"
+
+// Apply writes the plan, all or nothing. Every new text is on disk before the first file is
+// replaced, and a failure after that is rolled back; if the rollback fails too, the error
+// lists what is left changed. A file that changed since Plan gives ErrNoFit.
+func (pl *Plan) Apply() error {
+	folder, err := os.OpenRoot(pl.root)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return pl.apply(&transaction{folder: folder, rename: folder.Rename})
+}
+
+func (pl *Plan) apply(t *transaction) error {
+	defer t.removeTemps()
+	t.sweep(pl.Files())
+	steps := make([]step, len(pl.changes))
+	for i, c := range pl.changes {
+		var err error
+		if steps[i], err = t.stage(c); err != nil {
+			return fmt.Errorf("write %s: %w; nothing was changed", c.path, err)
+		}
+	}
+	// Staging is the slow part, so the last look at the files comes after it.
+	for _, c := range pl.changes {
+		if err := pl.verify(t.folder, c); err != nil {
+			return err
+		}
+	}
+	// A deleted file sorts before any path that needs its name for a folder.
+	for _, s := range steps {
+		if err := t.commit(s); err != nil {
+			return fmt.Errorf("write %s: %w; %s", s.path, err, t.rollBack())
+		}
+	}
+	return nil
+}
+
+func (pl *Plan) verify(folder *os.Root, c *change) error {
+	if _, err := (project{root: pl.root, dir: "."}).resolve(c.path); err != nil {
+		return err
+	}
+	now, err := readFile(folder, c.path)
+	if err == nil && !now.equal(c.before) {
+		return noFit(c.path, errors.New("it changed while the patch was being prepared; try again"))
+	}
+	return err
+}
+
+// transaction works through an os.Root, so that even a folder swapped for a symlink at the
+// last moment cannot lead outside the project.
+type transaction struct {
+	folder *os.Root
+	rename func(from, to string) error // Tests make this fail.
+	temps  []string
+	undo   []step
+}
+
+// step is one path, with the temporary names of its new and old texts where it has them.
+type step struct{ path, staged, backup string }
+
+func (t *transaction) stage(c *change) (s step, err error) {
+	s.path = c.path
+	if c.after != nil {
+		s.staged = t.tempBeside(c.path)
+		if err := t.write(s.staged, c.after); err != nil {
+			return s, err
+		}
+	}
+	if c.before != nil {
+		s.backup = t.tempBeside(c.path)
+		// With the old text on disk, rolling back needs no free space. A deletion makes its
+		// backup by renaming.
+		if c.after != nil && t.folder.Link(c.path, s.backup) != nil {
+			err = t.write(s.backup, c.before)
+		}
+	}
+	return s, err
+}
+
+// tempBeside names a file in the nearest folder that exists, which is on the same device.
+func (t *transaction) tempBeside(path string) string {
+	name := filepath.Join(t.nearestFolder(path), fmt.Sprint(tempPrefix, os.Getpid(), "-", rand.Text()))
+	t.temps = append(t.temps, name)
+	return name
+}
+
+func (t *transaction) nearestFolder(path string) string {
+	for {
+		path = filepath.Dir(path)
+		if info, err := t.folder.Lstat(path); path == "." || err == nil && info.IsDir() {
+			return path
+		}
+	}
+}
+
+func (t *transaction) write(name string, f *file) error {
+	out, err := t.folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, f.mode.Perm())
+	if err != nil {
+		return err
+	}
+	_, err = out.WriteString(joinLines(f.lines))
+	// A new file is left to the umask; any other keeps its mode, and its owner if it may.
+	if f.info != nil {
+		if stat, ok := f.info.Sys().(*syscall.Stat_t); ok {
+			_ = out.Chown(int(stat.Uid), int(stat.Gid))
+		}
+		err = cmp.Or(err, out.Chmod(f.mode))
+	}
+	return cmp.Or(err, out.Sync(), out.Close())
+}
+
+func (t *transaction) commit(s step) error {
+	from, to := s.staged, s.path
+	if s.staged == "" {
+		from, to = s.path, s.backup
+	} else if err := t.makeFolder(filepath.Dir(s.path)); err != nil {
+		return err
+	}
+	if err := t.rename(from, to); err != nil {
+		return err
+	}
+	t.undo = append(t.undo, s)
+	return nil
+}
+
+func (t *transaction) makeFolder(dir string) error {
+	if _, err := t.folder.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := t.makeFolder(filepath.Dir(dir)); err != nil {
+		return err
+	}
+	if err := t.folder.Mkdir(dir, 0o777); err != nil {
+		return err
+	}
+	t.undo = append(t.undo, step{path: dir})
+	return nil
+}
+
+// rollBack undoes the steps so far, and says how the project is left.
+func (t *transaction) rollBack() string {
+	var left []string
+	for _, s := range slices.Backward(t.undo) {
+		if s.backup == "" {
+			if t.folder.Remove(s.path) != nil {
+				left = append(left, s.path+" (new)")
+			}
+		} else if t.rename(s.backup, s.path) != nil {
+			t.temps = slices.DeleteFunc(t.temps, func(name string) bool { return name == s.backup })
+			left = append(left, fmt.Sprintf("%s (its old text is in %s until a later patch tidies up)", s.path, s.backup))
+		}
+	}
+	if len(left) == 0 {
+		return "nothing was changed"
+	}
+	slices.Sort(left)
+	return "undoing the patch failed too, and these are left changed: " + strings.Join(left, ", ")
+}
+
+func (t *transaction) removeTemps() {
+	for _, name := range t.temps {
+		_ = t.folder.Remove(name)
+	}
+}
+
+// sweep removes the temporary files that a killed process left beside paths.
+func (t *transaction) sweep(paths []string) {
+	swept := map[string]bool{}
+	for _, path := range paths {
+		dir := t.nearestFolder(path)
+		if swept[dir] {
+			continue
+		}
+		swept[dir] = true
+		entries, _ := fs.ReadDir(t.folder.FS(), dir)
+		for _, entry := range entries {
+			var pid int
+			if _, err := fmt.Sscanf(entry.Name(), tempPrefix+"%d-", &pid); err == nil && pid > 0 && syscall.Kill(pid, 0) == syscall.ESRCH {
+				_ = t.folder.Remove(filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+}

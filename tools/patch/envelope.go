@@ -1,0 +1,104 @@
+package patch
+
+import (
+	"errors"
+	"strings"
+)
+
+const (
+	beginPatch = "*** Begin Patch"
+	endPatch   = "*** End Patch"
+	addFile    = "*** Add File:"
+	deleteFile = "*** Delete File:"
+	updateFile = "*** Update File:"
+	moveTo     = "*** Move to:"
+	endOfFile  = "*** End of File"
+)
+
+// startsEnvelope also takes a file's header, because the first line is often glued to a
+// command or a sentence.
+func startsEnvelope(line string) bool {
+	return strings.TrimSpace(line) == beginPatch || hasAnyPrefix(line, addFile, deleteFile, updateFile)
+}
+
+func (p *parser) envelope() error {
+	var e *edit
+	for ; !p.done(); p.at++ {
+		line := p.peek(0)
+		// Inside an update, an indented marker is a line of context.
+		marker := line
+		if e == nil || e.action == create || e.action == remove {
+			marker = strings.TrimSpace(line)
+		}
+		_, name, _ := strings.Cut(marker, ":")
+		switch name = strings.TrimSpace(name); {
+		case strings.HasPrefix(marker, endPatch):
+			p.at++
+			return nil
+		case strings.HasPrefix(marker, addFile):
+			e = p.addToEnvelope(create, name)
+		case strings.HasPrefix(marker, deleteFile):
+			e = p.addToEnvelope(remove, name)
+		case strings.HasPrefix(marker, updateFile):
+			e = p.addToEnvelope(update, name)
+		case e == nil && (marker == "" || marker == beginPatch):
+		case e == nil:
+			return errors.New("expected *** Add File:, *** Delete File: or *** Update File:")
+		case e.action == create || e.action == remove:
+			p.wholeFileLine(e, line)
+		case strings.HasPrefix(marker, moveTo) && e.action == update:
+			e.action, e.to = rename, name
+		default:
+			p.updateLine(e, line)
+		}
+	}
+	return errors.New("*** End Patch is missing, so the patch may have been cut off")
+}
+
+func (p *parser) addToEnvelope(a action, name string) *edit {
+	e := &edit{action: a, names: []string{name}, envelope: true}
+	if a == create {
+		e.hunks = []hunk{{number: 1}}
+	}
+	p.edits = append(p.edits, e)
+	return e
+}
+
+func (p *parser) wholeFileLine(e *edit, line string) {
+	switch {
+	case e.action == create && strings.HasPrefix(line, "+"):
+		e.hunks[0].lines = append(e.hunks[0].lines, hunkLine{'+', line[1:] + "\n"})
+	case strings.TrimSpace(line) == "" && !strings.HasPrefix(p.peek(1), "+"):
+	case e.action == create:
+		p.flag(e, "does not start with +")
+	default:
+		p.flag(e, "follows a deletion, which takes no lines")
+	}
+}
+
+func (p *parser) updateLine(e *edit, line string) {
+	header := strings.TrimRight(line, " \t")
+	opens := header == "@@" || strings.HasPrefix(header, "@@ ")
+	if opens || len(e.hunks) == 0 {
+		e.hunks = append(e.hunks, hunk{number: len(e.hunks) + 1, header: "@@"})
+	}
+	h := &e.hunks[len(e.hunks)-1]
+	switch {
+	case opens:
+		h.header, h.anchor = header, strings.TrimPrefix(header[2:], " ")
+		if hasAnyPrefix(p.peek(1), "@@", "***") {
+			p.flag(e, "opens a hunk with no lines")
+		}
+	case header == endOfFile:
+		h.atEnd = true
+	case h.atEnd && header == "":
+	case h.atEnd:
+		p.flag(e, "follows "+endOfFile)
+	case line == "":
+		h.lines = append(h.lines, hunkLine{' ', "\n"})
+	case hasAnyPrefix(line, " ", "+", "-"):
+		h.lines = append(h.lines, hunkLine{line[0], line[1:] + "\n"})
+	default:
+		p.flag(e, "does not start with a space, + or -")
+	}
+}

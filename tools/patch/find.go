@@ -1,0 +1,139 @@
+package patch
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// budget is the work that a plan may still do.
+type budget int
+
+func (b *budget) spend(n int) bool {
+	*b -= budget(n)
+	return *b >= 0
+}
+
+// strictness says which differences between two lines are overlooked.
+type strictness int
+
+const (
+	exact strictness = iota
+	trailingSpace
+	outerSpace
+	typography
+)
+
+func (s strictness) key(text string) string {
+	text = content(text)
+	switch s {
+	case trailingSpace:
+		return strings.TrimRightFunc(text, unicode.IsSpace)
+	case outerSpace:
+		return strings.TrimSpace(text)
+	case typography:
+		return strings.Map(plainRune, strings.TrimSpace(text))
+	}
+	return text
+}
+
+func plainRune(r rune) rune {
+	switch {
+	case r >= '‐' && r <= '―', r == '−':
+		return '-'
+	case r >= '‘' && r <= '‛':
+		return '\''
+	case r >= '“' && r <= '‟':
+		return '"'
+	case r >= '\u2002' && r <= '\u200a', r == '\u00a0', r == '\u202f', r == '\u205f', r == '\u3000':
+		return ' '
+	}
+	return r
+}
+
+// finder looks for runs of lines in a file. It tries only the places where a run's rarest
+// line occurs, so that many hunks in a long file do not each cost a scan of it.
+type finder struct {
+	lines   []line
+	work    *budget
+	indexes [typography + 1]*index
+}
+
+type index struct {
+	ids    map[string]int
+	lines  []int   // The id of each line.
+	places [][]int // The lines that have each id.
+}
+
+func (f *finder) index(s strictness) *index {
+	if f.indexes[s] == nil {
+		x := &index{ids: map[string]int{}, lines: make([]int, len(f.lines))}
+		for i, l := range f.lines {
+			key := s.key(l.text)
+			id, seen := x.ids[key]
+			if !seen {
+				id = len(x.places)
+				x.ids[key], x.places = id, append(x.places, nil)
+			}
+			x.lines[i], x.places[id] = id, append(x.places[id], i)
+		}
+		f.indexes[s] = x
+	}
+	return f.indexes[s]
+}
+
+func (f *finder) matchesAt(run []string, at int, s strictness) bool {
+	return at >= 0 && at+len(run) <= len(f.lines) &&
+		slices.EqualFunc(run, f.lines[at:at+len(run)], func(want string, l line) bool { return s.key(want) == s.key(l.text) })
+}
+
+// find returns where run starts, at index from or later and as close to near as can be, or
+// -1. A stricter match anywhere beats a looser one.
+func (f *finder) find(run []string, from, near int, loosest strictness) int {
+	near = max(near, from)
+	if f.matchesAt(run, near, exact) {
+		return near
+	}
+	for s := exact; s <= loosest && len(run) > 0; s++ {
+		if at := f.index(s).nearest(run, s, from, near, f.work); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+func (x *index) nearest(run []string, s strictness, from, near int, work *budget) int {
+	ids, rarest := make([]int, len(run)), 0
+	for i, text := range run {
+		id, ok := x.ids[s.key(text)]
+		if !ok {
+			return -1
+		}
+		if ids[i] = id; len(x.places[id]) < len(x.places[ids[rarest]]) {
+			rarest = i
+		}
+	}
+	places := x.places[ids[rarest]]
+	low, _ := slices.BinarySearch(places, from+rarest)
+	split, _ := slices.BinarySearch(places, near+rarest)
+	before, after := places[low:split], places[split:]
+	for len(before)+len(after) > 0 {
+		var at int
+		if last := len(before) - 1; len(after) == 0 || last >= 0 && near+rarest-before[last] < after[0]-near-rarest {
+			at, before = before[last]-rarest, before[:last]
+		} else {
+			at, after = after[0]-rarest, after[1:]
+		}
+		same := 0
+		for same < len(ids) && at+same < len(x.lines) && x.lines[at+same] == ids[same] {
+			same++
+		}
+		if same == len(ids) {
+			return at
+		}
+		if !work.spend(same + 1) {
+			break
+		}
+	}
+	return -1
+}

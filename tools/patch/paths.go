@@ -1,0 +1,117 @@
+package patch
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+const maxPathBytes = 4096
+
+// Check refuses, with ErrUnsafe, a patch that names any path outside root, through a symlink
+// or in .git, or that makes a symlink. The patch's paths are relative to dir, which is
+// absolute or relative to root.
+func (p *Patch) Check(root, dir string) error {
+	_, err := p.check(root, dir)
+	return err
+}
+
+func (p *Patch) check(root, dir string) (project, error) {
+	proj, err := openProject(root, dir)
+	if err != nil {
+		return proj, err
+	}
+	for _, e := range p.edits {
+		names := e.names
+		if e.to != "" || e.action == rename || e.action == duplicate {
+			names = append([]string{e.to}, names...)
+		}
+		for _, name := range names {
+			if _, err := proj.resolve(name); err != nil {
+				return proj, err
+			}
+		}
+		if e.mode == "120000" {
+			return proj, unsafe(names[0], "would be a symlink; make it with ln -s")
+		}
+	}
+	return proj, nil
+}
+
+// project is the folder that a patch must stay in.
+type project struct {
+	root  string // With symlinks resolved.
+	given string // As the caller spells it, and so as an absolute path in a patch may.
+	dir   string // Relative to root.
+}
+
+func openProject(root, dir string) (proj project, err error) {
+	if proj.given, err = filepath.Abs(root); err != nil {
+		return proj, err
+	}
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(proj.given, dir)
+	}
+	realRoot, rootErr := filepath.EvalSymlinks(proj.given)
+	realDir, dirErr := filepath.EvalSymlinks(dir)
+	if err := cmp.Or(rootErr, dirErr); err != nil {
+		return proj, fmt.Errorf("open the folder to patch: %w", err)
+	}
+	proj.root = realRoot
+	if proj.dir, err = filepath.Rel(realRoot, realDir); err != nil || !filepath.IsLocal(proj.dir) {
+		return proj, unsafe(dir, "is outside the project")
+	}
+	return proj, nil
+}
+
+// resolve returns name relative to the root. It walks the name as written, because cleaning
+// "link/../x" first would hide the link that another program would follow.
+func (p project) resolve(name string) (string, error) {
+	if name == "" || len(name) > maxPathBytes || strings.ContainsRune(name, 0) {
+		return "", unsafe(name, "is not a file name")
+	}
+	route := p.dir + "/" + name
+	if filepath.IsAbs(name) {
+		var inside bool
+		if route, inside = strings.CutPrefix(name, strings.TrimSuffix(p.root, "/")+"/"); !inside {
+			route, inside = strings.CutPrefix(name, p.given+"/")
+		}
+		if !inside {
+			return "", unsafe(name, "is outside the project")
+		}
+	}
+	path := "."
+	for part := range strings.SplitSeq(route, "/") {
+		if isGitFolder(part) {
+			return "", unsafe(name, "is inside .git")
+		}
+		if path = filepath.Join(path, part); !filepath.IsLocal(path) {
+			return "", unsafe(name, "is outside the project")
+		}
+		if info, err := os.Lstat(filepath.Join(p.root, path)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return "", unsafe(name, fmt.Sprintf("goes through the symlink %q; name the real file", path))
+		}
+	}
+	if path == "." {
+		return "", unsafe(name, "is not a file name")
+	}
+	return path, nil
+}
+
+// isGitFolder knows the other names that macOS and Windows file systems take for .git.
+func isGitFolder(name string) bool {
+	name = strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, name)
+	name = strings.TrimRight(name, ". ")
+	return strings.EqualFold(name, ".git") || strings.EqualFold(name, "git~1")
+}
+
+func unsafe(name, reason string) error { return fmt.Errorf("%w: %.200q %s", ErrUnsafe, name, reason) }
