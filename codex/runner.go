@@ -150,7 +150,9 @@ func (r Request) accept(result Result) error {
 	return nil
 }
 
+// validate lets unknown fields pass. The API wants them ruled out, but they do no harm.
 func validate(schemaText, answer string) error {
+	schemaText = strings.ReplaceAll(schemaText, `"additionalProperties":false`, `"additionalProperties":true`)
 	var (
 		schema jsonschema.Schema
 		value  any

@@ -1,0 +1,143 @@
+package pair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	ct "pairhelm/codex/codextest"
+	"pairhelm/session/config"
+	pt "pairhelm/session/pair/pairtest"
+)
+
+// listener is a Host that writes down what it hears.
+type listener struct {
+	sync.Mutex
+	heard   string
+	running string
+}
+
+func (l *listener) note(text string) {
+	l.Lock()
+	defer l.Unlock()
+	l.heard += text + "\n"
+}
+func (l *listener) Status(text string)          { l.note(text) }
+func (l *listener) Warn(text string)            { l.note(text) }
+func (l *listener) Relay(text string) error     { l.note(text); return nil }
+func (l *listener) Running(session string) bool { return session == l.running }
+
+func (l *listener) await(t *testing.T, text string) string {
+	t.Helper()
+	for range 3000 {
+		l.Lock()
+		heard := l.heard
+		l.Unlock()
+		if strings.Contains(heard, text) {
+			return heard
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	t.Fatalf("never heard %q in:\n%s", text, l.heard)
+	return ""
+}
+
+func (s scene) auto(session, running string) (*Auto, *listener) {
+	host := &listener{running: running}
+	ctx, cancel := context.WithCancel(s.Context())
+	auto := NewAuto(ctx, Open(s.Root), session, host)
+	s.Cleanup(func() { cancel(); auto.Wait() })
+	return auto, host
+}
+
+func allowedScene(t *testing.T, front string) scene {
+	s := newScene(t)
+	s.Write(markerFile, "---\n"+front+"\n---\n")
+	must(0, s.project.Allow(terms(), User))
+	return s
+}
+
+func TestFindingsReachTheSessionThatEditedOnce(t *testing.T) {
+	s := allowedScene(t, "debounceMs: 100")
+	s.fake.Will(ct.Answers(pt.Review(pt.Float(), pt.Finding("low", "A trifle", "cart/total.go", 1, "package cart"))))
+	editor, heard := s.auto("a", "b")
+	other, overheard := s.auto("b", "a")
+	editor.Edited([]string{s.Path("cart/total.go"), "/elsewhere"})
+	editor.Edited([]string{s.Path("cart/total.go")})
+	heard.await(t, "pair: 2 open")
+	editor.Refresh()
+	other.Refresh()
+	if text := heard.await(t, "verify each"); strings.Count(text, "Money summed") != 1 || s.fake.Calls() != 1 {
+		t.Errorf("%d calls, heard:\n%s", s.fake.Calls(), text)
+	}
+	has(t, heard.await(t, "")+overheard.await(t, "2 open"), "!A trifle")
+	has(t, overheard.await(t, ""), "!Money")
+}
+
+func TestUndeliveredFindingsArriveNextTimeUnlessTheCodeChanged(t *testing.T) {
+	s := allowedScene(t, "")
+	s.fake.Will(ct.Answers(pt.Review(pt.Float(), pt.EmptyCart())))
+	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{Session: "ended"}))
+	s.Write("cart/total.go", strings.Replace(pt.Total, "var sum float64", "var sum Cents", 1))
+	next, heard := s.auto("next", "")
+	next.Refresh()
+	has(t, heard.await(t, "Empty cart"), "!Money")
+}
+
+func TestConsentIsForOneModel(t *testing.T) {
+	s := allowedScene(t, "model: gpt-6")
+	_, err := s.project.CheckpointStanding(t.Context(), "Pi", Trigger{})
+	has(t, fmt.Sprint(err), "need consent again")
+	must(0, s.project.Revoke())
+	_, err = s.project.CheckpointStanding(t.Context(), "Pi", Trigger{})
+	if has(t, fmt.Sprint(err), "not allowed"); s.fake.Calls() != 0 {
+		t.Error("something was sent")
+	}
+}
+
+func TestWhatPausesAutomaticReviews(t *testing.T) {
+	for reason, provoke := range map[string]func(scene){
+		"quota is spent":    func(s scene) { s.fake.Will(ct.Fails("Quota exceeded")) },
+		"3 failed in a row": func(s scene) { s.fake.Will("exit 1").Will("exit 1").Will("exit 1") },
+		"1 ran in the last hour": func(s scene) {
+			must(0, config.Set("reviewsPerHour", "1"))
+			s.fake.Will(ct.Answers(pt.Review()))
+		},
+		"needs 4 requests": func(s scene) {
+			for i := range 17 {
+				s.Write(fmt.Sprint("f", i), strings.Repeat(fmt.Sprintln("line of a file", i), 1050))
+			}
+		},
+	} {
+		s := allowedScene(t, "")
+		provoke(s)
+		var err error
+		for i := 0; i < 4 && !errors.Is(err, ErrPaused); i++ {
+			s.Write("edit", fmt.Sprint(i))
+			_, err = s.project.CheckpointStanding(t.Context(), "Pi", Trigger{})
+		}
+		has(t, fmt.Sprint(err, must(s.project.Standing()).Pause), reason)
+		for range 8 {
+			s.fake.Will(ct.Answers(pt.Review()))
+		}
+		must(s.project.Start(t.Context(), must(s.project.Plan(t.Context(), terms())), Trigger{}))
+		must(0, s.project.Resume())
+		must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
+	}
+}
+
+func TestTheGateHoldsTwiceAtMost(t *testing.T) {
+	s := allowedScene(t, "blockOn: HIGH")
+	auto, heard := s.auto("a", "")
+	auto.RunStarted()
+	for round, want := range []string{"Fault 0", "Fault 1", "!Fault"} {
+		s.Write(fmt.Sprint("f", round), "faulty\n")
+		s.fake.Will(ct.Answers(pt.Review(pt.Finding("high", fmt.Sprint("Fault ", round), fmt.Sprint("f", round), 1, "faulty"))))
+		has(t, auto.Gate(t.Context()), want)
+	}
+	has(t, heard.await(t, "esc lets go"), "!Fault")
+}

@@ -1,0 +1,148 @@
+package pair
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+const (
+	gateWait      = 120 * time.Second
+	maxGateRounds = 2
+)
+
+// gate is the state of blockOn for one prompt.
+type gate struct {
+	holding bool
+	rounds  int
+	raised  map[string]bool // Findings that have already kept the agent going.
+}
+
+// relay hands each finding that is owed to this session, or to one that has ended, to
+// the model.
+func (a *Auto) relay() {
+	a.mu.Lock()
+	holding := a.gate.holding
+	a.mu.Unlock()
+	if holding {
+		return
+	}
+	err := a.deliver(nil, func(findings []Finding) error { return a.host.Relay(Advice(findings)) })
+	if err != nil && a.ctx.Err() == nil {
+		a.host.Warn("Findings were not passed on: " + err.Error())
+	}
+}
+
+// deliver gives send the findings that are owed, and those that also wants. It sends
+// while it holds the journal, so that two sessions cannot both take a finding.
+func (a *Auto) deliver(also func(*Finding) bool, send func([]Finding) error) error {
+	marker, _ := a.project.Marker()
+	terms, _ := a.project.Allowed()
+	id, err := a.project.StandingPairing(terms)
+	if id == "" {
+		return err
+	}
+	due := func(h *history) []Finding {
+		pairing := h.find(id).clone()
+		if pairing == nil || pairing.Status == Active {
+			return nil
+		}
+		pairing.Findings = slices.DeleteFunc(pairing.Findings, func(f Finding) bool {
+			owed := f.owedTo == a.session || f.owedTo != "" && !a.host.Running(f.owedTo)
+			return !f.Counts(marker.Threshold) || !owed && (also == nil || !also(&f))
+		})
+		a.project.follow(a.ctx, pairing)
+		return slices.DeleteFunc(pairing.Findings, func(f Finding) bool { return f.Evidence == Changed })
+	}
+	var findings []Finding
+	if err := a.project.journal.view(func(h *history) { findings = due(h) }); err != nil || len(findings) == 0 {
+		return err
+	}
+	return a.project.journal.update(func(h *history) ([]record, error) {
+		if findings = due(h); len(findings) == 0 {
+			return nil, nil
+		}
+		delivered := record{Pairing: id}
+		for _, f := range findings {
+			delivered.Delivered = append(delivered.Delivered, f.ID)
+		}
+		return []record{delivered}, send(findings)
+	})
+}
+
+// Prompted starts the count of gate rounds afresh.
+func (a *Auto) Prompted() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.gate.rounds = 0
+}
+
+// Gate holds the agent, if the marker asks for that, until the pending review is in. It
+// gives what the agent must then look at, or nothing if it may stop.
+func (a *Auto) Gate(ctx context.Context) (advice string) {
+	marker, enabled := a.enabled()
+	a.mu.Lock()
+	a.gate.holding = enabled && marker.BlockOnHigh && a.gate.rounds < maxGateRounds
+	holding := a.gate.holding
+	a.mu.Unlock()
+	if !holding {
+		return ""
+	}
+	defer func() {
+		a.mu.Lock()
+		a.gate.holding = false
+		a.mu.Unlock()
+		a.Refresh()
+	}()
+	if why := a.awaitReview(ctx); why != "" {
+		a.host.Warn("Pi is not waiting for the review: " + why + ".")
+		return ""
+	}
+	errNoneHigh := errors.New("no new high finding")
+	_ = a.deliver(a.blocks, func(findings []Finding) error {
+		if !slices.ContainsFunc(findings, func(f Finding) bool { return a.blocks(&f) }) {
+			return errNoneHigh
+		}
+		advice = Advice(findings)
+		a.raise(findings)
+		return nil
+	})
+	return advice
+}
+
+func (a *Auto) awaitReview(ctx context.Context) (whyNot string) {
+	deadline := time.After(gateWait)
+	a.RunEnded()
+	for round := a.flush(); round != nil; round = a.flush() {
+		a.Refresh()
+		select {
+		case <-round.done:
+			if round.err != nil {
+				return "it did not run to its end"
+			}
+		case <-deadline:
+			return "it has taken 120 s, and goes on in the background"
+		case <-ctx.Done():
+			return "you pressed Escape, and it goes on in the background"
+		}
+	}
+	return ""
+}
+
+func (a *Auto) blocks(f *Finding) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return f.Severity == High && f.Decision == Undecided && f.editor == a.session && !a.gate.raised[f.ID]
+}
+
+func (a *Auto) raise(findings []Finding) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.gate.rounds++; a.gate.raised == nil {
+		a.gate.raised = map[string]bool{}
+	}
+	for _, f := range findings {
+		a.gate.raised[f.ID] = true
+	}
+}

@@ -1,0 +1,227 @@
+package pair
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pairhelm/codex"
+	"pairhelm/codex/redact"
+	"pairhelm/session/config"
+)
+
+const maxEventsPerCall = 300
+
+// ErrNothingNew means that no call was made, because there was no change to send.
+var ErrNothingNew = errors.New("nothing to review")
+
+// Trigger says what asked for a round.
+type Trigger struct {
+	Automatic bool   // Nobody asked just now, so pauses and caps hold.
+	Session   string // The Pi session that is to hear of the findings.
+	Progress  func(text string)
+}
+
+func (t Trigger) tell(text string) {
+	if t.Progress != nil {
+		t.Progress(text)
+	}
+}
+
+// Start begins a pairing with exactly the plan that the user agreed to. Once there is a
+// pairing it gives its id, also when the round fails.
+func (p *Project) Start(ctx context.Context, plan *Plan, trigger Trigger) (id string, err error) {
+	err = p.inTurn(ctx, trigger, func() error { return p.run(ctx, plan, trigger) })
+	return plan.pairing.ID, err
+}
+
+// Checkpoint sends what has changed since a pairing's last good round.
+func (p *Project) Checkpoint(ctx context.Context, id string, trigger Trigger) error {
+	return p.inTurn(ctx, trigger, func() error {
+		pairing, err := p.resumable(ctx, id)
+		if err != nil {
+			return err
+		}
+		plan, err := p.PlanNext(ctx, pairing)
+		if err != nil {
+			return err
+		}
+		return p.run(ctx, plan, trigger)
+	})
+}
+
+func (p *Project) resumable(ctx context.Context, id string) (*Pairing, error) {
+	pairing, err := p.Pairing(ctx, id)
+	if err == nil && (pairing == nil || pairing.Closed) {
+		err = codex.Errorf(codex.KindSession, "there is no open pairing here to continue; start one with a model and an effort")
+	}
+	return pairing, err
+}
+
+func (p *Project) inTurn(ctx context.Context, trigger Trigger, work func() error) error {
+	unlock, err := config.Lock(ctx, p.reviewLock(), func() { trigger.tell("waiting for another review of this project") })
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return work()
+}
+
+// Nothing says why a plan makes no call, or is nil when it makes one.
+func (plan *Plan) Nothing() error {
+	if len(plan.Requests) > 0 {
+		return nil
+	}
+	why := fmt.Sprintf("no change in %s", plan.Scope)
+	if plan.span.continues {
+		why += " since the last checkpoint"
+	}
+	if n := len(plan.Withheld); n > 0 {
+		why += fmt.Sprintf(" that may be sent (%d withheld, such as %s: %s)", n, plan.Withheld[0].Path, plan.Withheld[0].Reason)
+	}
+	if plan.span.reset != "" {
+		why += "; the baseline was reset " + plan.span.reset
+	}
+	return fmt.Errorf("%w: %s", ErrNothingNew, why)
+}
+
+func (p *Project) run(ctx context.Context, plan *Plan, trigger Trigger) error {
+	if err := plan.Nothing(); err != nil {
+		return errors.Join(err, p.settle(plan))
+	}
+	if trigger.Automatic {
+		if err := p.admit(plan); err != nil {
+			return err
+		}
+	}
+	if err := p.open(ctx, plan, trigger); err != nil {
+		return err
+	}
+	var (
+		end = ended{Tree: plan.span.to, Head: plan.span.head}
+		err error
+	)
+	for i := 0; i < len(plan.Requests) && err == nil; i++ {
+		end.Log, err = p.request(ctx, plan, i, trigger)
+	}
+	if end.Error = codex.Describe(err); err != nil {
+		err = end.Error
+	}
+	if saveErr := p.journal.append(record{Pairing: plan.pairing.ID, Ended: &end}); saveErr != nil {
+		return errors.Join(err, saveErr)
+	}
+	if trigger.Automatic && err != nil {
+		return errors.Join(err, p.pauseAfter(end.Error))
+	}
+	return err
+}
+
+// settle ends a failure whose change has since been taken back: what the reviewer last
+// saw is the code as it is.
+func (p *Project) settle(plan *Plan) error {
+	if plan.pairing.Error == nil || !plan.span.continues || plan.span.from != plan.span.to {
+		return nil
+	}
+	return p.journal.append(record{Pairing: plan.pairing.ID, Ended: &ended{Tree: plan.span.to, Head: plan.span.head}})
+}
+
+// open records the start of a round, and of its pairing if that is new.
+func (p *Project) open(ctx context.Context, plan *Plan, trigger Trigger) error {
+	var records []record
+	id := plan.pairing.ID
+	if id == "" {
+		id = strings.ToLower(rand.Text()[:8])
+		records = append(records, record{Pairing: id, Begun: &plan.Terms})
+		// Pruning only saves room, so its failure need not stop a review.
+		if repo, err := p.worktree(ctx); err == nil && p.journal.prune() == nil {
+			repo.Prune(2 * keepFor)
+		}
+	}
+	start := started{trigger.Automatic, trigger.Session, nil, plan.renamed, plan.Withheld, plan.denied[len(plan.pairing.denied):], plan.Remarks}
+	if !plan.span.continues {
+		start.Origin = &plan.span.from
+	}
+	err := p.journal.append(append(records, record{Pairing: id, Started: &start})...)
+	if err == nil {
+		plan.pairing.ID = id
+	}
+	return err
+}
+
+func (p *Project) request(ctx context.Context, plan *Plan, i int, trigger Trigger) (logPath string, err error) {
+	// Read again, since the thread is new after the first request and consent can be revoked.
+	pairing, err := p.recorded(plan.pairing.ID)
+	if err != nil {
+		return "", err
+	}
+	if pairing == nil || pairing.Closed {
+		return "", codex.Errorf(codex.KindConsent, "the pairing was closed while this review ran, so no more was sent")
+	}
+	request := plan.Requests[i]
+	sending := fmt.Sprintf("checkpoint %d, request %d of %d: %d bytes to %s", pairing.Checkpoint, i+1, len(plan.Requests), len(request.Prompt), pairing.Model)
+	result, err := p.call(ctx, pairing, trigger, sending, codex.Request{Prompt: request.Prompt, Schema: answerSchema, Timeout: plan.Marker.timeout})
+	if err != nil {
+		return result.LogPath, err
+	}
+	var answer answered
+	if err := json.Unmarshal([]byte(result.Answer), &answer); err != nil {
+		return result.LogPath, codex.Errorf(codex.KindMalformed, "the reviewer's answer could not be read (%v); try again", err)
+	}
+	answer.call, answer.Files, answer.Told = callOf(result), request.files, plan.told
+	plan.tidy(p.Root, answer.Findings)
+	identify(answer.Findings, pairing.Findings)
+	answer.Summary = redact.Text(answer.Summary)
+	// An answer that has been paid for is kept, also if the user leaves just now.
+	ctx = context.WithoutCancel(ctx)
+	repo, err := p.worktree(ctx)
+	if err != nil {
+		return result.LogPath, err
+	}
+	files, err := repo.Read(ctx, plan.span.to, insidePaths((&Pairing{Findings: answer.Findings}).paths()))
+	check(answer.Findings, files)
+	return result.LogPath, errors.Join(err, p.journal.append(record{Pairing: pairing.ID, Answered: &answer}))
+}
+
+// call takes one turn on a pairing's thread, always on its own terms and in its sandbox.
+func (p *Project) call(ctx context.Context, pairing *Pairing, trigger Trigger, sending string, req codex.Request) (codex.Result, error) {
+	reviewer, err := runner()
+	if err != nil {
+		return codex.Result{}, err
+	}
+	events := 0
+	req.Dir, req.Model, req.Effort, req.Keep, req.Thread = p.Root, pairing.Model, pairing.Effort, true, pairing.Thread
+	req.Confine = &codex.Confinement{DenyGlobs: credentialGlobs(), DenyPaths: pairing.denied}
+	req.OnEvent = func(event codex.Event) {
+		trigger.tell(event.String())
+		if events++; events <= maxEventsPerCall {
+			// If the journal cannot be written, saving the answer will say so.
+			_ = p.journal.append(record{Pairing: pairing.ID, Event: &event})
+		}
+	}
+	req.OnEvent(codex.Event{Kind: "sending", Text: sending})
+	return reviewer.Run(ctx, req)
+}
+
+func callOf(result codex.Result) call {
+	return call{result.Thread, result.Model, result.Usage, result.LogPath}
+}
+
+// Ask puts a question about a finding to the reviewer, and keeps the answer with it.
+func (p *Project) Ask(ctx context.Context, id string, finding Finding, question string) error {
+	return p.inTurn(ctx, Trigger{}, func() error {
+		pairing, err := p.resumable(ctx, id)
+		marker, markerErr := p.Marker()
+		if err = cmp.Or(err, markerErr); err != nil {
+			return err
+		}
+		result, err := p.call(ctx, pairing, Trigger{}, "a question about "+finding.ID, codex.Request{Prompt: questionPrompt(finding, question), Timeout: marker.timeout})
+		if err != nil {
+			return err
+		}
+		return p.journal.append(record{Pairing: pairing.ID, Replied: &replied{callOf(result), finding.ID, Reply{question, redact.Text(result.Answer)}}})
+	})
+}
