@@ -128,6 +128,8 @@ func TestWorkIsBounded(t *testing.T) {
 	must(t, os.Truncate(root+"/f", maxFileBytes))
 	_, err = plan(root, envelope(strings.Repeat(updateF+"+a\n", 100)))
 	wantError(t, err, nil, "too much work")
+	_, err = plan(tree{"f": strings.Repeat("\n", maxLines+1)}.write(t, root), plainDiff)
+	wantError(t, err, nil, "2000000 lines")
 }
 
 // Every hunk has the wrong line number, or matches only loosely, so each must be searched for.

@@ -15,6 +15,10 @@ type line struct {
 	origin int
 }
 
+func tooManyLines(text string) bool {
+	return max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines
+}
+
 func splitLines(text string) []line {
 	lines := make([]line, 0, strings.Count(text, "\n")+1)
 	for l := range strings.Lines(text) {

@@ -13,8 +13,9 @@ import (
 const (
 	maxPatchBytes = 16 << 20
 	maxFileBytes  = 32 << 20
-	// maxWork bounds the bytes patched plus the lines compared, whatever the input.
-	maxWork = 128 << 20
+	maxLines      = 2_000_000 // Of a patch or a file; short lines cost memory out of all proportion.
+	// maxWork bounds the bytes read and patched plus the lines compared, whatever the input.
+	maxWork = 256 << 20
 )
 
 var (
@@ -79,8 +80,8 @@ func (h hunk) without(op byte) (texts []string) {
 // and fences around them. A garbled hunk is not an error here: its paths can still be
 // checked, and Plan reports it as ErrNoFit.
 func Parse(text string) (*Patch, error) {
-	if len(text) > maxPatchBytes {
-		return nil, fmt.Errorf("the patch is over the limit of %d MB; split it", maxPatchBytes>>20)
+	if len(text) > maxPatchBytes || tooManyLines(text) {
+		return nil, fmt.Errorf("the patch is over the limit of %d MB or %d lines; split it", maxPatchBytes>>20, maxLines)
 	}
 	p := parser{lines: unpaste(text)}
 	for !p.done() {

@@ -36,7 +36,7 @@ func (p *Patch) check(root, dir string) (project, error) {
 			}
 		}
 		if e.mode == "120000" {
-			return proj, unsafe(names[0], "would be a symlink; make it with ln -s")
+			return proj, refuse(names[0], "would be a symlink; make it with ln -s")
 		}
 	}
 	return proj, nil
@@ -63,7 +63,7 @@ func openProject(root, dir string) (proj project, err error) {
 	}
 	proj.root = realRoot
 	if proj.dir, err = filepath.Rel(realRoot, realDir); err != nil || !filepath.IsLocal(proj.dir) {
-		return proj, unsafe(dir, "is outside the project")
+		return proj, refuse(dir, "is outside the project")
 	}
 	return proj, nil
 }
@@ -72,7 +72,7 @@ func openProject(root, dir string) (proj project, err error) {
 // "link/../x" first would hide the link that another program would follow.
 func (p project) resolve(name string) (string, error) {
 	if name == "" || len(name) > maxPathBytes || strings.ContainsRune(name, 0) {
-		return "", unsafe(name, "is not a file name")
+		return "", refuse(name, "is not a file name")
 	}
 	route := p.dir + "/" + name
 	if filepath.IsAbs(name) {
@@ -81,23 +81,23 @@ func (p project) resolve(name string) (string, error) {
 			route, inside = strings.CutPrefix(name, p.given+"/")
 		}
 		if !inside {
-			return "", unsafe(name, "is outside the project")
+			return "", refuse(name, "is outside the project")
 		}
 	}
 	path := "."
 	for part := range strings.SplitSeq(route, "/") {
 		if isGitFolder(part) {
-			return "", unsafe(name, "is inside .git")
+			return "", refuse(name, "is inside .git")
 		}
 		if path = filepath.Join(path, part); !filepath.IsLocal(path) {
-			return "", unsafe(name, "is outside the project")
+			return "", refuse(name, "is outside the project")
 		}
 		if info, err := os.Lstat(filepath.Join(p.root, path)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			return "", unsafe(name, fmt.Sprintf("goes through the symlink %q; name the real file", path))
+			return "", refuse(name, fmt.Sprintf("goes through the symlink %q; name the real file", path))
 		}
 	}
 	if path == "." {
-		return "", unsafe(name, "is not a file name")
+		return "", refuse(name, "is not a file name")
 	}
 	return path, nil
 }
@@ -114,4 +114,4 @@ func isGitFolder(name string) bool {
 	return strings.EqualFold(name, ".git") || strings.EqualFold(name, "git~1")
 }
 
-func unsafe(name, reason string) error { return fmt.Errorf("%w: %.200q %s", ErrUnsafe, name, reason) }
+func refuse(name, reason string) error { return fmt.Errorf("%w: %.200q %s", ErrUnsafe, name, reason) }

@@ -43,6 +43,17 @@ func (f *file) equal(g *file) bool {
 	return f.mode == g.mode && slices.EqualFunc(f.lines, g.lines, func(a, b line) bool { return a.text == b.text })
 }
 
+// cost is about the memory that the file takes.
+func (f *file) cost() (n int) {
+	const perLine = 24
+	if f != nil {
+		for _, l := range f.lines {
+			n += perLine + len(l.text)
+		}
+	}
+	return n
+}
+
 // Plan checks the patch and works out its result, writing nothing. If the files are not as
 // the patch expects, the error is ErrNoFit and names the file and the hunk.
 func (p *Patch) Plan(root, dir string) (*Plan, error) {
@@ -57,9 +68,11 @@ func (p *Patch) Plan(root, dir string) (*Plan, error) {
 	defer folder.Close()
 	d := draft{project: proj, folder: folder, changes: map[string]*change{}, work: maxWork}
 	for _, e := range p.edits {
-		if err := d.add(e); d.work < 0 {
+		err := d.add(e)
+		if d.work < 0 {
 			return nil, errors.New("the patch needs too much work, as its files are very large or repetitive; split it")
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -106,9 +119,7 @@ func (d *draft) add(e *edit) error {
 	}
 	next := *old
 	if len(e.hunks) > 0 {
-		for _, l := range old.lines {
-			d.work.spend(len(l.text))
-		}
+		d.work.spend(old.cost())
 		if next.lines, err = e.patched(old.lines, &d.work); err != nil {
 			return noFit(from.path, err)
 		}
@@ -192,9 +203,7 @@ func (d *draft) open(name string, commit int) (*change, error) {
 		}
 		c = &change{path: path, before: f, after: f, commit: -1}
 		d.changes[path] = c
-		if f != nil {
-			d.work.spend(int(f.info.Size()))
-		}
+		d.work.spend(f.cost())
 	}
 	if c.commit != commit {
 		c.commit, c.atCommit = commit, c.after
@@ -234,7 +243,11 @@ func readFile(folder *os.Root, path string) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
-	return &file{lines: splitLines(string(data)), mode: info.Mode(), source: path, info: info}, nil
+	text := string(data)
+	if tooManyLines(text) {
+		return nil, fmt.Errorf("%s is over the limit of %d lines for a patched file", path, maxLines)
+	}
+	return &file{lines: splitLines(text), mode: info.Mode(), source: path, info: info}, nil
 }
 
 func noFit(path string, reason error) error {
