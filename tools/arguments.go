@@ -68,7 +68,7 @@ func (p parameters) applyTags(name string, prop *jsonschema.Schema, tag reflect.
 	}
 }
 
-func (p parameters) decode(raw json.RawMessage, strict bool, args any) (warnings []string, err error) {
+func (p parameters) decode(raw json.RawMessage, tool Tool, args any) (warnings []string, err error) {
 	var given map[string]any
 	if len(bytes.TrimSpace(raw)) > 0 {
 		if err := json.Unmarshal(raw, &given); err != nil {
@@ -76,10 +76,10 @@ func (p parameters) decode(raw json.RawMessage, strict bool, args any) (warnings
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if p.schema.Properties[name] != nil {
+		if p.schema.Properties[name] != nil || name == tool.ignores {
 			continue
 		}
-		if strict {
+		if tool.strict {
 			return nil, fmt.Errorf("%q is not an argument of this tool, which takes %s", name, p.names())
 		}
 		warnings = append(warnings, fmt.Sprintf("ignored the unknown argument %q; this tool takes %s", name, p.names()))

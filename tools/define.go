@@ -16,6 +16,7 @@ type handler[Args, Details any] func(ctx context.Context, job *job, args Args, d
 // job is what a handler knows of its call, and where it leaves its remarks.
 type job struct {
 	dir      string // Absolute.
+	host     string
 	settings config.Settings
 	progress func(text string) // Never nil; see Call.Progress.
 	headline string            // Defaults to the first line of the text.
@@ -45,7 +46,7 @@ func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
 		)
 		job, err := newJob(call)
 		if err == nil {
-			job.warnings, err = params.decode(call.Args, tool.strict, &args)
+			job.warnings, err = params.decode(call.Args, tool, &args)
 		}
 		if err == nil {
 			text, err = handle(ctx, job, args, &details)
@@ -59,7 +60,7 @@ func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
 }
 
 func newJob(call Call) (j *job, err error) {
-	j = &job{progress: call.Progress}
+	j = &job{host: call.Host, progress: call.Progress}
 	if j.progress == nil {
 		j.progress = func(string) {}
 	}

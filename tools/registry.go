@@ -30,8 +30,9 @@ type Tool struct {
 	Input, Output *jsonschema.Schema
 
 	// strict refuses unknown arguments, which otherwise earn a warning.
-	strict bool
-	run    func(context.Context, Call) Result
+	strict  bool
+	ignores string // An argument that callers may pass, to no effect.
+	run     func(context.Context, Call) Result
 }
 
 // Call asks for one run of a tool.
@@ -39,6 +40,7 @@ type Call struct {
 	Name string
 	Args json.RawMessage
 	Dir  string // The caller's working directory; the process's own when empty.
+	Host string // Who calls, for the record: "Pi", "MCP" or "command line".
 	// Progress, if set, is told what the tool is doing. Each text replaces the one
 	// before; its first line is a status, and any more lines are the result so far.
 	Progress func(text string)
@@ -50,6 +52,14 @@ type Result struct {
 	Headline string // One line for people, such as "5 results from brave".
 	Details  any    // Matches Tool.Output.
 	IsError  bool
+}
+
+// Changed gives the absolute paths of the files that the call wrote, also if it failed.
+func (r Result) Changed() []string {
+	if writer, ok := r.Details.(interface{ changed() []string }); ok {
+		return writer.changed()
+	}
+	return nil
 }
 
 // MarshalJSON writes the shape that Pi and `pairhelm call` use.

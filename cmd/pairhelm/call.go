@@ -12,6 +12,9 @@ import (
 	"pairhelm/tools"
 )
 
+// commandLine is the host of whatever a command starts.
+const commandLine = "command line"
+
 func callCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "call [TOOL [JSON|-]]",
@@ -40,7 +43,7 @@ func callTool(cmd *cobra.Command, name string, rest []string) (err error) {
 		return usageError{err}
 	}
 	progress := newProgressLine(cmd)
-	call := tools.Call{Name: name, Progress: progress.show}
+	call := tools.Call{Name: name, Host: commandLine, Progress: progress.show}
 	switch {
 	case len(rest) == 0:
 	case rest[0] == "-":

@@ -1,0 +1,153 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pairhelm/codex"
+)
+
+const taskPrompt = `Do the task below on your own; nobody can answer questions. Keep to what it asks, leave other work in the tree alone, and do not commit. ` +
+	`Run the relevant tests if you change code. Then answer with the JSON object only: whether the task is done, a short summary (the answer, if the task is a question), ` +
+	`the files you changed, the test commands you ran, and notes on anything left undone.
+
+Task:
+`
+
+const taskSchema = `{"type":"object","additionalProperties":false,"required":["success","summary","files_changed","tests_run","notes"],"properties":{
+"success":{"type":"boolean"},"summary":{"type":"string"},"files_changed":{"type":"array","items":{"type":"string"}},
+"tests_run":{"type":"array","items":{"type":"string"}},"notes":{"type":"array","items":{"type":"string"}}}}`
+
+type taskArgs struct {
+	Task           string        `json:"task" jsonschema:"Complete in itself: Codex sees none of this conversation"`
+	Sandbox        codex.Sandbox `json:"sandbox,omitempty" default:"workspace-write" enum:"read-only,workspace-write,danger-full-access"`
+	ApprovalPolicy string        `json:"approval_policy,omitempty" default:"never" enum:"never"`
+	Model          string        `json:"model,omitempty"`
+	WebSearch      bool          `json:"web_search,omitempty"`
+	TimeoutSeconds int           `json:"timeout_seconds,omitempty" default:"900" range:"5-1800"`
+	Cwd            string        `json:"cwd,omitempty"`
+}
+
+type taskDetails struct {
+	Success bool `json:"success"`
+	outcome
+	TestsRun []codex.Command `json:"tests_run"`
+	Commands []codex.Command `json:"commands"`
+}
+
+func (d *taskDetails) report(warnings []string, err error) {
+	d.outcome.report(warnings, err)
+	d.Success, d.TestsRun, d.Commands = err == nil, append([]codex.Command{}, d.TestsRun...), append([]codex.Command{}, d.Commands...)
+}
+
+// account is what the model says that it did.
+type account struct {
+	Success      bool
+	Summary      string
+	FilesChanged []string `json:"files_changed"`
+	TestsRun     []string `json:"tests_run"`
+	Notes        []string
+}
+
+func codexTask() Tool {
+	return define(Tool{
+		Name: "codex_task", Title: "Delegate a bounded task to Codex", Destructive: true, OpenWorld: true,
+		Description: "Delegate a bounded coding, debugging or review task to Codex, sandboxed to this project. Reports the files, diff and tests as measured, not as claimed.",
+	}, runTask)
+}
+
+func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails) (string, error) {
+	if args.Sandbox == codex.FullAccess && !job.settings.AllowFullAccess {
+		return "", errors.New("danger-full-access is not allowed; use workspace-write, or ask the user to run `pairhelm config set allowFullAccess true`")
+	}
+	w, err := job.workspace(args.Cwd)
+	if err != nil {
+		return "", err
+	}
+	if args.Sandbox != codex.ReadOnly {
+		done, err := w.takeTurn(ctx)
+		if err != nil {
+			return "", err
+		}
+		defer done()
+	}
+	result, err := w.delegate(ctx, codex.Request{Prompt: taskPrompt + args.Task, Model: args.Model, Sandbox: args.Sandbox,
+		WebSearch: args.WebSearch, Schema: taskSchema, Timeout: seconds(args.TimeoutSeconds)}, &details.outcome)
+	var claimed account
+	if err == nil {
+		err = json.Unmarshal([]byte(result.Answer), &claimed)
+	}
+	details.Summary, details.Commands, details.TestsRun = claimed.Summary, result.Commands, testsAmong(result.Commands, claimed.TestsRun)
+	if err == nil {
+		details.compare(w, claimed)
+		if !claimed.Success {
+			err = errors.New("Codex says that the task is not done") //nolint:staticcheck // Codex is a name.
+		}
+	}
+	if args.Model != "" && result.Model != args.Model {
+		details.note("%s was asked for, but %s answered.", args.Model, result.Model)
+	}
+	job.headline = fmt.Sprintf("%s changed · %s", count(len(details.FilesChanged), "file"), firstLine(details.Summary))
+	tests := make([]string, len(details.TestsRun))
+	for i, test := range details.TestsRun {
+		tests[i] = fmt.Sprintf("%.200s (exit %d)", test.Line, test.ExitCode)
+	}
+	return details.text("Files changed", "Tests run: "+cmp.Or(strings.Join(tests[max(len(tests)-20, 0):], "; "), "none")), err
+}
+
+// testsAmong picks the commands that start a test runner, or that the model calls tests.
+func testsAmong(commands []codex.Command, claimed []string) (tests []codex.Command) {
+	runner := regexp.MustCompile(`(?m)(^|[;&|(])\s*(\w+=\S*\s+|(timeout \S+|time|env|npx|bunx|sh|bash|(uv|poetry|pipenv) run|(bundle|pnpm) exec|python3? -m)\s+)*` +
+		`((go|cargo|npm|pnpm|yarn|bun|deno|dotnet|mvn|\./mvnw|gradle|\./gradlew|make|just|mix|swift|rake|zig build|flutter|dart)\s+(run\s+|-\S+\s+)*(test|check|nextest)\b|` +
+		`(\S*/)?(pytest|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest|bats)\b|node --test|(\S*/|)(run[_-]?)?tests?\.sh\b)`)
+	for _, command := range commands {
+		if runner.MatchString(command.Line) || slices.ContainsFunc(claimed, func(claim string) bool { return sameCommand(claim, command) }) {
+			tests = append(tests, command)
+		}
+	}
+	return tests
+}
+
+// sameCommand allows for a claim that adds a verdict, or leaves out a cd.
+func sameCommand(claim string, ran codex.Command) bool {
+	claim = strings.Trim(claim, "` ")
+	return claim != "" && (strings.HasPrefix(claim+" ", ran.Line+" ") || strings.HasPrefix(ran.Line+" ", claim+" ") || strings.Contains(ran.Line, "& "+claim))
+}
+
+// compare notes where the model's account differs from what happened.
+func (d *taskDetails) compare(w workspace, claimed account) {
+	d.Notes = append(d.Notes, claimed.Notes...)
+	unmentioned := slices.Clone(d.FilesChanged)
+	for _, file := range claimed.FilesChanged {
+		fromDir := file
+		if !filepath.IsAbs(file) {
+			fromDir = filepath.Join(w.dir, file)
+		}
+		fromDir, _ = filepath.Rel(w.root, fromDir)
+		meant := func(changed string) bool { return changed == fromDir || changed == filepath.Clean(file) }
+		if unmentioned = slices.DeleteFunc(unmentioned, meant); !slices.ContainsFunc(d.FilesChanged, meant) {
+			d.note("Codex says that it changed %s, but no such change is in the project's files (ignored ones are not watched).", file)
+		}
+	}
+	if len(unmentioned) > 0 {
+		d.note("Codex did not mention that it changed %s.", strings.Join(unmentioned, ", "))
+	}
+	for _, claim := range claimed.TestsRun {
+		if !slices.ContainsFunc(d.Commands, func(ran codex.Command) bool { return sameCommand(claim, ran) }) {
+			d.note("Codex says that it ran %q, but no such command ran.", claim)
+		}
+	}
+	for i, test := range d.TestsRun {
+		ranAgain := slices.ContainsFunc(d.TestsRun[i+1:], func(later codex.Command) bool { return later.Line == test.Line })
+		if claimed.Success && test.ExitCode != 0 && !ranAgain {
+			d.note("Codex reports success, but the last run of %q exited %d.", test.Line, test.ExitCode)
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pairhelm/tools/search"
+)
+
+// searcher shares one client between the search tools, so that they keep one pace.
+type searcher struct{ client *search.Client }
+
+type searchArgs struct {
+	Query      string `json:"query"`
+	MaxResults int    `json:"max_results,omitempty" default:"5" range:"1-10"`
+	Freshness  string `json:"freshness,omitempty" default:"any" enum:"any,day,week,month,year"`
+}
+
+// SearchDetails are the details of web_search.
+type SearchDetails struct {
+	Query       string          `json:"query"`
+	Backend     string          `json:"backend"`
+	ResultCount int             `json:"resultCount"`
+	Results     []search.Result `json:"results"`
+	ErrorKind   string          `json:"errorKind,omitempty"`
+}
+
+func (s searcher) webSearch() Tool {
+	return define(Tool{
+		Name: "web_search", Title: "Search the web", ReadOnly: true, OpenWorld: true,
+		Description: "Search the web. Gives titles, URLs, dates and snippets; read a result with web_fetch.",
+	}, func(ctx context.Context, job *job, args searchArgs, details *SearchDetails) (string, error) {
+		answer, err := s.search(ctx, job, args)
+		*details = SearchDetails{args.Query, answer.Provider, len(answer.Results), answer.Results, searchErrorKind(err)}
+		if err != nil {
+			return "", err
+		}
+		return listResults(args.Query, answer), nil
+	})
+}
+
+func (s searcher) search(ctx context.Context, job *job, args searchArgs) (search.Answer, error) {
+	job.progress("searching")
+	providers := search.Providers{
+		BraveKey: job.settings.BraveAPIKey, BraveURL: job.settings.BraveURL,
+		SearXNGURL: job.settings.SearXNGURL, DuckDuckGoURL: job.settings.DuckDuckGoURL,
+	}
+	answer, err := s.client.Search(ctx, providers, search.Query{Text: args.Query, Max: args.MaxResults, Freshness: args.Freshness})
+	answer.Results = append([]search.Result{}, answer.Results...)
+	job.warnings = append(job.warnings, answer.Warnings...)
+	job.headline = fmt.Sprintf("%s from %s", count(len(answer.Results), "result"), answer.Provider)
+	return answer, err
+}
+
+func searchErrorKind(err error) string {
+	if failure, ok := errors.AsType[*search.Error](err); ok {
+		return failure.Kind
+	}
+	return ""
+}
+
+func listResults(query string, answer search.Answer) string {
+	if len(answer.Results) == 0 {
+		return fmt.Sprintf("No results for %q from %s. Try fewer or other words, or a wider freshness.", query, answer.Provider)
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "Results for %q from %s:", query, answer.Provider)
+	for i, result := range answer.Results {
+		fmt.Fprintf(&b, "\n\n%d. **%s**\n   %s", i+1, result.Title, result.URL)
+		if result.Date != "" {
+			fmt.Fprintf(&b, " (%s)", result.Date)
+		}
+		if result.Snippet != "" {
+			b.WriteString("\n   " + result.Snippet)
+		}
+	}
+	return b.String()
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
