@@ -48,11 +48,11 @@ func (d Default) Merge(changes Changes) error {
 	})
 }
 
-// Replace makes changes the only overrides.
-func (d Default) Replace(changes Changes) error {
+// Clear removes every override.
+func (d Default) Clear() error {
 	var file defaultFile
 	return config.UpdateJSON(string(d), fileVersion, &file, func() error {
-		file.Tools = changes
+		file.Tools = Changes{}
 		return nil
 	})
 }

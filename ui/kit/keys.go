@@ -18,7 +18,7 @@ type Binding struct {
 	HintKey string // What the footer shows as the key, if not Keys[0].
 	Pinned  bool   // Stays in a footer that is too narrow for every hint.
 
-	Do func() tea.Cmd
+	Do func() tea.Cmd // Nil for a key that is handled elsewhere, and only explained here.
 	// Blocked, if set, says why the action cannot run now, or nothing when it can.
 	Blocked func() string
 }
@@ -52,7 +52,7 @@ func KeyNamed(name string) tea.KeyMsg {
 func (k Keymap) Press(key tea.KeyMsg) (cmd tea.Cmd, refusal Notice) {
 	name := KeyName(key)
 	for _, b := range k {
-		if !slices.Contains(b.Keys, name) {
+		if b.Do == nil || !slices.Contains(b.Keys, name) {
 			continue
 		}
 		if b.Blocked != nil {
@@ -131,4 +131,15 @@ func (k Keymap) Markdown() string {
 		}
 	}
 	return table.String()
+}
+
+// Keys splits key names at spaces, for a Binding.
+func Keys(names string) []string { return strings.Fields(names) }
+
+// Just makes an action that needs no command.
+func Just(action func()) func() tea.Cmd {
+	return func() tea.Cmd {
+		action()
+		return nil
+	}
 }

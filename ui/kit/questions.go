@@ -2,9 +2,11 @@ package kit
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Confirm asks a question. Only y agrees, so that a stray Enter loses nothing.
@@ -77,36 +79,50 @@ func (p *Prompt) Box(area Area) Box {
 
 // Menu offers a list to choose from.
 type Menu struct {
-	Title    string
-	Items    []MenuItem
-	Cursor   int
-	OnChoose func(index int) tea.Cmd
-	top      int
+	Title       string
+	items       []menuItem
+	cursor, top int
 }
 
-// MenuItem is one choice. Both texts may come from outside.
-type MenuItem struct{ Label, Detail string }
+type menuItem struct {
+	label, detail string
+	choose        func() tea.Cmd
+}
+
+// Add appends a choice. Both texts may come from outside.
+func (m *Menu) Add(label, detail string, choose func() tea.Cmd) {
+	m.items = append(m.items, menuItem{label, detail, choose})
+}
+
+// Preselect puts the cursor on the choice with a label, if there is one.
+func (m *Menu) Preselect(label string) {
+	m.cursor = max(slices.IndexFunc(m.items, func(item menuItem) bool { return item.label == label }), 0)
+}
 
 // Press implements Dialog.
 func (m *Menu) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
-	if rows, ok := Motion(key, area.Rows, len(m.Items)); ok {
-		m.Cursor = max(min(m.Cursor+rows, len(m.Items)-1), 0)
-		m.top = Reveal(m.top, m.Cursor, area.Rows, len(m.Items))
+	if rows, ok := Motion(key, area.Rows, len(m.items)); ok {
+		m.cursor = max(min(m.cursor+rows, len(m.items)-1), 0)
+		m.top = Reveal(m.top, m.cursor, area.Rows, len(m.items))
 	}
-	if KeyName(key) == "enter" && len(m.Items) > 0 {
-		return true, func() tea.Cmd { return m.OnChoose(m.Cursor) }
+	if KeyName(key) == "enter" && len(m.items) > 0 {
+		return true, m.items[m.cursor].choose
 	}
 	return KeyName(key) == "esc", nil
 }
 
 // Box implements Dialog.
 func (m *Menu) Box(area Area) Box {
-	top := Reveal(m.top, m.Cursor, area.Rows, len(m.Items))
+	top := Reveal(m.top, m.cursor, area.Rows, len(m.items))
 	var lines []string
-	for i, item := range Window(m.Items, top, area.Rows) {
-		lines = append(lines, Row(area.Theme, Line(item.Label)+"  "+area.Muted.Render(Line(item.Detail)), area.Width, top+i == m.Cursor))
+	column := 0
+	for _, item := range m.items {
+		column = max(column, min(ansi.StringWidth(Line(item.label)), area.Width*2/3))
 	}
-	return Box{m.Title, Position(top, area.Rows, len(m.Items)), lines, Hints("enter", "choose", "esc", "cancel")}
+	for i, item := range Window(m.items, top, area.Rows) {
+		lines = append(lines, Row(area.Theme, Fit(Line(item.label), column)+"  "+area.Muted.Render(Line(item.detail)), area.Width, top+i == m.cursor))
+	}
+	return Box{m.Title, Position(top, area.Rows, len(m.items)), lines, Hints("enter", "choose", "esc", "cancel")}
 }
 
 // Row draws a line of a list, width cells wide, behind two cells for the cursor.

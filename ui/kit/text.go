@@ -5,6 +5,7 @@ package kit
 import (
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -81,4 +82,48 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Styled is Wrap with a style on each line.
+func Styled(style Style, s string, width int) []string {
+	lines := Wrap(s, width)
+	for i, line := range lines {
+		lines[i] = style.Render(line)
+	}
+	return lines
+}
+
+// Field sets a label in a column of its own, with outside text wrapped beside it.
+func Field(th *Theme, label, text string, column, width int) []string {
+	column = min(column, width/2)
+	lines := Wrap(text, width-column)
+	for i, line := range lines {
+		lines[i], label = Fit(th.Muted.Render(label), column)+line, ""
+	}
+	return lines
+}
+
+// Thousands words a large number briefly: 950, 4.1k, 360k.
+func Thousands(n int) string {
+	switch {
+	case n < 1000:
+		return fmt.Sprint(n)
+	case n < 99_950:
+		return fmt.Sprintf("%.1fk", float64(n)/1000)
+	}
+	return fmt.Sprintf("%.0fk", float64(n)/1000)
+}
+
+// Ago words the age of something.
+func Ago(then time.Time) string {
+	switch age := time.Since(then); {
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return Count(int(age.Minutes()), "minute") + " ago"
+	case age < 48*time.Hour:
+		return Count(int(age.Hours()), "hour") + " ago"
+	default:
+		return Count(int(age.Hours()/24), "day") + " ago"
+	}
 }

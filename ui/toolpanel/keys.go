@@ -1,0 +1,188 @@
+package toolpanel
+
+import (
+	"fmt"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"pairhelm/session/selection"
+	"pairhelm/ui/kit"
+	"pairhelm/ui/trytool"
+)
+
+func (p *Panel) keymap() kit.Keymap {
+	keys, do := kit.Keys, kit.Just
+	return kit.Keymap{
+		{Keys: keys("up down k j"), Help: "Move, or scroll Details"},
+		{Keys: keys("pgup pgdown home end"), Help: "Move by a page, or to either end"},
+		{Keys: keys("space"), Help: "Stage the opposite state; on a group, for all its tools", Hint: "toggle", Do: do(p.toggle), Blocked: p.needRow},
+		{Keys: keys("a"), Help: "Stage the tool, or the group's matching tools, as active", Do: do(func() { p.set(selection.On) }), Blocked: p.needRow},
+		{Keys: keys("d"), Help: "Stage them as inactive", Do: do(func() { p.set(selection.Off) }), Blocked: p.needRow},
+		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: "block", Do: do(p.block), Blocked: p.needRow},
+		{Keys: keys("u"), Help: "Undo the last staging step", Hint: "undo", Do: do(p.undo)},
+		{Keys: keys("/"), Help: "Filter by name; Tab adds descriptions, Enter keeps the filter", Hint: "filter", Do: do(p.startFilter)},
+		{Keys: keys("["), Help: "Previous source tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { p.list.stepTab(-1) })},
+		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { p.list.stepTab(1) })},
+		{Keys: keys("left h"), Help: "Fold the group, or go back to the list", Do: do(func() { p.sideways(true) })},
+		{Keys: keys("right l"), Help: "Unfold the group, or go to Details", Do: do(func() { p.sideways(false) })},
+		{Keys: keys("enter"), Help: "Fold or unfold the group, or open Details", Do: do(p.enter), Blocked: p.needRow},
+		{Keys: keys("tab shift+tab"), Help: "Switch panes", Do: do(func() { p.focus = onDetails - p.focus })},
+		{Keys: keys("p"), Help: "Presets and defaults", Hint: "presets", Do: p.showPresets, Blocked: p.needRow},
+		{Keys: keys("t"), Help: "Try one of pairhelm's own tools", Hint: "try", Do: p.try, Blocked: p.whyNotTry},
+		{Keys: keys("s"), Help: "Sort by name, by cost, by use (least first) or as registered", Hint: "sort", Do: do(p.list.nextOrder)},
+		{Keys: keys("c"), Help: "Choose another Pi session, or the project default", Do: func() tea.Cmd { return p.findTargets(true) }, Blocked: p.whyNotLeave},
+		{Keys: keys(p.ApplyKey), Help: "Apply and save every staged change", Hint: "apply", Pinned: true, Do: p.apply, Blocked: p.whyNotApply},
+		{Keys: keys("?"), Help: "This guide", Hint: "help", Pinned: true, Do: do(func() { p.dialogs.Show(&kit.Pager{Title: "Guide", Lines: p.guide}) })},
+		{Keys: keys("esc"), Help: "Leave Details, clear the filter, or close", Do: p.escape},
+		{Keys: keys("q ctrl+c"), Help: "Close, asking first if anything is staged"},
+	}
+}
+
+func (p *Panel) needRow() string {
+	if len(p.list.rows) == 0 {
+		return "No tool is selected"
+	}
+	return ""
+}
+
+func (p *Panel) whyNotLeave() string {
+	if p.stage.Len() > 0 && !p.link.gone {
+		return "Apply or undo what is staged first"
+	}
+	return ""
+}
+
+func (p *Panel) anyWillBe(state selection.State) bool {
+	return slices.ContainsFunc(p.list.chosen(), func(t *selection.Tool) bool { return p.stage.After(t) == state })
+}
+
+func (p *Panel) toggle() {
+	if p.anyWillBe(selection.Active) {
+		p.stageAll(selection.Off)
+	} else {
+		p.stageAll(selection.On)
+	}
+}
+
+func (p *Panel) set(choice selection.Choice) {
+	p.stageAll(choice)
+	if choice == selection.Off && p.anyWillBe(selection.OnDemand) {
+		p.notice = kit.Notice{Text: "◌ stays within reach of codemode and tool search; only b stops it", Tone: kit.Warning}
+	}
+}
+
+// stageAll leaves blocks alone, so that no key but b can lift one.
+func (p *Panel) stageAll(choice selection.Choice) {
+	p.stageEach(func(tool *selection.Tool) selection.Choice {
+		if p.stage.After(tool) == selection.Blocked {
+			return ""
+		}
+		return choice
+	})
+}
+
+func (p *Panel) block() {
+	lift := !slices.ContainsFunc(p.list.chosen(), func(t *selection.Tool) bool {
+		return p.stage.After(t) != selection.Blocked && t.Allows(selection.Block)
+	})
+	p.stageEach(func(tool *selection.Tool) selection.Choice {
+		switch {
+		case !lift:
+			return selection.Block
+		case tool.State == selection.Blocked:
+			return tool.Unblocked()
+		case tool.State == selection.Active:
+			return selection.On
+		}
+		return selection.Off
+	})
+}
+
+func (p *Panel) stageEach(choose func(*selection.Tool) selection.Choice) {
+	chosen := p.list.chosen()
+	if p.stage.Set(chosen, choose) > 0 {
+		p.list.recount()
+		return
+	}
+	switch tool := chosen[0]; {
+	case len(chosen) > 1:
+		p.notice.Text = "Nothing to change in this group"
+	case p.stage.After(tool) == selection.Blocked:
+		p.notice = kit.Notice{Text: tool.Label + " is blocked; b lifts that", Tone: kit.Warning}
+	case tool.Locked != "":
+		p.notice = kit.Notice{Text: fmt.Sprintf("%s is %s", tool.Label, tool.Locked), Tone: kit.Warning}
+	default:
+		p.notice.Text = fmt.Sprintf("%s is already %s", tool.Label, p.stage.After(tool))
+	}
+}
+
+func (p *Panel) undo() {
+	if !p.stage.Undo() {
+		p.notice.Text = "Nothing to undo"
+	}
+	p.list.recount()
+}
+
+func (p *Panel) startFilter() { p.focus, p.filter = onFilter, kit.NewInput(p.list.filter, "") }
+
+func (p *Panel) sideways(left bool) {
+	switch r := p.list.selected(); {
+	case p.focus == onList && r.group != nil && r.tool == nil:
+		p.list.fold(left)
+	case left:
+		p.focus = onList
+	default:
+		p.focus = onDetails
+	}
+}
+
+func (p *Panel) enter() {
+	r := p.list.selected()
+	p.sideways(r.tool == nil && !p.list.folded[r.group.name])
+}
+
+func (p *Panel) escape() tea.Cmd {
+	switch {
+	case p.focus == onDetails && !p.wide():
+		p.focus = onList
+	case p.list.filter != "":
+		p.list.setFilter("", false)
+	default:
+		return kit.RequestClose
+	}
+	return nil
+}
+
+func (p *Panel) whyNotTry() string {
+	if tool := p.list.selected().tool; tool == nil || !tool.Own {
+		return "Only pairhelm's own tools can be tried here; select one, such as web_fetch"
+	}
+	return ""
+}
+
+func (p *Panel) try() tea.Cmd {
+	tool, err := p.Registry.Find(p.list.selected().tool.Name)
+	if err != nil {
+		p.notice = kit.Failed(err)
+		return nil
+	}
+	p.trial = trytool.New(p.Registry, tool, p.Dir, p.work)
+	p.trial.Update(kit.ThemeMsg{Theme: p.theme})
+	return p.trial.Update(tea.WindowSizeMsg{Width: p.layout.Width, Height: p.layout.Height})
+}
+
+func (p *Panel) guide(th *kit.Theme, width int) (lines []string) {
+	for _, state := range [][2]string{
+		{"●", "Active: declared to the model."},
+		{"○", "Inactive: the model cannot call it, unless something else switches it on."},
+		{"◌", "On demand: not declared, but within reach of codemode and tool search."},
+		{"⊘", "Blocked: never declared and never run."},
+		{"●→○", "Staged: the state now, and after " + p.ApplyKey + ". △ counts these."},
+		{"×3", "Calls on this branch."},
+		{"180", fmt.Sprintf("Tokens that it adds to each request while active, at %d bytes a token.", selection.BytesPerToken)},
+	} {
+		lines = append(lines, kit.Field(th, state[0], state[1], 5, width)...)
+	}
+	return slices.Concat(lines, []string{""}, p.keys.Guide(th, width))
+}

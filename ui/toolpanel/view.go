@@ -1,0 +1,199 @@
+package toolpanel
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"pairhelm/session/selection"
+	"pairhelm/ui/kit"
+)
+
+// markColumn is the indent and the state column, after which every name starts.
+const markColumn = 7
+
+// View implements kit.Screen.
+func (p *Panel) View() string {
+	if p.trial != nil {
+		return p.trial.View()
+	}
+	th, rows := p.theme, p.layout.BodyRows
+	listWidth, detailsWidth := p.paneWidths()
+	list := kit.Pane{Title: p.listTitle(), Note: kit.Position(p.list.top, rows, len(p.list.rows)), Width: listWidth, Focused: p.focus != onDetails}
+	details := kit.Pane{Title: "Details", Note: kit.Position(p.detailsTop, rows, len(p.details)), Width: detailsWidth,
+		Lines: kit.Window(p.details, p.detailsTop, rows), Focused: p.focus == onDetails}
+	panes := []kit.Pane{details}
+	if p.wide() || p.focus != onDetails {
+		list.Lines = p.listLines(listWidth)
+		if panes = []kit.Pane{list}; p.wide() {
+			panes = append(panes, details)
+		}
+	}
+	header := []string{p.counts(), p.list.tabs().View(th, p.layout.Inner())}
+	return p.dialogs.Over(th, kit.Frame{Layout: p.layout, Header: header, Panes: panes, Notice: p.notice, Footer: p.footer()}.View(th))
+}
+
+func (p *Panel) counts() string {
+	th, t := p.theme, p.list.totals
+	parts := []string{th.Bold.Render(fmt.Sprint("Tools ", t.tools)), th.Good.Render(fmt.Sprint("● ", t.active)), th.Muted.Render(fmt.Sprint("○ ", t.inactive))}
+	if t.onDemand > 0 {
+		parts = append(parts, th.Accent.Render(fmt.Sprint("◌ ", t.onDemand)))
+	}
+	if t.blocked > 0 {
+		parts = append(parts, th.Bad.Render(fmt.Sprint("⊘ ", t.blocked)))
+	}
+	pending, cost := th.Muted, "~"+kit.Thousands(t.tokensNow)
+	if p.stage.Len() > 0 {
+		pending, cost = th.Pending, cost+" → "+kit.Thousands(t.tokens)
+	}
+	parts = append(parts, pending.Render(fmt.Sprint("△ ", p.stage.Len())))
+	var left string
+	for _, fit := range [][2]string{{"  ·  ", " tokens/request"}, {"  ·  ", " tokens"}, {" · ", " tokens"}, {"  ", ""}} {
+		if left = strings.Join(parts, th.Border.Render(fit[0])); ansi.StringWidth(left+cost+fit[1])+2 <= p.layout.Inner() {
+			return kit.Spread(left, pending.Render(cost+fit[1]), p.layout.Inner())
+		}
+	}
+	return left
+}
+
+func (p *Panel) listTitle() string {
+	title := "Tools"
+	if p.list.order != asRegistered {
+		title += " " + p.list.order.String()
+	}
+	if p.list.filter != "" {
+		matching := 0
+		for _, g := range p.list.groups {
+			matching += len(g.matching)
+		}
+		title += fmt.Sprintf(" /%s (%d/%d)", p.list.filter, matching, p.list.counts[sources()[p.list.tab]])
+	}
+	return title
+}
+
+func (p *Panel) footer() string {
+	th, width := p.theme, p.layout.Inner()
+	if p.focus != onFilter {
+		return p.keys.Footer(th, width)
+	}
+	scope := "search descriptions too"
+	if p.list.deep {
+		scope = "names only"
+	}
+	return kit.Spread(th.Accent.Render("/")+p.filter.View(th, width-1), kit.Hints("enter", "keep", "tab", scope, "esc", "clear").Footer(th, width*2/3), width)
+}
+
+func (p *Panel) listLines(width int) []string {
+	if len(p.list.rows) == 0 {
+		return kit.Styled(p.theme.Muted, p.whyEmpty(), width)
+	}
+	lines := make([]string, min(p.layout.BodyRows, len(p.list.rows)-p.list.top))
+	for line := range lines {
+		at := p.list.rowAt(line)
+		if r := p.list.rows[at]; r.tool != nil {
+			lines[line] = kit.Row(p.theme, p.toolLine(r.tool, width-2), width, at == p.list.cursor)
+		} else {
+			lines[line] = kit.Row(p.theme, p.groupLine(r.group, width-2), width, at == p.list.cursor)
+		}
+	}
+	for _, remark := range p.Remarks {
+		lines = slices.Concat(lines, []string{""}, kit.Styled(p.theme.Warn, "! "+remark, width))
+	}
+	return lines
+}
+
+func (p *Panel) whyEmpty() string {
+	switch {
+	case !p.link.loaded:
+		return "Reading the tools…"
+	case p.list.filter != "" && !p.list.deep:
+		return fmt.Sprintf("No name here matches %q. Tab in the filter searches descriptions too, and Escape clears it.", p.list.filter)
+	case p.list.filter != "":
+		return fmt.Sprintf("No name or description here matches %q. Escape clears the filter.", p.list.filter)
+	}
+	return "No tools are registered."
+}
+
+func (p *Panel) groupLine(g *group, width int) string {
+	arrow, count := "▾ ", fmt.Sprintf(" (%d)", len(g.tools))
+	if p.list.folded[g.name] {
+		arrow = "▸ "
+	}
+	if p.list.filter != "" {
+		count = fmt.Sprintf(" (%d/%d)", len(g.matching), len(g.tools))
+	}
+	name := ansi.Truncate(kit.Line(g.name), max(width-len(count)-9, 8), "…")
+	return kit.Spread(p.theme.Bold.Render(arrow+name)+p.theme.Muted.Render(count), p.theme.Bold.Render(kit.Thousands(g.tokens)), width)
+}
+
+func (p *Panel) toolLine(tool *selection.Tool, width int) string {
+	th, after := p.theme, p.stage.After(tool)
+	style, mark := look(th, tool.State)
+	if mark = style.Render(mark) + "    "; after != tool.State {
+		_, from := look(th, tool.State)
+		_, to := look(th, after)
+		mark = th.Pending.Render(from+"→"+to) + "  "
+	}
+	cost, calls := fmt.Sprintf("%5s", kit.Thousands(tool.Tokens)), ""
+	if after != selection.Active {
+		cost = th.Muted.Render(cost)
+	}
+	if tool.Calls > 0 {
+		calls = fmt.Sprint("×", tool.Calls)
+	}
+	hint, short := hints(th, tool)
+	if width < 40 {
+		return "  " + mark + p.label(tool)
+	}
+	right := " " + th.Muted.Render(fmt.Sprintf("%3s", calls)) + cost
+	if room := width - markColumn - ansi.StringWidth(right); ansi.StringWidth(hint)+len(tool.Label)+1 > room {
+		hint = short
+	}
+	right = " " + hint + right
+	return "  " + mark + kit.Fit(p.label(tool), width-markColumn-ansi.StringWidth(right)) + right
+}
+
+// hints gives a tool's most telling trait, in full and for little room.
+func hints(th *kit.Theme, tool *selection.Tool) (full, short string) {
+	switch {
+	case tool.Locked != "":
+		return th.Muted.Render("unavailable"), th.Muted.Render("n/a")
+	case tool.Destructive:
+		return th.Warn.Render("destructive"), th.Warn.Render("destr.")
+	case tool.ReadOnly:
+		return th.Muted.Render("read-only"), th.Muted.Render("r/o")
+	}
+	return "", ""
+}
+
+func (p *Panel) label(tool *selection.Tool) string {
+	label := kit.Line(tool.Label)
+	if p.list.filter == "" {
+		return label
+	}
+	hits := p.list.hits(label)
+	var b strings.Builder
+	for i, r := range label {
+		if slices.Contains(hits, i) {
+			b.WriteString(p.theme.Match.Render(string(r)))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func look(th *kit.Theme, state selection.State) (kit.Style, string) {
+	switch state {
+	case selection.Active:
+		return th.Good, "●"
+	case selection.OnDemand:
+		return th.Accent, "◌"
+	case selection.Blocked:
+		return th.Bad, "⊘"
+	default:
+		return th.Muted, "○"
+	}
+}

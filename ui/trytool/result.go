@@ -1,0 +1,126 @@
+package trytool
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pairhelm/tools"
+	"pairhelm/tools/search"
+	"pairhelm/ui/kit"
+)
+
+const (
+	readableTab = iota
+	modelTab
+	detailsTab
+	tabCount
+)
+
+// result is a finished call, and the reader's place in it.
+type result struct {
+	tools.Result
+	name    string
+	hits    []search.Result
+	summary string
+
+	tab, top, cursor int
+	lines            []string
+	hitLines         []int // Where each search result starts.
+}
+
+func newResult(name string, outcome tools.Result) *result {
+	r := &result{Result: outcome, name: name}
+	switch details := outcome.Details.(type) {
+	case tools.SearchDetails:
+		r.hits = details.Results
+	case tools.SearchCodexDetails:
+		if r.hits, r.summary = details.Results, strings.Join(details.Warnings, "\n"); details.Summary != nil {
+			r.summary = *details.Summary + "\n" + r.summary
+		}
+	}
+	return r
+}
+
+func (r *result) browsing() bool { return r.tab == readableTab && len(r.hits) > 0 }
+
+func (r *result) tabs() kit.Tabs {
+	return kit.Tabs{Labels: []string{"Readable", "As the model gets it", "Details"}, Current: r.tab}
+}
+
+func (r *result) stepTab(step int) { r.tab, r.top = (r.tab+step+tabCount)%tabCount, 0 }
+
+func (r *result) headline(th *kit.Theme) string {
+	if r.IsError {
+		return th.Bad.Render("✗ " + kit.Line(r.Headline))
+	}
+	return th.Good.Render("✓ " + kit.Line(r.Headline))
+}
+
+// move goes from hit to hit while there is one to go to, and otherwise scrolls.
+func (r *result) move(rows, page int) {
+	if next := max(min(r.cursor+rows, len(r.hits)-1), 0); r.browsing() && next != r.cursor {
+		r.cursor = next
+		r.top = kit.Reveal(kit.Reveal(r.top, r.hitLines[next]+3, page, len(r.lines)), r.hitLines[next], page, len(r.lines))
+		return
+	}
+	r.top = kit.ClampTop(r.top+rows, page, len(r.lines))
+}
+
+func (r *result) reflow(th *kit.Theme, width int) {
+	r.lines, r.hitLines = nil, nil
+	switch {
+	case r.tab == detailsTab:
+		data, _ := json.MarshalIndent(r.Details, "", "  ")
+		r.lines = kit.Wrap(string(data), width)
+	case r.tab == modelTab:
+		r.lines = kit.Wrap(r.Text, width)
+	case r.browsing():
+		for _, hit := range r.hits {
+			r.hitLines = append(r.hitLines, len(r.lines))
+			r.lines = append(r.lines, "  "+th.Title.Render(kit.Line(hit.Title)), "  "+th.Muted.Render(kit.Line(hit.URL+"  "+hit.Date)))
+			r.lines = append(append(r.lines, kit.Field(th, "", hit.Snippet, 2, width)...), "")
+		}
+		r.lines = append(r.lines, kit.Wrap(r.summary, width)...)
+	default:
+		r.lines = readable(th, r.Text, width)
+	}
+}
+
+func (r *result) window(th *kit.Theme, width, rows int) []string {
+	lines := slices.Clone(kit.Window(r.lines, r.top, rows))
+	for i := range lines {
+		if r.browsing() && kit.ClampTop(r.top, rows, len(r.lines))+i == r.hitLines[r.cursor] {
+			lines[i] = kit.Row(th, lines[i][2:], width, true)
+		}
+	}
+	return lines
+}
+
+// readable sets off headings, code and diffs, and drops the addresses of links.
+func readable(th *kit.Theme, text string, width int) (lines []string) {
+	link := regexp.MustCompile(`!?\[([^\]]*)\]\([^)]*\)`)
+	inCode, inDiff := false, false
+	for line := range strings.SplitSeq(text, "\n") {
+		var style kit.Style
+		inDiff = inDiff || !inCode && strings.HasPrefix(line, "diff --git ")
+		switch {
+		case inDiff && strings.HasPrefix(line, "+"):
+			style = th.Good
+		case inDiff && strings.HasPrefix(line, "-"):
+			style = th.Bad
+		case inDiff:
+		case strings.HasPrefix(strings.TrimSpace(line), "```"):
+			style, inCode = th.Border, !inCode
+		case inCode:
+			style = th.String
+		case strings.HasPrefix(line, "#"):
+			style, line = th.Title, link.ReplaceAllString(line, "$1")
+		default:
+			line = link.ReplaceAllString(line, "$1")
+		}
+		lines = append(lines, kit.Styled(style, line, width)...)
+	}
+	return lines
+}
