@@ -2,6 +2,7 @@ package pair
 
 import (
 	"context"
+	"fmt"
 
 	"pairhelm/session/worktree"
 )
@@ -57,10 +58,12 @@ type Work struct {
 	Branch  string
 	Changes []worktree.Change
 	Sources map[string]string // The changed files, and those with findings.
+	Version string            // Equal for equal changes and sources.
 }
 
 // Work gives all that a pairing covers, or the uncommitted work if pairing is nil.
-func (p *Project) Work(ctx context.Context, pairing *Pairing) (work Work, err error) {
+// It reuses known if nothing has changed since.
+func (p *Project) Work(ctx context.Context, pairing *Pairing, known Work) (work Work, err error) {
 	if pairing == nil {
 		pairing = &Pairing{}
 	}
@@ -74,6 +77,9 @@ func (p *Project) Work(ctx context.Context, pairing *Pairing) (work Work, err er
 	}
 	if span.continues {
 		span.from = pairing.origin
+	}
+	if work.Version = fmt.Sprint(span.from, span.to, span.head, pairing.paths()); work.Version == known.Version {
+		return known, nil
 	}
 	if work.Changes, err = repo.Diff(ctx, span.from, span.to); err != nil {
 		return work, err

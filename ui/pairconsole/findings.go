@@ -1,0 +1,185 @@
+package pairconsole
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pairhelm/session/pair"
+	"pairhelm/ui/kit"
+)
+
+// findingList is the findings by file. The cursor counts findings, and top counts rows.
+type findingList struct {
+	scroller
+	shown []*pair.Finding
+	rows  []findingRow
+	first []int // Each finding's first row.
+}
+
+type findingRow struct {
+	finding int
+	part    rowPart
+}
+
+type rowPart int
+
+const (
+	fileHeading rowPart = iota
+	titleLine
+	doubtLine
+)
+
+func (l *findingList) load(pairing *pair.Pairing, filter string) {
+	was := ""
+	if l.cursor < len(l.shown) {
+		was = l.shown[l.cursor].ID
+	}
+	l.shown, l.rows, l.first = nil, nil, nil
+	if pairing == nil {
+		return
+	}
+	words, worst := strings.Fields(strings.ToLower(filter)), map[string]int{}
+	for i := range pairing.Findings {
+		if f := &pairing.Findings[i]; matches(f, words) {
+			l.shown, worst[f.File] = append(l.shown, f), max(worst[f.File], weight(f))
+		}
+	}
+	slices.SortStableFunc(l.shown, func(a, b *pair.Finding) int {
+		return cmp.Or(worst[b.File]-worst[a.File], cmp.Compare(a.File, b.File), weight(b)-weight(a))
+	})
+	for i, f := range l.shown {
+		if i == 0 || f.File != l.shown[i-1].File {
+			l.rows = append(l.rows, findingRow{i, fileHeading})
+		}
+		l.first, l.rows = append(l.first, len(l.rows)), append(l.rows, findingRow{i, titleLine})
+		if f.Doubt() != "" {
+			l.rows = append(l.rows, findingRow{i, doubtLine})
+		}
+	}
+	l.move(0, len(l.shown))
+	l.selectID(was)
+}
+
+func weight(f *pair.Finding) int {
+	return slices.Index([]pair.Severity{pair.Low, pair.Medium, pair.High}, f.Severity)
+}
+
+func matches(f *pair.Finding, words []string) bool {
+	if len(words) == 0 {
+		return true
+	}
+	text := strings.ToLower(strings.Join([]string{f.ID, f.File, f.Title, f.Body, string(f.Severity), string(f.Decision), f.Doubt()}, " "))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+func (l *findingList) selectID(id string) {
+	if i := slices.IndexFunc(l.shown, func(f *pair.Finding) bool { return f.ID == id }); i >= 0 {
+		l.cursor = i
+	}
+}
+
+func (l *findingList) click(row int) {
+	if l.top+row < len(l.rows) {
+		l.cursor = l.rows[l.top+row].finding
+	}
+}
+
+// stepFile goes to the first finding of the next or the previous file.
+func (l *findingList) stepFile(step int) {
+	if len(l.shown) == 0 {
+		return
+	}
+	for i := l.cursor + step; i >= 0 && i < len(l.shown); i += step {
+		if l.shown[i].File != l.shown[l.cursor].File && (i == 0 || l.shown[i-1].File != l.shown[i].File) {
+			l.cursor = i
+			return
+		}
+	}
+}
+
+// reveal shows the rows on either side too, which may be its heading and its doubt.
+func (l *findingList) reveal(page int) {
+	if len(l.shown) > 0 {
+		for _, near := range []int{1, -1, 0} {
+			l.top = kit.Reveal(l.top, l.first[l.cursor]+near, page, len(l.rows))
+		}
+	}
+}
+
+func (l *findingList) lines(th *kit.Theme, width, page int) (lines []string) {
+	for _, row := range kit.Window(l.rows, l.top, page) {
+		switch f := l.shown[row.finding]; row.part {
+		case fileHeading:
+			lines = append(lines, th.Bold.Render(tail(f.File, width)))
+		case doubtLine:
+			lines = append(lines, "         "+th.Muted.Render(f.Doubt()))
+		case titleLine:
+			style, level := severity(th, f)
+			title := kit.Line(f.Title)
+			if f.Resolved || f.Decision == pair.Rejected {
+				title = th.Muted.Render(title)
+			}
+			lines = append(lines, kit.Row(th, mark(th, f)+" "+style.Render(kit.Fit(level, 5))+title, width, row.finding == l.cursor))
+		}
+	}
+	return lines
+}
+
+// tail keeps the end of a long path, which says the most.
+func tail(path string, width int) string {
+	if runes := []rune(kit.Line(path)); len(runes) > width && width > 1 {
+		return "…" + string(runes[len(runes)-width+1:])
+	}
+	return kit.Line(path)
+}
+
+func severity(th *kit.Theme, f *pair.Finding) (kit.Style, string) {
+	level := max(weight(f), 0)
+	style := [...]kit.Style{th.Accent, th.Warn, th.Bad}[level]
+	if f.Resolved || f.Decision == pair.Rejected {
+		style = th.Muted
+	}
+	return style, [...]string{"LOW", "MED", "HIGH"}[level]
+}
+
+func mark(th *kit.Theme, f *pair.Finding) string {
+	switch {
+	case f.Resolved:
+		return th.Good.Render("=")
+	case f.Decision == pair.Accepted:
+		return th.Good.Render("✓")
+	case f.Decision == pair.Rejected:
+		return th.Bad.Render("✗")
+	case f.Decision == pair.Deferred:
+		return th.Pending.Render("…")
+	}
+	return " "
+}
+
+// card is a finding as it is set into the code.
+func card(th *kit.Theme, f *pair.Finding, width int) []string {
+	style, level := severity(th, f)
+	inner := max(min(width, 100)-4, 1)
+	body := slices.Concat(kit.Styled(th.Bold, f.Title, inner), kit.Wrap(f.Body, inner))
+	add := func(style kit.Style, text string) { body = append(body, kit.Styled(style, text, inner)...) }
+	if f.Recommendation != "" {
+		add(th.Good, "Fix: "+f.Recommendation)
+	}
+	if f.Evidence == pair.Changed || f.Evidence == pair.NotFound {
+		add(th.Muted, "Quoted: "+f.Quote)
+	}
+	if f.Decision != pair.Undecided {
+		add(th.Pending, f.Label.String())
+	}
+	for _, reply := range f.Replies {
+		add(th.Accent, "\nYou: "+reply.Question)
+		add(kit.Style{}, reply.Answer)
+	}
+	heading := kit.Fit(kit.Line(" "+level+" · "+cmp.Or(f.Doubt(), string(f.Evidence))+" · "+f.ID+" ")+strings.Repeat("─", inner+2), inner+2)
+	lines := []string{style.Render("╭" + strings.Replace(heading, "─…", "──", 1) + "╮")}
+	for _, line := range body {
+		lines = append(lines, style.Render("│")+" "+kit.Fit(line, inner)+" "+style.Render("│"))
+	}
+	return append(lines, style.Render("╰"+strings.Repeat("─", inner+2)+"╯"))
+}

@@ -1,0 +1,130 @@
+package pairconsole
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"pairhelm/session/pair"
+	"pairhelm/ui/kit"
+)
+
+// state is what the console has read of the project. Other processes change it too.
+type state struct {
+	loaded   bool
+	pairing  *pair.Pairing
+	changes  pair.Work
+	standing pair.Standing
+	marker   pair.Marker
+	trouble  error
+}
+
+// feed keeps to one read at a time, and one timer.
+type feed struct {
+	reading, again, ticking bool
+	cost                    time.Duration
+	lastRead                time.Time
+}
+
+func (c *Console) subscribe() tea.Cmd {
+	project := c.Project
+	return c.do(func(ctx context.Context) then {
+		changed, err := project.Changed(ctx)
+		if err != nil {
+			// The timer still brings every change, a little later.
+			return nil
+		}
+		return func(c *Console) tea.Cmd { return c.await(changed) }
+	})
+}
+
+func (c *Console) await(changed <-chan struct{}) tea.Cmd {
+	return c.do(func(context.Context) then {
+		if _, open := <-changed; !open {
+			return nil
+		}
+		return func(c *Console) tea.Cmd { return tea.Batch(c.reload(), c.await(changed)) }
+	})
+}
+
+func (c *Console) reload() tea.Cmd {
+	if c.feed.again = c.feed.reading; c.feed.reading {
+		return nil
+	}
+	c.feed.reading = true
+	project, known, runner := c.Project, c.changes, c.Runner
+	return c.do(func(ctx context.Context) then {
+		began, next := time.Now(), state{loaded: true}
+		var faults [5]error
+		next.pairing, faults[0] = project.Current(ctx)
+		next.changes, faults[1] = project.Work(ctx, next.pairing, known)
+		next.standing, faults[2] = project.Standing()
+		next.marker, faults[3] = project.Marker()
+		_, faults[4] = runner.Locate()
+		next.trouble = errors.Join(faults[:]...)
+		cost := time.Since(began)
+		return func(c *Console) tea.Cmd { return c.take(next, cost) }
+	})
+}
+
+func (c *Console) take(next state, cost time.Duration) tea.Cmd {
+	first := !c.loaded
+	c.feed.reading, c.feed.cost, c.feed.lastRead = false, cost, time.Now()
+	if next.changes.Version != c.changes.Version {
+		c.code.documents = nil
+	}
+	same := next.changes.Version == c.changes.Version && reflect.DeepEqual(next.pairing, c.pairing)
+	if c.state = next; !same {
+		c.redraw()
+	}
+	if first && c.OfferMarker && c.marker.Path == "" && c.pairing == nil && c.trouble == nil {
+		c.offerMarker()
+	}
+	if c.feed.again {
+		return c.reload()
+	}
+	return c.tick()
+}
+
+// tick keeps the elapsed time moving, and follows edits, which no journal reports. A
+// large project is read less often.
+func (c *Console) tick() tea.Cmd {
+	if c.feed.ticking {
+		return nil
+	}
+	c.feed.ticking = true
+	return c.do(func(ctx context.Context) then {
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+		}
+		return func(c *Console) tea.Cmd {
+			if c.feed.ticking = false; time.Since(c.feed.lastRead) < max(1500*time.Millisecond, 20*c.feed.cost) {
+				return c.tick()
+			}
+			return tea.Batch(c.reload(), c.tick())
+		}
+	})
+}
+
+func (c *Console) offerMarker() {
+	c.dialogs.Show(kit.Confirm{Title: "Set up automatic reviews?", Yes: "create the marker", No: "not now",
+		Text: "Codex can review Pi's edits as they happen. That takes a marker, .codex-pair/context.md, in which you can describe the project, " +
+			"and then your consent. Creating it sends nothing.",
+		OnYes: func() tea.Cmd {
+			if err := c.Project.CreateMarker(); err != nil {
+				return c.fail(err)
+			}
+			return tea.Batch(c.reload(), c.allow())
+		}})
+}
+
+// running reports whether the reviewer is at work, whoever asked.
+func (c *Console) running() bool {
+	return c.job != nil || c.pairing != nil && c.pairing.Status == pair.Active
+}
+
+func (c *Console) open() bool { return c.pairing != nil && !c.pairing.Closed }
