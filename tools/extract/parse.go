@@ -29,7 +29,7 @@ type openElement struct {
 }
 
 func parse(source []byte) *document {
-	source = bytes.TrimPrefix(validUTF8(source), []byte("\ufeff"))
+	source = bytes.TrimPrefix(bytes.ToValidUTF8(source, []byte("\ufffd")), []byte("\ufeff"))
 	doc := &document{body: &node{tag: atom.Body, block: true}}
 	p := parser{
 		tokens:  html.NewTokenizer(bytes.NewReader(source)),
