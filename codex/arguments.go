@@ -41,7 +41,7 @@ func (r Runner) arguments(ctx context.Context, program string, req Request, sche
 	}
 	if req.Sealed {
 		settings = append(settings, "features.shell_tool=false", "features.view_image=false", "features.goals=false",
-			"tools.experimental_request_user_input.enabled=false")
+			"features.image_generation=false", "tools.experimental_request_user_input.enabled=false")
 	}
 	if req.Effort != "" {
 		settings = append(settings, "model_reasoning_effort="+toml(req.Effort))
@@ -100,8 +100,14 @@ func withoutSkills(prompt string) []string {
 	for _, mention := range regexp.MustCompile(`\$[A-Za-z0-9_:-]+`).FindAllString(prompt, -1) {
 		off["{name="+toml(mention[1:])+",enabled=false}"] = true
 	}
+	// A link such as [$any](path) loads the skill at that path, whatever its name.
+	for _, link := range regexp.MustCompile(`\[\$[\w:-]+\]\s*\(([^)]*)\)`).FindAllStringSubmatch(prompt, -1) {
+		if path := strings.TrimPrefix(strings.TrimSpace(link[1]), "skill://"); filepath.IsAbs(path) {
+			off["{path="+toml(path)+",enabled=false}"] = true
+		}
+	}
 	return []string{
-		"skills.include_instructions=false", "project_doc_max_bytes=0",
+		"skills.include_instructions=false", "project_doc_max_bytes=0", "features.memories=false",
 		"skills.config=[" + strings.Join(slices.Sorted(maps.Keys(off)), ",") + "]",
 	}
 }

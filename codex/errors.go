@@ -73,7 +73,7 @@ func explain(message string) error {
 			"Codex is not signed in (%s); run `codex login`, or check its provider's key"},
 		{`no rollout found`, KindSession, "Codex no longer has that thread (%s); start a new one"},
 		{`active writer`, KindSession, "that thread is in use (%s); wait for the other call to end"},
-		{`unknown (configuration )?(field|feature|key|variant)|unexpected argument|error loading config|requirements|not allowed by`, KindUnavailable,
+		{`unknown (configuration )?(field|feature|key|variant)|unexpected argument|error loading config|failed to load.*configuration|requirements|not allowed by`, KindUnavailable,
 			"Codex refused a setting, so nothing ran (%s); upgrade Codex or mend its config.toml, then run `pairhelm doctor`"},
 		{`status:? 429|retry limit|rate limit`, KindUnavailable, "Codex is rate limited (%s); try again in a minute"},
 		{`high demand|status:? 5\d\d|stream disconnected|connection`, KindUnavailable,

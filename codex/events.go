@@ -25,6 +25,7 @@ type stream struct {
 	result    *Result
 	onEvent   func(Event)
 	partial   []byte
+	running   map[string]int // An item's id to its index in result.Commands.
 	completed bool
 	failure   string // From turn.failed.
 	lastError string // Errors outside turn.failed may be only retries.
@@ -40,9 +41,9 @@ type wireEvent struct {
 }
 
 type wireItem struct {
-	Type, Text, Phase, Command, Message, Query string
-	ExitCode                                   *int `json:"exit_code"`
-	Changes                                    []struct{ Path string }
+	ID, Type, Text, Phase, Command, Message, Query string
+	ExitCode                                       *int `json:"exit_code"`
+	Changes                                        []struct{ Path string }
 }
 
 func (s *stream) Write(data []byte) (int, error) {
@@ -73,7 +74,9 @@ func (s *stream) flush() {
 		s.lastError = event.Message
 		s.tell("notice", event.Message)
 	case "item.started":
-		s.tell("running", unwrap(event.Item.Command))
+		if event.Item.Type == "command_execution" {
+			s.tell("running", s.command(event.Item).Line)
+		}
 	case "item.completed":
 		s.take(event.Item)
 	}
@@ -92,12 +95,9 @@ func (s *stream) take(item wireItem) {
 	case "web_search":
 		s.tell("searching", item.Query)
 	case "command_execution":
-		ran := Command{redact.Text(unwrap(item.Command)), -1}
-		if item.ExitCode != nil {
-			ran.ExitCode = *item.ExitCode
-		}
-		s.result.Commands = append(s.result.Commands, ran)
-		s.tell("ran", fmt.Sprintf("%s (exit %d)", brief(ran.Line, eventTextBytes-20), ran.ExitCode))
+		ran := s.command(item)
+		delete(s.running, item.ID)
+		s.tell("ran", fmt.Sprintf("%s (%s)", brief(ran.Line, eventTextBytes-20), ran.Ending()))
 	case "file_change":
 		for _, change := range item.Changes {
 			s.tell("changed", change.Path)
@@ -110,23 +110,58 @@ func (s *stream) take(item wireItem) {
 	}
 }
 
+// command records a command when it starts, since Codex may never report its end.
+func (s *stream) command(item wireItem) Command {
+	ran := Command{redact.Text(unwrap(item.Command)), -1}
+	if item.ExitCode != nil {
+		ran.ExitCode = *item.ExitCode
+	}
+	if i, started := s.running[item.ID]; started {
+		s.result.Commands[i] = ran
+	} else {
+		s.running[item.ID], s.result.Commands = len(s.result.Commands), append(s.result.Commands, ran)
+	}
+	return ran
+}
+
 func (s *stream) tell(kind, text string) {
 	if s.onEvent != nil && text != "" {
 		s.onEvent(Event{kind, brief(redact.Text(brief(text, 8*eventTextBytes)), eventTextBytes)})
 	}
 }
 
-// unwrap takes off the shell that Codex puts around each command, where that is plain.
+// unwrap takes off the shell that Codex puts around each command.
 func unwrap(command string) string {
-	shell, script, found := strings.Cut(command, " -lc ")
-	if !found {
-		shell, script, found = strings.Cut(command, " -c ")
+	words := shellWords(command)
+	if len(words) == 3 && strings.HasSuffix(words[0], "sh") && (words[1] == "-lc" || words[1] == "-c") {
+		return words[2]
 	}
-	if !found || !strings.HasSuffix(shell, "sh") || strings.Contains(shell, " ") {
-		return command
+	return command
+}
+
+// shellWords undoes a shell's quoting. It is nil if a quote is left open.
+func shellWords(line string) (words []string) {
+	var (
+		word  []byte
+		quote byte
+	)
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '\'' || c == '"'):
+			quote = c
+		case quote == 0 && c == ' ':
+			words, word = append(words, string(word)), nil
+		case c == '\\' && i+1 < len(line) && (quote == 0 || quote == '"' && strings.IndexByte("\"\\$`", line[i+1]) >= 0):
+			i++
+			word = append(word, line[i])
+		default:
+			word = append(word, c)
+		}
 	}
-	if n := len(script); n > 1 && (script[0] == '\'' || script[0] == '"') && strings.IndexByte(script[1:], script[0]) == n-2 {
-		return script[1 : n-1]
+	if quote != 0 {
+		return nil
 	}
-	return script
+	return append(words, string(word))
 }

@@ -20,8 +20,7 @@ const watchdogScript = `trap '' TERM INT HUP; echo; read -r _; kill -TERM 0; sle
 
 // runGuarded runs cmd, which must come from exec.CommandContext, so that nothing it
 // started outlives it, its context or this process.
-func runGuarded(ctx context.Context, cmd *exec.Cmd) error {
-	placeholders := absentPlaceholders(cmd.Dir)
+func runGuarded(ctx context.Context, cmd *exec.Cmd, placeholders []string) error {
 	watchdog := exec.Command("/bin/sh", append([]string{"-c", watchdogScript, "pairhelm-watchdog"}, placeholders...)...)
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	_, inErr := watchdog.StdinPipe()
@@ -53,13 +52,18 @@ func runGuarded(ctx context.Context, cmd *exec.Cmd) error {
 	return err
 }
 
-// absentPlaceholders are the folders that the sandbox creates in order to protect them,
-// and leaves behind when it is stopped.
-func absentPlaceholders(dir string) (paths []string) {
-	for _, name := range []string{".codex", ".agents", ".aws", ".git"} {
-		path := filepath.Join(dir, name)
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			paths = append(paths, path)
+// placeholders are the folders, absent now, that the sandbox creates in each writable
+// place in order to protect them, and leaves behind when it is stopped.
+func (r Request) placeholders() (paths []string) {
+	if r.Sandbox != WorkspaceWrite {
+		return nil
+	}
+	for _, dir := range []string{r.Dir, "/tmp", os.TempDir()} {
+		for _, name := range []string{".codex", ".agents", ".aws", ".git"} {
+			path := filepath.Join(dir, name)
+			if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+				paths = append(paths, path)
+			}
 		}
 	}
 	return paths

@@ -144,7 +144,7 @@ func (r Runner) query(ctx context.Context, dir string, args ...string) ([]byte, 
 	)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, environment(), &stdout, &stderr
-	err = runGuarded(ctx, cmd)
+	err = runGuarded(ctx, cmd, nil)
 	if _, exited := errors.AsType[*exec.ExitError](err); exited {
 		err = explain(cmp.Or(complaint(stderr.String()), err.Error()))
 	}

@@ -65,7 +65,15 @@ type Result struct {
 // Command is a shell command that really ran.
 type Command struct {
 	Line     string `json:"command"`
-	ExitCode int    `json:"exit_code"`
+	ExitCode int    `json:"exit_code"` // -1 if it was still running when the turn ended.
+}
+
+// Ending says how the command ended, such as "exit 1".
+func (c Command) Ending() string {
+	if c.ExitCode < 0 {
+		return "unfinished"
+	}
+	return fmt.Sprint("exit ", c.ExitCode)
 }
 
 // Usage counts tokens over the whole thread.

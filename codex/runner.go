@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -75,16 +76,18 @@ func (r Runner) turn(ctx context.Context, req Request, result *Result, log *debu
 		return err
 	}
 	var stdout, stderr ends
-	events := stream{result: result, onEvent: req.OnEvent}
+	events := stream{result: result, onEvent: req.OnEvent, running: map[string]int{}}
 	cmd := exec.CommandContext(ctx, program, log.Args...)
 	cmd.Dir, cmd.Env = req.Dir, environment()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(req.Prompt), io.MultiWriter(&events, &stdout), &stderr
-	err = runGuarded(ctx, cmd)
+	err = runGuarded(ctx, cmd, req.placeholders())
 	events.flush()
 	log.Cwd, log.Stdout, log.Stderr, log.ExitCode = req.Dir, stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, syscall.E2BIG):
+		return Errorf(KindMalformed, "the text has too many $names, or the project too many withheld files, to keep each from Codex; send less")
 	case events.failure != "":
 		return explain(events.failure)
 	case !events.completed:
@@ -121,8 +124,9 @@ func environment() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "BRAVE_SEARCH_API_KEY=") })
 }
 
-// complaint is what stderr says, less the warnings that good runs print too.
+// complaint is what stderr says, less a backtrace and the warnings that good runs print too.
 func complaint(stderr string) string {
+	stderr, _, _ = strings.Cut(stderr, "Stack backtrace:")
 	var kept strings.Builder
 	for line := range strings.Lines(stderr) {
 		if !strings.HasPrefix(line, "WARNING") && !strings.Contains(line, " WARN ") {

@@ -56,6 +56,7 @@ func TestEachFailureHasItsKind(t *testing.T) {
 		{ct.Fails("The model `x` does not exist"), Request{}, KindModel},
 		{ct.Fails("stream disconnected before completion"), Request{}, KindUnavailable},
 		{"echo 'Error: no rollout found for thread' >&2; exit 1", Request{Thread: ct.Thread}, KindSession},
+		{"echo 'Error: failed to load bootstrap configuration: model = = 1' >&2; exit 1", Request{}, KindUnavailable},
 		{"exit 0", Request{}, KindUnavailable},
 		{ct.Hangs, Request{Timeout: 200 * time.Millisecond}, KindTimeout},
 		{ct.Answers(`{"a":1}`), Request{Schema: `{"required":["b"]}`}, KindMalformed},
@@ -101,7 +102,7 @@ func TestCancellingLeavesNothing(t *testing.T) {
 	dir := t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() { awaitPid(dir); cancel() }()
-	if _, err := runner(t, ct.NewFake(t).Will(stubborn)).Run(ctx, Request{Dir: dir}); Describe(err).Kind != KindCancelled {
+	if _, err := runner(t, ct.NewFake(t).Will(stubborn)).Run(ctx, Request{Dir: dir, Sandbox: WorkspaceWrite}); Describe(err).Kind != KindCancelled {
 		t.Fatal(err)
 	}
 	leavesNothing(t, dir, awaitPid(dir))
@@ -109,7 +110,7 @@ func TestCancellingLeavesNothing(t *testing.T) {
 
 func TestBeingKilledLeavesNothing(t *testing.T) {
 	if dir := os.Getenv("VICTIM_DIR"); dir != "" {
-		_, err := Runner{Program: os.Getenv("PAIRHELM_CODEX")}.Run(t.Context(), Request{Dir: dir})
+		_, err := Runner{Program: os.Getenv("PAIRHELM_CODEX")}.Run(t.Context(), Request{Dir: dir, Sandbox: WorkspaceWrite})
 		t.Fatal(err)
 	}
 	ct.NewFake(t).Will(stubborn)
@@ -153,7 +154,7 @@ func FuzzStreamIsTheSameInAnyPieces(f *testing.F) {
 	f.Add(`{"type":"item.completed","item":{"type":"command_execution","command":"sh -c '"}}`+"\n"+`{"type":"thread.started","thread_id":"a"}`, 7)
 	f.Fuzz(func(t *testing.T, text string, size int) {
 		read := func(size int) string {
-			s := stream{result: &Result{}, onEvent: func(Event) {}}
+			s := stream{result: &Result{}, onEvent: func(Event) {}, running: map[string]int{}}
 			for piece := range slices.Chunk([]byte(text), max(size, 1)) {
 				_, _ = s.Write(piece)
 			}

@@ -122,8 +122,10 @@ func JSON(value any) string {
 
 // Prints is the step that prints one event.
 func Prints(event any) string {
-	return "printf '%s\\n' '" + strings.ReplaceAll(JSON(event), "'", `'\''`) + "'"
+	return `printf '%s\n' ` + quote(JSON(event))
 }
+
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // Answers is the step that ends a turn well.
 func Answers(answer any) string {
@@ -138,7 +140,7 @@ func Fails(message string) string {
 
 // Ran is the step that reports a command.
 func Ran(command string, exitCode int) string {
-	return Prints(Object{"type": "item.completed", "item": Object{"type": "command_execution", "command": "/bin/bash -lc '" + command + "'", "exit_code": exitCode}})
+	return Prints(Object{"type": "item.completed", "item": Object{"type": "command_execution", "command": "/bin/bash -lc " + quote(command), "exit_code": exitCode}})
 }
 
 // Hangs is the step that never ends.

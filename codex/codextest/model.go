@@ -137,6 +137,11 @@ func Patch(envelope string) http.HandlerFunc {
 	return respond(Object{"type": "custom_tool_call", "name": "apply_patch", "call_id": "call", "input": envelope})
 }
 
+// Code has Codex run JavaScript, which is how the newer models call their tools.
+func Code(script string) http.HandlerFunc {
+	return respond(Object{"type": "custom_tool_call", "name": "exec", "call_id": "call", "input": script})
+}
+
 // Fail answers with an HTTP error. The message is its code too.
 func Fail(status int, message string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {

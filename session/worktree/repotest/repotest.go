@@ -26,6 +26,9 @@ func Folder(t testing.TB) *Repo {
 	return r
 }
 
+// At is a folder that already exists.
+func At(t testing.TB, root string) *Repo { return &Repo{t, root} }
+
 // New is a repository on the branch main, with pairs of a path and its text committed.
 func New(t testing.TB, files ...string) *Repo {
 	t.Helper()
