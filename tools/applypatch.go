@@ -64,7 +64,7 @@ func runPatch(ctx context.Context, job *job, args patchArgs, details *patchDetai
 		return "", err
 	}
 	if !args.DryRun {
-		done, err := w.takeTurn(ctx)
+		done, err := w.takeTurn(ctx, seconds(args.TimeoutSeconds))
 		if err != nil {
 			return "", err
 		}
@@ -76,7 +76,7 @@ func runPatch(ctx context.Context, job *job, args patchArgs, details *patchDetai
 	case !fits && (!errors.Is(err, patch.ErrNoFit) || args.Engine == "exact"):
 		return "", err
 	case fits && args.Engine != "codex":
-		err = details.applyExactly(plan)
+		err = details.applyExactly(w, plan)
 	default:
 		err = details.adapt(ctx, w, args, err)
 	}
@@ -86,20 +86,25 @@ func runPatch(ctx context.Context, job *job, args patchArgs, details *patchDetai
 		label = "Dry run; files that would change"
 	}
 	job.headline = fmt.Sprintf("%s: %d · %s engine", label, len(details.FilesChanged), details.Engine)
-	if details.Engine == "exact" {
+	if details.Engine == "exact" && !args.DryRun {
 		// The caller wrote this diff, and need not read it again.
 		return (&outcome{Summary: details.Summary, FilesChanged: details.FilesChanged}).text(label, "Engine: exact"), err
 	}
-	return details.text(label, "Engine: codex"), err
+	return details.text(label, "Engine: "+details.Engine), err
 }
 
-func (d *patchDetails) applyExactly(plan *patch.Plan) error {
-	if d.Summary = "The patch fits as written."; !d.DryRun {
+func (d *patchDetails) applyExactly(w workspace, plan *patch.Plan) error {
+	summary := "The patch fits as written."
+	if !d.DryRun {
+		if err := w.intend(intent{Patch: plan.Goal()}); err != nil {
+			return err
+		}
 		if err := plan.Apply(); err != nil {
 			return err
 		}
-		d.Summary = "Applied as written, with no model call."
+		summary = "Applied as written, with no model call."
 	}
+	d.Summary = summary
 	d.record(plan.Files(), plan.Diff())
 	return nil
 }
@@ -123,9 +128,9 @@ func (d *patchDetails) adapt(ctx context.Context, w workspace, args patchArgs, m
 	if err = cmp.Or(err, json.Unmarshal([]byte(result.Answer), &answer)); err != nil {
 		return err
 	}
-	switch d.Summary = answer.Summary; {
+	switch d.Summary = shortAnswer(answer.Summary); {
 	case answer.Error != "" || !args.DryRun && !answer.Applied:
-		return fmt.Errorf("the patch could not be adapted: %s; read the files and write it again", cmp.Or(answer.Error, answer.Summary))
+		return fmt.Errorf("the patch could not be adapted: %.1000s; read the files and write it again", cmp.Or(answer.Error, answer.Summary))
 	case args.DryRun:
 		return d.verify(w, answer.Diff)
 	case len(d.FilesChanged) == 0:

@@ -89,7 +89,7 @@ func ask(ctx context.Context, job *job, args askArgs, sandbox codex.Sandbox, det
 		if err != nil {
 			return "", err
 		}
-		done, err := w.takeTurn(ctx)
+		done, err := w.takeTurn(ctx, askTimeout)
 		if err != nil {
 			return "", err
 		}

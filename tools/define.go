@@ -17,6 +17,7 @@ type handler[Args, Details any] func(ctx context.Context, job *job, args Args, d
 type job struct {
 	dir      string // Absolute.
 	host     string
+	uncut    bool
 	settings config.Settings
 	progress func(text string) // Never nil; see Call.Progress.
 	headline string            // Defaults to the first line of the text.
@@ -60,7 +61,7 @@ func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
 }
 
 func newJob(call Call) (j *job, err error) {
-	j = &job{host: call.Host, progress: call.Progress}
+	j = &job{host: call.Host, uncut: call.Uncut, progress: call.Progress}
 	if j.progress == nil {
 		j.progress = func(string) {}
 	}

@@ -72,9 +72,6 @@ func openFindings(report pair.Report) string {
 	if findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f pair.Finding) bool { return f.Resolved }); len(findings) > 0 {
 		text += "\n\n" + pair.Advice(findings)
 	}
-	if shown := cut(text, inlineBytes, inlineLines); shown.Truncated {
-		_, where := spill("findings-*.md", text)
-		return shown.Content + "\n[Cut. " + where + "]"
-	}
+	text, _ = shorten("findings-*.md", text, inlineBytes, inlineLines)
 	return text
 }

@@ -41,6 +41,8 @@ type Call struct {
 	Args json.RawMessage
 	Dir  string // The caller's working directory; the process's own when empty.
 	Host string // Who calls, for the record: "Pi", "MCP" or "command line".
+	// Uncut asks for the whole of a page, as a person wants it and a model does not.
+	Uncut bool
 	// Progress, if set, is told what the tool is doing. Each text replaces the one
 	// before; its first line is a status, and any more lines are the result so far.
 	Progress func(text string)

@@ -64,6 +64,16 @@ func spill(pattern, text string) (path, note string) {
 	return path, fmt.Sprintf("The whole text (%s) is in %s", total, path)
 }
 
+// shorten gives a text that fits the limits, or its start and where the whole of it is.
+func shorten(pattern, text string, maxBytes, maxLines int) (shown, path string) {
+	start := cut(text, maxBytes, maxLines)
+	if !start.Truncated {
+		return text, ""
+	}
+	path, where := spill(pattern, text)
+	return strings.TrimSuffix(start.Content, "\n") + "\n[Cut. " + where + "]", path
+}
+
 func size(bytes int) string {
 	switch {
 	case bytes < 1<<10:

@@ -32,7 +32,7 @@ func (s *summarised) summarise(ctx context.Context, job *job, task, evidence str
 		job.headline += " · no summary"
 		return evidence
 	}
-	s.Summary = new(strings.TrimSpace(result.Answer))
+	s.Summary = new(shortAnswer(result.Answer))
 	known := map[string]bool{}
 	for _, url := range urlsIn(evidence) {
 		known[url] = true

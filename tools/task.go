@@ -72,7 +72,7 @@ func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails)
 		return "", err
 	}
 	if args.Sandbox != codex.ReadOnly {
-		done, err := w.takeTurn(ctx)
+		done, err := w.takeTurn(ctx, seconds(args.TimeoutSeconds))
 		if err != nil {
 			return "", err
 		}
@@ -84,20 +84,20 @@ func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails)
 	if err == nil {
 		err = json.Unmarshal([]byte(result.Answer), &claimed)
 	}
-	details.Summary, details.Commands, details.TestsRun = claimed.Summary, result.Commands, testsAmong(result.Commands, claimed.TestsRun)
+	details.Summary, details.Commands, details.TestsRun = shortAnswer(claimed.Summary), result.Commands, testsAmong(result.Commands, claimed.TestsRun)
 	if err == nil {
 		details.compare(w, claimed)
+		for _, note := range claimed.Notes {
+			details.note("Codex adds: %.2000s", note)
+		}
 		if !claimed.Success {
-			err = errors.New("Codex says that the task is not done") //nolint:staticcheck // Codex is a name.
+			err = errors.New("the task is not done, by Codex's own account")
 		}
 	}
-	if args.Model != "" && result.Model != args.Model {
-		details.note("%s was asked for, but %s answered.", args.Model, result.Model)
-	}
-	job.headline = fmt.Sprintf("%s changed · %s", count(len(details.FilesChanged), "file"), firstLine(details.Summary))
+	job.headline = fmt.Sprintf("%s changed · %.200s", count(len(details.FilesChanged), "file"), firstLine(details.Summary))
 	tests := make([]string, len(details.TestsRun))
 	for i, test := range details.TestsRun {
-		tests[i] = fmt.Sprintf("%.200s (exit %d)", test.Line, test.ExitCode)
+		tests[i] = fmt.Sprintf("%.200s (%s)", test.Line, test.Ending())
 	}
 	return details.text("Files changed", "Tests run: "+cmp.Or(strings.Join(tests[max(len(tests)-20, 0):], "; "), "none")), err
 }
@@ -123,7 +123,6 @@ func sameCommand(claim string, ran codex.Command) bool {
 
 // compare notes where the model's account differs from what happened.
 func (d *taskDetails) compare(w workspace, claimed account) {
-	d.Notes = append(d.Notes, claimed.Notes...)
 	unmentioned := slices.Clone(d.FilesChanged)
 	for _, file := range claimed.FilesChanged {
 		fromDir := file
@@ -137,17 +136,17 @@ func (d *taskDetails) compare(w workspace, claimed account) {
 		}
 	}
 	if len(unmentioned) > 0 {
-		d.note("Codex did not mention that it changed %s.", strings.Join(unmentioned, ", "))
+		d.note("Codex did not mention that it changed %s.", listed(unmentioned))
 	}
 	for _, claim := range claimed.TestsRun {
 		if !slices.ContainsFunc(d.Commands, func(ran codex.Command) bool { return sameCommand(claim, ran) }) {
-			d.note("Codex says that it ran %q, but no such command ran.", claim)
+			d.note("Codex says that it ran %q, but no such command ran, or the sandbox refused it.", claim)
 		}
 	}
 	for i, test := range d.TestsRun {
 		ranAgain := slices.ContainsFunc(d.TestsRun[i+1:], func(later codex.Command) bool { return later.Line == test.Line })
 		if claimed.Success && test.ExitCode != 0 && !ranAgain {
-			d.note("Codex reports success, but the last run of %q exited %d.", test.Line, test.ExitCode)
+			d.note("Codex reports success, but the last run of %q did not pass (%s).", test.Line, test.Ending())
 		}
 	}
 }

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"pairhelm/tools/extract"
@@ -101,9 +102,12 @@ func webFetchCodex() Tool {
 		if err != nil {
 			return "", err
 		}
+		if strings.TrimSpace(p.Markdown) == "" {
+			return "", fmt.Errorf("%s has no text; look for another source", p.finalURL())
+		}
 		job.headline = p.headline()
 		evidence := p.header() + details.fill(&p, args)
-		if wanted := args.Summarize; wanted == nil && args.Extract != "summary" || wanted != nil && !*wanted || details.Markdown == "" {
+		if wanted := args.Summarize; wanted == nil && args.Extract != "summary" || wanted != nil && !*wanted {
 			return evidence, nil
 		}
 		return details.summarise(ctx, job, "Summarise this page for a programmer, keeping exact names, versions and commands.", evidence), nil

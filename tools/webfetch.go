@@ -42,7 +42,7 @@ func webFetch() Tool {
 		if err != nil {
 			return "", err
 		}
-		if job.headline = p.headline(); !cut(p.Markdown, inlineBytes, inlineLines).Truncated {
+		if job.headline = p.headline(); job.uncut || !cut(p.header()+p.Markdown, inlineBytes, inlineLines).Truncated {
 			return p.header() + p.Markdown, nil
 		}
 		return p.header() + excerpt(job, &p, details), nil
@@ -53,12 +53,12 @@ func webFetch() Tool {
 func excerpt(job *job, p *page, details *FetchDetails) string {
 	// Source code has comments that look like headings.
 	var headings []heading
-	if prose := p.Kind == fetch.HTML || strings.Contains(p.ContentType, "markdown") || isMarkdownFile(p.URL.Path); prose {
+	if p.source != nil || p.Kind == fetch.Text && (strings.Contains(p.ContentType, "markdown") || isMarkdownFile(p.URL.Path)) {
 		headings = headingsOf(p.Markdown)
 	}
 	first := sectionLine(p.URL.Fragment, p.Anchors, headings)
-	rest, found := fromLine(p.Markdown, max(first, 1))
-	if p.URL.Fragment != "" && (first == 0 || !found) {
+	rest := fromLine(p.Markdown, first)
+	if p.URL.Fragment != "" && (first == 0 || rest == "") {
 		job.warn("the page has no section #%.100s, so it is shown from its start", p.URL.Fragment)
 		first, rest = 1, p.Markdown
 	}
@@ -75,9 +75,10 @@ func excerpt(job *job, p *page, details *FetchDetails) string {
 	return fmt.Sprintf("%s\n\n[Lines %d-%d are shown. %s]%s", strings.TrimRight(shown.Content, "\n"), first, last, where, outline(headings, first, last))
 }
 
-func fromLine(text string, line int) (rest string, found bool) {
-	for found = true; line > 1 && found; line-- {
-		_, text, found = strings.Cut(text, "\n")
+// fromLine is empty if the text has no such line.
+func fromLine(text string, line int) string {
+	for ; line > 1 && text != ""; line-- {
+		_, text, _ = strings.Cut(text, "\n")
 	}
-	return text, found
+	return text
 }

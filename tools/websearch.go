@@ -25,7 +25,10 @@ type SearchDetails struct {
 	ResultCount int             `json:"resultCount"`
 	Results     []search.Result `json:"results"`
 	ErrorKind   string          `json:"errorKind,omitempty"`
+	Warnings    []string        `json:"warnings,omitempty"`
 }
+
+func (d *SearchDetails) report(warnings []string, _ error) { d.Warnings = warnings }
 
 func (s searcher) webSearch() Tool {
 	return define(Tool{
@@ -33,7 +36,7 @@ func (s searcher) webSearch() Tool {
 		Description: "Search the web. Gives titles, URLs, dates and snippets; read a result with web_fetch.",
 	}, func(ctx context.Context, job *job, args searchArgs, details *SearchDetails) (string, error) {
 		answer, err := s.search(ctx, job, args)
-		*details = SearchDetails{args.Query, answer.Provider, len(answer.Results), answer.Results, searchErrorKind(err)}
+		*details = SearchDetails{Query: args.Query, Backend: answer.Provider, ResultCount: len(answer.Results), Results: answer.Results, ErrorKind: searchErrorKind(err)}
 		if err != nil {
 			return "", err
 		}
@@ -48,7 +51,6 @@ func (s searcher) search(ctx context.Context, job *job, args searchArgs) (search
 		SearXNGURL: job.settings.SearXNGURL, DuckDuckGoURL: job.settings.DuckDuckGoURL,
 	}
 	answer, err := s.client.Search(ctx, providers, search.Query{Text: args.Query, Max: args.MaxResults, Freshness: args.Freshness})
-	answer.Results = append([]search.Result{}, answer.Results...)
 	job.warnings = append(job.warnings, answer.Warnings...)
 	job.headline = fmt.Sprintf("%s from %s", count(len(answer.Results), "result"), answer.Provider)
 	return answer, err

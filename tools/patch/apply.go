@@ -44,13 +44,27 @@ func (pl *Plan) apply(t *transaction) error {
 			return err
 		}
 	}
-	// A deleted file sorts before any path that needs its name for a folder.
-	for _, s := range steps {
+	for _, s := range inSafeOrder(steps) {
 		if err := t.commit(s); err != nil {
 			return fmt.Errorf("write %s: %w; %s", s.path, err, t.rollBack())
 		}
 	}
 	return nil
+}
+
+// inSafeOrder puts deletions last, so that a kill cannot leave a renamed file under neither
+// name. A file whose name a new folder needs stays where it sorts, before what is in that.
+func inSafeOrder(steps []step) []step {
+	var first, last []step
+	for _, s := range steps {
+		next, _ := slices.BinarySearchFunc(steps, s.path+"/", func(s step, path string) int { return strings.Compare(s.path, path) })
+		if s.staged != "" || next < len(steps) && strings.HasPrefix(steps[next].path, s.path+"/") {
+			first = append(first, s)
+		} else {
+			last = append(last, s)
+		}
+	}
+	return append(first, last...)
 }
 
 func (pl *Plan) verify(folder *os.Root, c *change) error {
@@ -181,20 +195,19 @@ func (t *transaction) removeTemps() {
 	}
 }
 
-// sweep removes the temporary files that a killed process left beside paths.
+// sweep removes the temporary files that a killed process left beside paths or, as their
+// folders may be new, above them.
 func (t *transaction) sweep(paths []string) {
 	swept := map[string]bool{}
 	for _, path := range paths {
-		dir := t.nearestFolder(path)
-		if swept[dir] {
-			continue
-		}
-		swept[dir] = true
-		entries, _ := fs.ReadDir(t.folder.FS(), dir)
-		for _, entry := range entries {
-			var pid int
-			if _, err := fmt.Sscanf(entry.Name(), tempPrefix+"%d-", &pid); err == nil && pid > 0 && syscall.Kill(pid, 0) == syscall.ESRCH {
-				_ = t.folder.Remove(filepath.Join(dir, entry.Name()))
+		for dir := filepath.Dir(path); !swept[dir]; dir = filepath.Dir(dir) {
+			swept[dir] = true
+			entries, _ := fs.ReadDir(t.folder.FS(), dir)
+			for _, entry := range entries {
+				var pid int
+				if _, err := fmt.Sscanf(entry.Name(), tempPrefix+"%d-", &pid); err == nil && pid > 0 && syscall.Kill(pid, 0) == syscall.ESRCH {
+					_ = t.folder.Remove(filepath.Join(dir, entry.Name()))
+				}
 			}
 		}
 	}

@@ -1,0 +1,97 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pairhelm/codex"
+)
+
+// An outcome's parts share the inline limits.
+const (
+	answerBytes, answerLines = 8 * 1024, 100
+	diffBytes, diffLines     = inlineBytes - 2*answerBytes, inlineLines - 2*answerLines
+	maxListed                = 100
+	maxNotes                 = 20
+)
+
+// outcome is what the details of the tools that change files share.
+type outcome struct {
+	Summary      string       `json:"summary"`
+	FilesChanged []string     `json:"files_changed"`
+	Diff         *string      `json:"diff"`
+	DiffPath     string       `json:"diff_path,omitempty"` // Set when Diff is cut.
+	Notes        []string     `json:"notes"`
+	Warnings     []string     `json:"warnings"`
+	Error        *string      `json:"error"`
+	ErrorKind    codex.Kind   `json:"error_kind,omitempty"`
+	Usage        *codex.Usage `json:"usage,omitempty"`
+	DebugLog     string       `json:"debug_log,omitempty"`
+	Root         string       `json:"root,omitempty"` // What FilesChanged are relative to.
+}
+
+func (o *outcome) report(warnings []string, err error) {
+	o.Warnings, o.Error = warnings, errorText(err)
+	o.FilesChanged, o.Notes = append([]string{}, o.FilesChanged...), append([]string{}, o.Notes...)
+	if failure, ok := errors.AsType[*codex.Error](err); ok {
+		o.ErrorKind = failure.Kind
+	}
+}
+
+func (o *outcome) note(format string, args ...any) {
+	o.Notes = append(o.Notes, fmt.Sprintf(format, args...))
+}
+
+func (o outcome) changed() (paths []string) {
+	for _, file := range o.FilesChanged {
+		paths = append(paths, filepath.Join(o.Root, file))
+	}
+	return paths
+}
+
+func (o *outcome) record(files []string, diff string) {
+	if o.FilesChanged = files; diff != "" {
+		o.Diff = new(string)
+		*o.Diff, o.DiffPath = shorten("change-*.diff", diff, diffBytes, diffLines)
+	}
+}
+
+// text words an outcome for the model, with any more lines before the diff.
+func (o *outcome) text(filesLabel string, more ...string) string {
+	lines := slices.Concat([]string{o.Summary, filesLabel + ": " + listed(o.FilesChanged)}, more)
+	for _, note := range o.Notes[:min(len(o.Notes), maxNotes)] {
+		lines = append(lines, fmt.Sprintf("Note: %.400s", note))
+	}
+	if len(o.Notes) > maxNotes {
+		lines = append(lines, fmt.Sprintf("(%s left out)", count(len(o.Notes)-maxNotes, "more note")))
+	}
+	if o.Usage != nil {
+		lines = append(lines, fmt.Sprintf("Tokens: %d in, %d out", o.Usage.Input, o.Usage.Output))
+	}
+	if o.ErrorKind != "" {
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("Error kind: %s. Debug log: %s", o.ErrorKind, o.DebugLog), " Debug log: "))
+	}
+	if o.Diff != nil {
+		lines = append(lines, "", *o.Diff)
+	}
+	return strings.Trim(strings.Join(lines, "\n"), "\n")
+}
+
+func listed(files []string) string {
+	switch n := len(files); {
+	case n == 0:
+		return "none"
+	case n > maxListed:
+		return fmt.Sprintf("%s, and %d more", strings.Join(files[:maxListed], ", "), n-maxListed)
+	}
+	return strings.Join(files, ", ")
+}
+
+// shortAnswer bounds what a model wrote.
+func shortAnswer(text string) string {
+	shown, _ := shorten("answer-*.md", strings.TrimSpace(text), answerBytes, answerLines)
+	return shown
+}
