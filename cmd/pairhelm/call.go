@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"text/tabwriter"
@@ -10,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"pairhelm/tools"
+	"pairhelm/ui/kit"
 )
 
 // commandLine is the host of whatever a command starts.
@@ -59,6 +62,30 @@ func callTool(cmd *cobra.Command, name string, rest []string) (err error) {
 		return err
 	}
 	return exitFailed
+}
+
+// callForPerson runs a tool for a command that prints the details in its own way.
+func callForPerson[Details any](cmd *cobra.Command, name string, args map[string]any) (details Details, err error) {
+	call := tools.Call{Name: name, Host: commandLine, Uncut: true}
+	if call.Args, err = json.Marshal(args); err != nil {
+		return details, err
+	}
+	if isTerminal(cmd.ErrOrStderr()) {
+		progress := newProgressLine(cmd)
+		defer progress.clear()
+		call.Progress = progress.show
+	}
+	result := tools.New().Call(cmd.Context(), call)
+	if result.IsError {
+		return details, errors.New(result.Text)
+	}
+	return result.Details.(Details), nil
+}
+
+func printWarnings(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		cmd.PrintErrln("warning:", kit.Line(warning))
+	}
 }
 
 // readStdin reads all of stdin as text, or stops at an interrupt.

@@ -59,9 +59,9 @@ func (o *extractOptions) run(cmd *cobra.Command, files []string) (result error) 
 		case o.out != "":
 			err = os.WriteFile(o.destination(file), []byte(content), 0o666)
 		case i > 0:
-			_, err = io.WriteString(cmd.OutOrStdout(), "\n"+content)
+			err = printPage(cmd.OutOrStdout(), "\n"+content)
 		default:
-			_, err = io.WriteString(cmd.OutOrStdout(), content)
+			err = printPage(cmd.OutOrStdout(), content)
 		}
 		if err != nil {
 			cmd.PrintErrln("pairhelm:", kit.Text(err.Error()))
