@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -57,7 +59,7 @@ func options(s *Settings) []option {
 			about: "Whole endpoint URL to use in place of DuckDuckGo's"},
 		{name: "allowHosts", env: "PAIRHELM_ALLOW_HOSTS", set: into(&s.AllowHosts, list),
 			about: "Private hosts that fetch may reach: host, host:port or CIDR, with commas between"},
-		{name: "codex", env: "PAIRHELM_CODEX", preset: "codex", set: into(&s.Codex, anyText),
+		{name: "codex", env: "PAIRHELM_CODEX", preset: "codex", set: into(&s.Codex, program),
 			about: "The Codex program"},
 		{name: "allowFullAccess", preset: "false", set: into(&s.AllowFullAccess, boolean),
 			about: "Let codex_task ask for the danger-full-access sandbox"},
@@ -84,7 +86,17 @@ func into[T any](field *T, parse func(string) (T, error)) func(string) (any, err
 	}
 }
 
-func anyText(text string) (string, error) { return text, nil }
+// program takes a name to look for on the PATH, or a path. A path is saved absolute,
+// since a relative one would start a program from whichever repository is open.
+func program(text string) (string, error) {
+	if rest, ok := strings.CutPrefix(text, "~/"); ok {
+		return filepath.Join("/", os.Getenv("HOME"), rest), nil
+	}
+	if strings.Contains(text, "/") {
+		return filepath.Abs(text)
+	}
+	return text, nil
+}
 
 func word(text string) (string, error) {
 	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
@@ -116,7 +128,7 @@ func boolean(text string) (bool, error) {
 }
 
 func count(text string) (int, error) {
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(strings.TrimSuffix(text, ".0"))
 	if err != nil || n < 1 {
 		return 0, errors.New("it must be a whole number from 1 up")
 	}

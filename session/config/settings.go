@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const settingsVersion = 1
@@ -73,11 +74,11 @@ func Set(name, text string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", opt.name, err)
 	}
-	data, err := json.Marshal(value)
+	data, err := marshal(value)
 	if err != nil {
 		return err
 	}
-	return rewrite(opt.name, file{opt.name: data})
+	return rewrite(opt, file{opt.name: data})
 }
 
 // Unset removes a setting from the settings file.
@@ -86,16 +87,16 @@ func Unset(name string) error {
 	if err != nil {
 		return err
 	}
-	return rewrite(opt.name, nil)
+	return rewrite(opt, nil)
 }
 
 // rewrite replaces every spelling of a name with the given fields.
-func rewrite(name string, with file) error {
+func rewrite(opt option, with file) error {
 	var saved file
 	return UpdateJSON(Path(), settingsVersion, &saved, func() error {
 		next := file{}
 		for key, value := range saved {
-			if fold(key) != fold(name) {
+			if !opt.goesBy(key) {
 				next[key] = value
 			}
 		}
@@ -108,7 +109,7 @@ func rewrite(name string, with file) error {
 func find(name string) (option, error) {
 	var names []string
 	for _, opt := range options(&Settings{}) {
-		if fold(opt.name) == fold(name) || opt.env != "" && opt.env == name {
+		if opt.goesBy(name) {
 			return opt, nil
 		}
 		names = append(names, opt.name)
@@ -136,6 +137,8 @@ func resolve() (Settings, []Value, error) {
 		faults = append(faults, err)
 		if opt.secret {
 			text = mask(text)
+		} else if u, err := url.Parse(text); err == nil && u.User != nil {
+			text = u.Redacted()
 		}
 		values = append(values, Value{opt.name, cmp.Or(text, opt.preset), source, opt.env, opt.about, opt.secret})
 	}
@@ -146,15 +149,47 @@ func (opt option) lookup(saved file) (text, source string, err error) {
 	if text := tidy(os.Getenv(opt.env)); text != "" {
 		return text, opt.env, nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(saved)) {
-		if text := typed(saved[key]); text != "" && fold(key) == fold(opt.name) {
-			return text, Path(), nil
-		}
+	if text, err := saved.text(opt); text != "" || err != nil {
+		return text, Path(), err
 	}
 	if opt.name == BraveKey {
 		return rpivKey()
 	}
 	return "", "default", nil
+}
+
+// text gives a setting's value, under whichever spelling of its name.
+func (f file) text(opt option) (text string, err error) {
+	var from string
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		if !opt.goesBy(key) {
+			continue
+		}
+		switch next, ok := typed(f[key]); {
+		case !ok:
+			return "", fmt.Errorf("setting %s, from %s: it is not a plain value; replace it with `pairhelm config set %[1]s`", opt.name, Path())
+		case next != "" && text != "" && next != text:
+			return "", fmt.Errorf("%s has both %q and %q, with different values; remove one", Path(), from, key)
+		case next != "":
+			text, from = next, key
+		}
+	}
+	return text, nil
+}
+
+// goesBy takes a name in any case, with dashes or underscores, or as its variable.
+func (opt option) goesBy(name string) bool {
+	return fold(name) == fold(opt.name) || opt.env != "" && fold(name) == fold(opt.env)
+}
+
+// Unknown gives the fields of the settings file that mean nothing to this release.
+func Unknown() []string {
+	var saved file
+	_ = ReadJSON(Path(), settingsVersion, &saved) // Load reports that.
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(saved)), func(key string) bool {
+		_, err := find(key)
+		return err == nil || fold(key) == "version"
+	})
 }
 
 // rpivKey reads the key that the user gave rpiv-web-tools. That file is never written.
@@ -165,7 +200,7 @@ func rpivKey() (key, source string, err error) {
 			APIKeys struct{ Brave string }
 		}
 		path := filepath.Join(base, "rpiv-web-tools", "config.json")
-		if err := ReadJSON(path, math.MaxInt, &theirs); err != nil {
+		if err := ReadJSON(path, anyVersion, &theirs); err != nil {
 			return "", "default", err
 		}
 		if key := cmp.Or(tidy(theirs.APIKeys.Brave), tidy(theirs.APIKey)); key != "" {
@@ -177,21 +212,20 @@ func rpivKey() (key, source string, err error) {
 
 // typed gives a JSON value as one would type it, so that "true" and true, or a list
 // and a string with commas, mean the same.
-func typed(raw json.RawMessage) string {
-	var text string
+func typed(raw json.RawMessage) (text string, ok bool) {
 	if json.Unmarshal(raw, &text) == nil {
-		return tidy(text)
+		return tidy(text), true
 	}
 	var items []string
 	if json.Unmarshal(raw, &items) == nil {
-		return strings.Join(items, ",")
+		return tidy(strings.Join(items, ",")), true
 	}
-	return string(raw)
+	return string(raw), raw[0] != '{' && raw[0] != '['
 }
 
 // tidy drops the spaces and quotes that come along with a pasted value.
 func tidy(text string) string {
-	return strings.Trim(text, " \t\r\n\u00a0\"'“”‘’")
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'“”‘’`, r) })
 }
 
 func fold(name string) string {

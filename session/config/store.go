@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,7 +21,10 @@ import (
 // ErrNewer marks a file in a format that this release does not know.
 var ErrNewer = errors.New("written by a newer pairhelm")
 
-const lockWait = 10 * time.Second
+const (
+	lockWait   = 10 * time.Second
+	anyVersion = -1 // For another program's file.
+)
 
 // ReadText reads a file that a person may have saved, as UTF-8 with no byte order mark.
 func ReadText(path string) ([]byte, error) {
@@ -42,28 +47,47 @@ func ReadJSON(path string, version int, v any) error {
 		return fmt.Errorf("%w; check the file's owner and mode", err)
 	}
 	var head struct {
-		Version json.Number `json:"version"`
+		Version json.RawMessage `json:"version"`
 	}
-	if err := json.Unmarshal(data, &head); err != nil {
-		return damaged(path, data, err)
+	if err := DecodeJSON(path, data, &head); err != nil {
+		return fmt.Errorf("%w, or delete the file", err)
 	}
-	if found, _ := head.Version.Float64(); found > float64(version) {
-		return fmt.Errorf("%s was %w (format %s; this release reads %d): upgrade pairhelm", path, ErrNewer, head.Version, version)
+	text := cmp.Or(tidy(string(head.Version)), "0")
+	switch found, err := strconv.ParseFloat(text, 64); {
+	case version == anyVersion || text == "null":
+	case err != nil:
+		return fmt.Errorf(`%s has the version %.40q, which is not a number; write "version": %d`, path, text, version)
+	case found > float64(version):
+		return fmt.Errorf("%s was %w (format %s, and this release reads %d); upgrade pairhelm", path, ErrNewer, text, version)
 	}
-	if err := json.Unmarshal(data, v); err != nil {
-		return damaged(path, data, err)
+	if err := DecodeJSON(path, data, v); err != nil {
+		return fmt.Errorf("%w, or delete the file", err)
 	}
 	return nil
+}
+
+// Target follows links from path, even to a file that is not there yet. People link
+// their settings from a dotfiles repository, and a save must not replace the link.
+func Target(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return path
 }
 
 // UpdateJSON reads path into v, lets change edit v, and saves it with its version.
 // Updates from several processes take turns, and a reader sees the old file or the
 // new one. A file that cannot be read is never overwritten.
 func UpdateJSON(path string, version int, v any, change func() error) error {
-	// People link their settings from a dotfiles repository; the link must survive.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = Target(path)
 	unlock, err := lockFolder(filepath.Dir(path))
 	if err != nil {
 		return notSaved(path, err)
@@ -100,19 +124,25 @@ func lockFolder(dir string) (unlock func(), err error) {
 }
 
 func encode(v any, version int) ([]byte, error) {
-	data, err := json.Marshal(v)
+	data, err := marshal(v)
 	if err != nil {
 		return nil, err
 	}
-	fields := map[string]json.RawMessage{}
-	if err := json.Unmarshal(data, &fields); err != nil {
-		return nil, err
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(data, &fields); err != nil || fields == nil {
+		return nil, cmp.Or(err, errors.New("there is no object to save"))
 	}
 	fields["version"] = fmt.Append(nil, version)
+	return marshal(fields)
+}
+
+// marshal writes for people, who would not know their URL with \u0026 in it.
+func marshal(v any) ([]byte, error) {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	err = enc.Encode(fields)
+	err := enc.Encode(v)
 	return out.Bytes(), err
 }
 
@@ -120,7 +150,9 @@ func encode(v any, version int) ([]byte, error) {
 // killed writers leave at most one stray file between them.
 func replace(path string, data []byte) error {
 	next := path + ".new"
-	f, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	// A stray file would pass its mode on.
+	_ = os.Remove(next)
+	f, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
@@ -136,7 +168,12 @@ func notSaved(path string, err error) error {
 	return fmt.Errorf("save %s: %w; nothing was changed, so make room or make the folder writable and try again", path, err)
 }
 
-func damaged(path string, data []byte, err error) error {
+// DecodeJSON fills v from the text of the file at path. Its error names the line at fault.
+func DecodeJSON(path string, data []byte, v any) error {
+	err := json.Unmarshal(data, v)
+	if err == nil {
+		return nil
+	}
 	var offset int64
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = syntax.Offset
@@ -146,5 +183,5 @@ func damaged(path string, data []byte, err error) error {
 		err = fmt.Errorf("unexpected %s", kind.Value)
 	}
 	line := 1 + bytes.Count(data[:max(offset-1, 0)], []byte("\n"))
-	return fmt.Errorf("%s, line %d: %w; it must be one JSON object, with no comments or trailing commas, so mend that line or delete the file", path, line, err)
+	return fmt.Errorf("%s, line %d: %w; it must be one JSON object, with no comments or trailing commas, so mend that line", path, line, err)
 }
