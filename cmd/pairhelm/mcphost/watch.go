@@ -1,0 +1,69 @@
+package mcphost
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/fsnotify/fsnotify"
+
+	"pairhelm/session/config"
+)
+
+// watch follows the files that decide the offer: both defaults, standing consent, and
+// the marker, which voids consent when it names another model.
+type watch struct {
+	events *fsnotify.Watcher // Nil when the system has none to give.
+	root   string
+	done   chan struct{}
+}
+
+// watchOffer calls changed after each change. With an error, the watch is still safe to use.
+func watchOffer(root string, changed func()) (*watch, error) {
+	events, err := fsnotify.NewWatcher()
+	if err != nil {
+		return &watch{}, err
+	}
+	w := &watch{events, root, make(chan struct{})}
+	go func() {
+		defer close(w.done)
+		for {
+			select {
+			case <-events.Errors: // Events were lost, and one may have mattered.
+			case event, open := <-events.Events:
+				if !open {
+					return
+				}
+				if ext := filepath.Ext(event.Name); ext != ".json" && ext != ".md" {
+					continue
+				}
+			}
+			changed()
+		}
+	}()
+	return w, w.add()
+}
+
+// add watches folders, since a save replaces the file.
+func (w *watch) add() error {
+	_ = w.events.Add(filepath.Join(w.root, ".codex-pair")) // Most projects have none.
+	project := config.ProjectDir(w.root)
+	if err := os.MkdirAll(project, 0o700); err != nil {
+		return err
+	}
+	return errors.Join(w.events.Add(config.StateDir()), w.events.Add(project))
+}
+
+// renew takes up folders that are new, or were deleted and took their watch along.
+func (w *watch) renew() {
+	if w.events != nil {
+		_ = w.add()
+	}
+}
+
+func (w *watch) stop() {
+	if w.events != nil {
+		_ = w.events.Close()
+		<-w.done
+	}
+}
