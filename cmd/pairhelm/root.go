@@ -31,11 +31,11 @@ has Codex review your work while you triage its findings.`,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return runApp(cmd, opening{screen: toolsScreen}) },
 	}
 	root.SetVersionTemplate("pairhelm {{.Version}}\n")
-	root.AddCommand(callCommand())
-	root.AddCommand(extractCommand())
-	root.AddCommand(installCommand(), uninstallCommand())
-	root.AddCommand(configCommand())
+	root.AddCommand(toolsCommand(), pairCommand(), reviewCommand(), bridgeCommand())
+	root.AddCommand(callCommand(), searchCommand(), fetchCommand(), extractCommand(), mcpCommand())
+	root.AddCommand(installCommand(), uninstallCommand(), configCommand(), doctorCommand())
 	return root
 }

@@ -11,8 +11,19 @@ import (
 // Fact is a line of the consent sheet.
 type Fact struct{ Name, Text string }
 
+// Facts are the lines of a sheet.
+type Facts []Fact
+
+func (facts Facts) String() string {
+	lines := make([]string, len(facts))
+	for i, fact := range facts {
+		lines[i] = fmt.Sprintf("%-10s %s", fact.Name, squeeze(fact.Text))
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Facts are what the user must know before anything is sent, besides the files.
-func (plan *Plan) Facts() []Fact {
+func (plan *Plan) Facts() Facts {
 	facts := append(plan.Terms.facts(), Fact{"Scope", plan.Scope.String()})
 	if plan.Note != "" {
 		facts = append(facts, Fact{"Note", plan.Note})
@@ -24,8 +35,20 @@ func (plan *Plan) Facts() []Fact {
 	return append(facts, plan.Marker.facts(plan.Remarks)...)
 }
 
+// Sheet is the consent sheet as plain text.
+func (plan *Plan) Sheet() string {
+	facts := plan.Facts()
+	for _, file := range plan.Files {
+		facts = append(facts, Fact{"Send", fmt.Sprintf("%s (%s)", file.Path, file.About())})
+	}
+	for _, w := range plan.Withheld {
+		facts = append(facts, Fact{"Withhold", fmt.Sprintf("%s (%s)", w.Path, w.Reason)})
+	}
+	return facts.String()
+}
+
 // StandingFacts are what the user must know before they allow automatic reviews.
-func (p *Project) StandingFacts(terms Terms) ([]Fact, error) {
+func (p *Project) StandingFacts(terms Terms) (Facts, error) {
 	marker, err := p.Marker()
 	facts := append(terms.facts(), Fact{"Covers", fmt.Sprintf("every later change in %s, with its instructions and related tests, sent without asking "+
 		"after Pi edits it or when an agent calls codex_pair, until you revoke this", p.Root)})

@@ -120,6 +120,15 @@ func (f *Finding) Place() string {
 	return fmt.Sprintf("%s:%d", f.File, f.LineStart)
 }
 
+// Line is a finding in brief, starting with its id.
+func (f *Finding) Line() string {
+	line := fmt.Sprintf("%s %s %s (%s) · %s", f.ID, strings.ToUpper(string(f.Severity)), squeeze(f.Title), f.Place(), f.Label)
+	if doubt := f.Doubt(); doubt != "" {
+		line += " · " + doubt
+	}
+	return line
+}
+
 // Doubt says why the finding may not be about the code as it is, if there is a reason.
 func (f *Finding) Doubt() string {
 	switch {

@@ -78,12 +78,18 @@ func (a *Auto) Prompted() {
 	a.gate.rounds = 0
 }
 
+// Gated reports whether the marker asks for the gate, so that others need not wait.
+func (a *Auto) Gated() bool {
+	marker, enabled := a.enabled()
+	return enabled && marker.BlockOnHigh
+}
+
 // Gate holds the agent, if the marker asks for that, until the pending review is in. It
 // gives what the agent must then look at, or nothing if it may stop.
 func (a *Auto) Gate(ctx context.Context) (advice string) {
-	marker, enabled := a.enabled()
+	gated := a.Gated()
 	a.mu.Lock()
-	a.gate.holding = enabled && marker.BlockOnHigh && a.gate.rounds < maxGateRounds
+	a.gate.holding = gated && a.gate.rounds < maxGateRounds
 	holding := a.gate.holding
 	a.mu.Unlock()
 	if !holding {

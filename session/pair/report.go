@@ -83,17 +83,21 @@ func (r Report) Verdict() string {
 	return verdict
 }
 
+func (r Report) state() string {
+	if r.Partial {
+		return string(r.Status) + " (partial)"
+	}
+	return string(r.Status)
+}
+
 // Markdown is the final report.
 func (r Report) Markdown() string {
 	var b strings.Builder
-	status, model := string(r.Status), r.RequestedModel
-	if r.Partial {
-		status += " (partial)"
-	}
+	model := r.RequestedModel
 	if r.ActualModel != "" {
 		model = fmt.Sprintf("%s requested, %s answered", r.RequestedModel, r.ActualModel)
 	}
-	fmt.Fprintf(&b, "# Codex review: %s\n\n%s.\n\n", status, r.Verdict())
+	fmt.Fprintf(&b, "# Codex review: %s\n\n%s.\n\n", r.state(), r.Verdict())
 	for _, paragraph := range append([]string{r.Summary}, r.Notes...) {
 		if paragraph != "" {
 			b.WriteString(paragraph + "\n\n")

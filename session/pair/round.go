@@ -42,7 +42,7 @@ func (p *Project) Start(ctx context.Context, plan *Plan, trigger Trigger) (id st
 // Checkpoint sends what has changed since a pairing's last good round.
 func (p *Project) Checkpoint(ctx context.Context, id string, trigger Trigger) error {
 	return p.inTurn(ctx, trigger, func() error {
-		pairing, err := p.resumable(ctx, id)
+		pairing, err := p.Resumable(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -54,7 +54,8 @@ func (p *Project) Checkpoint(ctx context.Context, id string, trigger Trigger) er
 	})
 }
 
-func (p *Project) resumable(ctx context.Context, id string) (*Pairing, error) {
+// Resumable is Pairing for one that is still open.
+func (p *Project) Resumable(ctx context.Context, id string) (*Pairing, error) {
 	pairing, err := p.Pairing(ctx, id)
 	if err == nil && (pairing == nil || pairing.Closed) {
 		err = codex.Errorf(codex.KindSession, "there is no open pairing here to continue; start one with a model and an effort")
@@ -213,7 +214,7 @@ func callOf(result codex.Result) call {
 // Ask puts a question about a finding to the reviewer, and keeps the answer with it.
 func (p *Project) Ask(ctx context.Context, id string, finding Finding, question string) error {
 	return p.inTurn(ctx, Trigger{}, func() error {
-		pairing, err := p.resumable(ctx, id)
+		pairing, err := p.Resumable(ctx, id)
 		marker, markerErr := p.Marker()
 		if err = cmp.Or(err, markerErr); err != nil {
 			return err

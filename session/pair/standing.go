@@ -130,7 +130,7 @@ func (p *Project) CheckpointStanding(ctx context.Context, host string, trigger T
 		terms.Host = host
 		pairing := &Pairing{Terms: terms}
 		if id, err = p.StandingPairing(terms); id != "" {
-			pairing, err = p.resumable(ctx, id)
+			pairing, err = p.Resumable(ctx, id)
 		}
 		if err != nil {
 			return err

@@ -1,0 +1,110 @@
+package pihost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pairhelm/session/config"
+	"pairhelm/session/pair"
+	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole"
+	"pairhelm/ui/toolpanel"
+)
+
+// command is one of our slash commands.
+type command struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	run         func(s *session, ctx context.Context, args string) error
+}
+
+func commands() []command {
+	return []command{
+		{"tools", "Choose which tools the model may use", (*session).showTools},
+		{"codex-pair", "Have Codex review this project, read-only (or: status, revoke)", (*session).pair},
+		{"codex-pair-pause", "Pause automatic reviews", (*session).pause},
+		{"codex-pair-resume", "Resume automatic reviews", (*session).resume},
+		{"codex-pair-ack", "Dismiss a finding for good: ID REASON", (*session).acknowledge},
+		{"web-search-config", "Set the Brave Search key (--show says which is in use)", (*session).configureSearch},
+	}
+}
+
+func (s *session) runCommand(ctx context.Context, typed struct{ Name, Args string }) (any, error) {
+	for _, command := range commands() {
+		if command.Name != typed.Name {
+			continue
+		}
+		if err := command.run(s, ctx, strings.TrimSpace(typed.Args)); errors.Is(err, errDeclined) {
+			s.say("info", err.Error())
+		} else if err != nil {
+			return nil, errors.New(kit.Text(err.Error()))
+		}
+		return nil, nil
+	}
+	return nil, fmt.Errorf("there is no command %q", typed.Name)
+}
+
+func (s *session) hasTUI() bool { return s.Mode == "tui" }
+
+func (s *session) self() *Live { return &Live{title: "Pi · this branch", link: s.link()} }
+
+func (s *session) showTools(ctx context.Context, _ string) error {
+	if !s.hasTUI() {
+		return errors.New("/tools needs Pi's TUI; run `pairhelm tools` in a terminal to change this session's tools from there")
+	}
+	settings, err := config.Load()
+	s.warn(err)
+	root := s.project.Root
+	targets := []toolpanel.Target{s.self(), toolpanel.ProjectDefault{Root: root, Registry: s.registry}}
+	return s.overlay.showScreen(ctx, toolpanel.New(toolpanel.Options{
+		Targets: func(context.Context) []toolpanel.Target { return targets },
+		Dir:     s.Dir, Root: root, Registry: s.registry, ApplyKey: settings.ApplyKey,
+	}))
+}
+
+func (s *session) pair(ctx context.Context, args string) error {
+	defer s.pairing.refresh()
+	switch word := strings.ToLower(args); {
+	case word == "revoke":
+		return s.did("Consent is revoked, and open pairings are closed.", s.project.Revoke())
+	case s.Mode == "print":
+		return errPrintMode
+	case word == "status":
+		return s.sayStatus(ctx)
+	case word != "":
+		return fmt.Errorf("/codex-pair takes status, revoke or nothing, not %q", args)
+	case !s.hasTUI():
+		return s.setUpPairing(ctx)
+	}
+	settings, err := config.Load()
+	s.warn(errors.Join(err, s.pairing.whyNot))
+	agents := []pairconsole.Agent{s.self()}
+	return s.overlay.showScreen(ctx, pairconsole.New(pairconsole.Options{
+		Project: s.project, Runner: settings.Runner(), Host: &s.overlay, Terms: pair.Terms{Host: hostName}, ApplyKey: settings.ApplyKey,
+		Agents: func(context.Context) []pairconsole.Agent { return agents }, OfferMarker: s.Trusted,
+	}))
+}
+
+func (s *session) pause(context.Context, string) error {
+	return s.did("Automatic reviews are paused until /codex-pair-resume.", s.project.Pause())
+}
+
+func (s *session) resume(context.Context, string) error {
+	_, err := s.project.Allowed()
+	return s.did("Automatic reviews go on.", errors.Join(s.project.Resume(), err, s.pairing.whyNot))
+}
+
+func (s *session) sayStatus(ctx context.Context) error {
+	overview, err := s.project.Overview(ctx)
+	return s.did(overview.String(), err)
+}
+
+// did confirms what a command did, unless that failed.
+func (s *session) did(text string, err error) error {
+	if err == nil {
+		s.say("info", text)
+	}
+	return err
+}

@@ -1,0 +1,110 @@
+// A Pi overlay that shows Go's frames, and sends it keys, the mouse, the size and the theme.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyToClipboard, type ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Component, colorToHex, decodePrintableKey, parseKey, type TUI } from "@earendil-works/pi-tui";
+import type { Child } from "./child.ts";
+
+const PASTE_START = "\x1b[200~";
+const PASTE_END = "\x1b[201~";
+
+export class Overlay {
+	private tui: TUI | undefined;
+	private done: (() => void) | undefined;
+	private lines: string[] = [];
+	private size = "";
+	private surrogate = "";
+
+	constructor(
+		private readonly ctx: ExtensionContext,
+		private readonly child: Child,
+	) {
+		Object.assign(child.methods, {
+			open: (width: number) => this.open(width),
+			frame: (frame: string) => {
+				this.lines = frame.split("\n");
+				// requestRender would wait out Pi's throttle.
+				this.tui?.renderNow();
+			},
+			copy: (text: string) => copyToClipboard(text),
+			edit: (argv: string[]) => this.edit(argv),
+		});
+	}
+
+	isOpen(): boolean {
+		return this.done !== undefined;
+	}
+
+	close(): void {
+		this.done?.();
+		this.done = this.tui = undefined;
+	}
+
+	/** Resolves when the overlay has closed. Without a width it takes most of the screen. */
+	private open(width: number): Promise<void> {
+		return this.ctx.ui.custom<void>(
+			(tui, _theme, _keys, done) => {
+				[this.tui, this.done, this.lines, this.size] = [tui, done, [], ""];
+				const component = this.component(tui);
+				component.render(Math.min(width || Math.max(Math.floor(tui.terminal.columns * 0.94), 100), tui.terminal.columns));
+				return component;
+			},
+			{ overlay: true, overlayOptions: width ? { width } : { width: "94%", minWidth: 100 } },
+		);
+	}
+
+	private component(tui: TUI): Component {
+		return {
+			capturesViewportInput: true,
+			render: (width) => {
+				const size = `${width}x${tui.terminal.rows}`;
+				if (size !== this.size) this.child.notify("view", { width, rows: tui.terminal.rows, ...this.theme() });
+				this.size = size;
+				return this.lines;
+			},
+			invalidate: () => {
+				this.size = "";
+			},
+			handleInput: (data) => this.press(data),
+			handleMouse: ({ type, button, x, y, wheelDelta }) => {
+				this.child.notify("mouse", { type, button, x, y, wheelDelta });
+				return { handled: true, render: false };
+			},
+		};
+	}
+
+	private theme(): { colorMode: string; colors: Record<string, string> } {
+		const { theme } = this.ctx.ui;
+		// An index stays one, so that it follows the terminal's own palette.
+		const colors = Object.entries(theme.colors).map(([token, color]) => [
+			token,
+			color.kind === "indexed" ? String(color.index) : colorToHex(color),
+		]);
+		return { colorMode: theme.getColorMode(), colors: Object.fromEntries(colors) };
+	}
+
+	/** Bubble Tea cannot read the Kitty and modifyOtherKeys forms, so Pi's parser does. */
+	private press(input: string): void {
+		const data = this.surrogate + input;
+		// An emoji arrives in two halves.
+		this.surrogate = /^[\ud800-\udbff]$/.test(data) ? data : "";
+		if (this.surrogate) return;
+		if (data.startsWith(PASTE_START))
+			this.child.notify("key", { text: data.slice(PASTE_START.length).replace(PASTE_END, ""), paste: true });
+		else this.child.notify("key", { name: parseKey(data), text: decodePrintableKey(data) ?? (/\p{Cc}/u.test(data) ? "" : data) });
+	}
+
+	private async edit([program = "", ...args]: string[]): Promise<void> {
+		const { tui } = this;
+		this.tui = undefined;
+		tui?.stop();
+		try {
+			const [code, signal] = await once(spawn(program, args, { stdio: "inherit" }), "close");
+			if (code !== 0) throw new Error(signal ?? `exit status ${code}`);
+		} finally {
+			tui?.start();
+			tui?.requestRender(true);
+			if (this.isOpen()) this.tui = tui;
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package pihost
+
+import (
+	"context"
+	"sync/atomic"
+
+	"pairhelm/session/selection"
+)
+
+// Live is a running Pi session, as a panel or a console sees it.
+type Live struct {
+	title string
+	link  link
+	seen  atomic.Int64
+}
+
+// link is the way to a session: direct from its own overlay, else through its socket.
+type link interface {
+	load(ctx context.Context) (view, error)
+	apply(ctx context.Context, asked staged) (view, error)
+	wait(ctx context.Context, seen int) error
+	send(ctx context.Context, text string) error
+}
+
+// Title tells the session from others.
+func (l *Live) Title() string { return l.title }
+
+// Load gives the tools of the session's branch.
+func (l *Live) Load(ctx context.Context) (selection.Catalog, error) {
+	now, err := l.link.load(ctx)
+	if err == nil {
+		l.seen.Store(int64(now.Version))
+	}
+	return now.Catalog, err
+}
+
+// Apply changes the tools, unless the session has left the branch.
+func (l *Live) Apply(ctx context.Context, branch string, changes selection.Changes) (selection.Catalog, error) {
+	now, err := l.link.apply(ctx, staged{branch, changes})
+	return now.Catalog, err
+}
+
+// Wait returns when the tools may have changed since Load, or an error once Pi has gone.
+func (l *Live) Wait(ctx context.Context) error { return l.link.wait(ctx, int(l.seen.Load())) }
+
+// Send gives the session's model a text to act on.
+func (l *Live) Send(ctx context.Context, text string) error { return l.link.send(ctx, text) }
+
+// direct is the link from a session to itself.
+type direct struct {
+	*branch
+	session *session
+}
+
+func (d direct) send(ctx context.Context, text string) error {
+	return d.session.message(ctx, text, true)
+}
+
+func (s *session) link() link { return direct{&s.branch, s} }

@@ -1,0 +1,106 @@
+package pihost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"pairhelm/cmd/pairhelm/pihost/peer"
+	"pairhelm/ui"
+	"pairhelm/ui/kit"
+)
+
+// mostOfTheScreen is the overlay width that leaves the choice to the extension.
+const mostOfTheScreen = 0
+
+// overlay runs a Bubble Tea model with Pi as its terminal.
+type overlay struct {
+	pi      *peer.Peer
+	program atomic.Pointer[tea.Program]
+}
+
+// show returns when the model quits or Pi closes the overlay.
+func (o *overlay) show(ctx context.Context, model tea.Model, width int) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// Bubble Tea would print a panic into the bridge; uncaught, it reaches the user.
+	program := tea.NewProgram(&framed{Model: model, pi: o.pi}, tea.WithContext(ctx), tea.WithInput(nil), tea.WithOutput(io.Discard),
+		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
+	if !o.program.CompareAndSwap(nil, program) {
+		return errors.New("another of pairhelm's screens is open; close that first")
+	}
+	defer o.program.Store(nil)
+	go func() {
+		_ = o.pi.Call(ctx, "open", width, nil)
+		cancel()
+	}()
+	if _, err := program.Run(); !errors.Is(err, tea.ErrProgramKilled) {
+		return err
+	}
+	return nil
+}
+
+func (o *overlay) showScreen(ctx context.Context, screen kit.Screen) error {
+	app := ui.New(nil, 0, screen)
+	defer app.Close()
+	return o.show(ctx, app, mostOfTheScreen)
+}
+
+// framed sends Pi each view that differs from the last.
+type framed struct {
+	tea.Model
+	pi   *peer.Peer
+	last string
+}
+
+func (f *framed) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
+	f.Model, cmd = f.Model.Update(msg)
+	return f, cmd
+}
+
+func (f *framed) View() string {
+	if view := f.Model.View(); view != f.last {
+		f.last = view
+		f.pi.Notify("frame", view)
+	}
+	return ""
+}
+
+// input is a notice from the overlay.
+type input interface{ messages() []tea.Msg }
+
+func forward[Input input](o *overlay) peer.Handler {
+	return peer.Takes(func(_ context.Context, in Input) (any, error) {
+		if program := o.program.Load(); program != nil {
+			for _, msg := range in.messages() {
+				program.Send(msg)
+			}
+		}
+		return nil, nil
+	})
+}
+
+func (o *overlay) handle(methods peer.Methods) {
+	methods["view"], methods["key"], methods["mouse"] = forward[piView](o), forward[piKey](o), forward[piMouse](o)
+}
+
+// Copy implements kit.Host.
+func (o *overlay) Copy(text string) tea.Cmd {
+	return func() tea.Msg {
+		if err := o.pi.Call(context.Background(), "copy", text, nil); err != nil {
+			return kit.Failed(fmt.Errorf("could not copy: %w", err))
+		}
+		return kit.Notice{Text: "Copied", Tone: kit.Success}
+	}
+}
+
+// Edit implements kit.Host.
+func (o *overlay) Edit(path string, line int) tea.Cmd {
+	return func() tea.Msg {
+		return ui.EditorNotice(o.pi.Call(context.Background(), "edit", ui.EditorCommand(path, line), nil))
+	}
+}

@@ -1,0 +1,152 @@
+package pihost
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"pairhelm/cmd/pairhelm/pihost/peer"
+	"pairhelm/session/pair"
+	"pairhelm/session/selection"
+	"pairhelm/ui/kit"
+)
+
+var (
+	errPrintMode = errors.New("pairing is not supported in Pi's print mode; use its TUI or RPC mode, or `pairhelm review`")
+	errUntrusted = errors.New("automatic reviews are off, because Pi does not trust this project; trust it in Pi, then /reload")
+)
+
+// pairing runs automatic reviews for a session, and is their pair.Host.
+type pairing struct {
+	session *session
+	auto    *pair.Auto // Nil when there is a whyNot.
+	whyNot  error
+	told    sync.Once
+
+	mu              sync.Mutex
+	allowed, paused bool
+}
+
+func (p *pairing) start(s *session) {
+	switch p.session = s; {
+	case s.Mode == "print":
+		p.whyNot = errPrintMode
+	case !s.Trusted:
+		p.whyNot = errUntrusted
+	default:
+		p.auto = pair.NewAuto(s.ctx, s.project, s.Session, p)
+	}
+	p.allowed = p.consented()
+}
+
+func (p *pairing) handle(methods peer.Methods) {
+	on := func(event func(*pair.Auto)) peer.Handler {
+		return peer.Does(func(context.Context) error {
+			if p.auto != nil {
+				event(p.auto)
+			}
+			return nil
+		})
+	}
+	methods["runStarted"], methods["runEnded"] = on((*pair.Auto).RunStarted), on((*pair.Auto).RunEnded)
+	methods["prompted"] = on(func(auto *pair.Auto) {
+		auto.Prompted()
+		// Nothing reports an edit to the marker.
+		p.refresh()
+	})
+	methods["edited"] = peer.Takes(func(_ context.Context, path string) (any, error) {
+		p.edited(resolve(p.session.Dir, path))
+		return nil, nil
+	})
+	methods["gated"] = func(context.Context, json.RawMessage) (any, error) { return p.auto != nil && p.auto.Gated(), nil }
+	methods["gate"] = func(ctx context.Context, _ json.RawMessage) (any, error) {
+		if p.auto == nil {
+			return nil, p.whyNot
+		}
+		return forModel(p.auto.Gate(ctx)), nil
+	}
+}
+
+// resolve reads a path as Pi's own tools do.
+func resolve(dir, path string) string {
+	path = strings.TrimPrefix(path, "@")
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return filepath.Join(os.Getenv("HOME"), rest)
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func (p *pairing) consented() bool {
+	_, err := p.session.project.Allowed()
+	return err == nil && p.whyNot == nil
+}
+
+func (p *pairing) edited(paths ...string) {
+	if p.auto != nil {
+		p.auto.Edited(paths)
+	} else if marker, _ := p.session.project.Marker(); marker.Path != "" && len(paths) > 0 {
+		p.told.Do(func() { p.session.warn(p.whyNot) })
+	}
+}
+
+// follow acts on what any process does to the journal or the consent, until ctx ends.
+func (p *pairing) follow(ctx context.Context) {
+	if p.auto == nil {
+		return
+	}
+	defer p.auto.Wait()
+	changed, err := p.session.project.Changed(ctx)
+	p.refresh()
+	if err != nil {
+		// Each prompt still refreshes.
+		<-ctx.Done()
+		return
+	}
+	for range changed {
+		p.refresh()
+	}
+}
+
+func (p *pairing) refresh() {
+	if p.auto == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if allowed := p.consented(); allowed != p.allowed {
+		p.allowed = allowed
+		p.session.warn(p.session.branch.change(p.session.ctx, selection.Snapshot.FollowConsent))
+	}
+	standing, _ := p.session.project.Standing()
+	if p.paused && standing.Pause == nil {
+		p.auto.Resumed()
+	}
+	p.paused = standing.Pause != nil
+	p.auto.Refresh()
+}
+
+// Status implements pair.Host.
+func (p *pairing) Status(text string) { p.session.pi.Notify("status", kit.Line(text)) }
+
+// Warn implements pair.Host.
+func (p *pairing) Warn(text string) { p.session.say("warning", text) }
+
+// Relay implements pair.Host.
+func (p *pairing) Relay(advice string) error { return p.session.message(p.session.ctx, advice, false) }
+
+// Running implements pair.Host.
+func (p *pairing) Running(session string) bool {
+	for name := range liveSockets(p.session.project.Root) {
+		if strings.HasPrefix(name, tag(session)) {
+			return true
+		}
+	}
+	return false
+}

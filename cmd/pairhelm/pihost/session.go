@@ -1,0 +1,169 @@
+// Package pihost is the Pi adapter: the TypeScript extension and its installation, the Go
+// child that the extension starts for each session, and the way to that child from a
+// second terminal.
+package pihost
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"pairhelm/cmd/pairhelm/pihost/peer"
+	"pairhelm/session/pair"
+	"pairhelm/session/selection"
+	"pairhelm/tools"
+	"pairhelm/ui/kit"
+)
+
+const hostName = "Pi"
+
+// greeting is the extension's first call. It makes no other until this one is answered.
+type greeting struct {
+	Build, Dir, Mode, Session string
+	Trusted                   bool
+	Restored                  bool     // An earlier child of this session did that.
+	Taken                     []string // Our names that other extensions have.
+}
+
+// session is the child's side of one Pi session.
+type session struct {
+	ctx      context.Context
+	pi       *peer.Peer
+	registry *tools.Registry
+	workers  sync.WaitGroup
+	branch   branch
+	overlay  overlay
+
+	greeted chan struct{} // Closed once the fields below are set.
+	greeting
+	project *pair.Project
+	pairing pairing
+}
+
+// Serve is the Go child. It returns when Pi closes in or ctx ends, and leaves nothing running.
+func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	ctx, stop := context.WithCancel(ctx)
+	s := &session{ctx: ctx, pi: peer.New(out), registry: tools.New(), greeted: make(chan struct{})}
+	s.branch.pi, s.overlay.pi = s.pi, s.pi
+	defer s.workers.Wait()
+	defer stop()
+	return s.pi.Serve(ctx, in, s.methods())
+}
+
+func (s *session) methods() peer.Methods {
+	methods := peer.Methods{
+		"call":      peer.Takes(s.callTool),
+		"command":   peer.Takes(s.runCommand),
+		"restore":   peer.Does(func(ctx context.Context) error { return s.branch.change(ctx, selection.Snapshot.Restore) }),
+		"reconnect": peer.Does(func(ctx context.Context) error { return s.branch.change(ctx, selection.Snapshot.Reconnect) }),
+	}
+	s.pairing.handle(methods)
+	for name, handle := range methods {
+		methods[name] = s.onceGreeted(handle)
+	}
+	var once sync.Once
+	methods["start"] = peer.Takes(func(ctx context.Context, hello greeting) (_ any, err error) {
+		once.Do(func() { err = s.start(ctx, hello) })
+		return nil, err
+	})
+	methods["changed"] = peer.Takes(func(_ context.Context, offered int) (any, error) {
+		s.branch.changed(offered)
+		return nil, nil
+	})
+	s.overlay.handle(methods)
+	return methods
+}
+
+func (s *session) onceGreeted(handle peer.Handler) peer.Handler {
+	return func(ctx context.Context, body json.RawMessage) (any, error) {
+		select {
+		case <-s.greeted:
+			return handle(ctx, body)
+		default:
+			return nil, errors.New("the session has not been started")
+		}
+	}
+}
+
+func (s *session) start(ctx context.Context, hello greeting) error {
+	if hello.Build != newManifest(s.registry).Build {
+		return errors.New("pairhelm's extension and its program are from different versions; run `pairhelm install pi`, then /reload")
+	}
+	s.greeting, s.project = hello, pair.Open(hello.Dir)
+	s.branch.consented = s.pairing.consented
+	s.pairing.start(s)
+	close(s.greeted)
+
+	s.reportTaken()
+	s.warn(s.restore(ctx))
+	s.workers.Go(func() { s.branch.remember(s.ctx, s.project.Root) })
+	s.workers.Go(func() { s.pairing.follow(s.ctx) })
+	s.workers.Go(func() {
+		if err := s.listen(); err != nil {
+			s.warn(fmt.Errorf("a second terminal cannot reach this session: %w", err))
+		}
+	})
+	return nil
+}
+
+// restore brings Pi's tools in line with the branch, or with the defaults in a new session.
+func (s *session) restore(ctx context.Context) error {
+	if s.Restored {
+		return s.branch.change(ctx, selection.Snapshot.FollowConsent)
+	}
+	defaults, err := selection.Defaults(s.project.Root)
+	return errors.Join(err, s.branch.change(ctx, func(now selection.Snapshot) selection.Plan { return now.Start(defaults) }))
+}
+
+func (s *session) reportTaken() {
+	if len(s.Taken) == 0 {
+		return
+	}
+	text := "Another extension already has " + strings.Join(s.Taken, ", ") + "."
+	for _, name := range s.Taken {
+		if command, ok := strings.CutPrefix(name, "/"); ok {
+			text += fmt.Sprintf(" pairhelm's is /pairhelm-%s.", command)
+		}
+	}
+	s.say("warning", text+" The rest of pairhelm works; remove the other extension to use ours under that name.")
+}
+
+func (s *session) callTool(ctx context.Context, call tools.Call) (any, error) {
+	if call.Name == selection.PairTool && s.pairing.whyNot != nil {
+		return nil, s.pairing.whyNot
+	}
+	call.Dir, call.Host, call.Progress = s.Dir, hostName, peer.Progress(ctx)
+	result := s.registry.Call(ctx, call)
+	s.pairing.edited(result.Changed()...)
+	return map[string]any{"text": result.Text, "headline": result.Headline, "details": result.Details, "isError": result.IsError}, nil
+}
+
+// say shows the user a line. Its level is info, warning or error.
+func (s *session) say(level, text string) {
+	s.pi.Notify("say", map[string]string{"level": level, "text": kit.Text(text)})
+}
+
+func (s *session) warn(err error) {
+	if err != nil && s.ctx.Err() == nil && !errors.Is(err, peer.ErrGone) {
+		s.say("warning", "pairhelm: "+err.Error())
+	}
+}
+
+// message gives Pi's model a text, which the user sees too.
+func (s *session) message(ctx context.Context, text string, startTurn bool) error {
+	return s.pi.Call(ctx, "message", map[string]any{"text": forModel(text), "startTurn": startTurn}, nil)
+}
+
+// forModel makes a text safe for Pi to draw, but keeps its tabs, since the model must be
+// able to find a quote in the source.
+func forModel(text string) string {
+	pieces := strings.Split(text, "\t")
+	for i, piece := range pieces {
+		pieces[i] = kit.Text(piece)
+	}
+	return strings.Join(pieces, "\t")
+}

@@ -1,0 +1,60 @@
+package pair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Overview is where a project's pairing stands.
+type Overview struct {
+	Root    string  `json:"root"`
+	Marker  string  `json:"marker"`  // Its path from the root, if there is one.
+	Consent *Terms  `json:"consent"` // Standing consent.
+	Pause   *Pause  `json:"pause"`
+	WhyNot  string  `json:"why_not"` // What keeps Pi from reviewing by itself, if anything does.
+	Latest  *Report `json:"latest"`
+}
+
+// Overview reads the marker, the consent and the latest pairing.
+func (p *Project) Overview(ctx context.Context) (Overview, error) {
+	marker, markerErr := p.Marker()
+	standing, standingErr := p.Standing()
+	o := Overview{Root: p.Root, Marker: marker.Path, Consent: standing.Consent, Pause: standing.Pause}
+	switch _, err := p.Allowed(); {
+	case standing.Consent == nil:
+		o.WhyNot = "there is no consent; give it in /codex-pair, or with `pairhelm pair allow`"
+	case err != nil:
+		o.WhyNot = err.Error()
+	case marker.Path == "":
+		o.WhyNot = "there is no " + markerFile + "; /codex-pair offers to create it"
+	case disabled():
+		o.WhyNot = "CODEX_PAIR_DISABLED is set"
+	case standing.Pause != nil:
+		o.WhyNot = pausedError(standing.Pause).Error()
+	}
+	pairing, err := p.Current(ctx)
+	if pairing != nil {
+		o.Latest = new(pairing.Report())
+	}
+	return o, errors.Join(markerErr, standingErr, err)
+}
+
+func (o Overview) String() string {
+	facts := Facts{{"Project", o.Root}, {"Automatic", "on"}}
+	if o.WhyNot != "" {
+		facts[1].Text = "off: " + o.WhyNot
+	}
+	if o.Consent != nil {
+		facts = append(facts, Fact{"Consent", strings.Join(append([]string{o.Consent.Model + " " + o.Consent.Effort}, o.Consent.Includes...), ", with ")})
+	}
+	if o.Latest == nil {
+		return append(facts, Fact{"Latest", "no pairing yet"}).String()
+	}
+	facts = append(facts, Fact{"Latest", fmt.Sprintf("%s, by %s %s. %s", o.Latest.state(), o.Latest.RequestedModel, o.Latest.Effort, o.Latest.Verdict())})
+	for _, finding := range o.Latest.Findings {
+		facts = append(facts, Fact{"Finding", finding.Line()})
+	}
+	return facts.String()
+}
