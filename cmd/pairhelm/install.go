@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pairhelm/cmd/pairhelm/mcphost"
+	"pairhelm/cmd/pairhelm/pihost"
 	"pairhelm/ui/kit"
 )
 
@@ -19,7 +21,10 @@ type setUp func(project string) (report []string, err error)
 type host struct{ install, uninstall setUp }
 
 func hosts() map[string]host {
-	return map[string]host{}
+	return map[string]host{
+		"pi":     {pihost.Install, pihost.Uninstall},
+		"cursor": {mcphost.Install, mcphost.Uninstall},
+	}
 }
 
 func installCommand() *cobra.Command {

@@ -36,7 +36,7 @@ func checkCodex(ctx context.Context) []Check {
 	}
 	sandbox := Check{"codex sandbox", OK, "a command ran in the reviewer's sandbox", ""}
 	if err := runner.CheckSandbox(ctx); err != nil {
-		sandbox = Check{sandbox.Name, Fail, "the reviewer's sandbox does not start: " + cause(err), sandboxCure()}
+		sandbox = Check{sandbox.Name, Fail, "the reviewer's sandbox does not start: " + cause(err), sandboxCure(err)}
 	}
 	return []Check{first, login, {"codex safety", OK, "Codex accepts the settings that keep a review read-only", ""}, sandbox}
 }
@@ -94,7 +94,11 @@ func codexConfig() string {
 	return filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex")), "config.toml")
 }
 
-func sandboxCure() string {
+func sandboxCure(err error) string {
+	// The sandbox lets Codex's own files through, and a shim hides where they are.
+	if strings.Contains(err.Error(), "execvp") {
+		return "name Codex itself, not a wrapper or a version manager's shim: `pairhelm config set codex PATH`"
+	}
 	if runtime.GOOS == "darwin" {
 		return "run pairhelm outside any other sandbox, or " + upgradeCodex
 	}

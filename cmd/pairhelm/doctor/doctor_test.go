@@ -128,6 +128,7 @@ func TestEachFaultHasItsCure(t *testing.T) {
 		{Check{"codex login", OK, "MY_KEY", ""}, func(m machine) { m.signedOut(custom + "env_key = 'MY_KEY'"); m.Setenv("MY_KEY", "k") }},
 		{Check{"codex safety", Fail, "--ignore-rules", "upgrade"}, func(m machine) { m.codex("exec*", "echo unexpected argument --ignore-rules >&2; exit 2") }},
 		{Check{"codex sandbox", Fail, "bwrap", "upgrade"}, func(m machine) { m.codex("sandbox*", "echo 'bwrap: no permissions' >&2; exit 1") }},
+		{Check{"codex sandbox", Fail, "execvp", "shim"}, func(m machine) { m.codex("sandbox*", "echo 'bwrap: execvp /opt/codex: No such file' >&2; exit 1") }},
 		{Check{"search", Warn, "DuckDuckGo", "braveApiKey"}, func(machine) {}},
 		{Check{"search", OK, "SearXNG at http://me:xxxxx@searx.invalid", ""}, func(m machine) { m.Setenv("SEARXNG_URL", "http://me:secret@searx.invalid") }},
 		{Check{"files", Fail, "nothing can be saved", "XDG_STATE_HOME"}, func(m machine) { m.Setenv("XDG_STATE_HOME", m.fake.Program()) }},
