@@ -193,8 +193,8 @@ func (a *App) View() string {
 func (a *App) title() string {
 	left := a.theme.Bold.Render(brand) + a.tabs().View(a.theme, a.width)
 	context := kit.Line(a.screens[a.current].Context())
-	room := a.width - ansi.StringWidth(left) - 3
-	if room < min(ansi.StringWidth(context), 24) {
+	room := a.width - kit.Width(left) - 3
+	if room < min(kit.Width(context), 24) {
 		return kit.Fit(" "+a.theme.Muted.Render(context), a.width)
 	}
 	return kit.Spread(left, a.theme.Muted.Render(ansi.Truncate(context, room, "…"))+" ", a.width)

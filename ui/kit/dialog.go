@@ -7,7 +7,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-const dialogWidth = 72
+const (
+	dialogWidth = 66
+	pagerWidth  = 100
+)
 
 // Dialog is a box over a screen that takes every key until it is done.
 type Dialog interface {
@@ -57,45 +60,63 @@ func (d *Dialogs) Press(th *Theme, key tea.KeyMsg) tea.Cmd {
 	return next()
 }
 
-// Mouse turns the wheel into arrow keys for the open dialog.
-func (d *Dialogs) Mouse(th *Theme, mouse tea.MouseMsg) {
-	switch rows := Wheel(mouse); {
-	case rows < 0:
-		d.Press(th, tea.KeyMsg{Type: tea.KeyUp})
-	case rows > 0:
-		d.Press(th, tea.KeyMsg{Type: tea.KeyDown})
+// Mouse turns the wheel into arrow keys for the open dialog, and a click on a menu's
+// choice into Enter.
+func (d *Dialogs) Mouse(th *Theme, mouse tea.MouseMsg) tea.Cmd {
+	switch menu, isMenu := d.open.(*Menu); {
+	case Wheel(mouse) < 0:
+		return d.Press(th, tea.KeyMsg{Type: tea.KeyUp})
+	case Wheel(mouse) > 0:
+		return d.Press(th, tea.KeyMsg{Type: tea.KeyDown})
+	case isMenu && Clicked(mouse):
+		area := d.area(th)
+		left, top := d.corner(area, d.draw(area, menu.Box(area)))
+		if mouse.X > left && mouse.X < left+area.Width+paneMargin && menu.point(mouse.Y-top-1, area) {
+			return d.Press(th, tea.KeyMsg{Type: tea.KeyEnter})
+		}
 	}
+	return nil
 }
 
 // spacious dialogs keep clear of the screen's edges and set their hints apart.
 func (d *Dialogs) spacious() bool { return d.height >= 14 }
 
 func (d *Dialogs) area(th *Theme) Area {
-	rows := d.height - 3
+	width, rows := dialogWidth, d.height-3
+	if _, isPager := d.open.(*Pager); isPager {
+		width = pagerWidth
+	}
 	if d.spacious() {
 		rows -= 3
 	}
-	return Area{th, max(min(dialogWidth, d.width-paneMargin), 1), max(rows, 1)}
+	return Area{th, max(min(width, d.width-paneMargin), 1), max(rows, 1)}
 }
 
-// Over draws the open dialog in the middle of a screen's view.
+func (d *Dialogs) corner(area Area, box []string) (left, top int) {
+	return max((d.width-area.Width-paneMargin)/2, 0), max((d.height-len(box))/2, 0)
+}
+
+// Over draws the open dialog in the middle of a screen's view, which fades.
 func (d *Dialogs) Over(th *Theme, view string) string {
 	if d.open == nil {
 		return view
 	}
 	area := d.area(th)
 	box := d.draw(area, d.open.Box(area))
-	lines := strings.Split(view, "\n")
-	width := area.Width + paneMargin
-	left, top := max((d.width-width)/2, 0), max((len(lines)-len(box))/2, 0)
-	for i, row := range box[:min(len(box), len(lines))] {
-		// A wide character under an edge of the box would shift the rest of its row.
-		rest := max(d.width-left-width, 0)
-		after := ansi.TruncateLeft(lines[top+i], left+width, "")
-		if ansi.StringWidth(after) > rest {
-			after = " " + ansi.TruncateLeft(lines[top+i], left+width+1, "")
+	left, top := d.corner(area, box)
+	right := max(d.width-left-area.Width-paneMargin, 0)
+	lines := strings.Split(ansi.Strip(view), "\n")
+	for i, line := range lines {
+		if i < top || i >= top+len(box) {
+			lines[i] = th.Border.Render(line)
+			continue
 		}
-		lines[top+i] = Fit(ansi.Truncate(lines[top+i], left, ""), left) + ansi.ResetStyle + row + after
+		// The box has a clear margin, which also takes up a wide character cut by its edge.
+		before, after := line[:fitting(line, left-1)], line[fitting(line, d.width-right+1):]
+		for Width(after) > right {
+			after = after[fitting(after, 1):]
+		}
+		lines[i] = Fit(th.Border.Render(before), left) + box[i-top] + strings.Repeat(" ", right-Width(after)) + th.Border.Render(after)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -44,6 +44,14 @@ func (l Layout) Split(left int) (first, second int) {
 	return first, both - first
 }
 
+// OnTabs reports whether row y is the header's second line, where screens have their tabs.
+func (l Layout) OnTabs(y int) bool { return l.HeaderRows == 2 && y == l.HeaderTop+1 }
+
+// BodyRow gives the line of the panes that is drawn in row y, if there is one.
+func (l Layout) BodyRow(y int) (line int, ok bool) {
+	return y - l.BodyTop, y >= l.BodyTop && y < l.BodyTop+l.BodyRows
+}
+
 // Pane is one column of a frame's body. Its lines are styled and already safe to draw.
 type Pane struct {
 	Title   string // Plain text.
@@ -119,7 +127,7 @@ func (f Frame) appendFoot(lines []string, th *Theme, roomy bool) []string {
 		return append(lines, boxed(th, f.Footer, f.Inner()))
 	case f.Notice.Text == "":
 		lines = append(lines, f.paneFeet(th))
-	case ansi.StringWidth(notice) <= f.Inner()-2:
+	case Width(notice) <= f.Inner()-2:
 		lines = append(lines, th.Border.Render("├")+labelledRule(th, style.Render(notice), "", f.Width-2)+th.Border.Render("┤"))
 	default:
 		rows := Wrap(notice, f.Inner())
@@ -148,14 +156,14 @@ func labelledRule(th *Theme, label, note string, width int) string {
 		return th.Border.Render(dashes(width))
 	}
 	label = " " + ansi.Truncate(label, width-4, "…") + " "
-	rest := width - 2 - ansi.StringWidth(label)
-	if note != "" && ansi.StringWidth(note)+3 <= rest {
+	rest := width - 2 - Width(label)
+	if note != "" && Width(note)+3 <= rest {
 		note = " " + note + " "
 	} else {
 		note = ""
 	}
 	dash := th.Border.Render("─")
-	return dash + label + th.Border.Render(dashes(rest-ansi.StringWidth(note))) + note + dash
+	return dash + label + th.Border.Render(dashes(rest-Width(note))) + note + dash
 }
 
 func boxed(th *Theme, line string, width int) string {

@@ -47,8 +47,14 @@ func (in *Input) View(th *Theme, width int) string {
 	before := Line(string(text[max(at-width, 0):at]))
 	under := Line(string(text[at]))
 	after := Line(strings.TrimSuffix(string(text[at+1:min(at+1+width, len(text))]), " "))
-	if over := ansi.StringWidth(before+under) - width; over > 0 {
+	if over := Width(before+under) - width; over > 0 {
 		before = ansi.TruncateLeft(before, over+2, "…")
 	}
 	return ansi.Truncate(before+th.Cursor.Render(under)+after, width, "")
+}
+
+// FilterBar draws the input as a screen's footer, with as many of the hints as fit.
+func (in *Input) FilterBar(th *Theme, hints Keymap, width int) string {
+	bar := th.Accent.Render("/") + in.View(th, width-1)
+	return Spread(bar, hints.Footer(th, width-Width(bar)-2), width)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 )
 
 // Binding is one action. Dispatch, the footer, the guide and the manual all read it.
@@ -14,9 +13,9 @@ type Binding struct {
 	Keys []string // Bubble Tea's names, but "space" for the space bar.
 	Help string   // The line in the guide and the manual.
 
-	Hint    string // The word in the footer; without one the action is left out there.
+	Hint    string // The word in the footer; without one, or while blocked, the action is left out there.
 	HintKey string // What the footer shows as the key, if not Keys[0].
-	Pinned  bool   // Stays in a footer that is too narrow for every hint.
+	Pinned  bool   // Stays in the footer while blocked, and when that is too narrow for every hint.
 
 	Do func() tea.Cmd // Nil for a key that is handled elsewhere, and only explained here.
 	// Blocked, if set, says why the action cannot run now, or nothing when it can.
@@ -55,20 +54,25 @@ func (k Keymap) Press(key tea.KeyMsg) (cmd tea.Cmd, refusal Notice) {
 		if b.Do == nil || !slices.Contains(b.Keys, name) {
 			continue
 		}
-		if b.Blocked != nil {
-			if why := b.Blocked(); why != "" {
-				return nil, Notice{why, Warning}
-			}
+		if why := b.whyNot(); why != "" {
+			return nil, Notice{why, Warning}
 		}
 		return b.Do(), Notice{}
 	}
 	return nil, Notice{}
 }
 
+func (b Binding) whyNot() string {
+	if b.Blocked == nil {
+		return ""
+	}
+	return b.Blocked()
+}
+
 // Footer draws the hints that fit. It drops the last unpinned ones first, and then
 // the first pinned ones.
 func (k Keymap) Footer(th *Theme, width int) string {
-	shown := slices.DeleteFunc(slices.Clone(k), func(b Binding) bool { return b.Hint == "" })
+	shown := slices.DeleteFunc(slices.Clone(k), func(b Binding) bool { return b.Hint == "" || !b.Pinned && b.whyNot() != "" })
 	for len(shown) > 1 && shown.hintsWidth() > width {
 		drop := 0
 		for i, b := range shown {
@@ -80,7 +84,11 @@ func (k Keymap) Footer(th *Theme, width int) string {
 	}
 	hints := make([]string, len(shown))
 	for i, b := range shown {
-		hints[i] = th.Accent.Render(b.hintKey()) + " " + th.Muted.Render(b.Hint)
+		key := th.Accent
+		if b.whyNot() != "" {
+			key = th.Muted
+		}
+		hints[i] = key.Render(b.hintKey()) + " " + th.Muted.Render(b.Hint)
 	}
 	return strings.Join(hints, "  ")
 }
@@ -88,7 +96,7 @@ func (k Keymap) Footer(th *Theme, width int) string {
 func (k Keymap) hintsWidth() int {
 	width := -2
 	for _, b := range k {
-		width += ansi.StringWidth(b.hintKey()) + 1 + ansi.StringWidth(b.Hint) + 2
+		width += Width(b.hintKey()) + 1 + Width(b.Hint) + 2
 	}
 	return width
 }
@@ -104,7 +112,7 @@ func (b Binding) hintKey() string {
 func (k Keymap) Guide(th *Theme, width int) []string {
 	column := 0
 	for _, b := range k {
-		column = max(column, ansi.StringWidth(strings.Join(b.Keys, " "))+2)
+		column = max(column, Width(strings.Join(b.Keys, " "))+2)
 	}
 	column = min(column, width/2)
 	var lines []string
@@ -135,6 +143,14 @@ func (k Keymap) Markdown() string {
 
 // Keys splits key names at spaces, for a Binding.
 func Keys(names string) []string { return strings.Fields(names) }
+
+// When gives a hint only while it is of use.
+func When(useful bool, hint string) string {
+	if !useful {
+		return ""
+	}
+	return hint
+}
 
 // Just makes an action that needs no command.
 func Just(action func()) func() tea.Cmd {

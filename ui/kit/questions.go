@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 )
 
 // Confirm asks a question. Only y agrees, so that a stray Enter loses nothing.
@@ -66,9 +65,7 @@ func (p *Prompt) Press(key tea.KeyMsg, _ Area) (bool, func() tea.Cmd) {
 func (p *Prompt) Box(area Area) Box {
 	lines := []string{area.Accent.Render("› ") + p.Input.View(area.Theme, area.Width-2)}
 	if p.fault != nil {
-		for _, line := range Wrap("✗ "+p.fault.Error(), area.Width) {
-			lines = append(lines, area.Bad.Render(line))
-		}
+		lines = append(lines, Styled(area.Bad, "✗ "+p.fault.Error(), area.Width)...)
 	}
 	if p.Text != "" {
 		text := append(Wrap(p.Text, area.Width), "")
@@ -80,6 +77,7 @@ func (p *Prompt) Box(area Area) Box {
 // Menu offers a list to choose from.
 type Menu struct {
 	Title       string
+	Remark      string // A warning below the choices, if there is room.
 	items       []menuItem
 	cursor, top int
 }
@@ -111,16 +109,28 @@ func (m *Menu) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
 	return KeyName(key) == "esc", nil
 }
 
+// point puts the cursor on the choice in a line of the box, if there is one.
+func (m *Menu) point(line int, area Area) bool {
+	if line < 0 || line >= min(area.Rows, len(m.items)) {
+		return false
+	}
+	m.cursor = Reveal(m.top, m.cursor, area.Rows, len(m.items)) + line
+	return true
+}
+
 // Box implements Dialog.
 func (m *Menu) Box(area Area) Box {
 	top := Reveal(m.top, m.cursor, area.Rows, len(m.items))
 	var lines []string
 	column := 0
 	for _, item := range m.items {
-		column = max(column, min(ansi.StringWidth(Line(item.label)), area.Width*2/3))
+		column = max(column, min(Width(Line(item.label)), area.Width*2/3))
 	}
 	for i, item := range Window(m.items, top, area.Rows) {
 		lines = append(lines, Row(area.Theme, Fit(Line(item.label), column)+"  "+area.Muted.Render(Line(item.detail)), area.Width, top+i == m.cursor))
+	}
+	if m.Remark != "" {
+		lines = append(append(lines, ""), Styled(area.Warn, "! "+m.Remark, area.Width)...)
 	}
 	return Box{m.Title, Position(top, area.Rows, len(m.items)), lines, Hints("enter", "choose", "esc", "cancel")}
 }
@@ -138,6 +148,17 @@ type Pager struct {
 	Title string
 	Lines func(th *Theme, width int) []string
 	top   int
+
+	// Wrapping a long text for every key would be felt.
+	wrapped []string
+	fits    Area
+}
+
+func (p *Pager) lines(area Area) []string {
+	if area != p.fits {
+		p.wrapped, p.fits = p.Lines(area.Theme, area.Width), area
+	}
+	return p.wrapped
 }
 
 // Press implements Dialog.
@@ -146,7 +167,7 @@ func (p *Pager) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
 	case "esc", "enter", "q", "?":
 		return true, nil
 	}
-	total := len(p.Lines(area.Theme, area.Width))
+	total := len(p.lines(area))
 	rows, _ := Motion(key, area.Rows, total)
 	p.top = ClampTop(p.top+rows, area.Rows, total)
 	return false, nil
@@ -154,7 +175,7 @@ func (p *Pager) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
 
 // Box implements Dialog.
 func (p *Pager) Box(area Area) Box {
-	lines := p.Lines(area.Theme, area.Width)
+	lines := p.lines(area)
 	hints := Hints("esc", "close")
 	if len(lines) > area.Rows {
 		hints = append(hints, Hints("↑↓", "scroll")...)

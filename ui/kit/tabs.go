@@ -1,10 +1,6 @@
 package kit
 
-import (
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
-)
+import "strings"
 
 // Tabs is a row of labels, of which the current one is in brackets.
 type Tabs struct {
@@ -32,7 +28,7 @@ func (t Tabs) View(th *Theme, width int) string {
 // At gives the tab drawn in column x of the row, or -1.
 func (t Tabs) At(x, width int) int {
 	for i := t.first(width); i < len(t.Labels) && x >= 0; i++ {
-		if x -= ansi.StringWidth(t.Labels[i]) + 2; x < 0 {
+		if x -= Width(t.Labels[i]) + 2; x < 0 {
 			return i
 		}
 	}
@@ -41,7 +37,7 @@ func (t Tabs) At(x, width int) int {
 
 func (t Tabs) first(width int) int {
 	for i := t.Current; i >= 0; i-- {
-		if width -= ansi.StringWidth(t.Labels[i]) + 2; width < 0 {
+		if width -= Width(t.Labels[i]) + 2; width < 0 {
 			return min(i+1, t.Current)
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 const tab = "    "
@@ -48,59 +46,12 @@ func acts(r rune) bool {
 // Line is Text for one line: line breaks become spaces.
 func Line(s string) string { return strings.ReplaceAll(Text(s), "\n", " ") }
 
-// Fit cuts or pads a line, styled or not, to exactly width cells.
-func Fit(s string, width int) string {
-	if width <= 0 {
-		return ""
-	}
-	have := ansi.StringWidth(s)
-	if have > width {
-		s = ansi.Truncate(s, width, "…")
-		have = ansi.StringWidth(s)
-	}
-	return s + strings.Repeat(" ", max(width-have, 0))
-}
-
-// Spread sets left and right at the two ends of a line. Right is dropped when the two
-// do not fit.
-func Spread(left, right string, width int) string {
-	gap := width - ansi.StringWidth(left) - ansi.StringWidth(right)
-	if gap < 2 {
-		return Fit(left, width)
-	}
-	return left + strings.Repeat(" ", gap) + right
-}
-
-// Wrap makes outside text safe and breaks it into lines of at most width cells.
-func Wrap(s string, width int) []string {
-	return strings.Split(ansi.Wrap(Text(s), max(width, 1), ""), "\n")
-}
-
 // Count words a number of things: "1 file", "3 files".
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// Styled is Wrap with a style on each line.
-func Styled(style Style, s string, width int) []string {
-	lines := Wrap(s, width)
-	for i, line := range lines {
-		lines[i] = style.Render(line)
-	}
-	return lines
-}
-
-// Field sets a label in a column of its own, with outside text wrapped beside it.
-func Field(th *Theme, label, text string, column, width int) []string {
-	column = min(column, width/2)
-	lines := Wrap(text, width-column)
-	for i, line := range lines {
-		lines[i], label = Fit(th.Muted.Render(label), column)+line, ""
-	}
-	return lines
 }
 
 // Thousands words a large number briefly: 950, 4.1k, 360k.

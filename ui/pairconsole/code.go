@@ -72,6 +72,7 @@ type inset struct {
 type codePane struct {
 	documents map[documentKey]*document
 	stale     bool // The cards must be made again.
+	toCardEnd bool // An answer has come, which may lie below the view.
 	showing   string
 
 	path        string
@@ -127,6 +128,16 @@ func (p *codePane) show(th *kit.Theme, work pair.Work, key documentKey, subject 
 func (p *codePane) centre(page int) {
 	at := p.insets[0]
 	p.top = at.row - max((page-len(at.lines))*2/3, min(2, page-1))
+}
+
+func (p *codePane) showCardEnd(page int) {
+	at := p.insets[0]
+	p.top, p.toCardEnd = max(p.top, at.row+len(at.lines)-page), false
+}
+
+func (p *codePane) cardInView(page int) bool {
+	at := p.insets[0]
+	return at.row < p.top+page && at.row+len(at.lines) > p.top
 }
 
 // at gives a row's card line, or else its index in the document.

@@ -60,7 +60,6 @@ type Console struct {
 	Options
 	theme   *kit.Theme
 	work    *kit.Work
-	keys    kit.Keymap
 	dialogs kit.Dialogs
 	notice  kit.Notice
 	layout  kit.Layout
@@ -71,21 +70,21 @@ type Console struct {
 	watch *watch // Set in watch mode.
 	sheet *sheet // Set while consent is asked.
 	undo  []undoStep
+	// unstarted is why the latest round never began, which no journal records.
+	unstarted error
 
 	tab      tab
 	focus    focus
 	filter   kit.Input
 	findings findingList
-	files    scroller
+	fileList scroller
 	code     codePane
 	page     page
 }
 
 // New makes the console. It reads nothing until it is shown.
 func New(options Options) *Console {
-	c := &Console{Options: options, work: kit.NewWork(), filter: kit.NewInput("", "")}
-	c.keys = c.keymap()
-	return c
+	return &Console{Options: options, work: kit.NewWork(), filter: kit.NewInput("", "")}
 }
 
 // Name implements kit.Screen.
@@ -94,10 +93,13 @@ func (c *Console) Name() string { return "Pair" }
 // Context implements kit.Screen.
 func (c *Console) Context() string {
 	context := filepath.Base(c.Project.Root)
+	if c.changes.Version == "" {
+		return context
+	}
 	if c.changes.Branch != "" {
 		context += " · " + c.changes.Branch
 	}
-	return fmt.Sprintf("%s · %s changed", context, kit.Count(len(c.changes.Changes), "file"))
+	return fmt.Sprintf("%s · %s changed", context, kit.Count(len(c.files), "file"))
 }
 
 // Modal implements kit.Screen.
@@ -151,7 +153,7 @@ func (c *Console) Update(msg tea.Msg) (cmd tea.Cmd) {
 	case tea.KeyMsg:
 		cmd = c.press(msg)
 	case tea.MouseMsg:
-		c.point(msg)
+		cmd = c.point(msg)
 	}
 	c.settle()
 	return cmd
@@ -159,13 +161,12 @@ func (c *Console) Update(msg tea.Msg) (cmd tea.Cmd) {
 
 func (c *Console) press(key tea.KeyMsg) tea.Cmd {
 	c.notice = kit.Notice{}
-	keys := c.keys
+	keys := c.keymap()
 	switch {
 	case c.dialogs.Open():
 		return c.dialogs.Press(c.theme, key)
 	case c.focus == onFilter:
-		c.editFilter(key)
-		return nil
+		return c.editFilter(key)
 	case c.sheet != nil:
 		keys = c.sheetKeys()
 	}
@@ -180,58 +181,70 @@ func (c *Console) press(key tea.KeyMsg) tea.Cmd {
 	return cmd
 }
 
-func (c *Console) editFilter(key tea.KeyMsg) {
+func (c *Console) editFilter(key tea.KeyMsg) tea.Cmd {
 	switch kit.KeyName(key) {
 	case "enter":
 		c.focus = onList
 	case "esc":
 		c.focus, c.filter = onList, kit.NewInput("", "")
+	case "up", "down", "pgup", "pgdown":
+		rows, _ := kit.Motion(key, c.layout.BodyRows, 0)
+		c.move(onList, rows)
+	case c.ApplyKey:
+		c.focus = onList
+		return c.press(key)
 	default:
 		c.filter.Update(key)
 	}
 	c.redraw()
+	return nil
 }
 
 func (c *Console) move(pane focus, rows int) {
 	switch {
 	case c.sheet != nil:
 		c.sheet.move(rows, c.layout.BodyRows)
-	case c.tab >= activityTab || !c.hasList():
+	case !c.hasList():
 		c.page.move(rows, c.layout.BodyRows)
 	case pane == onCode:
 		c.code.top += rows
 	case c.tab == changesTab:
-		c.files.move(rows, len(c.changes.Changes))
+		c.fileList.move(rows, len(c.files))
 	default:
 		c.findings.move(rows, len(c.findings.shown))
 	}
 }
 
-func (c *Console) point(mouse tea.MouseMsg) {
+func (c *Console) point(mouse tea.MouseMsg) tea.Cmd {
 	if c.dialogs.Open() {
-		c.dialogs.Mouse(c.theme, mouse)
-		return
+		return c.dialogs.Mouse(c.theme, mouse)
 	}
-	pane, row := onList, mouse.Y-c.layout.BodyTop
+	pane := onList
 	if left, _ := c.paneWidths(); c.wide() && mouse.X > left+3 || !c.wide() && c.focus == onCode {
 		pane = onCode
 	}
+	line, inBody := c.layout.BodyRow(mouse.Y)
 	switch clicked, rows := c.tabs().At(mouse.X-2, c.layout.Inner()), kit.Wheel(mouse); {
 	case rows != 0:
 		c.move(pane, rows)
-	case !kit.Clicked(mouse) || c.sheet != nil:
-	case c.layout.HeaderRows == 2 && mouse.Y == c.layout.HeaderTop+1 && clicked >= 0:
+	case !kit.Clicked(mouse):
+	case c.sheet != nil:
+		if inBody && c.sheet.click(mouse.X, line, c.layout) {
+			return c.leaveOut()
+		}
+	case c.layout.OnTabs(mouse.Y) && clicked >= 0:
 		c.setTab(tab(clicked))
-	case row < 0 || row >= c.layout.BodyRows:
+	case !inBody || !c.hasList():
 	case pane == onCode:
 		c.focus = onCode
 	case c.tab == changesTab:
 		c.focus = onList
-		c.move(onList, c.files.top+row-c.files.cursor)
+		c.move(onList, c.fileList.top+line-c.fileList.cursor)
 	default:
 		c.focus = onList
-		c.findings.click(row)
+		c.findings.click(line)
 	}
+	return nil
 }
 
 func (c *Console) setTab(to tab) {
@@ -245,7 +258,7 @@ func (c *Console) paneWidths() (list, code int) {
 	if !c.wide() {
 		return c.layout.Inner(), c.layout.Inner()
 	}
-	return c.layout.Split(min(max(c.layout.Width*36/100, 29), 56))
+	return c.layout.Split(min(max(c.layout.Width*35/100, 26), 52))
 }
 
 func (c *Console) fail(err error) tea.Cmd {

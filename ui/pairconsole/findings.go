@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
 )
@@ -20,6 +22,7 @@ type findingList struct {
 type findingRow struct {
 	finding int
 	part    rowPart
+	text    string // Safe to draw.
 }
 
 type rowPart int
@@ -27,10 +30,17 @@ type rowPart int
 const (
 	fileHeading rowPart = iota
 	titleLine
+	titleRest
 	doubtLine
 )
 
-func (l *findingList) load(pairing *pair.Pairing, filter string) {
+const (
+	// titleColumn is past the cursor, the decision and the severity.
+	titleColumn  = 9
+	maxTitleRows = 3
+)
+
+func (l *findingList) load(pairing *pair.Pairing, filter string, width int) {
 	was := ""
 	if l.cursor < len(l.shown) {
 		was = l.shown[l.cursor].ID
@@ -50,15 +60,29 @@ func (l *findingList) load(pairing *pair.Pairing, filter string) {
 	})
 	for i, f := range l.shown {
 		if i == 0 || f.File != l.shown[i-1].File {
-			l.rows = append(l.rows, findingRow{i, fileHeading})
+			l.rows = append(l.rows, findingRow{i, fileHeading, kit.Tail(f.File, width)})
 		}
-		l.first, l.rows = append(l.first, len(l.rows)), append(l.rows, findingRow{i, titleLine})
-		if f.Doubt() != "" {
-			l.rows = append(l.rows, findingRow{i, doubtLine})
-		}
+		l.first = append(l.first, len(l.rows))
+		l.addRows(i, width-titleColumn)
 	}
 	l.move(0, len(l.shown))
 	l.selectID(was)
+}
+
+func (l *findingList) addRows(i, width int) {
+	f, part := l.shown[i], titleLine
+	title := kit.Wrap(kit.Line(f.Title), width)
+	if len(title) > maxTitleRows {
+		title = append(title[:maxTitleRows-1], kit.Fit(title[maxTitleRows-1]+"…", width))
+	}
+	for _, text := range title {
+		l.rows, part = append(l.rows, findingRow{i, part, text}), titleRest
+	}
+	if f.Doubt() != "" {
+		for _, text := range kit.Wrap(f.Doubt(), width) {
+			l.rows = append(l.rows, findingRow{i, doubtLine, text})
+		}
+	}
 }
 
 func weight(f *pair.Finding) int {
@@ -98,40 +122,38 @@ func (l *findingList) stepFile(step int) {
 	}
 }
 
-// reveal shows the rows on either side too, which may be its heading and its doubt.
+// reveal shows all of the selected finding's rows, and the one above, which may be its heading.
 func (l *findingList) reveal(page int) {
-	if len(l.shown) > 0 {
-		for _, near := range []int{1, -1, 0} {
-			l.top = kit.Reveal(l.top, l.first[l.cursor]+near, page, len(l.rows))
-		}
+	first := l.first[l.cursor]
+	last := first
+	for last+1 < len(l.rows) && l.rows[last+1].finding == l.cursor {
+		last++
+	}
+	for _, row := range []int{last, first - 1, first} {
+		l.top = kit.Reveal(l.top, row, page, len(l.rows))
 	}
 }
 
 func (l *findingList) lines(th *kit.Theme, width, page int) (lines []string) {
 	for _, row := range kit.Window(l.rows, l.top, page) {
-		switch f := l.shown[row.finding]; row.part {
+		f, text, selected := l.shown[row.finding], row.text, row.finding == l.cursor
+		if row.part != fileHeading && (row.part == doubtLine || f.Resolved || f.Decision == pair.Rejected) {
+			text = th.Muted.Render(text)
+		}
+		switch row.part {
 		case fileHeading:
-			lines = append(lines, th.Bold.Render(tail(f.File, width)))
-		case doubtLine:
-			lines = append(lines, "         "+th.Muted.Render(f.Doubt()))
+			text = th.Bold.Render(text)
 		case titleLine:
 			style, level := severity(th, f)
-			title := kit.Line(f.Title)
-			if f.Resolved || f.Decision == pair.Rejected {
-				title = th.Muted.Render(title)
+			text = kit.Row(th, mark(th, f)+" "+style.Render(kit.Fit(level, 5))+text, width, selected)
+		default:
+			if text = strings.Repeat(" ", titleColumn) + text; selected {
+				text = th.SelectedRow.Fill(kit.Fit(text, width))
 			}
-			lines = append(lines, kit.Row(th, mark(th, f)+" "+style.Render(kit.Fit(level, 5))+title, width, row.finding == l.cursor))
 		}
+		lines = append(lines, text)
 	}
 	return lines
-}
-
-// tail keeps the end of a long path, which says the most.
-func tail(path string, width int) string {
-	if runes := []rune(kit.Line(path)); len(runes) > width && width > 1 {
-		return "…" + string(runes[len(runes)-width+1:])
-	}
-	return kit.Line(path)
 }
 
 func severity(th *kit.Theme, f *pair.Finding) (kit.Style, string) {
@@ -170,14 +192,14 @@ func card(th *kit.Theme, f *pair.Finding, width int) []string {
 		add(th.Muted, "Quoted: "+f.Quote)
 	}
 	if f.Decision != pair.Undecided {
-		add(th.Pending, f.Label.String())
+		body = append(body, kit.Field(th, mark(th, &pair.Finding{Label: f.Label}), f.Label.String(), 2, inner)...)
 	}
 	for _, reply := range f.Replies {
 		add(th.Accent, "\nYou: "+reply.Question)
 		add(kit.Style{}, reply.Answer)
 	}
-	heading := kit.Fit(kit.Line(" "+level+" · "+cmp.Or(f.Doubt(), string(f.Evidence))+" · "+f.ID+" ")+strings.Repeat("─", inner+2), inner+2)
-	lines := []string{style.Render("╭" + strings.Replace(heading, "─…", "──", 1) + "╮")}
+	heading := ansi.Truncate(kit.Line(level+" · "+cmp.Or(f.Doubt(), string(f.Evidence))+" · "+f.ID), inner-1, "…")
+	lines := []string{style.Render("╭─ " + heading + " " + strings.Repeat("─", inner-1-kit.Width(heading)) + "╮")}
 	for _, line := range body {
 		lines = append(lines, style.Render("│")+" "+kit.Fit(line, inner)+" "+style.Render("│"))
 	}

@@ -12,10 +12,11 @@ import (
 
 const panColumns = 8
 
+// keymap is made afresh for each use, since its hints follow what can be done now.
 func (c *Console) keymap() kit.Keymap {
-	keys, do := kit.Keys, kit.Just
+	keys, do, when := kit.Keys, kit.Just, kit.When
 	decide := func(decision pair.Decision) func() tea.Cmd {
-		return do(func() { c.decide(c.selected().ID, decision, "") })
+		return func() tea.Cmd { return c.decide(c.selected().ID, decision, "") }
 	}
 	return kit.Keymap{
 		{Keys: keys("up down k j"), Help: "Move, or scroll the code"},
@@ -23,27 +24,28 @@ func (c *Console) keymap() kit.Keymap {
 		{Keys: keys("a"), Help: "Accept the finding", Hint: "accept", Do: decide(pair.Accepted), Blocked: c.needFinding},
 		{Keys: keys("x"), Help: "Reject it with a reason; it stays rejected in later pairings", Hint: "reject", Do: do(c.reject), Blocked: c.needFinding},
 		{Keys: keys("d"), Help: "Defer it", Hint: "defer", Do: decide(pair.Deferred), Blocked: c.needFinding},
-		{Keys: keys("u"), Help: "Undo your last decision", Hint: "undo", Do: do(c.undoDecision)},
+		{Keys: keys("u"), Help: "Undo your last decision", Hint: "undo", Do: c.undoDecision, Blocked: c.whyNotUndo},
 		{Keys: keys("m"), Help: "Ask the reviewer about it", Hint: "ask", Do: do(c.ask), Blocked: func() string { return cmp.Or(c.needFinding(), c.needThread()) }},
-		{Keys: keys("r"), Help: "Review: start a pairing, or run its next checkpoint", Hint: "review", Pinned: true, Do: c.review, Blocked: c.whyBusy},
-		{Keys: keys("e"), Help: "Open the editor at the line", Hint: "edit", Do: c.edit},
-		{Keys: keys("y"), Help: "Copy the finding as Markdown; on other tabs, the report", Hint: "copy", Do: c.copy},
-		{Keys: keys("w"), Help: "Watch the project, and review when edits settle", Hint: "watch", Do: c.toggleWatch, Blocked: c.whyNotWatch},
+		{Keys: keys("r"), Help: "Review: start a pairing, or run its next checkpoint", Hint: "review", Pinned: !c.running(), Do: c.review, Blocked: c.whyBusy},
+		{Keys: keys("tab shift+tab enter"), Help: "Switch between the list and the code", Hint: when(c.hasList() && c.focus == onList && (!c.wide() || c.tab == changesTab), "code"), Pinned: !c.wide(),
+			Do: do(func() { c.focus = onCode - c.focus })},
+		{Keys: keys("["), Help: "Previous tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { c.setTab(c.tab - 1) })},
+		{Keys: keys("]"), Help: "Next tab", Do: do(func() { c.setTab(c.tab + 1) })},
+		{Keys: keys("{"), Help: "Previous file", Hint: when(c.hasList() && c.tab == changesTab, "files"), HintKey: "{ }", Do: do(func() { c.stepFile(-1) })},
+		{Keys: keys("}"), Help: "Next file", Do: do(func() { c.stepFile(1) })},
+		{Keys: keys("e"), Help: "Open the editor at the line", Hint: "edit", Do: c.edit, Blocked: c.whyNotEdit},
+		{Keys: keys("y"), Help: "Copy the finding as Markdown; on other tabs, the report", Hint: when(!c.running(), "copy"), Do: c.copy, Blocked: c.whyNotCopy},
+		{Keys: keys("w"), Help: "Watch the project, and review when edits settle", Hint: when(c.watch == nil, "watch") + when(c.watch != nil, "unwatch"), Do: c.toggleWatch, Blocked: c.whyNotWatch},
 		{Keys: keys("f"), Help: "Finish: close the thread and show the report", Hint: "finish", Do: do(c.finish), Blocked: c.needThread},
 		{Keys: keys("n"), Help: "Start a new pairing, with another model or scope", Do: c.startAfresh, Blocked: c.whyBusy},
 		{Keys: keys("A"), Help: "Allow automatic reviews in Pi, or revoke that", Do: c.allow},
 		{Keys: keys("p"), Help: "Pause or resume automatic reviews", Do: c.togglePause},
-		{Keys: keys("/"), Help: "Filter findings by file, title, severity or decision", Do: do(func() { c.setTab(findingsTab); c.focus = onFilter })},
-		{Keys: keys("["), Help: "Previous tab", Do: do(func() { c.setTab(c.tab - 1) })},
-		{Keys: keys("]"), Help: "Next tab", Do: do(func() { c.setTab(c.tab + 1) })},
-		{Keys: keys("{"), Help: "Previous file", Do: do(func() { c.stepFile(-1) })},
-		{Keys: keys("}"), Help: "Next file", Do: do(func() { c.stepFile(1) })},
-		{Keys: keys("tab shift+tab enter"), Help: "Switch between the list and the code", Do: do(func() { c.focus = onCode - c.focus })},
+		{Keys: keys("/"), Help: "Filter findings by file, text, severity or decision", Hint: when(c.selected() != nil, "filter"), Do: do(func() { c.setTab(findingsTab); c.focus = onFilter })},
 		{Keys: keys("right l"), Help: "Go to the code, then pan along long lines", Do: do(func() { c.pan(panColumns) })},
 		{Keys: keys("left h"), Help: "Pan back, then go to the list", Do: do(func() { c.pan(-panColumns) })},
-		{Keys: keys(c.ApplyKey), Help: "Send accepted findings to Pi's model; with no Pi here, copy them", Hint: "send", Pinned: true, Do: c.send, Blocked: c.whyNotSend},
-		{Keys: keys("?"), Help: "This guide", Hint: "help", Pinned: true, Do: do(func() { c.dialogs.Show(&kit.Pager{Title: "Guide", Lines: c.guide}) })},
-		{Keys: keys("esc"), Help: "Cancel a review started here, leave the code, clear the filter, or close", Do: c.escape},
+		{Keys: keys("esc"), Help: "Leave the code, clear the filter, cancel a review started here, or close", Hint: c.escapeHint(), Pinned: c.escapeHint() != "close", Do: c.escape},
+		{Keys: keys(c.ApplyKey), Help: "Send accepted findings to Pi's model; with no Pi here, copy them", Hint: when(c.selected() != nil, "send"), Pinned: true, Do: c.send, Blocked: c.whyNotSend},
+		{Keys: keys("?"), Help: "Show the guide", Hint: "help", Pinned: true, Do: do(func() { c.dialogs.Show(&kit.Pager{Title: "Guide", Lines: c.guide}) })},
 		{Keys: keys("q ctrl+c"), Help: "Close; an automatic review goes on"},
 	}
 }
@@ -57,16 +59,18 @@ func (c *Console) whyNotWatch() string {
 
 func (c *Console) stepFile(step int) {
 	if c.tab == changesTab {
-		c.files.move(step, len(c.changes.Changes))
-	} else {
+		c.fileList.move(step, len(c.files))
+	} else if c.tab == findingsTab {
 		c.findings.stepFile(step)
 	}
 }
 
 func (c *Console) pan(columns int) {
 	switch {
-	case c.focus == onList && columns > 0:
-		c.focus = onCode
+	case c.focus == onList:
+		if columns > 0 {
+			c.focus = onCode
+		}
 	case c.code.left == 0 && columns < 0:
 		c.focus = onList
 	default:
@@ -74,23 +78,44 @@ func (c *Console) pan(columns int) {
 	}
 }
 
-func (c *Console) escape() tea.Cmd {
+// escapeHint puts cancelling last but one, so that stepping back never loses a review.
+func (c *Console) escapeHint() string {
 	switch {
-	case c.job != nil:
-		c.job.doing = "cancelling"
-		c.job.cancel()
 	case c.focus == onCode:
-		c.focus = onList
+		return "back"
 	case c.filter.Value() != "":
+		return "clear"
+	case c.job != nil:
+		return "cancel"
+	}
+	return "close"
+}
+
+func (c *Console) escape() tea.Cmd {
+	switch c.escapeHint() {
+	case "back":
+		c.focus = onList
+	case "clear":
 		c.filter = kit.NewInput("", "")
 		c.redraw()
+	case "cancel":
+		c.job.doing = "cancelling"
+		c.job.cancel()
 	default:
 		return kit.RequestClose
 	}
 	return nil
 }
 
-func (c *Console) guide(th *kit.Theme, width int) []string {
-	return slices.Concat(kit.Wrap("✓ accepted   ✗ rejected   … deferred   = resolved, the reviewer says\n"+
-		"Each quote is checked against the source: verified, moved to other lines, changed since, or not found.\n", width), c.keys.Guide(th, width))
+func (c *Console) guide(th *kit.Theme, width int) (lines []string) {
+	for _, row := range [][2]string{
+		{mark(th, &pair.Finding{Label: pair.Label{Decision: pair.Accepted}}), "Accepted: " + c.ApplyKey + " sends it."},
+		{mark(th, &pair.Finding{Label: pair.Label{Decision: pair.Rejected}}), "Rejected: it stays so if the reviewer raises it again."},
+		{mark(th, &pair.Finding{Label: pair.Label{Decision: pair.Deferred}}), "Deferred."},
+		{mark(th, &pair.Finding{Resolved: true}), "Resolved, the reviewer says."},
+		{th.Title.Render("▌"), "The quoted lines. Each quote is looked for in the source, and is verified, moved, changed since, or not found."},
+	} {
+		lines = append(lines, kit.Field(th, row[0], row[1], 3, width)...)
+	}
+	return slices.Concat(lines, []string{""}, c.keymap().Guide(th, width))
 }

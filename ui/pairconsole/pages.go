@@ -3,7 +3,6 @@ package pairconsole
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
@@ -23,22 +22,28 @@ func (p *page) move(rows, height int) {
 }
 
 func (c *Console) pageLines() []string {
-	th, width := c.theme, c.layout.Inner()
+	th, width, p := c.theme, c.layout.Inner(), c.pairing
 	switch {
 	case !c.loaded:
 		return kit.Styled(th.Muted, "Reading the project…", width)
+	case c.tab == changesTab && c.changes.Version == "":
+		return kit.Styled(th.Bad, "✗ The changes could not be read.", width)
 	case c.tab == changesTab:
 		return kit.Styled(th.Muted, "Nothing has changed.", width)
-	case c.pairing == nil && c.job == nil:
-		return c.welcome()
-	case c.pairing == nil:
-		return nil
-	case c.tab == reportTab:
-		return c.report()
-	case c.tab == activityTab || c.running() && len(c.pairing.Findings) == 0:
-		return c.activity()
-	case len(c.pairing.Findings) > 0:
+	case c.tab == findingsTab && p != nil && len(p.Findings) > 0:
 		return kit.Styled(th.Muted, fmt.Sprintf("No finding matches %q. Escape clears the filter.", c.filter.Value()), width)
+	case c.tab == findingsTab && c.failure() != nil:
+		return c.notReviewed()
+	case p == nil && c.job != nil:
+		return kit.Styled(th.Muted, "Starting the reviewer…", width)
+	case p == nil && c.tab == findingsTab:
+		return c.welcome()
+	case p == nil:
+		return kit.Styled(th.Muted, "Nothing has been reviewed here yet. r starts a review.", width)
+	case c.tab == reportTab:
+		return kit.Markdown(th, c.report().Markdown(), width, nil)
+	case c.tab == activityTab || c.running():
+		return c.activity()
 	}
 	return c.verdict()
 }
@@ -46,23 +51,23 @@ func (c *Console) pageLines() []string {
 func (c *Console) welcome() []string {
 	th, width := c.theme, c.layout.Inner()
 	changed := "There is no uncommitted work here, but a branch or a commit can be reviewed too."
-	if n := len(c.changes.Changes); n > 0 {
+	if n := len(c.changes.Changes); c.changes.Version == "" {
+		changed = "The work here could not be read."
+	} else if n > 0 {
 		changed = fmt.Sprintf("You have uncommitted work in %s.", kit.Count(n, "file"))
 	}
 	lines := slices.Concat([]string{""}, kit.Styled(th.Bold, "Codex reviews your work, read-only. You decide what its findings are worth.", width),
-		kit.Wrap("\n"+changed+" Nothing is sent until you agree on the consent sheet.\n", width))
+		kit.Wrap("\n"+changed+" Nothing is sent until you agree on the consent sheet.", width))
 	auto := "Allow automatic reviews of Pi's edits"
-	if consent := c.standing.Consent; consent != nil {
+	if consent := c.standing.Consent; consent != nil && !c.lapsed {
 		auto = fmt.Sprintf("Revoke automatic reviews, now allowed with %s %s", consent.Model, consent.Effort)
 	}
-	return append(lines, kit.Keymap{
-		{Keys: kit.Keys("r"), Help: "Choose a model and review"}, {Keys: kit.Keys("]"), Help: "Browse the changes"}, {Keys: kit.Keys("A"), Help: kit.Line(auto)},
-	}.Guide(th, width)...)
+	return append(lines, c.nextSteps("r", "Choose a model and review", "]", "Browse the changes", "A", auto)...)
 }
 
-// verdict is the Findings tab of a pairing that has none.
+// verdict is the Findings tab of a pairing that has none, and has not failed.
 func (c *Console) verdict() []string {
-	th, width, report := c.theme, c.layout.Inner(), c.pairing.Report()
+	th, width, report := c.theme, c.layout.Inner(), c.report()
 	lines := kit.Styled(th.Good, "\n✓ "+report.Verdict()+".\n", width)
 	if report.Outcome == pair.OutcomeNotReviewed {
 		lines = kit.Styled(th.Bad, "\n✗ "+report.Verdict()+".\n", width)
@@ -70,11 +75,28 @@ func (c *Console) verdict() []string {
 	for _, text := range append([]string{report.Summary}, report.Notes...) {
 		lines = append(lines, kit.Wrap(text, width)...)
 	}
-	next := "\nr runs the next checkpoint, w watches for edits, and n starts afresh."
 	if !c.open() {
-		next = "\nThis pairing is finished. r starts a new one."
+		return append(lines, c.nextSteps("r", "Start a new pairing; this one is finished")...)
 	}
-	return append(lines, kit.Styled(th.Muted, next, width)...)
+	return append(lines, c.nextSteps("r", "Review what changes next", "w", "Watch, and review whenever edits settle", "f", "Finish, and show the report")...)
+}
+
+func (c *Console) notReviewed() []string {
+	th, width := c.theme, c.layout.Inner()
+	lines := slices.Concat(kit.Styled(th.Bad, "\n✗ Not reviewed\n", width), kit.Wrap(c.failure().Error(), width))
+	if !c.open() {
+		return append(lines, c.nextSteps("r", "Start a new pairing")...)
+	}
+	return append(lines, c.nextSteps("r", "Try again", "n", "Start afresh, with another model or scope", "]", "See the changes, then the activity and its debug log")...)
+}
+
+// nextSteps lists pairs of a key and what it does.
+func (c *Console) nextSteps(pairs ...string) []string {
+	lines := []string{""}
+	for step := range slices.Chunk(pairs, 2) {
+		lines = append(lines, kit.Field(c.theme, c.theme.Accent.Render(step[0]), step[1], 3, c.layout.Inner())...)
+	}
+	return lines
 }
 
 func (c *Console) activity() (lines []string) {
@@ -82,23 +104,21 @@ func (c *Console) activity() (lines []string) {
 	for _, entry := range p.Activity[max(len(p.Activity)-1000, 0):] {
 		lines = append(lines, kit.Field(th, entry.At.Local().Format("15:04:05 ")+kit.Line(entry.Kind), entry.Text, 19, width)...)
 	}
-	if p.Calls > 0 {
+	if p.Calls > 0 && c.tab == activityTab {
 		used := fmt.Sprintf("%d in (%d cached), %d out, over %s", p.Usage.Input, p.Usage.Cached, p.Usage.Output, kit.Count(p.Calls, "call"))
 		lines = slices.Concat(lines, []string{""}, kit.Field(th, "Tokens", used, 19, width))
 	}
-	if p.LogPath != "" {
+	if p.LogPath != "" && c.tab == activityTab {
 		lines = append(lines, kit.Field(th, "Debug log", p.LogPath, 19, width)...)
 	}
 	return lines
 }
 
-func (c *Console) report() (lines []string) {
-	for line := range strings.SplitSeq(c.pairing.Report().Markdown(), "\n") {
-		var style kit.Style
-		if strings.HasPrefix(line, "#") {
-			style = c.theme.Title
-		}
-		lines = append(lines, kit.Styled(style, line, c.layout.Inner())...)
+// report is the pairing's, with any failure that kept its latest round from starting.
+func (c *Console) report() pair.Report {
+	report := c.pairing.Report()
+	if c.unstarted != nil {
+		report.Fail(c.unstarted)
 	}
-	return lines
+	return report
 }

@@ -1,6 +1,7 @@
 package pairconsole
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -11,26 +12,37 @@ import (
 	"pairhelm/ui/kit"
 )
 
-// chooseReviewer asks for the model and then the effort. There is no default for either.
-func (c *Console) chooseReviewer(terms pair.Terms, next func(pair.Terms) tea.Cmd) tea.Cmd {
+// chooseReviewer asks for the model and then the effort, and opens the consent sheet.
+// There is no default for either.
+func (c *Console) chooseReviewer(terms pair.Terms) tea.Cmd {
 	runner, marker := c.Runner, c.marker
+	if c.sheet == nil {
+		terms.Model, terms.Effort = "", ""
+	}
+	c.notice = kit.Notice{Text: "Asking Codex for its models…"}
 	return c.do(func(ctx context.Context) then {
 		models, err := runner.Models(ctx)
-		terms.Model, terms.Effort = marker.Suggest()
+		model, effort := marker.Suggest()
+		terms.Model, terms.Effort = cmp.Or(terms.Model, model), cmp.Or(terms.Effort, effort)
 		return func(c *Console) tea.Cmd {
 			// Without a catalogue an id can still be typed, but not without Codex.
-			if c.fail(err); err == nil || codex.Describe(err).Kind != codex.KindMissing {
-				c.pickModel(terms, models, next)
+			if c.notice = (kit.Notice{}); err != nil && codex.Describe(err).Kind == codex.KindMissing {
+				return c.fail(err)
 			}
+			menu := c.modelMenu(terms, models)
+			if err != nil {
+				menu.Remark = err.Error()
+			}
+			c.dialogs.Show(menu)
 			return nil
 		}
 	})
 }
 
-func (c *Console) pickModel(terms pair.Terms, models []codex.Model, next func(pair.Terms) tea.Cmd) {
+func (c *Console) modelMenu(terms pair.Terms, models []codex.Model) *kit.Menu {
 	pick := func(model codex.Model) tea.Cmd {
 		terms.Model = model.ID
-		c.pickEffort(terms, model.Efforts, next)
+		c.pickEffort(terms, model.Efforts)
 		return nil
 	}
 	menu, listed := &kit.Menu{Title: "Which model reviews?"}, terms.Model == ""
@@ -50,10 +62,10 @@ func (c *Console) pickModel(terms pair.Terms, models []codex.Model, next func(pa
 			OnEnter: func(id string) tea.Cmd { return pick(codex.Model{ID: id}) }})
 	}))
 	menu.Preselect(terms.Model)
-	c.dialogs.Show(menu)
+	return menu
 }
 
-func (c *Console) pickEffort(terms pair.Terms, efforts []string, next func(pair.Terms) tea.Cmd) {
+func (c *Console) pickEffort(terms pair.Terms, efforts []string) {
 	if efforts == nil {
 		efforts = strings.Fields("low medium high xhigh max")
 	}
@@ -62,7 +74,7 @@ func (c *Console) pickEffort(terms pair.Terms, efforts []string, next func(pair.
 		menu.Add(effort, "", func() tea.Cmd {
 			terms.Effort = effort
 			c.fail(terms.Remember())
-			return next(terms)
+			return c.askConsent(terms)
 		})
 	}
 	menu.Preselect(terms.Effort)

@@ -3,6 +3,8 @@ package pairconsole
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -17,6 +19,9 @@ type job struct {
 	doing   string
 	started time.Time
 	cancel  context.CancelFunc
+	// ended is set once the call is over. It runs when what the call left has been read,
+	// so that the outcome never shows beside an older state.
+	ended func() tea.Cmd
 }
 
 type watch struct {
@@ -25,19 +30,35 @@ type watch struct {
 	stop    context.CancelFunc
 }
 
-func (c *Console) begin(doing, done string, call func(context.Context) error, after func(*Console, error) tea.Cmd) tea.Cmd {
+func (c *Console) begin(doing string, call func(context.Context) error, after func(error) tea.Cmd) tea.Cmd {
 	cmd, cancel := c.work.Cancellable(func(ctx context.Context) tea.Msg {
 		err := call(ctx)
 		return then(func(c *Console) tea.Cmd {
-			c.job, c.notice = nil, outcome(done, err)
-			if after != nil {
-				return tea.Batch(c.reload(), after(c, err))
-			}
-			return c.reload()
+			c.job.ended = func() tea.Cmd { return after(err) }
+			return c.reloadAfterChange()
 		})
 	})
-	c.job = &job{doing, time.Now(), cancel}
+	c.job = &job{doing: doing, started: time.Now(), cancel: cancel}
 	return cmd
+}
+
+// beginRound is begin for a review. After may be nil.
+func (c *Console) beginRound(call func(context.Context) error, after func(error) tea.Cmd) tea.Cmd {
+	c.unstarted = nil
+	return c.begin("reviewing", call, func(err error) tea.Cmd {
+		switch p := c.pairing; {
+		case err == nil && p != nil:
+			c.notice = kit.Notice{Text: fmt.Sprintf("Checkpoint %d is reviewed: %s", p.Checkpoint, kit.Count(p.Count(pair.Undecided), "open finding"))}
+		case err == nil, errors.Is(err, pair.ErrNothingNew):
+			c.notice = outcome("", err)
+		case p == nil || p.Error == nil || !strings.Contains(err.Error(), p.Error.Message):
+			c.unstarted = err
+		}
+		if after == nil {
+			return nil
+		}
+		return after(err)
+	})
 }
 
 func outcome(done string, err error) kit.Notice {
@@ -45,7 +66,7 @@ func outcome(done string, err error) kit.Notice {
 	case err == nil:
 		return kit.Notice{Text: done, Tone: kit.Success}
 	case errors.Is(err, pair.ErrNothingNew):
-		return kit.Notice{Text: "No call was made: " + err.Error()}
+		return kit.Notice{Text: "Nothing sent: " + strings.TrimPrefix(err.Error(), pair.ErrNothingNew.Error()+": ")}
 	case codex.Describe(err).Kind == codex.KindCancelled:
 		return kit.Notice{Text: "Cancelled", Tone: kit.Warning}
 	}
@@ -71,17 +92,17 @@ func (c *Console) review() tea.Cmd {
 		return c.startAfresh()
 	}
 	project, id := c.Project, c.pairing.ID
-	return c.begin("reviewing", "Checkpoint done", func(ctx context.Context) error { return project.Checkpoint(ctx, id, pair.Trigger{}) }, nil)
+	return c.beginRound(func(ctx context.Context) error { return project.Checkpoint(ctx, id, pair.Trigger{}) }, nil)
 }
 
-func (c *Console) startAfresh() tea.Cmd { return c.chooseReviewer(c.Terms, c.askConsent) }
+func (c *Console) startAfresh() tea.Cmd { return c.chooseReviewer(c.Terms) }
 
 func (c *Console) start(plan *pair.Plan) tea.Cmd {
 	c.stopWatching()
 	c.sheet, c.undo = nil, nil
 	c.setTab(findingsTab)
 	project := c.Project
-	return c.begin("reviewing", "Review done", func(ctx context.Context) error {
+	return c.beginRound(func(ctx context.Context) error {
 		_, err := project.Start(ctx, plan, pair.Trigger{})
 		return err
 	}, nil)
@@ -91,7 +112,15 @@ func (c *Console) ask() {
 	project, id, finding := c.Project, c.pairing.ID, *c.selected()
 	c.dialogs.Show(&kit.Prompt{Title: "Ask the reviewer", Text: finding.Title, Input: kit.NewInput("", "your question"), Verb: "ask", Check: notEmpty,
 		OnEnter: func(question string) tea.Cmd {
-			return c.begin("asking", "The reviewer has answered", func(ctx context.Context) error { return project.Ask(ctx, id, finding, question) }, nil)
+			if c.job != nil {
+				return c.fail(errors.New("a checkpoint has begun meanwhile; ask again when it is done"))
+			}
+			return c.begin("asking", func(ctx context.Context) error { return project.Ask(ctx, id, finding, question) }, func(err error) tea.Cmd {
+				if c.notice = outcome("The reviewer has answered", err); c.selected() != nil && c.selected().ID == finding.ID {
+					c.code.toCardEnd = err == nil
+				}
+				return nil
+			})
 		}})
 }
 
@@ -132,7 +161,7 @@ func (c *Console) awaitEdits(seen string) (cmd tea.Cmd) {
 			case err != nil:
 				c.stopWatching()
 				return c.fail(err)
-			case c.job != nil:
+			case c.job != nil || c.sheet != nil:
 				return c.awaitEdits(seen)
 			}
 			return c.reviewWatched(w, tree)
@@ -144,7 +173,7 @@ func (c *Console) awaitEdits(seen string) (cmd tea.Cmd) {
 func (c *Console) reviewWatched(w *watch, tree string) tea.Cmd {
 	project, id := c.Project, w.pairing
 	checkpoint := func(ctx context.Context) error { return project.Checkpoint(ctx, id, pair.Trigger{Automatic: true}) }
-	return c.begin("reviewing", "Checkpoint done", checkpoint, func(c *Console, err error) tea.Cmd {
+	return c.beginRound(checkpoint, func(err error) tea.Cmd {
 		switch {
 		case c.watch != w:
 			return nil
@@ -152,7 +181,7 @@ func (c *Console) reviewWatched(w *watch, tree string) tea.Cmd {
 			c.notice = kit.Notice{}
 		case errors.Is(err, pair.ErrPaused), err != nil && codex.Describe(err).Kind == codex.KindSession:
 			c.stopWatching()
-			c.notice.Text = "Watching has stopped: " + err.Error()
+			c.notice = kit.Notice{Text: "Watching has stopped: " + err.Error(), Tone: kit.Warning}
 			return nil
 		}
 		return c.awaitEdits(tree)
@@ -165,22 +194,22 @@ func (c *Console) finish() {
 		OnYes: func() tea.Cmd {
 			c.stopWatching()
 			c.setTab(reportTab)
-			return tea.Batch(c.fail(c.Project.Finish(id)), c.reload())
+			return tea.Batch(c.fail(c.Project.Finish(id)), c.reloadAfterChange())
 		}})
 }
 
 // allow asks for standing consent, or offers to take it back.
 func (c *Console) allow() tea.Cmd {
-	if _, err := c.Project.Allowed(); err != nil {
+	if c.standing.Consent == nil || c.lapsed {
 		terms := c.Terms
 		terms.Standing = true
-		return c.chooseReviewer(terms, c.askConsent)
+		return c.chooseReviewer(terms)
 	}
 	c.dialogs.Show(kit.Confirm{Title: "Revoke consent?", Yes: "revoke", Text: "Automatic reviews stop, and every open pairing here is closed.",
 		OnYes: func() tea.Cmd {
 			c.stopWatching()
 			c.notice = outcome("Consent is revoked", c.Project.Revoke())
-			return c.reload()
+			return c.reloadAfterChange()
 		}})
 	return nil
 }
@@ -191,5 +220,5 @@ func (c *Console) togglePause() tea.Cmd {
 	} else {
 		c.notice = outcome("Automatic reviews are paused", c.Project.Pause())
 	}
-	return c.reload()
+	return c.reloadAfterChange()
 }

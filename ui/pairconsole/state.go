@@ -17,7 +17,9 @@ type state struct {
 	loaded   bool
 	pairing  *pair.Pairing
 	changes  pair.Work
+	files    []changedFile
 	standing pair.Standing
+	lapsed   bool // There is standing consent, but not for what the marker now names.
 	marker   pair.Marker
 	trouble  error
 }
@@ -25,6 +27,7 @@ type state struct {
 // feed keeps to one read at a time, and one timer.
 type feed struct {
 	reading, again, ticking bool
+	outdated                bool // The read under way began before a change made here.
 	cost                    time.Duration
 	lastRead                time.Time
 }
@@ -65,28 +68,52 @@ func (c *Console) reload() tea.Cmd {
 		next.marker, faults[3] = project.Marker()
 		_, faults[4] = runner.Locate()
 		next.trouble = errors.Join(faults[:]...)
+		_, err := project.Allowed()
+		next.lapsed = next.standing.Consent != nil && err != nil
+		next.files = changedFiles(next.changes.Changes, next.pairing)
 		cost := time.Since(began)
 		return func(c *Console) tea.Cmd { return c.take(next, cost) }
 	})
 }
 
+// reloadAfterChange drops any read under way, which would undo the change on the screen.
+func (c *Console) reloadAfterChange() tea.Cmd {
+	c.feed.outdated = c.feed.reading
+	return c.reload()
+}
+
 func (c *Console) take(next state, cost time.Duration) tea.Cmd {
 	first := !c.loaded
 	c.feed.reading, c.feed.cost, c.feed.lastRead = false, cost, time.Now()
+	if c.feed.outdated {
+		c.feed.outdated = false
+		return c.reload()
+	}
 	if next.changes.Version != c.changes.Version {
 		c.code.documents = nil
 	}
+	if next.pairing != nil && c.pairing != nil && !next.pairing.Started.Equal(c.pairing.Started) {
+		// A new round, perhaps another process's, overtakes what was said of the last.
+		c.unstarted, c.notice = nil, kit.Notice{}
+	}
 	same := next.changes.Version == c.changes.Version && reflect.DeepEqual(next.pairing, c.pairing)
+	c.fileList.follow(c.files, next.files)
 	if c.state = next; !same {
 		c.redraw()
 	}
 	if first && c.OfferMarker && c.marker.Path == "" && c.pairing == nil && c.trouble == nil {
 		c.offerMarker()
 	}
-	if c.feed.again {
-		return c.reload()
+	var after tea.Cmd
+	if c.job != nil && c.job.ended != nil {
+		ended := c.job.ended
+		c.job, c.page.fresh = nil, false
+		after = ended()
 	}
-	return c.tick()
+	if c.feed.again {
+		return tea.Batch(after, c.reload())
+	}
+	return tea.Batch(after, c.tick())
 }
 
 // tick keeps the elapsed time moving, and follows edits, which no journal reports. A
@@ -118,7 +145,7 @@ func (c *Console) offerMarker() {
 			if err := c.Project.CreateMarker(); err != nil {
 				return c.fail(err)
 			}
-			return tea.Batch(c.reload(), c.allow())
+			return tea.Batch(c.reloadAfterChange(), c.allow())
 		}})
 }
 
@@ -128,3 +155,15 @@ func (c *Console) running() bool {
 }
 
 func (c *Console) open() bool { return c.pairing != nil && !c.pairing.Closed }
+
+// failure is why the latest round gave no review, if it gave none.
+func (c *Console) failure() error {
+	switch {
+	case c.running():
+	case c.unstarted != nil:
+		return c.unstarted
+	case c.pairing != nil && c.pairing.Error != nil:
+		return c.pairing.Error
+	}
+	return nil
+}

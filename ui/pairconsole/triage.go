@@ -31,16 +31,16 @@ func (c *Console) needFinding() string {
 	return ""
 }
 
-func (c *Console) decide(id string, decision pair.Decision, reason string) {
-	if before, ok := c.label(id, pair.Label{Decision: decision, Reason: reason}); ok {
+func (c *Console) decide(id string, decision pair.Decision, reason string) tea.Cmd {
+	if before, ok := c.label(id, pair.Label{Decision: decision, Reason: reason, By: pair.User}); ok && (before.Decision != decision || before.Reason != reason || before.By != pair.User) {
 		c.undo = append(c.undo, undoStep{id, before})
 	}
+	return c.reloadAfterChange()
 }
 
 // label saves before it returns, so that quick keys keep their order and nothing is shown
 // as decided that a crash could lose.
 func (c *Console) label(id string, label pair.Label) (before pair.Label, ok bool) {
-	label.By = pair.User
 	saved, err := c.Project.Decide(id, label)
 	if err != nil {
 		c.fail(err)
@@ -57,65 +57,65 @@ func (c *Console) label(id string, label pair.Label) (before pair.Label, ok bool
 
 func (c *Console) reject() {
 	f := c.selected()
-	c.dialogs.Show(&kit.Prompt{Title: "Reject: why?", Text: f.Title, Input: kit.NewInput("", "the reviewer is told this reason"), Verb: "reject",
+	c.dialogs.Show(&kit.Prompt{Title: "Why reject it?", Text: f.Title, Input: kit.NewInput("", "the reviewer is told this reason"), Verb: "reject",
 		OnEnter: func(reason string) tea.Cmd {
-			c.decide(f.ID, pair.Rejected, reason)
-			return nil
+			return c.decide(f.ID, pair.Rejected, reason)
 		}})
 }
 
-func (c *Console) undoDecision() {
-	if len(c.undo) == 0 || c.pairing == nil {
-		c.notice.Text = "Nothing to undo"
-		return
-	}
+func (c *Console) undoDecision() tea.Cmd {
 	step := c.undo[len(c.undo)-1]
-	if _, ok := c.label(step.id, step.before); ok {
+	// The user's label stands against an agent's, so it is withdrawn before that is restored.
+	_, ok := c.label(step.id, pair.Label{Decision: pair.Undecided, By: pair.User})
+	if ok && step.before.Decision != pair.Undecided {
+		_, ok = c.label(step.id, step.before)
+	}
+	if ok {
 		c.undo = c.undo[:len(c.undo)-1]
 		c.findings.selectID(step.id)
 	}
+	return c.reloadAfterChange()
+}
+
+func (c *Console) whyNotUndo() string {
+	return kit.When(len(c.undo) == 0 || c.pairing == nil, "Nothing to undo")
+}
+
+// whyNotEdit allows only a file that the project has, since a model chose the path.
+func (c *Console) whyNotEdit() string {
+	_, known := c.changes.Sources[c.code.path]
+	return kit.When(!known || !c.hasList(), "There is no text file here to open")
 }
 
 func (c *Console) edit() tea.Cmd {
-	file, line := c.code.path, c.code.lineInView()
-	if f := c.selected(); f != nil && c.focus == onList {
-		file, line = f.File, f.LineStart
+	line := c.code.lineInView()
+	if f := c.selected(); f != nil && (c.focus == onList || c.code.cardInView(c.layout.BodyRows)) {
+		line = f.LineStart
 	}
-	// Only a file that the project has is opened, since a model chose the path.
-	if _, known := c.changes.Sources[file]; !known || c.tab > changesTab {
-		c.notice = kit.Notice{Text: "There is no text file here to open", Tone: kit.Warning}
-		return nil
-	}
-	return c.Host.Edit(filepath.Join(c.Project.Root, file), line)
+	return c.Host.Edit(filepath.Join(c.Project.Root, c.code.path), line)
+}
+
+func (c *Console) whyNotCopy() string {
+	return kit.When(c.pairing == nil, "There is nothing to copy yet")
 }
 
 func (c *Console) copy() tea.Cmd {
-	switch {
-	case c.selected() != nil:
-		return c.Host.Copy(kit.Text(pair.Markdown([]pair.Finding{*c.selected()})))
-	case c.pairing != nil:
-		return c.Host.Copy(kit.Text(c.pairing.Report().Markdown()))
+	if f := c.selected(); f != nil {
+		return c.Host.Copy(kit.Text(pair.Markdown([]pair.Finding{*f})))
 	}
-	c.notice.Text = "There is nothing to copy yet"
-	return nil
-}
-
-func (c *Console) accepted() []pair.Finding {
-	if c.pairing == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(c.pairing.Findings), func(f pair.Finding) bool { return f.Decision != pair.Accepted || f.Resolved })
+	return c.Host.Copy(kit.Text(c.report().Markdown()))
 }
 
 func (c *Console) whyNotSend() string {
-	if len(c.accepted()) == 0 {
+	if c.pairing == nil || c.pairing.Count(pair.Accepted) == 0 {
 		return "Nothing to send; a accepts a finding"
 	}
 	return ""
 }
 
 func (c *Console) send() tea.Cmd {
-	accepted, find := c.accepted(), c.Agents
+	find := c.Agents
+	accepted := slices.DeleteFunc(slices.Clone(c.pairing.Findings), func(f pair.Finding) bool { return f.Decision != pair.Accepted || f.Resolved })
 	text, count := pair.Advice(accepted), kit.Count(len(accepted), "finding")
 	sendTo := func(agent Agent) func() tea.Cmd {
 		return func() tea.Cmd {

@@ -9,13 +9,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"pairhelm/session/pair"
-	"pairhelm/session/worktree"
 	"pairhelm/ui/kit"
 )
 
 // redraw follows a change to what is shown, or to the room for it.
 func (c *Console) redraw() {
-	c.findings.load(c.pairing, c.filter.Value())
+	width, _ := c.paneWidths()
+	c.findings.load(c.pairing, c.filter.Value(), width)
 	c.code.stale, c.page.fresh = true, false
 	if c.sheet != nil && c.theme != nil {
 		c.sheet.reflow(c.theme, c.layout)
@@ -23,7 +23,7 @@ func (c *Console) redraw() {
 }
 
 func (c *Console) hasList() bool {
-	return c.tab == findingsTab && len(c.findings.shown) > 0 || c.tab == changesTab && len(c.changes.Changes) > 0
+	return c.tab == findingsTab && len(c.findings.shown) > 0 || c.tab == changesTab && len(c.files) > 0
 }
 
 // settle works out what View needs, so that drawing changes nothing.
@@ -35,6 +35,9 @@ func (c *Console) settle() {
 	_, width := c.paneWidths()
 	switch {
 	case !c.hasList():
+		if c.focus == onCode {
+			c.focus = onList
+		}
 		// The other pages are short, and depend on more than the pairing.
 		if !c.page.fresh || c.tab < activityTab {
 			c.page.lines, c.page.fresh = c.pageLines(), true
@@ -50,21 +53,20 @@ func (c *Console) settle() {
 		if c.code.show(c.theme, c.changes, documentKey{f.File, true}, subject, func() []*pair.Finding { return []*pair.Finding{f} }, width) {
 			c.code.centre(rows)
 		}
+		if c.code.toCardEnd {
+			c.code.showCardEnd(rows)
+		}
 		if c.code.first, c.code.last = f.LineStart, f.LineEnd; f.Evidence == pair.Changed || f.Evidence == pair.NotFound {
 			c.code.last = -1
 		}
 	default:
-		c.files.move(0, len(c.changes.Changes))
-		c.files.top = kit.Reveal(c.files.top, c.files.cursor, rows, len(c.changes.Changes))
-		path := c.changes.Changes[c.files.cursor].Path
+		c.fileList.move(0, len(c.files))
+		c.fileList.top = kit.Reveal(c.fileList.top, c.fileList.cursor, rows, len(c.files))
+		path := c.files[c.fileList.cursor].path
 		c.code.show(c.theme, c.changes, documentKey{path, false}, "file "+path, func() []*pair.Finding { return c.findingsIn(path) }, width)
 		c.code.last = -1
 	}
 	c.code.top = kit.ClampTop(c.code.top, rows, c.code.rows)
-}
-
-func (c *Console) findingsIn(path string) []*pair.Finding {
-	return slices.DeleteFunc(slices.Clone(c.findings.shown), func(f *pair.Finding) bool { return f.File != path })
 }
 
 // View implements kit.Screen.
@@ -90,11 +92,13 @@ func (c *Console) panes() []kit.Pane {
 	listWidth, codeWidth := c.paneWidths()
 	list := kit.Pane{Title: name, Width: listWidth, Focused: c.focus != onCode}
 	if c.tab == changesTab {
-		list.Note, list.Lines = kit.Position(c.files.top, rows, len(c.changes.Changes)), c.fileLines(listWidth)
-	} else if list.Lines = c.findings.lines(th, listWidth, rows); c.filter.Value() != "" {
-		list.Title += fmt.Sprintf(" /%s (%d/%d)", c.filter.Value(), len(c.findings.shown), len(c.pairing.Findings))
+		list.Note, list.Lines = kit.Position(c.fileList.top, rows, len(c.files)), c.fileLines(listWidth)
+	} else {
+		list.Lines = c.withSummary(c.findings.lines(th, listWidth, rows), listWidth)
+		list.Note = kit.When(len(c.findings.rows) > rows, fmt.Sprint(c.findings.cursor+1, " of ", len(c.findings.shown)))
+		list.Title += kit.When(c.filter.Value() != "", fmt.Sprintf(" /%s (%d/%d)", c.filter.Value(), len(c.findings.shown), len(c.pairing.Findings)))
 	}
-	code := kit.Pane{Title: tail(c.code.path, codeWidth-2), Note: kit.Position(c.code.top, rows, c.code.rows), Width: codeWidth, Lines: c.code.lines(th, codeWidth, rows), Focused: c.focus == onCode}
+	code := kit.Pane{Title: kit.Tail(c.code.path, codeWidth-2), Note: kit.Position(c.code.top, rows, c.code.rows), Width: codeWidth, Lines: c.code.lines(th, codeWidth, rows), Focused: c.focus == onCode}
 	switch {
 	case c.wide():
 		return []kit.Pane{list, code}
@@ -104,28 +108,17 @@ func (c *Console) panes() []kit.Pane {
 	return []kit.Pane{list}
 }
 
-func (c *Console) fileLines(width int) (lines []string) {
-	th, found := c.theme, map[string]int{}
-	for _, f := range c.findings.shown {
-		found[f.File]++
+// withSummary puts the reviewer's summary at the foot of the list, if there is room for it.
+func (c *Console) withSummary(lines []string, width int) []string {
+	room, summary := c.layout.BodyRows-len(lines), c.pairing.Summary
+	if summary == "" || c.pairing.Status != pair.Completed || len(summary) > room*width {
+		return lines
 	}
-	for i, change := range kit.Window(c.changes.Changes, c.files.top, c.layout.BodyRows) {
-		about := ""
-		if n := found[change.Path]; n > 0 {
-			about = th.Warn.Render(fmt.Sprint("●", n))
-		}
-		if c.pairing != nil && slices.ContainsFunc(c.pairing.Withheld, func(w pair.Withheld) bool { return w.Path == change.Path }) {
-			about += th.Muted.Render(" not covered")
-		}
-		name := letter(th, change) + " " + tail(change.Path, width-6-ansi.StringWidth(about))
-		lines = append(lines, kit.Row(th, kit.Spread(name, about, width-2), width, c.files.top+i == c.files.cursor))
+	foot := append([]string{c.theme.Bold.Render("Summary")}, kit.Styled(c.theme.Muted, summary, width)...)
+	if len(foot) >= room {
+		return lines
 	}
-	return lines
-}
-
-func letter(th *kit.Theme, change worktree.Change) string {
-	style := map[string]kit.Style{"added": th.Good, "deleted": th.Bad, "modified": th.Warn, "renamed": th.Accent}[change.Status]
-	return style.Render(strings.ToUpper(change.Status[:1]))
+	return slices.Concat(lines, make([]string, room-len(foot)), foot)
 }
 
 func (c *Console) tabs() kit.Tabs {
@@ -133,7 +126,7 @@ func (c *Console) tabs() kit.Tabs {
 	if c.pairing != nil {
 		findings = len(c.pairing.Findings)
 	}
-	return kit.Tabs{Labels: []string{fmt.Sprint("Findings ", findings), fmt.Sprint("Changes ", len(c.changes.Changes)), "Activity", "Report"}, Current: int(c.tab)}
+	return kit.Tabs{Labels: []string{fmt.Sprint("Findings ", findings), fmt.Sprint("Changes ", len(c.files)), "Activity", "Report"}, Current: int(c.tab)}
 }
 
 func (c *Console) statusLine() string {
@@ -142,6 +135,8 @@ func (c *Console) statusLine() string {
 	switch {
 	case c.job != nil:
 		state = th.Title.Render(fmt.Sprintf("%s %s", c.job.doing, time.Since(c.job.started).Truncate(time.Second)))
+	case c.unstarted != nil:
+		state = th.Bad.Render("not reviewed")
 	case p == nil:
 	case p.Status == pair.Active:
 		state = th.Title.Render(fmt.Sprintf("reviewing %s", time.Since(p.Started).Truncate(time.Second)))
@@ -161,9 +156,12 @@ func (c *Console) statusLine() string {
 	if p.Calls == 0 {
 		counts = ""
 	}
-	terms := kit.Line(fmt.Sprintf(" · checkpoint %d · %s %s", p.Checkpoint, model, p.Effort))
-	if ansi.StringWidth(state+terms+counts)+14 <= c.layout.Inner() {
-		terms += " · read-only"
+	checkpoint, terms := fmt.Sprint(" · checkpoint ", p.Checkpoint), kit.Line(" · "+model+" "+p.Effort)
+	for _, fuller := range []string{checkpoint + terms + " · read-only", checkpoint + terms} {
+		if kit.Width(state+fuller+counts)+2 <= c.layout.Inner() {
+			terms = fuller
+			break
+		}
 	}
 	return kit.Spread(state+th.Muted.Render(terms), counts, c.layout.Inner())
 }
@@ -182,22 +180,26 @@ func (c *Console) modes() string {
 		add(c.pairing.Closed, th.Muted, "finished")
 	}
 	add(c.watch != nil, th.Accent, "watching")
-	add(c.standing.Consent != nil && c.standing.Pause == nil, th.Accent, "automatic")
+	add(c.standing.Consent != nil && !c.lapsed && c.standing.Pause == nil, th.Accent, "automatic")
 	add(c.standing.Pause != nil, th.Warn, "paused")
 	return strings.Join(modes, th.Border.Render(" · "))
 }
 
 // standingNotice is the latest remark, or else what the user must not lose sight of.
 func (c *Console) standingNotice() kit.Notice {
+	// A page of the Findings tab says the same in full.
+	elsewhere := c.hasList() || c.tab != findingsTab || c.filter.Value() != ""
 	switch p := c.pairing; {
-	case c.notice.Text != "" && (c.hasList() || p == nil || p.Error == nil || c.notice.Text != p.Error.Message):
+	case c.notice.Text != "":
 		return c.notice
 	case c.trouble != nil:
 		return kit.Failed(c.trouble)
-	case c.running() && c.hasList() && p != nil && len(p.Activity) > 0:
-		return kit.Notice{Text: ansi.Truncate(p.Activity[len(p.Activity)-1].String(), c.layout.Inner()-4, "…")}
-	case p != nil && p.Error != nil && c.hasList():
-		return kit.Notice{Text: "The last checkpoint was not reviewed: " + p.Error.Message, Tone: kit.Failure}
+	case c.running() && c.hasList() && p != nil && p.Status == pair.Active && len(p.Activity) > 0:
+		return kit.Notice{Text: ansi.Truncate(kit.Line(p.Activity[len(p.Activity)-1].String()), c.layout.Inner()-4, "…")}
+	case c.failure() != nil && elsewhere:
+		return kit.Notice{Text: "Not reviewed: " + c.failure().Error(), Tone: kit.Failure}
+	case c.lapsed:
+		return kit.Notice{Text: "Automatic reviews need consent again, since the marker has changed; A asks for it", Tone: kit.Warning}
 	case c.standing.Pause != nil:
 		return kit.Notice{Text: "Automatic reviews are paused: " + c.standing.Pause.String() + ". p resumes", Tone: kit.Warning}
 	case p != nil && len(p.Remarks) > 0 && c.hasList():
@@ -207,20 +209,8 @@ func (c *Console) standingNotice() kit.Notice {
 }
 
 func (c *Console) footer() string {
-	th, width := c.theme, c.layout.Inner()
 	if c.focus == onFilter {
-		return kit.Spread(th.Accent.Render("/")+c.filter.View(th, width-1), kit.Hints("enter", "keep", "esc", "clear").Footer(th, width/2), width)
+		return c.filter.FilterBar(c.theme, kit.Hints("enter", "keep", "esc", "clear"), c.layout.Inner())
 	}
-	// The footer offers only what can be done now, and always the way to send.
-	keys := slices.DeleteFunc(slices.Clone(c.keys), func(b kit.Binding) bool {
-		needsFindings := b.Hint == "undo" || b.Hint == "edit" || b.Hint == "send" || b.Hint == "copy" && c.pairing == nil
-		return needsFindings && !c.hasList() || b.Hint != "" && b.Hint != "send" && b.Blocked != nil && b.Blocked() != ""
-	})
-	if c.selected() == nil {
-		keys = slices.Insert(keys, 0, kit.Hints("[ ]", "tabs")...)
-	}
-	if c.job != nil {
-		keys = slices.Insert(keys, 0, kit.Binding{Keys: kit.Keys("esc"), Hint: "cancel", Pinned: true})
-	}
-	return keys.Footer(th, width)
+	return c.keymap().Footer(c.theme, c.layout.Inner())
 }

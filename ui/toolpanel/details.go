@@ -43,6 +43,9 @@ func (p *Panel) standing(tool *selection.Tool, width int) []string {
 	if tool.Returns != "" && p.stage.After(tool) != selection.Blocked {
 		lines = append(lines, kit.Styled(th.Warn, "Pi switches it on by itself "+tool.Returns+". Only b stops that.", width)...)
 	}
+	if tool.Own {
+		lines = append(lines, th.Accent.Render("t")+th.Muted.Render(" tries it now"))
+	}
 	hint, _ := hints(&kit.Theme{}, &selection.Tool{ReadOnly: tool.ReadOnly, Destructive: tool.Destructive})
 	lines = append(lines, "")
 	for _, field := range [][2]string{
@@ -98,7 +101,9 @@ func parameters(th *kit.Theme, raw json.RawMessage, width int) (lines []string) 
 			}
 			prop := schema.Properties[name]
 			traits := "any"
-			if prop.Type != nil {
+			if types, several := prop.Type.([]any); several {
+				traits = listed(types, " or ")
+			} else if prop.Type != nil {
 				traits = fmt.Sprint(prop.Type)
 			}
 			if required {
@@ -110,7 +115,7 @@ func parameters(th *kit.Theme, raw json.RawMessage, width int) (lines []string) 
 			lines = append(lines, th.Accent.Render(kit.Line(name))+"  "+th.Muted.Render(kit.Line(traits)))
 			about := strings.TrimSpace(prop.Description)
 			if prop.Enum != nil {
-				about = strings.TrimSpace(fmt.Sprintf("%s One of %v.", about, prop.Enum))
+				about = strings.TrimSpace(about + "\nOne of: " + listed(prop.Enum, ", "))
 			}
 			if about != "" {
 				lines = append(lines, kit.Field(th, "", about, 2, width)...)
@@ -118,4 +123,12 @@ func parameters(th *kit.Theme, raw json.RawMessage, width int) (lines []string) 
 		}
 	}
 	return lines
+}
+
+func listed(values []any, between string) string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = fmt.Sprint(value)
+	}
+	return strings.Join(words, between)
 }

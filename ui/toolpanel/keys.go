@@ -11,8 +11,10 @@ import (
 	"pairhelm/ui/trytool"
 )
 
+// keymap is made afresh for each use, since its hints follow what can be done now.
 func (p *Panel) keymap() kit.Keymap {
-	keys, do := kit.Keys, kit.Just
+	keys, do, when := kit.Keys, kit.Just, kit.When
+	onTool := p.list.selected().tool != nil
 	return kit.Keymap{
 		{Keys: keys("up down k j"), Help: "Move, or scroll Details"},
 		{Keys: keys("pgup pgdown home end"), Help: "Move by a page, or to either end"},
@@ -20,23 +22,27 @@ func (p *Panel) keymap() kit.Keymap {
 		{Keys: keys("a"), Help: "Stage the tool, or the group's matching tools, as active", Do: do(func() { p.set(selection.On) }), Blocked: p.needRow},
 		{Keys: keys("d"), Help: "Stage them as inactive", Do: do(func() { p.set(selection.Off) }), Blocked: p.needRow},
 		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: "block", Do: do(p.block), Blocked: p.needRow},
-		{Keys: keys("u"), Help: "Undo the last staging step", Hint: "undo", Do: do(p.undo)},
+		{Keys: keys("u"), Help: "Undo the last staging step", Hint: when(p.stage.Len() > 0, "undo"), Do: do(p.undo)},
+		{Keys: keys("t"), Help: "Try one of pairhelm's own tools", Hint: "try", Do: p.try, Blocked: p.whyNotTry},
 		{Keys: keys("/"), Help: "Filter by name; Tab adds descriptions, Enter keeps the filter", Hint: "filter", Do: do(p.startFilter)},
-		{Keys: keys("["), Help: "Previous source tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { p.list.stepTab(-1) })},
-		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { p.list.stepTab(1) })},
+		{Keys: keys("enter"), Help: "Fold or unfold the group, or open Details", Hint: when(onTool && !p.wide() && p.focus == onList, "details"), Do: do(p.enter), Blocked: p.needRow},
 		{Keys: keys("left h"), Help: "Fold the group, or go back to the list", Do: do(func() { p.sideways(true) })},
 		{Keys: keys("right l"), Help: "Unfold the group, or go to Details", Do: do(func() { p.sideways(false) })},
-		{Keys: keys("enter"), Help: "Fold or unfold the group, or open Details", Do: do(p.enter), Blocked: p.needRow},
 		{Keys: keys("tab shift+tab"), Help: "Switch panes", Do: do(func() { p.focus = onDetails - p.focus })},
-		{Keys: keys("p"), Help: "Presets and defaults", Hint: "presets", Do: p.showPresets, Blocked: p.needRow},
-		{Keys: keys("t"), Help: "Try one of pairhelm's own tools", Hint: "try", Do: p.try, Blocked: p.whyNotTry},
+		{Keys: keys("["), Help: "Previous source tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { p.list.stepTab(-1) })},
+		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { p.list.stepTab(1) })},
 		{Keys: keys("s"), Help: "Sort by name, by cost, by use (least first) or as registered", Hint: "sort", Do: do(p.list.nextOrder)},
+		{Keys: keys("p"), Help: "Presets and defaults", Hint: "presets", Do: p.showPresets, Blocked: p.needTools},
 		{Keys: keys("c"), Help: "Choose another Pi session, or the project default", Do: func() tea.Cmd { return p.findTargets(true) }, Blocked: p.whyNotLeave},
+		{Keys: keys("esc"), Help: "Go back from narrow Details, clear the filter, or close", Hint: p.escapeHint(), Pinned: p.escapeHint() != "close", Do: p.escape},
 		{Keys: keys(p.ApplyKey), Help: "Apply and save every staged change", Hint: "apply", Pinned: true, Do: p.apply, Blocked: p.whyNotApply},
-		{Keys: keys("?"), Help: "This guide", Hint: "help", Pinned: true, Do: do(func() { p.dialogs.Show(&kit.Pager{Title: "Guide", Lines: p.guide}) })},
-		{Keys: keys("esc"), Help: "Leave Details, clear the filter, or close", Do: p.escape},
+		{Keys: keys("?"), Help: "Show the guide", Hint: "help", Pinned: true, Do: do(func() { p.dialogs.Show(&kit.Pager{Title: "Guide", Lines: p.guide}) })},
 		{Keys: keys("q ctrl+c"), Help: "Close, asking first if anything is staged"},
 	}
+}
+
+func (p *Panel) needTools() string {
+	return kit.When(len(p.catalog.Tools) == 0, "There are no tools here")
 }
 
 func (p *Panel) needRow() string {
@@ -139,14 +145,24 @@ func (p *Panel) sideways(left bool) {
 
 func (p *Panel) enter() {
 	r := p.list.selected()
-	p.sideways(r.tool == nil && !p.list.folded[r.group.name])
+	p.sideways(r.tool == nil && !p.list.isFolded(r.group))
+}
+
+func (p *Panel) escapeHint() string {
+	switch {
+	case p.focus == onDetails && !p.wide():
+		return "back"
+	case p.list.filter != "":
+		return "clear"
+	}
+	return "close"
 }
 
 func (p *Panel) escape() tea.Cmd {
-	switch {
-	case p.focus == onDetails && !p.wide():
+	switch p.escapeHint() {
+	case "back":
 		p.focus = onList
-	case p.list.filter != "":
+	case "clear":
 		p.list.setFilter("", false)
 	default:
 		return kit.RequestClose
@@ -156,7 +172,7 @@ func (p *Panel) escape() tea.Cmd {
 
 func (p *Panel) whyNotTry() string {
 	if tool := p.list.selected().tool; tool == nil || !tool.Own {
-		return "Only pairhelm's own tools can be tried here; select one, such as web_fetch"
+		return "Only pairhelm's own tools can be tried, such as web_fetch"
 	}
 	return ""
 }
@@ -174,15 +190,15 @@ func (p *Panel) try() tea.Cmd {
 
 func (p *Panel) guide(th *kit.Theme, width int) (lines []string) {
 	for _, state := range [][2]string{
-		{"●", "Active: declared to the model."},
-		{"○", "Inactive: the model cannot call it, unless something else switches it on."},
-		{"◌", "On demand: not declared, but within reach of codemode and tool search."},
-		{"⊘", "Blocked: never declared and never run."},
-		{"●→○", "Staged: the state now, and after " + p.ApplyKey + ". △ counts these."},
+		{mark(th, selection.Active), "Active: declared to the model."},
+		{mark(th, selection.Inactive), "Inactive: the model cannot call it, unless something switches it on."},
+		{mark(th, selection.OnDemand), "On demand: not declared, but codemode and tool search reach it."},
+		{mark(th, selection.Blocked), "Blocked: never declared and never run."},
+		{th.Pending.Render("●→○"), "Staged: the state now, and after " + p.ApplyKey + ". △ counts these."},
 		{"×3", "Calls on this branch."},
-		{"180", fmt.Sprintf("Tokens that it adds to each request while active, at %d bytes a token.", selection.BytesPerToken)},
+		{"180", fmt.Sprintf("Tokens added to each request while active, at %d bytes a token.", selection.BytesPerToken)},
 	} {
-		lines = append(lines, kit.Field(th, state[0], state[1], 5, width)...)
+		lines = append(lines, kit.Field(th, state[0], state[1], 4, width)...)
 	}
-	return slices.Concat(lines, []string{""}, p.keys.Guide(th, width))
+	return slices.Concat(lines, []string{""}, p.keymap().Guide(th, width), p.remarks(width))
 }

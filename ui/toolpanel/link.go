@@ -17,6 +17,7 @@ type link struct {
 	loaded   bool
 	gone     bool
 	applying bool
+	fault    error // Why the latest read failed.
 	stop     context.CancelFunc
 }
 
@@ -40,7 +41,7 @@ func (p *Panel) findTargets(asked bool) tea.Cmd {
 }
 
 func (p *Panel) offer(msg targetsMsg) tea.Cmd {
-	if msg.asked && len(msg.targets) == 1 && p.link.loaded && !p.link.gone {
+	if msg.asked && len(msg.targets) == 1 && p.link.loaded && !p.link.gone && p.link.fault == nil {
 		p.notice = kit.Notice{Text: "There is nothing else to edit from here"}
 		return nil
 	}
@@ -52,7 +53,8 @@ func (p *Panel) offer(msg targetsMsg) tea.Cmd {
 		menu.Add(target.Title(), "", func() tea.Cmd { return p.attach(target) })
 	}
 	p.dialogs.Show(menu)
-	if msg.asked {
+	if msg.asked && p.link.target != nil {
+		menu.Preselect(p.link.target.Title())
 		return nil
 	}
 	// Escape then leaves something that is safe to edit.
@@ -91,7 +93,7 @@ func (p *Panel) awaitChange() (cmd tea.Cmd) {
 func (p *Panel) whyNotApply() string {
 	switch {
 	case p.link.gone:
-		return "That Pi session has ended, so nothing can be applied; press c to edit something else"
+		return "That Pi has ended, so nothing can be applied; c chooses another target"
 	case p.link.applying:
 		return "Still applying"
 	case p.stage.Len() == 0:
@@ -114,24 +116,23 @@ func (p *Panel) receive(msg catalogMsg) tea.Cmd {
 		return nil
 	}
 	if msg.gone {
-		p.link.gone = true
-		p.notice = kit.Notice{Text: p.whyNotApply(), Tone: kit.Warning}
+		p.link.gone, p.notice = true, kit.Notice{}
 		return nil
 	}
-	if msg.applied != nil {
-		if p.link.applying = false; msg.err == nil {
-			p.stage.Applied(msg.applied)
-			p.notice = readBack(msg.applied, msg.catalog)
-		}
-	}
-	if msg.err != nil {
-		p.notice = kit.Failed(msg.err)
+	switch {
+	case msg.applied == nil:
+		p.link.fault = msg.err
+	case msg.err != nil:
+		p.link.applying, p.notice = false, kit.Failed(fmt.Errorf("not applied: %w", msg.err))
+	default:
+		p.link.applying, p.notice = false, readBack(msg.applied, msg.catalog)
+		p.stage.Applied(msg.applied)
 	}
 	if msg.err == nil || msg.catalog.Tools != nil {
-		if p.link.loaded && msg.catalog.Branch != p.catalog.Branch {
+		if p.catalog.Branch != "" && msg.catalog.Branch != p.catalog.Branch {
 			p.notice = kit.Notice{Text: "Pi is on another branch now", Tone: kit.Warning}
-			if lost := p.Unsaved(); lost != "" {
-				p.notice.Text += "; dropped " + lost + " meant for the last one"
+			if p.stage.Len() > 0 {
+				p.notice.Text += "; dropped " + p.staged() + " meant for the last one"
 			}
 			p.stage = selection.Stage{}
 		}
@@ -156,5 +157,9 @@ func readBack(applied selection.Changes, catalog selection.Catalog) kit.Notice {
 			return kit.Notice{Text: fmt.Sprintf("Saved, but Pi keeps %s %s", tool.Name, tool.State), Tone: kit.Warning}
 		}
 	}
-	return kit.Notice{Text: "Applied " + kit.Count(len(applied), "change"), Tone: kit.Success}
+	text := "Applied " + kit.Count(len(applied), "change")
+	if catalog.Branch == "" {
+		text += ", for new Pi sessions and the MCP server"
+	}
+	return kit.Notice{Text: text, Tone: kit.Success}
 }

@@ -47,6 +47,9 @@ type row struct {
 	tool  *selection.Tool
 }
 
+// fold holds under one filter, so that a new filter never hides its matches.
+type fold struct{ group, filter string }
+
 // totals are the header's numbers, after apply but for tokensNow.
 type totals struct {
 	tools, active, inactive, onDemand, blocked int
@@ -65,13 +68,13 @@ type list struct {
 	order  order
 	filter string
 	deep   bool // The filter also searches descriptions.
-	folded map[string]bool
+	folded map[fold]bool
 
 	rows        []row
 	cursor, top int
 }
 
-func newList() list { return list{folded: map[string]bool{}} }
+func newList() list { return list{folded: map[fold]bool{}} }
 
 func (l *list) load(tools []selection.Tool, stage *selection.Stage) {
 	l.all, l.stage, l.groups, l.counts = tools, stage, nil, map[string]int{allTab: len(tools)}
@@ -107,7 +110,7 @@ func (l *list) sort() {
 			return [...]int{0, cmp.Compare(a.Label, b.Label), cost, cmp.Or(a.Calls-b.Calls, cost)}[l.order]
 		})
 		for _, tool := range g.tools {
-			g.names = append(g.names, tool.Name)
+			g.names = append(g.names, kit.Line(tool.Name))
 		}
 	}
 }
@@ -158,7 +161,7 @@ func (l *list) rebuild() {
 		if len(g.matching) == 0 {
 			continue
 		}
-		if l.rows = append(l.rows, row{g, nil}); !l.folded[g.name] {
+		if l.rows = append(l.rows, row{g, nil}); !l.isFolded(g) {
 			for _, tool := range g.matching {
 				l.rows = append(l.rows, row{g, tool})
 			}
@@ -175,7 +178,7 @@ func (r row) same(other row) bool {
 	if r.tool != nil {
 		return other.tool != nil && r.tool.Name == other.tool.Name
 	}
-	return r.group != nil && other.tool == nil && r.group.name == other.group.name
+	return r.group != nil && other.group != nil && other.tool == nil && r.group.name == other.group.name
 }
 
 func (l *list) match(g *group) (matching []*selection.Tool) {
@@ -192,7 +195,7 @@ func (l *list) match(g *group) (matching []*selection.Tool) {
 			g.descriptions = append(g.descriptions, strings.ToLower(tool.Description))
 		}
 		// Almost any letters occur in order in a paragraph, so descriptions match as written.
-		if hit[i] || !strings.Contains(tool.Name, tool.Label) && l.hits(tool.Label) != nil || l.deep && strings.Contains(g.descriptions[i], lower) {
+		if hit[i] || !strings.Contains(tool.Name, tool.Label) && l.hits(kit.Line(tool.Label)) != nil || l.deep && strings.Contains(g.descriptions[i], lower) {
 			matching = append(matching, tool)
 		}
 	}
@@ -249,8 +252,10 @@ func (l *list) rowAt(line int) int {
 	return at
 }
 
+func (l *list) isFolded(g *group) bool { return l.folded[fold{g.name, l.filter}] }
+
 func (l *list) fold(folded bool) {
-	l.folded[l.selected().group.name] = folded
+	l.folded[fold{l.selected().group.name, l.filter}] = folded
 	l.rebuild()
 }
 

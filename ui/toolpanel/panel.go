@@ -4,6 +4,7 @@ package toolpanel
 
 import (
 	"context"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -41,7 +42,6 @@ type Panel struct {
 	Options
 	theme   *kit.Theme
 	work    *kit.Work
-	keys    kit.Keymap
 	dialogs kit.Dialogs
 	notice  kit.Notice
 	layout  kit.Layout
@@ -53,6 +53,7 @@ type Panel struct {
 	focus   focus
 	filter  kit.Input
 
+	described  row // What the details are about.
 	details    []string
 	detailsTop int
 	trial      *trytool.Trial
@@ -60,9 +61,7 @@ type Panel struct {
 
 // New makes the panel. It reads nothing until it is shown.
 func New(options Options) *Panel {
-	p := &Panel{Options: options, work: kit.NewWork(), list: newList()}
-	p.keys = p.keymap()
-	return p
+	return &Panel{Options: options, work: kit.NewWork(), list: newList()}
 }
 
 // Name implements kit.Screen.
@@ -86,11 +85,17 @@ func (p *Panel) Modal() bool { return p.dialogs.Open() || p.focus == onFilter ||
 
 // Unsaved implements kit.Screen.
 func (p *Panel) Unsaved() string {
-	if p.stage.Len() == 0 {
-		return ""
+	var lost []string
+	if p.stage.Len() > 0 {
+		lost = append(lost, p.staged())
 	}
-	return kit.Count(p.stage.Len(), "staged change")
+	if p.trial != nil && p.trial.Running() {
+		lost = append(lost, "the call that is running")
+	}
+	return strings.Join(lost, " and ")
 }
+
+func (p *Panel) staged() string { return kit.Count(p.stage.Len(), "staged change") }
 
 // Init implements kit.Screen.
 func (p *Panel) Init() tea.Cmd { return p.findTargets(false) }
@@ -122,7 +127,9 @@ func (p *Panel) Update(msg tea.Msg) (cmd tea.Cmd) {
 		}
 	case tea.MouseMsg:
 		if p.trial == nil {
-			p.point(msg)
+			cmd = p.point(msg)
+			p.settle()
+			return cmd
 		}
 	}
 	if p.trial != nil {
@@ -146,7 +153,7 @@ func (p *Panel) press(key tea.KeyMsg) (cmd tea.Cmd) {
 		p.move(p.focus, rows)
 		return nil
 	}
-	cmd, refusal := p.keys.Press(key)
+	cmd, refusal := p.keymap().Press(key)
 	if refusal.Text != "" {
 		p.notice = refusal
 	}
@@ -162,8 +169,8 @@ func (p *Panel) editFilter(key tea.KeyMsg) tea.Cmd {
 		p.list.setFilter("", false)
 	case "tab":
 		p.list.setFilter(p.filter.Value(), !p.list.deep)
-	case "up", "down":
-		rows, _ := kit.Motion(key, 1, 1)
+	case "up", "down", "pgup", "pgdown":
+		rows, _ := kit.Motion(key, p.layout.BodyRows, 0)
 		p.move(onList, rows)
 	case p.ApplyKey:
 		p.focus = onList
@@ -181,29 +188,29 @@ func (p *Panel) move(pane focus, rows int) {
 		return
 	}
 	p.list.moveTo(p.list.cursor + rows)
-	p.detailsTop = 0
 }
 
-func (p *Panel) point(mouse tea.MouseMsg) {
+func (p *Panel) point(mouse tea.MouseMsg) tea.Cmd {
 	if p.dialogs.Open() {
-		p.dialogs.Mouse(p.theme, mouse)
-		return
+		return p.dialogs.Mouse(p.theme, mouse)
 	}
-	pane, row := onList, mouse.Y-p.layout.BodyTop
+	pane := onList
 	if left, _ := p.paneWidths(); p.wide() && mouse.X > left+3 || !p.wide() && p.focus == onDetails {
 		pane = onDetails
 	}
+	line, inBody := p.layout.BodyRow(mouse.Y)
 	switch tab := p.list.tabs().At(mouse.X-2, p.layout.Inner()); {
 	case kit.Wheel(mouse) != 0:
 		p.move(pane, kit.Wheel(mouse))
 	case !kit.Clicked(mouse):
-	case p.layout.HeaderRows == 2 && mouse.Y == p.layout.HeaderTop+1 && tab >= 0:
+	case p.layout.OnTabs(mouse.Y) && tab >= 0:
 		p.list.setTab(tab)
-	case row >= 0 && row < p.layout.BodyRows:
-		if p.focus = pane; pane == onList && p.list.top+row < len(p.list.rows) {
-			p.click(p.list.rowAt(row), mouse.X)
+	case inBody:
+		if p.focus, p.notice = pane, (kit.Notice{}); pane == onList && p.list.top+line < len(p.list.rows) {
+			p.click(p.list.rowAt(line), mouse.X)
 		}
 	}
+	return nil
 }
 
 // click selects a row. On its mark it also toggles the tool, or folds the group.
@@ -212,7 +219,7 @@ func (p *Panel) click(row, x int) {
 	if onMark := x < 2+markColumn+2; onMark && p.list.selected().tool != nil {
 		p.toggle()
 	} else if onMark {
-		p.list.fold(!p.list.folded[p.list.selected().group.name])
+		p.list.fold(!p.list.isFolded(p.list.selected().group))
 	}
 }
 
@@ -222,6 +229,9 @@ func (p *Panel) settle() {
 		return
 	}
 	p.list.reveal(p.layout.BodyRows)
+	if selected := p.list.selected(); !selected.same(p.described) {
+		p.described, p.detailsTop = selected, 0
+	}
 	_, width := p.paneWidths()
 	p.details = p.describe(width)
 	p.detailsTop = kit.ClampTop(p.detailsTop, p.layout.BodyRows, len(p.details))
@@ -233,5 +243,5 @@ func (p *Panel) paneWidths() (list, details int) {
 	if !p.wide() {
 		return p.layout.Inner(), p.layout.Inner()
 	}
-	return p.layout.Split(min(p.layout.Width/2, 76))
+	return p.layout.Split(min(p.layout.Width/2, 66))
 }

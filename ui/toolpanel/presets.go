@@ -14,15 +14,15 @@ type defaultSavedMsg struct{ notice kit.Notice }
 
 func (p *Panel) showPresets() tea.Cmd {
 	presets, err := selection.Presets()
-	if err != nil {
-		p.notice = kit.Failed(err)
-	}
 	chosen := p.stage.Selection(p.catalog.Tools)
 	menu, deletions := &kit.Menu{Title: "Presets"}, &kit.Menu{Title: "Delete which preset?"}
+	if err != nil {
+		menu.Remark = err.Error()
+	}
 	for i, preset := range presets {
-		about := "stages it"
+		about := "stage this preset"
 		if i == 0 {
-			about = "stages only what does not write"
+			about = "stage only what does not write"
 		} else {
 			deletions.Add(preset.Name, "", p.save("Deleted "+preset.Name, func() error { return selection.SavePreset(preset.Name, nil) }))
 		}
@@ -37,7 +37,7 @@ func (p *Panel) showPresets() tea.Cmd {
 	menu.Add("Make it this project's default", "for new Pi sessions and MCP", p.save("Saved as this project's default", func() error { return project.Merge(chosen) }))
 	menu.Add("Make it the default everywhere", "a project's own default wins", p.save("Saved as the default for all projects", func() error { return user.Merge(chosen) }))
 	menu.Add("Clear this project's default", "", p.confirmClear("this project's default", project))
-	menu.Add("Clear the default for all", "", p.confirmClear("the default for all projects", user))
+	menu.Add("Clear the default everywhere", "", p.confirmClear("the default for all projects", user))
 	if len(presets) > 1 {
 		menu.Add("Delete a preset…", "", kit.Just(func() { p.dialogs.Show(deletions) }))
 	}

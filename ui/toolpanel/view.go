@@ -11,8 +11,12 @@ import (
 	"pairhelm/ui/kit"
 )
 
-// markColumn is the indent and the state column, after which every name starts.
-const markColumn = 7
+const (
+	// markColumn is the indent and the state column, after which every name starts.
+	markColumn = 7
+	// A narrower list gives the room of hints, calls and costs to the names.
+	figuresWidth = 42
+)
 
 // View implements kit.Screen.
 func (p *Panel) View() string {
@@ -24,6 +28,9 @@ func (p *Panel) View() string {
 	list := kit.Pane{Title: p.listTitle(), Note: kit.Position(p.list.top, rows, len(p.list.rows)), Width: listWidth, Focused: p.focus != onDetails}
 	details := kit.Pane{Title: "Details", Note: kit.Position(p.detailsTop, rows, len(p.details)), Width: detailsWidth,
 		Lines: kit.Window(p.details, p.detailsTop, rows), Focused: p.focus == onDetails}
+	if list.Note == "" && len(p.list.rows) > 0 && listWidth >= figuresWidth {
+		list.Note = "tokens"
+	}
 	panes := []kit.Pane{details}
 	if p.wide() || p.focus != onDetails {
 		list.Lines = p.listLines(listWidth)
@@ -32,7 +39,7 @@ func (p *Panel) View() string {
 		}
 	}
 	header := []string{p.counts(), p.list.tabs().View(th, p.layout.Inner())}
-	return p.dialogs.Over(th, kit.Frame{Layout: p.layout, Header: header, Panes: panes, Notice: p.notice, Footer: p.footer()}.View(th))
+	return p.dialogs.Over(th, kit.Frame{Layout: p.layout, Header: header, Panes: panes, Notice: p.standingNotice(), Footer: p.footer()}.View(th))
 }
 
 func (p *Panel) counts() string {
@@ -51,11 +58,24 @@ func (p *Panel) counts() string {
 	parts = append(parts, pending.Render(fmt.Sprint("△ ", p.stage.Len())))
 	var left string
 	for _, fit := range [][2]string{{"  ·  ", " tokens/request"}, {"  ·  ", " tokens"}, {" · ", " tokens"}, {"  ", ""}} {
-		if left = strings.Join(parts, th.Border.Render(fit[0])); ansi.StringWidth(left+cost+fit[1])+2 <= p.layout.Inner() {
+		if left = strings.Join(parts, th.Border.Render(fit[0])); kit.Width(left+cost+fit[1])+2 <= p.layout.Inner() {
 			return kit.Spread(left, pending.Render(cost+fit[1]), p.layout.Inner())
 		}
 	}
 	return left
+}
+
+// standingNotice is the latest remark, or else what the user must not lose sight of.
+func (p *Panel) standingNotice() kit.Notice {
+	switch {
+	case p.notice.Text != "":
+		return p.notice
+	case p.link.gone:
+		return kit.Notice{Text: p.whyNotApply(), Tone: kit.Warning}
+	case p.link.fault != nil && len(p.catalog.Tools) > 0:
+		return kit.Failed(p.link.fault)
+	}
+	return kit.Notice{}
 }
 
 func (p *Panel) listTitle() string {
@@ -76,17 +96,20 @@ func (p *Panel) listTitle() string {
 func (p *Panel) footer() string {
 	th, width := p.theme, p.layout.Inner()
 	if p.focus != onFilter {
-		return p.keys.Footer(th, width)
+		return p.keymap().Footer(th, width)
 	}
 	scope := "search descriptions too"
 	if p.list.deep {
 		scope = "names only"
 	}
-	return kit.Spread(th.Accent.Render("/")+p.filter.View(th, width-1), kit.Hints("enter", "keep", "tab", scope, "esc", "clear").Footer(th, width*2/3), width)
+	return p.filter.FilterBar(th, kit.Hints("enter", "keep", "esc", "clear", "tab", scope), width)
 }
 
 func (p *Panel) listLines(width int) []string {
 	if len(p.list.rows) == 0 {
+		if p.link.fault != nil && p.list.filter == "" {
+			return kit.Styled(p.theme.Bad, "✗ The tools could not be read: "+p.link.fault.Error()+"\n\nc tries again.", width)
+		}
 		return kit.Styled(p.theme.Muted, p.whyEmpty(), width)
 	}
 	lines := make([]string, min(p.layout.BodyRows, len(p.list.rows)-p.list.top))
@@ -98,8 +121,13 @@ func (p *Panel) listLines(width int) []string {
 			lines[line] = kit.Row(p.theme, p.groupLine(r.group, width-2), width, at == p.list.cursor)
 		}
 	}
+	return append(lines, p.remarks(width)...)
+}
+
+// remarks follow the list. A long list leaves no room for them, so the guide has them too.
+func (p *Panel) remarks(width int) (lines []string) {
 	for _, remark := range p.Remarks {
-		lines = slices.Concat(lines, []string{""}, kit.Styled(p.theme.Warn, "! "+remark, width))
+		lines = slices.Concat(lines, []string{""}, kit.Field(p.theme, p.theme.Warn.Render("!"), remark, 2, width))
 	}
 	return lines
 }
@@ -118,7 +146,7 @@ func (p *Panel) whyEmpty() string {
 
 func (p *Panel) groupLine(g *group, width int) string {
 	arrow, count := "▾ ", fmt.Sprintf(" (%d)", len(g.tools))
-	if p.list.folded[g.name] {
+	if p.list.isFolded(g) {
 		arrow = "▸ "
 	}
 	if p.list.filter != "" {
@@ -130,11 +158,14 @@ func (p *Panel) groupLine(g *group, width int) string {
 
 func (p *Panel) toolLine(tool *selection.Tool, width int) string {
 	th, after := p.theme, p.stage.After(tool)
-	style, mark := look(th, tool.State)
-	if mark = style.Render(mark) + "    "; after != tool.State {
+	mark := mark(th, tool.State) + "    "
+	if after != tool.State {
 		_, from := look(th, tool.State)
 		_, to := look(th, after)
 		mark = th.Pending.Render(from+"→"+to) + "  "
+	}
+	if width+2 < figuresWidth {
+		return "  " + mark + p.label(tool)
 	}
 	cost, calls := fmt.Sprintf("%5s", kit.Thousands(tool.Tokens)), ""
 	if after != selection.Active {
@@ -144,15 +175,12 @@ func (p *Panel) toolLine(tool *selection.Tool, width int) string {
 		calls = fmt.Sprint("×", tool.Calls)
 	}
 	hint, short := hints(th, tool)
-	if width < 40 {
-		return "  " + mark + p.label(tool)
-	}
-	right := " " + th.Muted.Render(fmt.Sprintf("%3s", calls)) + cost
-	if room := width - markColumn - ansi.StringWidth(right); ansi.StringWidth(hint)+len(tool.Label)+1 > room {
+	right := " " + th.Muted.Render(fmt.Sprintf("%4s", calls)) + cost
+	if room := width - markColumn - kit.Width(right); kit.Width(hint)+kit.Width(tool.Label)+1 > room {
 		hint = short
 	}
 	right = " " + hint + right
-	return "  " + mark + kit.Fit(p.label(tool), width-markColumn-ansi.StringWidth(right)) + right
+	return "  " + mark + kit.Fit(p.label(tool), width-markColumn-kit.Width(right)) + right
 }
 
 // hints gives a tool's most telling trait, in full and for little room.
@@ -183,6 +211,11 @@ func (p *Panel) label(tool *selection.Tool) string {
 		}
 	}
 	return b.String()
+}
+
+func mark(th *kit.Theme, state selection.State) string {
+	style, glyph := look(th, state)
+	return style.Render(glyph)
 }
 
 func look(th *kit.Theme, state selection.State) (kit.Style, string) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,12 +16,12 @@ import (
 
 // field is one argument. It is a row of choices if it has any, else a line of text.
 type field struct {
-	name, about string
-	list        bool
-	choices     []string
-	chosen      int
-	input       kit.Input
-	pasted      string // Text of several lines, which an input would flatten.
+	name, about    string
+	list, required bool
+	choices        []string
+	chosen         int
+	input          kit.Input
+	pasted         string // Text of several lines, which an input would flatten.
 }
 
 type form struct {
@@ -33,10 +34,11 @@ func newForm(schema *jsonschema.Schema) (f form) {
 		prop := schema.Properties[name]
 		preset := strings.Trim(string(prop.Default), `"`)
 		placeholder := cmp.Or(preset, "optional")
-		if slices.Contains(schema.Required, name) {
+		required := slices.Contains(schema.Required, name)
+		if required {
 			placeholder = "required"
 		}
-		next := field{name: name, about: prop.Description, list: prop.Type == "array", input: kit.NewInput("", placeholder)}
+		next := field{name: name, about: prop.Description, list: prop.Type == "array", required: required, input: kit.NewInput("", placeholder)}
 		for _, choice := range prop.Enum {
 			next.choices = append(next.choices, fmt.Sprint(choice))
 		}
@@ -81,12 +83,23 @@ func (f *field) value() string {
 	return cmp.Or(f.pasted, f.input.Value())
 }
 
+// missing names the first required field that is empty, and goes to it.
+func (f *form) missing() string {
+	for i := range f.fields {
+		if f.fields[i].required && strings.TrimSpace(f.fields[i].value()) == "" {
+			f.cursor = i
+			return f.fields[i].name
+		}
+	}
+	return ""
+}
+
 // arguments leaves numbers and booleans as text, which the registry reads as it would a model's.
 func (f *form) arguments() json.RawMessage {
 	args := map[string]any{}
 	for _, field := range f.fields {
 		if value := field.value(); value != "" && field.list {
-			args[field.name] = strings.Split(value, ",")
+			args[field.name] = regexp.MustCompile(`\s*,\s*`).Split(strings.TrimSpace(value), -1)
 		} else if value != "" {
 			args[field.name] = value
 		}
@@ -104,7 +117,7 @@ func (f *form) lines(th *kit.Theme, width int) (lines []string) {
 		case field.choices != nil:
 			value = "‹ " + cmp.Or(field.value(), "default") + " ›"
 		case field.pasted != "":
-			value = kit.Count(strings.Count(field.pasted, "\n")+1, "pasted line") + th.Muted.Render("  backspace clears")
+			value = kit.Count(strings.Count(strings.TrimRight(field.pasted, "\n"), "\n")+1, "pasted line") + th.Muted.Render("  backspace clears")
 		case i == f.cursor:
 			value = field.input.View(th, room)
 		default:
@@ -112,5 +125,7 @@ func (f *form) lines(th *kit.Theme, width int) (lines []string) {
 		}
 		lines = append(lines, kit.Row(th, kit.Fit(th.Accent.Render(field.name), column)+value, width, i == f.cursor))
 	}
-	return append(append(lines, ""), kit.Styled(th.Muted, f.fields[f.cursor].about, width)...)
+	at := f.fields[f.cursor]
+	about := strings.TrimSpace(at.about + kit.When(at.list, " (commas between)") + kit.When(at.choices != nil, " "+strings.Trim(strings.Join(at.choices, " · "), " ·")))
+	return append(append(lines, ""), kit.Field(th, "", kit.When(about != "", at.name+": "+about), 2, width)...)
 }

@@ -49,7 +49,7 @@ func (r *result) tabs() kit.Tabs {
 	return kit.Tabs{Labels: []string{"Readable", "As the model gets it", "Details"}, Current: r.tab}
 }
 
-func (r *result) stepTab(step int) { r.tab, r.top = (r.tab+step+tabCount)%tabCount, 0 }
+func (r *result) setTab(tab int) { r.tab, r.top, r.cursor = (tab+tabCount)%tabCount, 0, 0 }
 
 func (r *result) headline(th *kit.Theme) string {
 	if r.IsError {
@@ -66,6 +66,12 @@ func (r *result) move(rows, page int) {
 		return
 	}
 	r.top = kit.ClampTop(r.top+rows, page, len(r.lines))
+}
+
+// hitAt gives the search result that a line of the view belongs to, or -1.
+func (r *result) hitAt(line int) int {
+	next, _ := slices.BinarySearch(r.hitLines, r.top+line+1)
+	return next - 1
 }
 
 func (r *result) reflow(th *kit.Theme, width int) {
@@ -98,29 +104,8 @@ func (r *result) window(th *kit.Theme, width, rows int) []string {
 	return lines
 }
 
-// readable sets off headings, code and diffs, and drops the addresses of links.
-func readable(th *kit.Theme, text string, width int) (lines []string) {
-	link := regexp.MustCompile(`!?\[([^\]]*)\]\([^)]*\)`)
-	inCode, inDiff := false, false
-	for line := range strings.SplitSeq(text, "\n") {
-		var style kit.Style
-		inDiff = inDiff || !inCode && strings.HasPrefix(line, "diff --git ")
-		switch {
-		case inDiff && strings.HasPrefix(line, "+"):
-			style = th.Good
-		case inDiff && strings.HasPrefix(line, "-"):
-			style = th.Bad
-		case inDiff:
-		case strings.HasPrefix(strings.TrimSpace(line), "```"):
-			style, inCode = th.Border, !inCode
-		case inCode:
-			style = th.String
-		case strings.HasPrefix(line, "#"):
-			style, line = th.Title, link.ReplaceAllString(line, "$1")
-		default:
-			line = link.ReplaceAllString(line, "$1")
-		}
-		lines = append(lines, kit.Styled(style, line, width)...)
-	}
-	return lines
+// readable drops the addresses of links, and the stars of bold text.
+func readable(th *kit.Theme, text string, width int) []string {
+	markup := regexp.MustCompile(`(^|[^\w\]])!?\[([^\]]*)\]\([^)]*\)|\*\*(\w[^*]*)\*\*`)
+	return kit.Markdown(th, text, width, func(line string) string { return markup.ReplaceAllString(line, "$1$2$3") })
 }

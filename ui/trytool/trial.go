@@ -3,8 +3,11 @@
 package trytool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -22,6 +25,7 @@ type Trial struct {
 	theme   *kit.Theme
 	layout  kit.Layout
 	dialogs kit.Dialogs
+	notice  kit.Notice
 	form    form
 	run     *run
 	results []*result // A page opened from search results lies on top of them.
@@ -30,8 +34,10 @@ type Trial struct {
 
 type run struct {
 	name, status string
+	started      time.Time
 	progress     chan string
 	cancel       context.CancelFunc
+	cancelled    bool
 }
 
 type (
@@ -53,6 +59,9 @@ func New(registry *tools.Registry, tool tools.Tool, dir string, work *kit.Work) 
 // Done reports that the user has left.
 func (t *Trial) Done() bool { return t.done }
 
+// Running reports that a call is under way.
+func (t *Trial) Running() bool { return t.run != nil }
+
 // Update takes every message of the screen.
 func (t *Trial) Update(msg tea.Msg) (cmd tea.Cmd) {
 	switch msg := msg.(type) {
@@ -66,12 +75,12 @@ func (t *Trial) Update(msg tea.Msg) (cmd tea.Cmd) {
 	case tea.KeyMsg:
 		return t.press(msg)
 	case tea.MouseMsg:
-		if shown := t.shown(); shown != nil {
-			shown.move(kit.Wheel(msg), t.layout.BodyRows)
-		}
+		t.point(msg)
 	case progressMsg:
-		msg.run.status = msg.text
-		return msg.run.listen
+		if msg.run == t.run {
+			t.run.status = cmp.Or(msg.text, t.run.status)
+			return t.listen()
+		}
 	case resultMsg:
 		if msg.run == t.run {
 			t.run, t.results = nil, append(t.results, newResult(msg.run.name, msg.result))
@@ -95,6 +104,7 @@ func (t *Trial) reflow() {
 }
 
 func (t *Trial) press(key tea.KeyMsg) tea.Cmd {
+	t.notice = kit.Notice{}
 	switch name := kit.KeyName(key); {
 	case t.dialogs.Open():
 		return t.dialogs.Press(t.theme, key)
@@ -102,22 +112,56 @@ func (t *Trial) press(key tea.KeyMsg) tea.Cmd {
 		// The result still comes, since a cancelled task may have changed files.
 		if name == "esc" {
 			t.run.cancel()
+			t.run.cancelled = true
 		}
 	case t.shown() != nil:
 		return t.read(key)
 	case name == "esc":
 		t.done = true
-	case name == "enter" && t.tool.ReadOnly:
-		return t.start(t.tool.Name, t.form.arguments())
 	case name == "enter":
-		t.dialogs.Show(kit.Confirm{Title: "Run " + t.tool.Name + "?", Yes: "run",
-			Text:  "This is a real call, in " + t.dir + ". It can change things there and spend Codex quota.",
-			OnYes: func() tea.Cmd { return t.start(t.tool.Name, t.form.arguments()) }})
+		return t.submit()
 	default:
 		t.form.press(key)
 	}
 	return nil
 }
+
+func (t *Trial) submit() tea.Cmd {
+	call := func() tea.Cmd { return t.start(t.tool.Name, t.form.arguments()) }
+	switch missing := t.form.missing(); {
+	case missing != "":
+		t.notice = kit.Notice{Text: missing + " is required", Tone: kit.Warning}
+	case t.tool.ReadOnly:
+		return call()
+	default:
+		t.dialogs.Show(kit.Confirm{Title: "Run " + t.tool.Name + "?", Yes: "run", OnYes: call,
+			Text: "This is a real call. It can change files and spend Codex quota.\n\nIt starts in " + t.dir})
+	}
+	return nil
+}
+
+func (t *Trial) point(mouse tea.MouseMsg) {
+	line, inBody := t.layout.BodyRow(mouse.Y)
+	switch shown := t.shown(); {
+	case t.dialogs.Open() || t.run != nil:
+	case shown != nil && kit.Wheel(mouse) != 0:
+		shown.top = kit.ClampTop(shown.top+kit.Wheel(mouse), t.layout.BodyRows, len(shown.lines))
+	case !kit.Clicked(mouse):
+	case shown == nil:
+		if line += t.formTop(); inBody && line < len(t.form.fields) {
+			t.form.cursor = line
+		}
+	case inBody && shown.browsing():
+		shown.cursor = shown.hitAt(line)
+	case t.layout.OnTabs(mouse.Y):
+		if tab := shown.tabs().At(mouse.X-2, t.layout.Inner()); tab >= 0 {
+			shown.setTab(tab)
+			t.reflow()
+		}
+	}
+}
+
+func (t *Trial) formTop() int { return max(t.form.cursor-t.layout.BodyRows+1, 0) }
 
 func (t *Trial) read(key tea.KeyMsg) tea.Cmd {
 	shown := t.shown()
@@ -126,10 +170,10 @@ func (t *Trial) read(key tea.KeyMsg) tea.Cmd {
 	case "esc":
 		t.results = t.results[:len(t.results)-1]
 	case "]", "tab":
-		shown.stepTab(1)
+		shown.setTab(shown.tab + 1)
 		t.reflow()
 	case "[", "shift+tab":
-		shown.stepTab(-1)
+		shown.setTab(shown.tab - 1)
 		t.reflow()
 	case "enter":
 		if shown.browsing() {
@@ -143,7 +187,7 @@ func (t *Trial) read(key tea.KeyMsg) tea.Cmd {
 }
 
 func (t *Trial) start(name string, args json.RawMessage) tea.Cmd {
-	r := &run{name: name, status: "starting", progress: make(chan string, 16)}
+	r := &run{name: name, status: "starting", started: time.Now(), progress: make(chan string, 16)}
 	registry, call := t.registry, tools.Call{Name: name, Args: args, Dir: t.dir, Host: "pairhelm", Progress: func(text string) {
 		select {
 		case r.progress <- text:
@@ -152,18 +196,24 @@ func (t *Trial) start(name string, args json.RawMessage) tea.Cmd {
 	}}
 	var cmd tea.Cmd
 	cmd, r.cancel = t.work.Cancellable(func(ctx context.Context) tea.Msg {
-		defer close(r.progress)
 		return resultMsg{r, registry.Call(ctx, call)}
 	})
 	t.run = r
-	return tea.Batch(cmd, r.listen)
+	return tea.Batch(cmd, t.listen())
 }
 
-func (r *run) listen() tea.Msg {
-	if text, open := <-r.progress; open {
-		return progressMsg{r, text}
-	}
-	return nil
+// listen waits for progress, but only until the clock on the screen must move.
+func (t *Trial) listen() tea.Cmd {
+	r := t.run
+	return t.work.Do(func(ctx context.Context) tea.Msg {
+		select {
+		case text := <-r.progress:
+			return progressMsg{r, text}
+		case <-time.After(time.Second - time.Since(r.started)%time.Second):
+		case <-ctx.Done():
+		}
+		return progressMsg{run: r}
+	})
 }
 
 // View draws the trial at its screen's size.
@@ -173,7 +223,12 @@ func (t *Trial) View() string {
 	pane, hints := kit.Pane{Width: width, Focused: true}, kit.Hints("enter", "run", "↑↓", "field", "←→", "choice", "esc", "back")
 	switch shown := t.shown(); {
 	case t.run != nil:
-		pane.Title, pane.Lines, hints = "Running "+t.run.name, kit.Wrap(t.run.status[:min(len(t.run.status), 8000)], width), kit.Hints("esc", "cancel")
+		doing := "Running"
+		if t.run.cancelled {
+			doing = "Cancelling"
+		}
+		pane.Title = fmt.Sprint(doing, " ", t.run.name, " ", time.Since(t.run.started).Truncate(time.Second))
+		pane.Lines, hints = kit.Wrap(t.run.status[:min(len(t.run.status), 4*width*rows)], width), kit.Hints("esc", "cancel")
 	case shown != nil:
 		header = []string{shown.headline(th), shown.tabs().View(th, width)}
 		pane.Title, pane.Note, pane.Lines = shown.name, kit.Position(shown.top, rows, len(shown.lines)), shown.window(th, width, rows)
@@ -181,9 +236,9 @@ func (t *Trial) View() string {
 			hints = kit.Hints("enter", "open the page", "↑↓", "result", "[ ]", "views", "esc", "back")
 		}
 	default:
-		lines := append(t.form.lines(th, width), append([]string{""}, kit.Wrap(t.tool.Description, width)...)...)
-		pane.Title, pane.Lines = "Arguments", kit.Window(lines, kit.Reveal(0, t.form.cursor, rows, len(lines)), rows)
+		lines := append(t.form.lines(th, width), append([]string{"", th.Bold.Render("What the model is told")}, kit.Styled(th.Muted, t.tool.Description, width)...)...)
+		pane.Title, pane.Lines = "Arguments", lines[t.formTop():]
 	}
 	hints[len(hints)-1].Pinned = true
-	return t.dialogs.Over(th, kit.Frame{Layout: t.layout, Header: header, Panes: []kit.Pane{pane}, Footer: hints.Footer(th, width)}.View(th))
+	return t.dialogs.Over(th, kit.Frame{Layout: t.layout, Header: header, Panes: []kit.Pane{pane}, Notice: t.notice, Footer: hints.Footer(th, width)}.View(th))
 }

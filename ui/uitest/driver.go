@@ -3,7 +3,7 @@ package uitest
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,7 +17,7 @@ import (
 )
 
 // patience bounds a wait that will never end. It is no speed target.
-const patience = 30 * time.Second
+const patience = 20 * time.Second
 
 // Driver runs the root model. Commands run in the background as under Bubble Tea, and
 // their messages are delivered while a test waits for something.
@@ -29,13 +29,17 @@ type Driver struct {
 	closed        bool
 }
 
-// Drive opens the first of the screens, in the dark theme.
+// Drive opens the first of the screens that is no Neighbour, in the dark theme.
 func Drive(t testing.TB, width, height int, screens ...kit.Screen) *Driver {
 	t.Helper()
-	theme := kit.NewTheme(kit.PaletteNamed("dark"), termenv.TrueColor)
-	d := &Driver{t: t, app: ui.New(theme, 0, screens...), inbox: make(chan tea.Msg)}
+	first := slices.IndexFunc(screens, func(s kit.Screen) bool { _, idle := s.(neighbour); return !idle })
+	d := &Driver{t: t, app: ui.New(theme("dark"), first, screens...), inbox: make(chan tea.Msg)}
 	t.Cleanup(d.app.Close)
 	return d.Resize(width, height)
+}
+
+func theme(name string) *kit.Theme {
+	return kit.NewTheme(kit.PaletteNamed(name), termenv.TrueColor)
 }
 
 // Send delivers any message.
@@ -90,6 +94,12 @@ func (d *Driver) Type(text string) *Driver {
 // Paste delivers text in one piece.
 func (d *Driver) Paste(text string) *Driver {
 	return d.Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
+}
+
+// Click presses the left button over the first place that shows text.
+func (d *Driver) Click(text string) *Driver {
+	d.t.Helper()
+	return d.Mouse(tea.MouseButtonLeft, text)
 }
 
 // Mouse presses a button, or turns the wheel, over the first place that shows text.
@@ -147,41 +157,4 @@ func (d *Driver) Lacks(text string) *Driver {
 func (d *Driver) Closes() {
 	d.t.Helper()
 	d.Until("the app to close", func() bool { return d.closed })
-}
-
-// Fits checks that the frame fills the terminal exactly and holds no control sequence
-// but colours.
-func (d *Driver) Fits() *Driver {
-	d.t.Helper()
-	text := regexp.MustCompile(`\x1b\[[0-9;]*m`).ReplaceAllString(d.View(), "")
-	if kit.Text(text) != text {
-		d.t.Fatalf("at %dx%d the frame holds control characters:\n%s", d.width, d.height, kit.Text(text))
-	}
-	lines := strings.Split(text, "\n")
-	if len(lines) != d.height {
-		d.t.Fatalf("at %dx%d the frame has %d rows:\n%s", d.width, d.height, len(lines), text)
-	}
-	for i, line := range lines {
-		if width := ansi.StringWidth(line); width != d.width {
-			d.t.Fatalf("at %dx%d row %d is %d wide:\n%s", d.width, d.height, i, width, text)
-		}
-	}
-	return d
-}
-
-// FitsEverySize checks Fits at every width from 20 to 250 and every height from 6 to 80,
-// with the corners, and then goes back to the size before.
-func (d *Driver) FitsEverySize() *Driver {
-	d.t.Helper()
-	width, height := d.width, d.height
-	for w := 20; w <= 250; w++ {
-		d.Resize(w, 6+w%11).Fits()
-	}
-	for h := 6; h <= 80; h++ {
-		d.Resize(20+h*h%97, h).Fits()
-	}
-	for _, corner := range [][2]int{{20, 6}, {20, 80}, {250, 6}, {250, 80}} {
-		d.Resize(corner[0], corner[1]).Fits()
-	}
-	return d.Resize(width, height)
 }
