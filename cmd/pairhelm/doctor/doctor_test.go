@@ -182,3 +182,19 @@ func TestAHostThatIsNotUsedIsNoFault(t *testing.T) {
 	m.finds(checks, Check{"absent", Skipped, "not on the PATH", "get it"})
 	m.finds(checks, Check{"stale", Fail, "it is stale", "pairhelm install stale"})
 }
+
+func TestTheManualNamesEveryCheck(t *testing.T) {
+	m := healthy(t)
+	manual, err := os.ReadFile("../../../docs/hosts.md")
+	m.must(err)
+	for _, check := range Run(t.Context(), m.root) {
+		if !strings.Contains(string(manual), "\n| `"+check.Name+"` |") {
+			t.Errorf("docs/hosts.md has no row for %s", check.Name)
+		}
+	}
+	for _, oldest := range []string{oldestGit, oldestCodex} {
+		if !strings.Contains(string(manual), oldest) {
+			t.Errorf("docs/hosts.md does not name the version %s", oldest)
+		}
+	}
+}

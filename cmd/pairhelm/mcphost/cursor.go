@@ -54,6 +54,10 @@ func (c cursor) receipt() string        { return c.own("installed.json") }
 
 // read comes before any write, so that a file that cannot be read changes nothing.
 func (c cursor) read() (list *serverList, r receipt, err error) {
+	// A link that came with a repository would have us replace files somewhere else.
+	if info, err := os.Lstat(c.own("")); err == nil && !info.IsDir() {
+		return nil, r, fmt.Errorf("%s is a link or a file, where pairhelm needs a folder of its own; move it away", c.own(""))
+	}
 	if list, err = readServerList(c.list()); err == nil {
 		err = config.ReadJSON(c.receipt(), receiptVersion, &r)
 	}
@@ -96,7 +100,7 @@ func Install(project string) (report []string, err error) {
 	} else if err := list.save(); err != nil {
 		return report, unwritable(err)
 	} else {
-		report = append(report, "Added the pairhelm server to "+c.list())
+		report = append(report, "Added the pairhelm server to "+config.Target(c.list()))
 	}
 	other := map[string]map[string]entry{serversKey: {serverName: {Command: c.program(), Args: []string{"mcp"}}}}
 	return append(report, "Restart Cursor, then type /codex-pair. For another MCP client, add:", encode(other, "", "")), nil
