@@ -36,12 +36,11 @@ func Fit(s string, width int) string {
 		return ""
 	}
 	have := Width(s)
-	// Truncate counts a few clusters, such as keycaps, as narrower than they are drawn.
-	for room := width; have > width; room-- {
-		s = ansi.Truncate(s, min(room, have-1), "…")
+	if have > width {
+		s = ansi.Truncate(s, width, "…")
 		have = Width(s)
 	}
-	return s + strings.Repeat(" ", width-have)
+	return s + strings.Repeat(" ", max(width-have, 0))
 }
 
 // Spread sets left and right at the two ends of a line. Right is dropped when the two
@@ -61,8 +60,8 @@ func Tail(s string, width int) string {
 		return s
 	}
 	for have := Width(s); have >= width && s != ""; {
-		cluster, cells := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
-		s, have = s[len(cluster):], have-cells
+		cluster, _ := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
+		s, have = s[len(cluster):], have-Width(cluster)
 	}
 	return "…" + s
 }

@@ -78,16 +78,16 @@ func (d *Dialogs) Mouse(th *Theme, mouse tea.MouseMsg) tea.Cmd {
 	return nil
 }
 
-// spacious dialogs keep clear of the screen's edges and set their hints apart.
+// spacious dialogs set their hints apart.
 func (d *Dialogs) spacious() bool { return d.height >= 14 }
 
 func (d *Dialogs) area(th *Theme) Area {
 	width, rows := dialogWidth, d.height-3
+	if d.spacious() {
+		rows--
+	}
 	if _, isPager := d.open.(*Pager); isPager {
 		width = pagerWidth
-	}
-	if d.spacious() {
-		rows -= 3
 	}
 	return Area{th, max(min(width, d.width-paneMargin), 1), max(rows, 1)}
 }

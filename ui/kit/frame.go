@@ -21,15 +21,27 @@ type Layout struct {
 	HeaderRows    int
 	BodyTop       int // The row of each pane's first line.
 	BodyRows      int
+	noticeRows    int // Taken from the body.
 }
 
 // NewLayout fits a frame with up to headerRows header lines into an area.
 func NewLayout(width, height, headerRows int) Layout {
 	if height < roomyHeight {
 		headerRows = min(headerRows, 1)
-		return Layout{width, height, 0, headerRows, headerRows + 1, max(height-headerRows-2, 1)}
+		return Layout{width, height, 0, headerRows, headerRows + 1, max(height-headerRows-2, 1), 0}
 	}
-	return Layout{width, height, 1, headerRows, headerRows + 2, max(height-headerRows-5, 1)}
+	return Layout{width, height, 1, headerRows, headerRows + 2, max(height-headerRows-5, 1), 0}
+}
+
+// With makes room for a notice. A short one sits in the rule above the footer, and a long
+// one takes rows from the body, so that it hides nothing that a screen thinks is in view.
+func (l Layout) With(notice Notice) Layout {
+	l.BodyRows, l.noticeRows = l.BodyRows+l.noticeRows, 0
+	if text := notice.line(); l.Height >= roomyHeight && Width(text) > l.Inner()-2 {
+		l.noticeRows = min(len(Wrap(text, l.Inner())), maxNoticeRows, l.BodyRows-1)
+		l.BodyRows -= l.noticeRows
+	}
+	return l
 }
 
 // Inner is the width for text in the header, the footer or a lone pane. Text starts in
@@ -72,6 +84,7 @@ type Frame struct {
 
 // View draws the frame at exactly its layout's size.
 func (f Frame) View(th *Theme) string {
+	f.Layout = f.With(f.Notice)
 	roomy := f.Height >= roomyHeight
 	lines := make([]string, 0, f.Height)
 	if roomy {
@@ -115,11 +128,8 @@ func (f Frame) appendBody(lines []string, th *Theme) []string {
 	return lines
 }
 
-// appendFoot sets a short notice into the rule above the footer. A long one rises over
-// the last rows of the body, so that the layout never shifts.
 func (f Frame) appendFoot(lines []string, th *Theme, roomy bool) []string {
-	style, glyph := f.Notice.Tone.look(th)
-	notice := glyph + Line(f.Notice.Text)
+	style, notice := f.Notice.Tone.style(th), f.Notice.line()
 	switch {
 	case !roomy && f.Notice.Text != "":
 		return append(lines, boxed(th, style.Render(notice), f.Inner()))
@@ -127,14 +137,14 @@ func (f Frame) appendFoot(lines []string, th *Theme, roomy bool) []string {
 		return append(lines, boxed(th, f.Footer, f.Inner()))
 	case f.Notice.Text == "":
 		lines = append(lines, f.paneFeet(th))
-	case Width(notice) <= f.Inner()-2:
+	case f.noticeRows == 0:
 		lines = append(lines, th.Border.Render("├")+labelledRule(th, style.Render(notice), "", f.Width-2)+th.Border.Render("┤"))
 	default:
 		rows := Wrap(notice, f.Inner())
-		if most := min(maxNoticeRows, f.BodyRows); len(rows) > most {
+		if most := f.noticeRows; len(rows) > most {
 			rows = append(rows[:most-1], strings.Join(rows[most-1:], " "))
 		}
-		lines = append(lines[:len(lines)-len(rows)], f.paneFeet(th))
+		lines = append(lines, f.paneFeet(th))
 		for _, row := range rows {
 			lines = append(lines, boxed(th, style.Render(row), f.Inner()))
 		}

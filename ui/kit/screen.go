@@ -59,15 +59,11 @@ const (
 // Failed is the Notice for an error.
 func Failed(err error) Notice { return Notice{err.Error(), Failure} }
 
-// look gives a tone a glyph as well as a colour, for terminals that have none.
-func (t Tone) look(th *Theme) (Style, string) {
-	switch t {
-	case Success:
-		return th.Good, "✓ "
-	case Warning:
-		return th.Warn, "! "
-	case Failure:
-		return th.Bad, "✗ "
-	}
-	return th.Accent, ""
+// line gives a notice's tone a glyph, for terminals that have no colour.
+func (n Notice) line() string {
+	return [...]string{Info: "", Success: "✓ ", Warning: "! ", Failure: "✗ "}[n.Tone] + Line(n.Text)
+}
+
+func (t Tone) style(th *Theme) Style {
+	return [...]Style{Info: th.Accent, Success: th.Good, Warning: th.Warn, Failure: th.Bad}[t]
 }

@@ -23,7 +23,7 @@ func PaletteNamed(name string) Palette {
 	switch name {
 	case "dark":
 		return Palette{
-			Accent: "#7aa2f7", Muted: "#9099ab", Border: "#4b5368",
+			Accent: "#7aa2f7", Muted: "#98a1b3", Border: "#4b5368",
 			Good: "#8fcf7a", Warn: "#e5b567", Bad: "#f7768e", Pending: "#c79bf2",
 			Keyword: "#c79bf2", String: "#8fcf7a", Number: "#f0a070", Func: "#7dcfff",
 			SelectedBg: "#2c3550", AddedBg: "#1c3326", RemovedBg: "#3d2229",

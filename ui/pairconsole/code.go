@@ -74,6 +74,7 @@ type codePane struct {
 	stale     bool // The cards must be made again.
 	toCardEnd bool // An answer has come, which may lie below the view.
 	showing   string
+	width     int
 
 	path        string
 	doc         *document
@@ -105,10 +106,11 @@ func (p *codePane) document(work pair.Work, key documentKey) *document {
 
 // show sets the file and the findings in it. It reports whether the subject is a new one.
 func (p *codePane) show(th *kit.Theme, work pair.Work, key documentKey, subject string, findings func() []*pair.Finding, width int) (isNew bool) {
-	if isNew = subject != p.showing; !isNew && !p.stale {
+	if isNew = subject != p.showing; !isNew && !p.stale && width == p.width {
 		return false
 	}
 	p.path, p.doc, p.insets, p.showing, p.stale = key.path, p.document(work, key), nil, subject, false
+	p.width = width
 	for _, f := range findings() {
 		p.insets = append(p.insets, inset{after: p.doc.upTo(f.LineEnd), lines: card(th, f, width)})
 	}

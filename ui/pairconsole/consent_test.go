@@ -54,7 +54,7 @@ func TestTheSheetDecidesWhatIsSent(t *testing.T) {
 	d.Press("space").Sees("is never sent").Click("[x] notes/prices.md").Sees("[ ] notes/prices.md", "Send 5 files")
 	d.Click("api/order.go").Press("space").Sees("Send 4 files").Press("space").Sees("Send 5 files", "› [x] api/order.go")
 	d.Press("home").Sees("Reviewer", "1–16 of").Press("t").Type("Retry payments").Press("enter").Sees("Note      Retry payments")
-	d.Press("i").Type("../up").Press("enter").Sees("This review cannot start", "no .. or ~").Inspect("consent-error").Press("y").Sees("Nothing can be sent")
+	d.Press("i").Type("../up").Press("enter").Sees("This review cannot start", "must be relative").Inspect("consent-error").Press("y").Sees("Nothing can be sent")
 	d.Press("i", "ctrl+u").Type("api, cart").Press("enter").Sees("Includes  api, cart")
 	d.Press("?").Sees("Name include directories").Press("esc", "v").Sees("The exact prompt", "independent code reviewer").Inspect("prompt").Press("y", "esc")
 	s.made(0)

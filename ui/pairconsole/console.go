@@ -14,8 +14,12 @@ import (
 	"pairhelm/ui/kit"
 )
 
-// Narrower than this, the console shows one pane at a time.
-const twoPaneWidth = 78
+const (
+	// Narrower than this, the console shows one pane at a time.
+	twoPaneWidth = 78
+	// Narrower than this, the code takes the whole width while it has the focus.
+	zoomWidth = 100
+)
 
 // Options are what the console needs from its host.
 type Options struct {
@@ -220,7 +224,7 @@ func (c *Console) point(mouse tea.MouseMsg) tea.Cmd {
 		return c.dialogs.Mouse(c.theme, mouse)
 	}
 	pane := onList
-	if left, _ := c.paneWidths(); c.wide() && mouse.X > left+3 || !c.wide() && c.focus == onCode {
+	if left, _ := c.paneWidths(); c.sideBySide() && mouse.X > left+3 || !c.sideBySide() && c.focus == onCode {
 		pane = onCode
 	}
 	line, inBody := c.layout.BodyRow(mouse.Y)
@@ -254,11 +258,19 @@ func (c *Console) setTab(to tab) {
 
 func (c *Console) wide() bool { return c.layout.Width >= twoPaneWidth }
 
+func (c *Console) sideBySide() bool {
+	return c.wide() && (c.focus != onCode || c.layout.Width >= zoomWidth)
+}
+
 func (c *Console) paneWidths() (list, code int) {
+	list, code = c.layout.Split(min(max(c.layout.Width*35/100, 26), 52))
 	if !c.wide() {
-		return c.layout.Inner(), c.layout.Inner()
+		list = c.layout.Inner()
 	}
-	return c.layout.Split(min(max(c.layout.Width*35/100, 26), 52))
+	if !c.sideBySide() {
+		code = c.layout.Inner()
+	}
+	return list, code
 }
 
 func (c *Console) fail(err error) tea.Cmd {

@@ -27,7 +27,7 @@ func (c *Console) keymap() kit.Keymap {
 		{Keys: keys("u"), Help: "Undo your last decision", Hint: "undo", Do: c.undoDecision, Blocked: c.whyNotUndo},
 		{Keys: keys("m"), Help: "Ask the reviewer about it", Hint: "ask", Do: do(c.ask), Blocked: func() string { return cmp.Or(c.needFinding(), c.needThread()) }},
 		{Keys: keys("r"), Help: "Review: start a pairing, or run its next checkpoint", Hint: "review", Pinned: !c.running(), Do: c.review, Blocked: c.whyBusy},
-		{Keys: keys("tab shift+tab enter"), Help: "Switch between the list and the code", Hint: when(c.hasList() && c.focus == onList && (!c.wide() || c.tab == changesTab), "code"), Pinned: !c.wide(),
+		{Keys: keys("tab shift+tab enter"), Help: "Switch between the list and the code", Hint: when(c.hasList() && c.focus == onList && (c.layout.Width < zoomWidth || c.tab == changesTab), "code"), Pinned: !c.wide(),
 			Do: do(func() { c.focus = onCode - c.focus })},
 		{Keys: keys("["), Help: "Previous tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { c.setTab(c.tab - 1) })},
 		{Keys: keys("]"), Help: "Next tab", Do: do(func() { c.setTab(c.tab + 1) })},

@@ -35,6 +35,7 @@ func TestALaterFailureKeepsTheFindings(t *testing.T) {
 	s.Write("more.go", "package shop\n")
 	s.codex.Will(ct.Fails("stream disconnected"))
 	d.Press("r").Sees("failed (partial)", "✗ Not reviewed: ").Press("j").Sees("✗ Not reviewed: ", "Money summed").Inspect("partial")
+	d.Resize(60, 13).Sees("✗ Not reviewed: ", "›   MED").Resize(100, 24)
 	s.codex.Will(ct.Answers(pt.Review()))
 	d.Press("r").Sees("Checkpoint 3 is reviewed").Press("j").Lacks("Not reviewed")
 }

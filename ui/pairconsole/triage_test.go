@@ -104,6 +104,11 @@ func TestOnePaneAtATimeWhenNarrow(t *testing.T) {
 	d.Click("Empty cart").Press("enter").Sees("divides by zero", "esc back").Lacks("Money summed").Press("esc").Sees("›   MED").Press("esc").Closes()
 }
 
+func TestTheCodeTakesTheWholeWidthAtEightyColumns(t *testing.T) {
+	d := newScene(t).triage(80, 24).Press("j").Sees("tab code").Lacks("Cents(len(items))")
+	d.Press("tab").Sees("Cents(len(items))", "divides by zero").Inspect("zoomed").Press("tab").Sees("›   MED")
+}
+
 func TestOutsideTextIsDrawnAsText(t *testing.T) {
 	s, h := newScene(t), uitest.Hostile
 	name := "漢字" + strings.Repeat("かな", 20) + "\x1b[2J.go"

@@ -31,6 +31,7 @@ func (c *Console) settle() {
 	if c.theme == nil {
 		return
 	}
+	c.layout = c.layout.With(c.standingNotice())
 	rows := c.layout.BodyRows
 	_, width := c.paneWidths()
 	switch {
@@ -49,7 +50,7 @@ func (c *Console) settle() {
 	case c.tab == findingsTab:
 		f := c.selected()
 		c.findings.reveal(rows)
-		subject := fmt.Sprint(f.ID, f.LineEnd, len(f.Replies), width, rows)
+		subject := fmt.Sprint(f.ID, f.LineEnd, len(f.Replies), width, c.layout.Height)
 		if c.code.show(c.theme, c.changes, documentKey{f.File, true}, subject, func() []*pair.Finding { return []*pair.Finding{f} }, width) {
 			c.code.centre(rows)
 		}
@@ -87,6 +88,9 @@ func (c *Console) panes() []kit.Pane {
 	th, rows := c.theme, c.layout.BodyRows
 	name := [...]string{"Findings", "Changes", "Activity", "Report"}[c.tab]
 	if !c.hasList() {
+		if c.tab == findingsTab && c.running() {
+			name = "Codex is reviewing"
+		}
 		return []kit.Pane{{Title: name, Note: kit.Position(c.page.top, rows, len(c.page.lines)), Width: c.layout.Inner(), Lines: kit.Window(c.page.lines, c.page.top, rows), Focused: true}}
 	}
 	listWidth, codeWidth := c.paneWidths()
@@ -100,7 +104,7 @@ func (c *Console) panes() []kit.Pane {
 	}
 	code := kit.Pane{Title: kit.Tail(c.code.path, codeWidth-2), Note: kit.Position(c.code.top, rows, c.code.rows), Width: codeWidth, Lines: c.code.lines(th, codeWidth, rows), Focused: c.focus == onCode}
 	switch {
-	case c.wide():
+	case c.sideBySide():
 		return []kit.Pane{list, code}
 	case c.focus == onCode:
 		return []kit.Pane{code}
@@ -190,7 +194,7 @@ func (c *Console) standingNotice() kit.Notice {
 	// A page of the Findings tab says the same in full.
 	elsewhere := c.hasList() || c.tab != findingsTab || c.filter.Value() != ""
 	switch p := c.pairing; {
-	case c.notice.Text != "":
+	case c.notice.Text != "" || c.sheet != nil:
 		return c.notice
 	case c.trouble != nil:
 		return kit.Failed(c.trouble)

@@ -14,7 +14,7 @@ func BenchmarkPanel(b *testing.B) {
 		{"move", "", "j j j j j j j j k k k k k k k k"},
 		{"toggle", "", "space"},
 		{"toggle-group", "home", "space"},
-		{"toggle-all-staged", "p enter", "space"},
+		{"toggle-after-preset", "p enter", "space"},
 		{"filter", "/", "i s u backspace backspace backspace"},
 		{"filter-descriptions", "/ tab", "t i c backspace backspace backspace"},
 	} {

@@ -17,7 +17,7 @@ func TestLoadingEmptyAndUnreadableLookDifferent(t *testing.T) {
 	d := drive(t, 80, 24, options(t, pi)).Sees("Reading the tools…").Inspect("loading")
 	d.Sees("No tools are registered").Inspect("empty").Press("p").Sees("There are no tools here").Press("enter", "h", "l", "esc", "]", "s")
 	pi.change(func() { pi.err = errors.New("Pi did not answer") })
-	d.Sees("✗ The tools could not be read: Pi did not answer").Lacks("No tools").Inspect("unreadable")
+	d.Sees("✗ The tools could not be read: Pi did not answer").Lacks("No tools").Lacks("Tools 0").Inspect("unreadable")
 	pi.quietly(func() { pi.err, pi.catalog.Tools = nil, session() })
 	d.Press("c").Sees("●    read").Lacks("✗")
 }

@@ -228,6 +228,7 @@ func (p *Panel) settle() {
 	if p.theme == nil {
 		return
 	}
+	p.layout = p.layout.With(p.standingNotice())
 	p.list.reveal(p.layout.BodyRows)
 	if selected := p.list.selected(); !selected.same(p.described) {
 		p.described, p.detailsTop = selected, 0

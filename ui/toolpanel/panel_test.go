@@ -2,6 +2,7 @@ package toolpanel
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -80,14 +81,25 @@ func TestEscapeStepsBackAndAsksBeforeDiscarding(t *testing.T) {
 	pi.received(t)
 }
 
+func highlights(t *testing.T, d *uitest.Driver, want string) {
+	t.Helper()
+	got := ""
+	for _, underlined := range regexp.MustCompile(`;4m(.)`).FindAllStringSubmatch(d.View(), -1) {
+		got += underlined[1]
+	}
+	if got != want {
+		t.Errorf("%q is highlighted, want %q", got, want)
+	}
+}
+
 func TestTheFilter(t *testing.T) {
 	d, pi := open(t, 100, 30)
 	d.Press("home", "h").Type("/GRp").Sees("Tools /GRp (1/16)", "▾ Built-in (1/6)", "grep").Lacks("bash")
-	if hit := "4;38;2;121;162;247;4mg"; !strings.Contains(d.View(), hit) {
-		t.Errorf("the match is not underlined in %q", d.View())
-	}
+	highlights(t, d, "grp")
 	d.Press("enter", "a", "esc").Sees("▸ Built-in (6)", "△ 1")
-	d.Type("/trackerdel").Sees("(1/4)", "delete_issue").Inspect("filter").Press("enter", "k", "b", "esc").Sees("◌→⊘  delete_issue", "◌    create_issue")
+	d.Type("/trackerdel").Sees("(1/4)", "delete_issue").Inspect("filter")
+	highlights(t, d, "del")
+	d.Press("enter", "k", "b", "esc").Sees("◌→⊘  delete_issue", "◌    create_issue")
 	d.Type("/q1 2").Sees("No name here matches").Inspect("no-match").Press("enter", "space").Sees("No tool is selected").Press("esc")
 	d.Press("/").Paste("newest FIRST").Sees("No name here").Press("tab").Sees("list_issues", "tab names only")
 	d.Press("ctrl+s").Sees("Applied 2 changes")

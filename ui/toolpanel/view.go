@@ -44,6 +44,9 @@ func (p *Panel) View() string {
 
 func (p *Panel) counts() string {
 	th, t := p.theme, p.list.totals
+	if t.tools == 0 && (!p.link.loaded || p.link.fault != nil) {
+		return th.Bold.Render("Tools")
+	}
 	parts := []string{th.Bold.Render(fmt.Sprint("Tools ", t.tools)), th.Good.Render(fmt.Sprint("● ", t.active)), th.Muted.Render(fmt.Sprint("○ ", t.inactive))}
 	if t.onDemand > 0 {
 		parts = append(parts, th.Accent.Render(fmt.Sprint("◌ ", t.onDemand)))
@@ -108,7 +111,7 @@ func (p *Panel) footer() string {
 func (p *Panel) listLines(width int) []string {
 	if len(p.list.rows) == 0 {
 		if p.link.fault != nil && p.list.filter == "" {
-			return kit.Styled(p.theme.Bad, "✗ The tools could not be read: "+p.link.fault.Error()+"\n\nc tries again.", width)
+			return append(kit.Styled(p.theme.Bad, "✗ The tools could not be read: "+p.link.fault.Error(), width), "", p.theme.Accent.Render("c")+"  Try again")
 		}
 		return kit.Styled(p.theme.Muted, p.whyEmpty(), width)
 	}
@@ -201,10 +204,14 @@ func (p *Panel) label(tool *selection.Tool) string {
 	if p.list.filter == "" {
 		return label
 	}
-	hits := p.list.hits(label)
+	// An MCP tool's name ends in its label, and the filter may start in the part before.
+	hits, skipped := p.list.hits(label), 0
+	if name := kit.Line(tool.Name); hits == nil && strings.HasSuffix(name, label) {
+		hits, skipped = p.list.hits(name), len(name)-len(label)
+	}
 	var b strings.Builder
 	for i, r := range label {
-		if slices.Contains(hits, i) {
+		if slices.Contains(hits, skipped+i) {
 			b.WriteString(p.theme.Match.Render(string(r)))
 		} else {
 			b.WriteRune(r)
