@@ -68,15 +68,16 @@ func Provider() string { return cmp.Or(userSetting("model_provider"), "openai") 
 // userSetting reads a top-level string from the user's config.toml.
 func userSetting(key string) string {
 	data, _ := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex")), "config.toml"))
-	top := regexp.MustCompile(`(?m)^\s*\[`).Split(string(data), 2)[0]
-	if match := regexp.MustCompile(`(?m)^\W*?` + key + `\s*=\s*["']([^"']*)`).FindStringSubmatch(stripComments(top)); match != nil {
+	return topSetting(string(data), key)
+}
+
+func topSetting(toml, key string) string {
+	top := regexp.MustCompile(`(?m)^\s*\[`).Split(toml, 2)[0]
+	// A byte order mark may come first, and a comment may not.
+	if match := regexp.MustCompile(`(?m)^[^\w#\n]*` + key + `["']?[ \t]*=[ \t]*["']([^"'\n]*)`).FindStringSubmatch(top); match != nil {
 		return match[1]
 	}
 	return ""
-}
-
-func stripComments(text string) string {
-	return regexp.MustCompile(`(?m)^\s*#.*$`).ReplaceAllString(text, "")
 }
 
 // Version is what Codex calls itself, such as "0.177.3".

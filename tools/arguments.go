@@ -91,13 +91,10 @@ func (p parameters) decode(raw json.RawMessage, tool Tool, args any) (warnings [
 		}
 	}
 	data, err := json.Marshal(clean)
-	if err == nil {
-		err = json.Unmarshal(data, args)
+	if err != nil {
+		return warnings, err
 	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("the argument %q takes %s values, not %s", wrong.Field, wrong.Type.Kind(), wrong.Value)
-	}
-	return warnings, err
+	return warnings, json.Unmarshal(data, args)
 }
 
 func (p parameters) names() string { return strings.Join(p.schema.PropertyOrder, ", ") }
@@ -116,17 +113,34 @@ func (p parameters) value(name string, given any) (any, error) {
 		return nil, fmt.Errorf("must be one of %v, not %v", prop.Enum, given)
 	case prop.Enum != nil:
 		return word, nil
-	case isText && prop.Type != "string":
-		// Models often quote numbers and booleans. Other text fails later, on its type.
-		if parsed := any(nil); json.Unmarshal([]byte(word), &parsed) == nil && prop.Type != "array" {
+	case isText && (prop.Type == "number" || prop.Type == "boolean"):
+		// Models often quote numbers and booleans.
+		if parsed := any(nil); json.Unmarshal([]byte(word), &parsed) == nil && parsed != nil {
 			given = parsed
 		}
 	}
-	limits, ranged := p.ranges[name]
-	if number, ok := given.(float64); ok && ranged {
-		return int(min(max(math.Floor(number), limits[0]), limits[1])), nil
+	if !hasType(given, prop.Type) {
+		shown, _ := json.Marshal(given)
+		return nil, fmt.Errorf("must be a %s, not %.80s", strings.Replace(prop.Type, "array", "list of strings", 1), shown)
+	}
+	if limits, ranged := p.ranges[name]; ranged {
+		return int(min(max(math.Floor(given.(float64)), limits[0]), limits[1])), nil
 	}
 	return given, nil
+}
+
+func hasType(value any, jsonType string) bool {
+	switch value := value.(type) {
+	case string:
+		return jsonType == "string"
+	case bool:
+		return jsonType == "boolean"
+	case float64:
+		return jsonType == "number"
+	case []any:
+		return jsonType == "array" && !slices.ContainsFunc(value, func(item any) bool { return !hasType(item, "string") })
+	}
+	return false
 }
 
 // outputSchema leaves objects open, because results may gain fields.

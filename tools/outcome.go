@@ -13,9 +13,9 @@ import (
 // An outcome's parts share the inline limits.
 const (
 	answerBytes, answerLines = 8 * 1024, 100
-	diffBytes, diffLines     = inlineBytes - 2*answerBytes, inlineLines - 2*answerLines
-	maxListed                = 100
-	maxNotes                 = 20
+	diffBytes, diffLines     = 30 * 1024, 1800
+	maxListed                = 60
+	maxNotes                 = 10
 )
 
 // outcome is what the details of the tools that change files share.

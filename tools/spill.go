@@ -56,7 +56,7 @@ func cut(text string, maxBytes, maxLines int) truncation {
 // spill saves all of a text that was cut. It returns the file, named as by
 // os.CreateTemp, and a sentence that tells the model where the rest is, or why it is lost.
 func spill(pattern, text string) (path, note string) {
-	total := fmt.Sprintf("%d lines, %s", strings.Count(strings.TrimSuffix(text, "\n"), "\n")+1, size(len(text)))
+	total := count(strings.Count(strings.TrimSuffix(text, "\n"), "\n")+1, "line") + ", " + size(len(text))
 	path, err := config.SaveScratch(pattern, []byte(text))
 	if err != nil {
 		return "", fmt.Sprintf("The whole text (%s) could not be saved: %v", total, err)

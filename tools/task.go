@@ -99,7 +99,7 @@ func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails)
 	for i, test := range details.TestsRun {
 		tests[i] = fmt.Sprintf("%.200s (%s)", test.Line, test.Ending())
 	}
-	return details.text("Files changed", "Tests run: "+cmp.Or(strings.Join(tests[max(len(tests)-20, 0):], "; "), "none")), err
+	return details.text("Files changed", "Tests run: "+cmp.Or(strings.Join(tests[max(len(tests)-10, 0):], "; "), "none")), err
 }
 
 // testsAmong picks the commands that start a test runner, or that the model calls tests.

@@ -47,6 +47,11 @@ type SearchCodexDetails struct {
 	ErrorKind string          `json:"error_kind,omitempty"`
 }
 
+func (d *SearchCodexDetails) report(warnings []string, err error) {
+	d.summarised.report(warnings, err)
+	d.Results = append([]search.Result{}, d.Results...)
+}
+
 func (s searcher) webSearchCodex() Tool {
 	return define(Tool{
 		Name: "web_search_codex", Title: "Search, and have Codex summarise", ReadOnly: true, OpenWorld: true, ignores: "cwd",

@@ -28,7 +28,9 @@ type SearchDetails struct {
 	Warnings    []string        `json:"warnings,omitempty"`
 }
 
-func (d *SearchDetails) report(warnings []string, _ error) { d.Warnings = warnings }
+func (d *SearchDetails) report(warnings []string, _ error) {
+	d.Warnings, d.Results = warnings, append([]search.Result{}, d.Results...)
+}
 
 func (s searcher) webSearch() Tool {
 	return define(Tool{
