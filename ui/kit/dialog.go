@@ -108,7 +108,7 @@ func (d *Dialogs) Over(th *Theme, view string) string {
 	lines := strings.Split(ansi.Strip(view), "\n")
 	for i, line := range lines {
 		if i < top || i >= top+len(box) {
-			lines[i] = th.Border.Render(line)
+			lines[i] = th.Faded.Render(line)
 			continue
 		}
 		// The box has a clear margin, which also takes up a wide character cut by its edge.
@@ -116,7 +116,7 @@ func (d *Dialogs) Over(th *Theme, view string) string {
 		for Width(after) > right {
 			after = after[fitting(after, 1):]
 		}
-		lines[i] = Fit(th.Border.Render(before), left) + box[i-top] + strings.Repeat(" ", right-Width(after)) + th.Border.Render(after)
+		lines[i] = Fit(th.Faded.Render(before), left) + box[i-top] + strings.Repeat(" ", right-Width(after)) + th.Faded.Render(after)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -47,6 +47,7 @@ func PaletteNamed(name string) Palette {
 type Theme struct {
 	Title, Accent, Bold, Muted, Border  Style
 	Good, Warn, Bad, Pending            Style
+	Faded                               Style // What lies behind a dialog.
 	Match, Cursor                       Style // A filter's hits; the text cursor.
 	Keyword, String, Number, Func       Style // Code. Comments are Muted.
 	SelectedRow, AddedLine, RemovedLine Style // Laid under a whole line with Fill.
@@ -70,7 +71,7 @@ func NewTheme(p Palette, profile termenv.Profile) *Theme {
 	}
 	return &Theme{
 		Title: compile(fg(p.Accent).Bold(true)), Accent: compile(fg(p.Accent)), Bold: compile(fg("").Bold(true)),
-		Muted: compile(fg(p.Muted)), Border: compile(fg(p.Border)),
+		Muted: compile(fg(p.Muted)), Border: compile(fg(p.Border)), Faded: compile(fg(p.Muted).Faint(true)),
 		Good: compile(fg(p.Good)), Warn: compile(fg(p.Warn)), Bad: compile(fg(p.Bad)), Pending: compile(fg(p.Pending)),
 		Match: compile(fg(p.Accent).Bold(true).Underline(true)), Cursor: compile(fg("").Reverse(true)),
 		Keyword: compile(fg(p.Keyword)), String: compile(fg(p.String)), Number: compile(fg(p.Number)), Func: compile(fg(p.Func)),

@@ -29,6 +29,10 @@ type documentKey struct {
 
 // newDocument gives the hunks, or with a source the whole file.
 func newDocument(hunks []worktree.Line, source string) *document {
+	if len(hunks) > 1 && max(hunks[1].Old, hunks[1].New) == 1 {
+		// Nothing is hidden above the first line.
+		hunks = hunks[1:]
+	}
 	d := &document{lines: hunks}
 	if source != "" {
 		d.lines = nil

@@ -166,17 +166,23 @@ func severity(th *kit.Theme, f *pair.Finding) (kit.Style, string) {
 }
 
 func mark(th *kit.Theme, f *pair.Finding) string {
-	switch {
-	case f.Resolved:
+	if f.Resolved {
 		return th.Good.Render("=")
-	case f.Decision == pair.Accepted:
-		return th.Good.Render("✓")
-	case f.Decision == pair.Rejected:
-		return th.Bad.Render("✗")
-	case f.Decision == pair.Deferred:
-		return th.Pending.Render("…")
 	}
-	return " "
+	return decisionMark(th, f.Decision)
+}
+
+func decisionMark(th *kit.Theme, decision pair.Decision) string {
+	switch decision {
+	case pair.Accepted:
+		return th.Good.Render("✓")
+	case pair.Rejected:
+		return th.Bad.Render("✗")
+	case pair.Deferred:
+		return th.Pending.Render("…")
+	default:
+		return " "
+	}
 }
 
 // card is a finding as it is set into the code.
@@ -192,7 +198,7 @@ func card(th *kit.Theme, f *pair.Finding, width int) []string {
 		add(th.Muted, "Quoted: "+f.Quote)
 	}
 	if f.Decision != pair.Undecided {
-		body = append(body, kit.Field(th, mark(th, &pair.Finding{Label: f.Label}), f.Label.String(), 2, inner)...)
+		body = append(body, kit.Field(th, decisionMark(th, f.Decision), f.Label.String(), 2, inner)...)
 	}
 	for _, reply := range f.Replies {
 		add(th.Accent, "\nYou: "+reply.Question)

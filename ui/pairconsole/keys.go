@@ -109,9 +109,9 @@ func (c *Console) escape() tea.Cmd {
 
 func (c *Console) guide(th *kit.Theme, width int) (lines []string) {
 	for _, row := range [][2]string{
-		{mark(th, &pair.Finding{Label: pair.Label{Decision: pair.Accepted}}), "Accepted: " + c.ApplyKey + " sends it."},
-		{mark(th, &pair.Finding{Label: pair.Label{Decision: pair.Rejected}}), "Rejected: it stays so if the reviewer raises it again."},
-		{mark(th, &pair.Finding{Label: pair.Label{Decision: pair.Deferred}}), "Deferred."},
+		{decisionMark(th, pair.Accepted), "Accepted: " + c.ApplyKey + " sends it."},
+		{decisionMark(th, pair.Rejected), "Rejected: it stays so if the reviewer raises it again."},
+		{decisionMark(th, pair.Deferred), "Deferred."},
 		{mark(th, &pair.Finding{Resolved: true}), "Resolved, the reviewer says."},
 		{th.Title.Render("▌"), "The quoted lines. Each quote is looked for in the source, and is verified, moved, changed since, or not found."},
 	} {

@@ -72,13 +72,16 @@ func (c *Console) verdict() []string {
 	if report.Outcome == pair.OutcomeNotReviewed {
 		lines = kit.Styled(th.Bad, "\n✗ "+report.Verdict()+".\n", width)
 	}
+	if c.unreviewed {
+		lines = append(lines, kit.Styled(th.Warn, "! The code has changed since, and those edits are not reviewed.\n", width)...)
+	}
 	for _, text := range append([]string{report.Summary}, report.Notes...) {
 		lines = append(lines, kit.Wrap(text, width)...)
 	}
 	if !c.open() {
 		return append(lines, c.nextSteps("r", "Start a new pairing; this one is finished")...)
 	}
-	return append(lines, c.nextSteps("r", "Review what changes next", "w", "Watch, and review whenever edits settle", "f", "Finish, and show the report")...)
+	return append(lines, c.nextSteps("r", "Review what has changed since", "w", "Watch, and review whenever edits settle", "f", "Finish, and show the report")...)
 }
 
 func (c *Console) notReviewed() []string {

@@ -48,6 +48,15 @@ func TestARoundThatCannotStartDoesNotLookClean(t *testing.T) {
 	s.made(1)
 }
 
+func TestAVerdictDoesNotCoverLaterEdits(t *testing.T) {
+	s := newScene(t).review(pt.Review())
+	d := s.open(80, 24).Sees("✓ No open findings").Lacks("new edits")
+	s.Write("more.go", "package shop\n").Commit()
+	s.codex.Will(ct.Answers(pt.Review()))
+	d.Send(reloadNow).Sees("new edits", "those edits are not reviewed").Inspect("new-edits")
+	d.Press("r").Sees("Checkpoint 2 is reviewed").Lacks("edits are not").Lacks("new edits")
+}
+
 func TestCancellingAndLeaving(t *testing.T) {
 	s := newScene(t)
 	s.codex.Will(ct.Ran("ls", 0), ct.Hangs).Will(ct.Ran("pwd", 0), ct.Hangs)

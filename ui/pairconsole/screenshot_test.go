@@ -54,7 +54,7 @@ func TestScreenshot(t *testing.T) {
 	d.Press("y").Sees("4 open findings").Press("j", "a", "j", "j", "x").Type("the gateway logs failures").Inspect("reject").Press("enter", "home")
 	d.Screenshot("review").Inspect("review").FitsEverySize()
 	d.Resize(80, 24).Golden("narrow")
-	d.Press("]", "j").Inspect("changes").Press("]").Inspect("activity").Press("]").Inspect("report").Press("?").Inspect("pair-guide")
+	d.Press("]", "j").Sees("› M cart/total.go").Inspect("changes").Press("]").Inspect("activity").Press("]").Inspect("report").Press("?").Inspect("pair-guide")
 }
 
 func TestTheManualHasTheKeys(t *testing.T) {

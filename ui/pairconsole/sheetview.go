@@ -107,7 +107,10 @@ func (s *sheet) listFiles(th *kit.Theme, width int) {
 	for _, row := range rows {
 		column = max(column, min(kit.Width(kit.Line(row.path)), (width-nameColumn)*3/5))
 	}
-	for _, row := range rows {
+	for i, row := range rows {
+		if row.withheld && (i == 0 || !rows[i-1].withheld) {
+			s.lines = append(s.lines, "  "+th.Bold.Render("Withheld"))
+		}
 		s.items = append(s.items, sheetItem{row.path, len(s.lines), kit.When(row.withheld, row.about)})
 		start := row.box + " " + kit.Fit(kit.Tail(row.path, column), column) + "  "
 		for _, about := range kit.Styled(th.Muted, row.about, width-nameColumn-column-2) {
@@ -122,7 +125,7 @@ func (s *sheet) header(th *kit.Theme) []string {
 	case s.terms.Standing:
 		question = fmt.Sprintf("Let %s review this project automatically?", s.terms.Model)
 	case s.plan != nil && s.plan.Nothing() != nil:
-		question = "There is nothing to send"
+		question, about = "There is nothing to send", ""
 	case s.plan != nil:
 		bytes := 0
 		for _, request := range s.plan.Requests {
@@ -132,7 +135,7 @@ func (s *sheet) header(th *kit.Theme) []string {
 		withheld := kit.When(len(s.plan.Withheld) > 0, fmt.Sprintf(", %d withheld or cut", len(s.plan.Withheld)))
 		about = fmt.Sprintf("%.1f KB in %s%s. %s", float64(bytes)/1000, kit.Count(len(s.plan.Requests), "request"), withheld, about)
 	case s.err != nil:
-		question = "This review cannot start"
+		question, about = "This review cannot start", "Nothing was sent."
 	}
 	return []string{th.Title.Render(kit.Line(question)), th.Muted.Render(about)}
 }

@@ -3,25 +3,28 @@ package pairconsole
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"pairhelm/codex"
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
 )
 
 // state is what the console has read of the project. Other processes change it too.
 type state struct {
-	loaded   bool
-	pairing  *pair.Pairing
-	changes  pair.Work
-	files    []changedFile
-	standing pair.Standing
-	lapsed   bool // There is standing consent, but not for what the marker now names.
-	marker   pair.Marker
-	trouble  error
+	loaded     bool
+	pairing    *pair.Pairing
+	changes    pair.Work
+	files      []changedFile
+	unreviewed bool // A checkpoint would have something to send.
+	standing   pair.Standing
+	lapsed     bool // There is standing consent, but not for what the marker now names.
+	marker     pair.Marker
+	trouble    error
 }
 
 // feed keeps to one read at a time, and one timer.
@@ -58,22 +61,44 @@ func (c *Console) reload() tea.Cmd {
 		return nil
 	}
 	c.feed.reading = true
-	project, known, runner := c.Project, c.changes, c.Runner
+	project, runner, known, round := c.Project, c.Runner, c.state, lastGoodRound(c.pairing)
 	return c.do(func(ctx context.Context) then {
-		began, next := time.Now(), state{loaded: true}
-		var faults [5]error
-		next.pairing, faults[0] = project.Current(ctx)
-		next.changes, faults[1] = project.Work(ctx, next.pairing, known)
-		next.standing, faults[2] = project.Standing()
-		next.marker, faults[3] = project.Marker()
-		_, faults[4] = runner.Locate()
-		next.trouble = errors.Join(faults[:]...)
-		_, err := project.Allowed()
-		next.lapsed = next.standing.Consent != nil && err != nil
-		next.files = changedFiles(next.changes.Changes, next.pairing)
+		began := time.Now()
+		next := read(ctx, project, runner, known.changes)
 		cost := time.Since(began)
+		// Planning reads every changed file, so it waits for a reason.
+		switch latest := lastGoodRound(next.pairing); {
+		case latest == "":
+		case latest == round && next.changes.Version == known.changes.Version:
+			next.unreviewed = known.unreviewed
+		default:
+			plan, err := project.PlanNext(ctx, next.pairing)
+			next.unreviewed = err != nil || plan.Nothing() == nil
+		}
 		return func(c *Console) tea.Cmd { return c.take(next, cost) }
 	})
+}
+
+func read(ctx context.Context, project *pair.Project, runner codex.Runner, known pair.Work) state {
+	next := state{loaded: true}
+	var faults [5]error
+	next.pairing, faults[0] = project.Current(ctx)
+	next.changes, faults[1] = project.Work(ctx, next.pairing, known)
+	next.standing, faults[2] = project.Standing()
+	next.marker, faults[3] = project.Marker()
+	_, faults[4] = runner.Locate()
+	next.trouble, next.files = errors.Join(faults[:]...), changedFiles(next.changes.Changes, next.pairing)
+	_, err := project.Allowed()
+	next.lapsed = next.standing.Consent != nil && err != nil
+	return next
+}
+
+// lastGoodRound names a pairing's latest round, if that completed.
+func lastGoodRound(p *pair.Pairing) string {
+	if p == nil || p.Status != pair.Completed {
+		return ""
+	}
+	return fmt.Sprint(p.ID, " ", p.Checkpoint)
 }
 
 // reloadAfterChange drops any read under way, which would undo the change on the screen.
@@ -97,7 +122,9 @@ func (c *Console) take(next state, cost time.Duration) tea.Cmd {
 		c.unstarted, c.notice = nil, kit.Notice{}
 	}
 	same := next.changes.Version == c.changes.Version && reflect.DeepEqual(next.pairing, c.pairing)
-	c.fileList.follow(c.files, next.files)
+	if c.tab == changesTab || c.fileList.cursor > 0 {
+		c.fileList.follow(c.files, next.files)
+	}
 	if c.state = next; !same {
 		c.redraw()
 	}

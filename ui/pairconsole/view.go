@@ -114,7 +114,7 @@ func (c *Console) panes() []kit.Pane {
 
 // withSummary puts the reviewer's summary at the foot of the list, if there is room for it.
 func (c *Console) withSummary(lines []string, width int) []string {
-	room, summary := c.layout.BodyRows-len(lines), c.pairing.Summary
+	room, summary := c.layout.BodyRows-len(lines)-1, c.pairing.Summary
 	if summary == "" || c.pairing.Status != pair.Completed || len(summary) > room*width {
 		return lines
 	}
@@ -156,10 +156,7 @@ func (c *Console) statusLine() string {
 	if p.ActualModel != "" && p.ActualModel != p.Model {
 		model += " → " + p.ActualModel
 	}
-	counts := fmt.Sprintf("%d open · ✓ %d · ✗ %d · … %d", p.Count(pair.Undecided), p.Count(pair.Accepted), p.Count(pair.Rejected), p.Count(pair.Deferred))
-	if p.Calls == 0 {
-		counts = ""
-	}
+	counts := kit.When(p.Calls > 0, c.counts())
 	checkpoint, terms := fmt.Sprint(" · checkpoint ", p.Checkpoint), kit.Line(" · "+model+" "+p.Effort)
 	for _, fuller := range []string{checkpoint + terms + " · read-only", checkpoint + terms} {
 		if kit.Width(state+fuller+counts)+2 <= c.layout.Inner() {
@@ -168,6 +165,14 @@ func (c *Console) statusLine() string {
 		}
 	}
 	return kit.Spread(state+th.Muted.Render(terms), counts, c.layout.Inner())
+}
+
+func (c *Console) counts() string {
+	counts := fmt.Sprint(c.pairing.Count(pair.Undecided), " open")
+	for _, decision := range []pair.Decision{pair.Accepted, pair.Rejected, pair.Deferred} {
+		counts += fmt.Sprint(c.theme.Border.Render(" · "), decisionMark(c.theme, decision), " ", c.pairing.Count(decision))
+	}
+	return counts
 }
 
 // modes are the standing conditions, at the right of the tabs.
@@ -180,6 +185,7 @@ func (c *Console) modes() string {
 	}
 	th := c.theme
 	if c.pairing != nil {
+		add(c.unreviewed && !c.running(), th.Warn, "new edits")
 		add(len(c.pairing.Withheld) > 0, th.Muted, fmt.Sprint(len(c.pairing.Withheld), " not covered"))
 		add(c.pairing.Closed, th.Muted, "finished")
 	}

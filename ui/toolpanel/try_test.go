@@ -58,7 +58,7 @@ func TestSearchResultsOpenAsPages(t *testing.T) {
 	d.Press("enter").Sees("✓ 2 results from searxng", "› Floats and money", "Asked for q1 cents this week").Inspect("try-results")
 	d.Press("]").Sees("1. **Floats and money**").Click("Details").Sees(`"resultCount": 2`).Press("]")
 	d.Press("enter").Sees("✗", "404").Inspect("try-failed").Press("esc")
-	d.Click("Half to even").Press("enter").Sees("│ Round once", "See the standard, and call `f[i](x)`.", "│ # not a heading").Inspect("try-page")
+	d.Press("j").Sees("› Rounding").Press("home").Sees("› Floats").Click("Half to even").Press("enter").Sees("│ Round once", "See the standard, and call `f[i](x)`.", "│ # not a heading").Inspect("try-page")
 	d.Mouse(tea.MouseButtonWheelDown, "Round once").Sees("4–").Press("end").Sees("The end.").Press("tab").Sees(url, "# Round once")
 	d.Press("esc").Sees("› Rounding").Press("esc").Sees("q1 cents").Press("esc").Sees("Tools 9")
 }

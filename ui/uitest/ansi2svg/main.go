@@ -85,7 +85,7 @@ func (p *picture) put(cell *cellbuf.Cell, x, y int) {
 		}
 	}
 	if path, isLine := strokes[cell.Rune]; isLine {
-		fmt.Fprintf(&p.above, `<path d="M%d.5 %d.5%s" fill="none" stroke="%s"/>`, x+cellWidth/2, y+cellHeight/2, path, ink)
+		fmt.Fprintf(&p.above, `<path d="M%d.5 %d.5%s" fill="none" stroke="%s"%s/>`, x+cellWidth/2, y+cellHeight/2, path, ink, look)
 	} else if cell.Rune != ' ' {
 		fmt.Fprintf(&p.above, `<text x="%d" y="%d" fill="%s"%s>%s</text>`, x, y+cellHeight-5, ink, look, html.EscapeString(cell.String()))
 	}
