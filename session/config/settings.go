@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const settingsVersion = 1
@@ -69,6 +70,9 @@ func Set(name, text string) error {
 	}
 	if text = tidy(text); text == "" {
 		return fmt.Errorf("%s: the value is empty; to remove it, run `pairhelm config unset %[1]s`", opt.name)
+	}
+	if !utf8.ValidString(text) {
+		return fmt.Errorf("%s: the value is not UTF-8 text; type or paste it again", opt.name)
 	}
 	value, err := opt.set(text)
 	if err != nil {

@@ -4,9 +4,11 @@ package mcphost
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
+	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -58,7 +60,8 @@ func Serve(ctx context.Context, transport mcp.Transport, opts Options) error {
 	if err := s.refresh(); err != nil {
 		opts.Warn(err)
 	}
-	if err := s.sdk.Run(ctx, transport); err != nil {
+	// A client that stops reading has left, just as one that stops writing.
+	if err := s.sdk.Run(ctx, transport); err != nil && !errors.Is(err, syscall.EPIPE) {
 		return fmt.Errorf("the MCP connection broke: %w; a client must send one JSON-RPC message a line", err)
 	}
 	return nil
