@@ -37,6 +37,7 @@ type Auto struct {
 	before   string // The tree when the agent's run started.
 	shown    string
 	warned   string
+	prompted bool
 	gate     gate
 	relaying sync.Mutex
 }

@@ -87,6 +87,7 @@ type history struct {
 	automatic  []time.Time       // When each automatic round started.
 	failures   []time.Time       // The automatic rounds that have failed in a row.
 	inAuto     bool
+	unreviewed string // The Pi session whose edits wait for a round, or had theirs cancelled.
 }
 
 func newHistory() *history {
@@ -108,6 +109,7 @@ func (h *history) apply(r *record) {
 	case r.Begun != nil:
 		h.pairings = append(h.pairings, &Pairing{ID: r.Pairing, Terms: *r.Begun, Status: Consented, active: r.At, index: map[string]int{}})
 	case r.Edited != nil:
+		h.unreviewed = r.Edited.Session
 		for _, path := range r.Edited.Paths {
 			h.editors[path] = r.Edited.Session
 		}
@@ -159,7 +161,7 @@ func (h *history) start(p *Pairing, at time.Time, s *started) {
 	}
 	h.pairings = append(slices.DeleteFunc(h.pairings, func(other *Pairing) bool { return other == p }), p)
 	if h.inAuto = s.Automatic; s.Automatic {
-		h.automatic = append(h.automatic, at)
+		h.automatic, h.unreviewed = append(h.automatic, at), ""
 	}
 	p.Checkpoint++
 	p.Status, p.Error, p.Started, p.active, p.Remarks, p.session = Active, nil, at, at, s.Remarks, s.Session
@@ -223,7 +225,7 @@ func (h *history) end(p *Pairing, at time.Time, e *ended) {
 	case e.Error == nil:
 		p.Status, p.baseline, p.head, h.failures = Completed, e.Tree, e.Head, nil
 	case e.Error.Kind == codex.KindCancelled:
-		p.Status = Cancelled
+		p.Status, h.unreviewed = Cancelled, cmp.Or(h.unreviewed, p.session)
 	default:
 		if p.Status = Failed; h.inAuto {
 			h.failures = append(h.failures, at)

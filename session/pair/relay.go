@@ -71,11 +71,20 @@ func (a *Auto) deliver(also func(*Finding) bool, send func([]Finding) error) err
 	})
 }
 
-// Prompted starts the count of gate rounds afresh.
+// Prompted starts the count of gate rounds afresh. A session's first prompt also takes
+// up the review that an earlier session left undone.
 func (a *Auto) Prompted() {
 	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.gate.rounds = 0
+	first := !a.prompted
+	a.gate.rounds, a.prompted = 0, true
+	a.mu.Unlock()
+	if marker, ok := a.enabled(); ok && first {
+		var editor string
+		_ = a.project.journal.view(func(h *history) { editor = h.unreviewed })
+		if editor == a.session || editor != "" && !a.host.Running(editor) {
+			a.schedule(marker)
+		}
+	}
 }
 
 // Gated reports whether the marker asks for the gate, so that others need not wait.

@@ -53,7 +53,7 @@ func pairhelm(t testing.TB, dir string, args ...string) outcome {
 // eventually waits for a condition. The limit is only there to end a test that has failed.
 func eventually(t testing.TB, holds func() bool, explain func() string) {
 	t.Helper()
-	for deadline := time.Now().Add(60 * time.Second); !holds(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal(explain())
 		}
@@ -77,3 +77,5 @@ func lacks(t testing.TB, text string, parts ...string) {
 		}
 	}
 }
+
+const patience = 40 * time.Second

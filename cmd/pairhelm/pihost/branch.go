@@ -1,8 +1,10 @@
 package pihost
 
 import (
+	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"pairhelm/cmd/pairhelm/pihost/peer"
 	"pairhelm/session/selection"
@@ -14,11 +16,18 @@ type branch struct {
 	consented func() bool
 	// Plans take turns, since each new entry builds on the one before.
 	planning sync.Mutex
+	known    atomic.Pointer[reading]
 
 	mu      sync.Mutex
 	version int
 	offered int           // How many tools Pi has.
 	next    chan struct{} // Closed at the next change.
+}
+
+// reading comes without the tools' definitions when we have that revision of them.
+type reading struct {
+	selection.Snapshot
+	Revision int
 }
 
 // view is a catalog, and the version after which it may be out of date.
@@ -33,10 +42,18 @@ type staged struct {
 	Changes selection.Changes `json:"changes"`
 }
 
-func (b *branch) snapshot(ctx context.Context) (now selection.Snapshot, err error) {
-	err = b.pi.Call(ctx, "snapshot", nil, &now)
+func (b *branch) snapshot(ctx context.Context) (selection.Snapshot, error) {
+	known := cmp.Or(b.known.Load(), new(reading))
+	var now reading
+	if err := b.pi.Call(ctx, "snapshot", known.Revision, &now); err != nil {
+		return selection.Snapshot{}, err
+	}
+	if now.Revision == known.Revision {
+		now.Tools = known.Tools
+	}
 	now.Consented = b.consented()
-	return now, err
+	b.known.Store(&now)
+	return now.Snapshot, nil
 }
 
 func (b *branch) load(ctx context.Context) (view, error) {

@@ -14,8 +14,8 @@ import (
 	"pairhelm/ui/kit"
 )
 
-// mostOfTheScreen is the overlay width that leaves the choice to the extension.
-const mostOfTheScreen = 0
+// fullWidth is the width of an overlay that spans the terminal.
+const fullWidth = 0
 
 // overlay runs a Bubble Tea model with Pi as its terminal.
 type overlay struct {
@@ -47,7 +47,7 @@ func (o *overlay) show(ctx context.Context, model tea.Model, width int) error {
 func (o *overlay) showScreen(ctx context.Context, screen kit.Screen) error {
 	app := ui.New(nil, 0, screen)
 	defer app.Close()
-	return o.show(ctx, app, mostOfTheScreen)
+	return o.show(ctx, app, fullWidth)
 }
 
 // framed sends Pi each view that differs from the last.

@@ -1,10 +1,11 @@
 // A Pi overlay that shows Go's frames, and sends it keys, the mouse, the size and the theme.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyToClipboard, type ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { copyToClipboard, type ExtensionContext, type Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, colorToHex, decodePrintableKey, parseKey, type TUI } from "@earendil-works/pi-tui";
 import type { Child } from "./child.ts";
 
+const DEFAULT_BACKGROUND = "\x1b[49m";
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
 
@@ -40,16 +41,16 @@ export class Overlay {
 		this.done = this.tui = undefined;
 	}
 
-	/** Resolves when the overlay has closed. Without a width it takes most of the screen. */
+	/** Resolves when the overlay has closed. Without a width it spans the screen. */
 	private open(width: number): Promise<void> {
 		return this.ctx.ui.custom<void>(
 			(tui, _theme, _keys, done) => {
 				[this.tui, this.done, this.lines, this.size] = [tui, done, [], ""];
 				const component = this.component(tui);
-				component.render(Math.min(width || Math.max(Math.floor(tui.terminal.columns * 0.94), 100), tui.terminal.columns));
+				component.render(Math.min(width || Infinity, tui.terminal.columns));
 				return component;
 			},
-			{ overlay: true, overlayOptions: width ? { width } : { width: "94%", minWidth: 100 } },
+			{ overlay: true, overlayOptions: { width: width || "100%" } },
 		);
 	}
 
@@ -75,11 +76,12 @@ export class Overlay {
 
 	private theme(): { colorMode: string; colors: Record<string, string> } {
 		const { theme } = this.ctx.ui;
-		// An index stays one, so that it follows the terminal's own palette.
-		const colors = Object.entries(theme.colors).map(([token, color]) => [
-			token,
-			color.kind === "indexed" ? String(color.index) : colorToHex(color),
-		]);
+		const colors = Object.entries(theme.colors).map(([token, color]) => {
+			// Pi guesses a value for the terminal's own background, and a wrong guess would hide text.
+			if (token.endsWith("Bg") && theme.getBgAnsi(token as Parameters<Theme["getBgAnsi"]>[0]) === DEFAULT_BACKGROUND) return [token, ""];
+			// An index stays one, so that it follows the terminal's own palette.
+			return [token, color.kind === "indexed" ? String(color.index) : colorToHex(color)];
+		});
 		return { colorMode: theme.getColorMode(), colors: Object.fromEntries(colors) };
 	}
 

@@ -1,10 +1,11 @@
 // Holds Pi to the branch's saved selection. Pi's hooks for that are synchronous and must
 // work while the child is down, so this much lives here; Go decides the rest.
 import { type ExtensionAPI, type ExtensionContext, parseArgs, type ToolLoadout } from "@earendil-works/pi-coding-agent";
+import { guardBlocked } from "./blocks.ts";
+import { Catalog, type Inventory } from "./catalog.ts";
 import type { Child } from "./child.ts";
 
 const ENTRY = "tool-control-selection";
-const INVENTORY = "@async23/pi-mcp-control/tool-inventory";
 /** Never declared. Pi calls its hook whenever a tool is registered or switched, and tells nobody else. */
 const CARRIER = "pairhelm_selection";
 
@@ -24,23 +25,6 @@ interface Plan {
 	on: string[];
 }
 
-interface Inventory {
-	snapshots: unknown[];
-	ask(): void;
-	onSnapshot?: () => void;
-}
-
-/** Keeps the latest snapshots of the MCP Tool Inventory, for Go to judge. */
-export function watchInventory(pi: ExtensionAPI): Inventory {
-	const inventory: Inventory = { snapshots: [], ask: () => pi.events.emit(`${INVENTORY}/v1/request`, { protocol: INVENTORY, version: 1 }) };
-	pi.events.on(`${INVENTORY}/v1/snapshot`, (snapshot) => {
-		inventory.snapshots = [...inventory.snapshots.slice(-7), JSON.parse(JSON.stringify(snapshot ?? null))];
-		inventory.onSnapshot?.();
-	});
-	inventory.ask();
-	return inventory;
-}
-
 function isEntry(data: unknown): data is Entry {
 	const isNames = (list: unknown): boolean => Array.isArray(list) && list.every((name) => typeof name === "string");
 	const entry = data as Partial<Entry> | null | undefined;
@@ -52,10 +36,6 @@ function isEntry(data: unknown): data is Entry {
 	);
 }
 
-function blockNotice(names: string[]): string {
-	return `The user has blocked ${names.join(", ")}. A blocked tool does not run, however it is called; go on without it, or ask the user.`;
-}
-
 export class Selection {
 	/** Whether Go has restored this branch. A new child must not undo what happened since. */
 	restored = false;
@@ -63,13 +43,13 @@ export class Selection {
 	private readonly startup: { inactive: string[]; entry: Entry | undefined };
 	private entry: Entry | undefined;
 	private moves = 0;
-	private blocked = new Set<string>();
+	private readonly blocked = new Set<string>();
 	/** What becomes of a tool when it is offered anew, and the tools for which that is due. */
 	private onArrival = new Map<string, boolean>();
 	private readonly due = new Map<string, boolean>();
 	private offered = new Set<string>();
 	private readonly everOffered = new Set<string>();
-	private sent: unknown;
+	private readonly catalog: Catalog;
 	private queued = false;
 	private stopped = false;
 	private announce = (): void => {};
@@ -81,12 +61,13 @@ export class Selection {
 	) {
 		const { tools, noTools, noBuiltinTools } = parseArgs(process.argv.slice(2));
 		this.flags = { tools, noTools, noBuiltinTools };
+		this.catalog = new Catalog(pi, ctx, CARRIER);
 		this.startup = { inactive: [], entry: this.savedEntry() };
 	}
 
 	follow(child: Child, own: string[], warn: (error: unknown) => void): void {
 		const { pi } = this;
-		Object.assign(child.methods, { snapshot: () => this.snapshot(own), select: (plan: Plan) => this.select(plan) });
+		Object.assign(child.methods, { snapshot: (known: number) => this.snapshot(own, known), select: (plan: Plan) => this.select(plan) });
 		let timer: NodeJS.Timeout | undefined;
 		this.announce = () => {
 			clearTimeout(timer);
@@ -117,53 +98,11 @@ export class Selection {
 		});
 		// Another extension can switch the carrier off, and --tools leaves it out.
 		pi.on("turn_end", () => this.enforce());
-		pi.on("before_provider_request", ({ payload }) => {
-			this.sent = (payload as { tools?: unknown } | null)?.tools;
-		});
-		this.guardBlocked();
+		guardBlocked(pi, this.blocked);
 	}
 
 	stop(): void {
 		this.stopped = true;
-	}
-
-	firstPrompt(): string | undefined {
-		for (const item of this.ctx.sessionManager.getBranch()) {
-			if (item.type !== "message" || item.message.role !== "user") continue;
-			const { content } = item.message;
-			return (typeof content === "string" ? content : content.map((part) => (part.type === "text" ? part.text : "")).join(" ")).slice(
-				0,
-				200,
-			);
-		}
-		return undefined;
-	}
-
-	private guardBlocked(): void {
-		const { pi } = this;
-		pi.on("tool_call", ({ toolName }) => (this.blocked.has(toolName) ? { block: true, reason: blockNotice([toolName]) } : undefined));
-		pi.on("context_with_system", ({ messages }) => {
-			if (this.blocked.size === 0) return undefined;
-			const allowed = <Tool extends { name: string }>(tools: Tool[]): Tool[] => tools.filter((tool) => !this.blocked.has(tool.name));
-			for (const message of messages) {
-				if (message.role !== "system") continue;
-				if (message.toolsAdded) message.toolsAdded = allowed(message.toolsAdded);
-				if (message.toolsRemoved) message.toolsRemoved = allowed(message.toolsRemoved);
-			}
-			return { messages };
-		});
-		// Pi would only say that the tool is not found, or that tool search has loaded it.
-		pi.on("message_end", ({ message }) => {
-			if (message.role !== "toolResult" || !this.blocked.has(message.toolName)) return undefined;
-			return { message: { ...message, content: [{ type: "text", text: blockNotice([message.toolName]) }] } };
-		});
-		pi.on("tool_result", ({ toolName, input, content }) => {
-			if (toolName !== "tool_search" && toolName !== "codemode") return undefined;
-			const texts = toolName === "codemode" ? Object.values(input) : content.map((part) => (part.type === "text" ? part.text : ""));
-			const words = new Set(texts.join(" ").match(/[\w-]+/g));
-			const named = [...this.blocked].filter((name) => words.has(name));
-			return named.length > 0 ? { content: [...content, { type: "text", text: blockNotice(named) }] } : undefined;
-		});
 	}
 
 	private savedEntry(): Entry | undefined {
@@ -185,13 +124,19 @@ export class Selection {
 	}
 
 	private hold(off: string[], on: string[]): void {
-		this.blocked = new Set(this.entry?.blockedToolNames);
+		this.blocked.clear();
+		for (const name of this.entry?.blockedToolNames ?? []) this.blocked.add(name);
 		this.onArrival = new Map([...off.map((name) => [name, false] as const), ...on.map((name) => [name, true] as const)]);
 		this.due.clear();
 	}
 
 	private branch(): string {
 		return `${this.ctx.sessionManager.getSessionId()}/${this.moves}`;
+	}
+
+	private snapshot(own: string[], known: number): unknown {
+		const { entry, startup, flags } = this;
+		return { ...this.catalog.read(known), branch: this.branch(), own, entry, startup, flags, inventories: this.inventory.snapshots };
 	}
 
 	private select(plan: Plan): void {
@@ -244,29 +189,5 @@ export class Selection {
 		this.due.clear();
 		if (wanted.symmetricDifference(active).size > 0) this.pi.setActiveTools([...wanted]);
 		this.announce();
-	}
-
-	private snapshot(own: string[]): unknown {
-		const calls = new Map<string, number>();
-		for (const item of this.ctx.sessionManager.getBranch()) {
-			const message = item.type === "message" ? item.message : undefined;
-			if (message?.role !== "toolResult") continue;
-			for (const name of [message.toolName, ...(message.nestedCalls?.calls.map((call) => call.name) ?? [])])
-				calls.set(name, (calls.get(name) ?? 0) + 1);
-		}
-		const sent: { name?: string; function?: { name?: string } }[] = Array.isArray(this.sent) ? this.sent : [];
-		return {
-			branch: this.branch(),
-			fresh: this.firstPrompt() === undefined,
-			tools: this.pi.getAllTools().flatMap((tool) => (tool.name === CARRIER ? [] : { ...tool, outputSchema: undefined })),
-			active: this.pi.getActiveTools(),
-			own,
-			entry: this.entry,
-			startup: this.startup,
-			inventories: this.inventory.snapshots,
-			calls: Object.fromEntries(calls),
-			sentBytes: Object.fromEntries(sent.map((tool) => [tool.function?.name ?? tool.name, Buffer.byteLength(JSON.stringify(tool))])),
-			flags: this.flags,
-		};
 	}
 }

@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ExtensionAPI, ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { firstPrompt, watchInventory } from "./catalog.ts";
 import { Child, reason } from "./child.ts";
 import { Overlay } from "./overlay.ts";
 import { findingsMessage, followEdits } from "./pairing.ts";
-import { Selection, watchInventory } from "./selection.ts";
+import { Selection } from "./selection.ts";
 import { registerTools, type ToolSpec } from "./tools.ts";
 
 export interface Manifest {
@@ -70,7 +71,7 @@ function start(pi: ExtensionAPI, manifest: Manifest, event: SessionStartEvent, c
 		confirm: ({ title, text }: Dialog) => ctx.ui.confirm(title, text),
 		choose: ({ title, options }: Dialog) => ctx.ui.select(title, options),
 		ask: ({ title }: Dialog) => ctx.ui.input(title),
-		title: () => pi.getSessionName() ?? selection.firstPrompt(),
+		title: () => pi.getSessionName() ?? firstPrompt(ctx),
 		message: ({ text, startTurn }: { text: string; startTurn: boolean }) =>
 			pi.sendMessage(findingsMessage(text), { triggerTurn: startTurn, deliverAs: "steer" }),
 	});
@@ -101,5 +102,6 @@ function start(pi: ExtensionAPI, manifest: Manifest, event: SessionStartEvent, c
 		selection.stop();
 		await child.close();
 	});
-	child.ready().catch(warn);
+	// Forking takes Pi some milliseconds, so that waits until it has started. A use sooner than that starts the child itself.
+	setTimeout(() => child.ready().catch(warn), 100).unref();
 }

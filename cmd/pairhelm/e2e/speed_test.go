@@ -1,0 +1,174 @@
+package e2e
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+)
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2]) / float64(time.Millisecond)
+}
+
+// BenchmarkPiStartUp times RPC mode to its first answer. The set-ups take turns, so that
+// a busy machine slows them alike.
+func BenchmarkPiStartUp(b *testing.B) {
+	d := newDesk(b)
+	agents := []string{d.agent + "-bare", d.agent + "-empty", d.agent}
+	for _, agent := range agents[:2] {
+		d.check(os.CopyFS(agent, os.DirFS(d.agent)))
+		d.check(os.RemoveAll(agent + "/extensions"))
+	}
+	d.put("../agent-empty/extensions/empty.ts", "export default () => {};")
+	times := make([][]time.Duration, len(agents))
+	for b.Loop() {
+		for i, agent := range agents {
+			pi := exec.Command("pi", "--mode", "rpc")
+			pi.Dir, pi.Env = d.Root, append(os.Environ(), "PI_CODING_AGENT_DIR="+agent)
+			in, _ := pi.StdinPipe()
+			out, _ := pi.StdoutPipe()
+			began := time.Now()
+			d.check(pi.Start())
+			fmt.Fprintln(in, `{"type":"get_state"}`)
+			for lines := bufio.NewScanner(out); lines.Scan() && !strings.Contains(lines.Text(), "get_state"); {
+			}
+			times[i] = append(times[i], time.Since(began))
+			d.check(errors.Join(in.Close(), pi.Wait()))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times[0]), "bare-ms")
+	b.ReportMetric(median(times[1])/median(times[0]), "empty/bare")
+	b.ReportMetric(median(times[2])/median(times[0]), "pairhelm/bare")
+}
+
+// BenchmarkIdleChild gives the child's memory, and how often it wakes in an idle second.
+func BenchmarkIdleChild(b *testing.B) {
+	d := newDesk(b).withTracker("codemode", 75).pairing("")
+	pi := d.rpc().prompt("hello")
+	d.live(listIssues)
+	total := func(pattern, field string) (sum float64) {
+		files, _ := filepath.Glob(fmt.Sprintf(pattern, childOf(pi.cmd.Process.Pid)))
+		if len(files) == 0 {
+			b.Skip("needs /proc")
+		}
+		for _, file := range files {
+			status, _ := os.ReadFile(file)
+			_, rest, _ := strings.Cut(string(status), "\n"+field+":")
+			n, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
+			sum += n
+		}
+		return sum
+	}
+	wakes := func() float64 { return total("/proc/%d/task/*/status", "voluntary_ctxt_switches") }
+	time.Sleep(2 * time.Second)
+	before := wakes()
+	for b.Loop() {
+		time.Sleep(time.Second)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric((wakes()-before)/float64(b.N), "wakes/s")
+	b.ReportMetric(total("/proc/%d/status", "VmRSS")/1024, "MB")
+}
+
+func BenchmarkVersion(b *testing.B) {
+	for b.Loop() {
+		contains(b, pairhelm(b, ".", "--version").stdout, "pairhelm")
+	}
+}
+
+// tty is a terminal that answers no query, and shows when output arrives.
+type tty struct {
+	t      testing.TB
+	file   *os.File
+	chunks chan string
+}
+
+func (d *desk) tty(argv ...string) *tty {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env = d.Root, append(os.Environ(), "TERM=xterm-256color", "COLORTERM=truecolor")
+	file, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 120, Rows: 36})
+	d.check(err)
+	term := &tty{d.t, file, make(chan string, 1024)}
+	go func() { _, _ = io.Copy(term, file) }()
+	d.t.Cleanup(func() {
+		child := childOf(cmd.Process.Pid)
+		_, _, _ = cmd.Process.Kill(), cmd.Wait(), file.Close()
+		d.awaitEnd(child)
+	})
+	return term
+}
+
+func (term *tty) Write(data []byte) (int, error) {
+	term.chunks <- string(data)
+	return len(data), nil
+}
+
+// until gives the output up to a text.
+func (term *tty) until(text string) (seen string) {
+	for !strings.Contains(seen, text) {
+		select {
+		case chunk := <-term.chunks:
+			seen += chunk
+		case <-time.After(patience):
+			term.t.Fatalf("the terminal never got %q: %q", text, tail(seen))
+		}
+	}
+	return seen
+}
+
+// time waits for the screen to rest, and then times keys to the text that they bring.
+func (term *tty) time(keys, text string) time.Duration {
+	for resting := false; !resting; {
+		select {
+		case <-term.chunks:
+		case <-time.After(100 * time.Millisecond):
+			resting = true
+		}
+	}
+	began := time.Now()
+	_, _ = term.file.WriteString(keys)
+	term.until(text)
+	return time.Since(began)
+}
+
+func TestNoCommandQueriesTheTerminal(t *testing.T) {
+	d := bareDesk(t)
+	lacks(t, d.tty(program, "--version").until("pairhelm ")+d.tty(program).until("web_fetch"), "\x1b]11;?", "\x1b[6n")
+}
+
+// BenchmarkOverlay times /tools to its first frame with tools in it, and a key to the screen.
+func BenchmarkOverlay(b *testing.B) {
+	for _, tools := range []int{50, 500, 5000} {
+		b.Run(fmt.Sprint(tools), func(b *testing.B) {
+			d := newDesk(b).withTracker("codemode", tools)
+			term := d.tty("pi")
+			term.until("model")
+			d.live(listIssues)
+			time.Sleep(time.Second)
+			var opens, keys []time.Duration
+			for b.Loop() {
+				term.time("/tools ", "/tools")
+				opens = append(opens, term.time("\r", "powershell"))
+				keys = append(keys, term.time("j", "builtin:bash"), term.time("k", "builtin:read"))
+				term.time("q", "\x1b")
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(opens[:1]), "first-open-ms")
+			b.ReportMetric(median(opens), "open-ms")
+			b.ReportMetric(median(keys), "key-ms")
+		})
+	}
+}
