@@ -3,6 +3,7 @@ package toolpanel
 import (
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,8 +18,14 @@ func TestScreenshot(t *testing.T) {
 	d, _ := open(t, 112, 27)
 	find(d, "write").Press("space", "down", "space")
 	find(d, "codex_task").Press("space")
-	find(d, "delete").Press("b").Screenshot("panel").Inspect("panel").FitsEverySize()
-	d.Resize(80, 24).Golden("narrow")
+	find(d, "delete").Press("b").Sees("△ 4", "◌→⊘  delete_issue").Screenshot("panel").Inspect("panel").FitsEverySize()
+}
+
+func TestTheWholeScreen(t *testing.T) {
+	// Our own tools stay out, since their costs change with their wording.
+	tools := slices.DeleteFunc(session(), func(tool selection.Tool) bool { return tool.Own })
+	d := drive(t, 112, 27, options(t, newPi("Pi · this branch", tools...))).Sees("›   ●    read")
+	d.Press("end", "b", "home", "j", "j", "j", "j", "space").Golden("wide").Resize(80, 24).Golden("narrow")
 }
 
 func TestTheManualHasTheKeys(t *testing.T) {

@@ -103,13 +103,12 @@ func (d *Driver) Golden(name string) *Driver {
 	return d
 }
 
-// Screenshot is Golden, and keeps the frame for .ci/screenshots when PAIRHELM_SHOTS names a folder.
+// Screenshot keeps the frame for .ci/screenshots when PAIRHELM_SHOTS names a folder.
 func (d *Driver) Screenshot(name string) *Driver {
-	d.t.Helper()
 	if folder := os.Getenv("PAIRHELM_SHOTS"); folder != "" {
 		d.save(folder, name)
 	}
-	return d.Golden(name)
+	return d
 }
 
 func (d *Driver) save(folder, name string) { d.write(filepath.Join(folder, name+".ansi"), d.View()) }
