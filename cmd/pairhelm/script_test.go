@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -14,6 +15,8 @@ import (
 
 func TestMain(m *testing.M) {
 	quietstart.Done()
+	// Under the race detector, each run of the program would otherwise linger for a second.
+	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
 	testscript.Main(m, map[string]func(){
 		"pairhelm": main,
 	})
@@ -28,6 +31,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			// A script that wants Codex names one; none may reach the user's own.
 			env.Setenv("PAIRHELM_CODEX", "codex-is-not-installed")
+			env.Setenv("PAIRHELM_ONLY", filepath.SplitList(env.Getenv("PATH"))[0])
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			for _, role := range []string{"AUTHOR", "COMMITTER"} {
 				env.Setenv("GIT_"+role+"_NAME", "Test")

@@ -4,6 +4,8 @@ package selection
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 	"time"
 )
 
@@ -30,6 +32,14 @@ const (
 	Off   Choice = "off"
 	Block Choice = "blocked"
 )
+
+// UnmarshalText refuses any other word, since passing over it could leave a tool on.
+func (c *Choice) UnmarshalText(text []byte) error {
+	if *c = Choice(strings.ToLower(strings.TrimSpace(string(text)))); *c != On && *c != Off && *c != Block {
+		return fmt.Errorf("a tool must be on, off or blocked, not %q", text)
+	}
+	return nil
+}
 
 // Changes are choices by registered tool name.
 type Changes map[string]Choice

@@ -32,7 +32,6 @@ func Defaults(root string) (Changes, error) {
 	// Decoding into one map lays the second file over the first.
 	both := defaultFile{Changes{}}
 	err := errors.Join(config.ReadJSON(string(UserDefault()), fileVersion, &both), config.ReadJSON(string(ProjectDefault(root)), fileVersion, &both))
-	maps.DeleteFunc(both.Tools, func(_ string, choice Choice) bool { return choice != On && choice != Off && choice != Block })
 	return both.Tools, err
 }
 

@@ -34,9 +34,9 @@ func (d *desk) terminal(width, height int, argv ...string) *terminal {
 }
 
 // tui is Pi, ready for a prompt.
-func (d *desk) tui(width, height int, args ...string) *terminal {
+func (d *desk) tui(width, height int) *terminal {
 	d.t.Helper()
-	term := d.terminal(width, height, append([]string{"pi"}, args...)...).sees("model")
+	term := d.terminal(width, height, "pi").sees("model")
 	d.live()
 	return term
 }

@@ -108,6 +108,11 @@ func Uninstall(project string) ([]string, error) {
 
 // receipt gives the names that an earlier install wrote, and refuses another's extension.
 func receipt(dir string) ([]string, error) {
+	for _, folder := range []string{dir, filepath.Join(dir, "skill")} {
+		if _, err := os.Readlink(folder); err == nil {
+			return nil, fmt.Errorf("%s is a link, which could lead anywhere; remove it, and run this again", folder)
+		}
+	}
 	text, err := os.ReadFile(filepath.Join(dir, receiptFile))
 	if !errors.Is(err, fs.ErrNotExist) {
 		return strings.Fields(string(text)), err
