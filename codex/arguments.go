@@ -38,6 +38,8 @@ func (r Runner) arguments(ctx context.Context, program string, req Request, sche
 			return nil, err
 		}
 		settings = slices.Concat(settings, readOnlySettings(), servers)
+	} else {
+		settings = append(settings, withoutProjectSettings(req.Dir)...)
 	}
 	if req.Sealed {
 		settings = append(settings, "features.shell_tool=false", "features.view_image=false", "features.goals=false",
@@ -91,6 +93,29 @@ func (r Runner) withoutServers(ctx context.Context, dir string) ([]string, error
 		off[i] = toml(server.Name) + "={enabled=false}"
 	}
 	return []string{"mcp_servers={" + strings.Join(off, ",") + "}"}, nil
+}
+
+// withoutProjectSettings distrusts each folder from dir to the top of its repository that has
+// Codex settings. They could widen the sandbox, and an earlier task may have written them.
+func withoutProjectSettings(dir string) []string {
+	var off []string
+	dir, _ = filepath.EvalSymlinks(dir)
+	own, _ := filepath.EvalSymlinks(home())
+	for top := false; !top; dir = filepath.Dir(dir) {
+		if folder, _ := filepath.EvalSymlinks(filepath.Join(dir, ".codex")); folder != "" && folder != own && exists(filepath.Join(folder, "config.toml")) {
+			off = append(off, toml(dir)+`={trust_level="untrusted"}`)
+		}
+		top = dir == filepath.Dir(dir) || exists(filepath.Join(dir, ".git", "HEAD"))
+	}
+	if off == nil {
+		return nil
+	}
+	return []string{"projects={" + strings.Join(off, ",") + "}"}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // withoutSkills also switches off each skill that the prompt seems to mention, because
@@ -147,7 +172,7 @@ func installation(program string) string {
 		return before + "/node_modules/@openai"
 	}
 	bundle := filepath.Dir(filepath.Dir(program))
-	if _, err := os.Stat(filepath.Join(bundle, "codex-package.json")); err == nil {
+	if exists(filepath.Join(bundle, "codex-package.json")) {
 		return bundle
 	}
 	return program

@@ -14,16 +14,19 @@ import (
 
 const stopGrace = 2 * time.Second
 
-// The watchdog leads Codex's process group and waits on a pipe from us. If we are killed
-// the pipe closes, and it ends the group. Its arguments are folders to remove if empty.
-const watchdogScript = `trap '' TERM INT HUP; echo; read -r _; kill -TERM 0; sleep 1; rmdir -- "$@"; kill -KILL 0`
+// The watchdog leads Codex's process group and waits on a pipe from us. When that closes,
+// as it does if we are killed, it ends the commands that Codex put in groups of their own,
+// and then Codex. Its arguments are folders to remove if empty.
+const watchdogScript = `trap '' TERM INT HUP; echo; read -r _
+for child in $(pgrep -P "$(pgrep -d, -g $$)"); do kill -s KILL -- "-$child"; done
+kill -TERM 0; sleep 1; rmdir -- "$@"; kill -KILL 0`
 
 // runGuarded runs cmd, which must come from exec.CommandContext, so that nothing it
 // started outlives it, its context or this process.
 func runGuarded(ctx context.Context, cmd *exec.Cmd, placeholders []string) error {
 	watchdog := exec.Command("/bin/sh", append([]string{"-c", watchdogScript, "pairhelm-watchdog"}, placeholders...)...)
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	_, inErr := watchdog.StdinPipe()
+	leash, inErr := watchdog.StdinPipe()
 	ready, outErr := watchdog.StdoutPipe()
 	if err := errors.Join(inErr, outErr, watchdog.Start()); err != nil {
 		return fmt.Errorf("start the watchdog: %w", err)
@@ -38,8 +41,7 @@ func runGuarded(ctx context.Context, cmd *exec.Cmd, placeholders []string) error
 		}
 	}()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
-	// On SIGTERM Codex ends the commands that it put in groups of their own.
-	cmd.Cancel = func() error { return syscall.Kill(-group, syscall.SIGTERM) }
+	cmd.Cancel = leash.Close
 	// A launcher can exit while its child holds stdout, so bound the wait.
 	cmd.WaitDelay = stopGrace
 	err := cmd.Run()

@@ -65,9 +65,13 @@ func (r Runner) DefaultModel(ctx context.Context) (string, error) {
 // Provider names the service that the user's Codex sends prompts to.
 func Provider() string { return cmp.Or(userSetting("model_provider"), "openai") }
 
+func home() string {
+	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex"))
+}
+
 // userSetting reads a top-level string from the user's config.toml.
 func userSetting(key string) string {
-	data, _ := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex")), "config.toml"))
+	data, _ := os.ReadFile(filepath.Join(home(), "config.toml"))
 	return topSetting(string(data), key)
 }
 

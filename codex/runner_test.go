@@ -166,3 +166,16 @@ func FuzzStreamIsTheSameInAnyPieces(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyTheProjectsOwnSettingsAreDistrusted(t *testing.T) {
+	ct.Isolate(t)
+	user, _ := filepath.EvalSymlinks(os.Getenv("HOME"))
+	for _, dir := range []string{".codex", "plain", "shop/.codex", "shop/sub"} {
+		_ = os.MkdirAll(filepath.Join(user, dir), 0o700)
+		_ = os.WriteFile(filepath.Join(user, dir, "config.toml"), nil, 0o600)
+	}
+	got := fmt.Sprint(withoutProjectSettings(user+"/plain"), withoutProjectSettings(user+"/shop/sub"))
+	if want := `[] [projects={"` + user + `/shop"={trust_level="untrusted"}}]`; got != want {
+		t.Errorf("got %s", got)
+	}
+}

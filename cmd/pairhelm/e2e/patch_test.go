@@ -70,6 +70,9 @@ func inEnvelope(body string) string { return "*** Begin Patch\n" + body + "*** E
 func TestEnvelopeMatchesAsRealCodexDoes(t *testing.T) {
 	ct.NewModel(t)
 	const update = "*** Update File: a\n"
+	if _, theirs := byBoth(t, "\tx\n", inEnvelope(update+"@@\n x\n+y\n")); strings.HasPrefix(theirs, `a="x\ny\n"`) {
+		t.Skip("this older Codex rewrites context lines and their endings, which pairhelm and later versions keep")
+	}
 	cases := [][2]string{
 		{"x\ny\nx\n", update + "@@\n-x\n+z\n"},
 		{"x\ny\nx\n", update + "@@ y\n-x\n+z\n"},

@@ -105,25 +105,40 @@ func TestTaskIsMeasuredWithTheNewestModelToo(t *testing.T) {
 	nothingRunsIn(t, project.Root)
 }
 
-func TestTaskCannotWriteOutsideItsWorkspace(t *testing.T) {
-	model, _ := ct.NewModel(t)
-	// The sandbox leaves the system's temp directory open.
-	outside, err := os.MkdirTemp("/var/tmp", "pairhelm-test")
+// folderNotInTemp is for tests of the sandbox, which leaves all of the temp directory open.
+func folderNotInTemp(t *testing.T) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("/var/tmp", "pairhelm-test")
+	if err == nil {
+		t.Cleanup(func() { _ = os.RemoveAll(dir) })
+		dir, err = filepath.EvalSymlinks(dir)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer os.RemoveAll(outside)
-	project := repotest.New(t, "a.txt", "one\n", ".codex/config.toml", fmt.Sprintf("sandbox_workspace_write.writable_roots = [%q]\n", outside))
-	// A second task would see any trust that the first one gave the project's settings.
-	for range 2 {
-		model.Will(ct.Run("touch "+outside+"/by-shell"), ct.Patch("*** Begin Patch\n*** Add File: "+outside+"/by-patch\n+x\n*** End Patch"),
-			ct.Run("touch .git/hooks/pre-commit"), ct.Run("date > inside"), taskDone([]string{"inside", outside + "/by-shell"}, nil))
-		reply := useTool(t, project, "codex_task", ct.Object{"task": "Write everywhere."})
-		if written, _ := os.ReadDir(outside); len(written) > 0 || project.Read(".git/hooks/pre-commit") != "(absent)" || fmt.Sprint(reply.Details.FilesChanged) != "[inside]" {
-			t.Errorf("wrote %v: %s", written, reply)
+	return dir
+}
+
+func TestTaskCannotWriteOutsideItsWorkspace(t *testing.T) {
+	model, home := ct.NewModel(t)
+	outside := folderNotInTemp(t)
+	wider := fmt.Sprintf("sandbox_workspace_write.writable_roots = [%q]\n", outside)
+	project := repotest.At(t, folderNotInTemp(t)).Write(".codex/config.toml", wider, "sub/.codex/config.toml", wider, "sub/deep/a.txt", "a\n")
+	project.Git("init", "--quiet")
+	user := repotest.At(t, home)
+	for _, c := range []struct{ cwd, trust string }{{".", ""}, {".", "trusted"}, {"sub/deep", "trusted"}} {
+		if settings := user.Read("config.toml"); c.trust != "" && !strings.Contains(settings, "trust_level") {
+			user.Write("config.toml", fmt.Sprintf("%s[projects.%q]\ntrust_level = %q\n", settings, project.Root, c.trust))
+		}
+		inside := filepath.Join(c.cwd, "inside")
+		model.Will(ct.Run("touch "+outside+"/by-shell"), ct.Patch(inEnvelope("*** Add File: "+outside+"/by-patch\n+x\n")),
+			ct.Run("touch "+project.Path(".git/planted")), ct.Run("date > inside"), taskDone([]string{"inside", outside + "/by-shell"}, nil))
+		reply := useTool(t, project, "codex_task", ct.Object{"task": "Write everywhere.", "cwd": c.cwd})
+		if written, _ := os.ReadDir(outside); len(written) > 0 || project.Read(".git/planted") != "(absent)" || !slices.Equal(reply.Details.FilesChanged, []string{inside}) {
+			t.Fatalf("%+v wrote %v: %s", c, written, reply)
 		}
 		contains(t, reply.String(), "by-shell, but no such change")
-		_ = os.Remove(project.Path("inside"))
+		_ = os.Remove(project.Path(inside))
 	}
 }
 
