@@ -99,3 +99,10 @@ func TestDryRunByCodexIsReadOnlyAndItsDiffIsTried(t *testing.T) {
 	u.calls("apply_patch_codex", dry).fails("does not apply either")
 	u.finds("a.txt", "RED\n")
 }
+
+func TestPatchThatLostItsLineBreaksRenamesNothing(t *testing.T) {
+	u := newUser(t, "a.txt", "red\n")
+	flat := strings.ReplaceAll("diff --git a/a.txt b/a.txt\n"+recolour, "\n", " ")
+	u.calls("apply_patch_codex", args{"patch": flat, "engine": "exact"}).fails("no hunks")
+	u.finds("a.txt", "red\n")
+}

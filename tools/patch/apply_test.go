@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -93,4 +94,14 @@ func TestLeftoversOfAKilledProcessAreSwept(t *testing.T) {
 	must(t, err)
 	must(t, pl.Apply())
 	wantTree(t, root, tree{live: "", "f": ""})
+}
+
+func TestDeletionsComeLastUnlessAFolderNeedsTheName(t *testing.T) {
+	var order []string
+	for _, s := range inSafeOrder([]step{{path: "a"}, {path: "b"}, {path: "b.txt", staged: "1"}, {path: "b/c", staged: "2"}}) {
+		order = append(order, s.path)
+	}
+	if got := strings.Join(order, " "); got != "b b.txt b/c a" {
+		t.Errorf("got %s", got)
+	}
 }

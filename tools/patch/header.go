@@ -96,7 +96,7 @@ func (e *edit) name(before, after string) {
 	case after == "":
 		e.names = []string{strings.TrimPrefix(before, "a/"), before}
 	case prefixed && e.action == update && tail(before) != tail(after) && !isBackup(tail(before), tail(after)) && !isBackup(tail(after), tail(before)):
-		e.action, e.names, e.to = rename, []string{tail(before)}, tail(after)
+		e.action, e.names, e.to, e.implied = rename, []string{tail(before)}, tail(after), true
 	case prefixed && e.action == create, prefixed && isBackup(tail(before), tail(after)):
 		e.names = []string{tail(after)}
 	case prefixed:

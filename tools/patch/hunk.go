@@ -53,7 +53,8 @@ func (p *parser) inHunk() bool {
 func trimAfterword(body []string, oldLeft, newLeft int) []string {
 	for i, line := range body {
 		if oldLeft == 0 && newLeft == 0 && !strings.HasPrefix(line, `\`) {
-			if (content(line) == "" || line == "-- ") && !slices.ContainsFunc(body[i:], isChange) {
+			blank := strings.TrimSpace(strings.Join(body[i:], "")) == ""
+			if blank || (content(line) == "" || line == "-- ") && !slices.ContainsFunc(body[i:], isChange) {
 				return body[:i]
 			}
 			break

@@ -48,6 +48,7 @@ type edit struct {
 	mode     string   // Git's new mode, if it is stated.
 	hunks    []hunk
 	envelope bool
+	implied  bool   // It is a rename only because its two names differ.
 	commit   int    // Which commit of a mailed series this belongs to.
 	flaw     string // Why the text cannot be applied, though its paths are clear.
 }
@@ -93,7 +94,8 @@ func Parse(text string) (*Patch, error) {
 		return nil, errors.New("no patch found; give a unified diff with --- and +++ lines, a git diff, or a *** Begin Patch envelope")
 	}
 	for _, e := range p.edits {
-		if len(e.hunks) == 0 && e.action == update && e.mode == "" && e.flaw == "" {
+		// A diff that has lost its line breaks reads as one header with a very long name.
+		if len(e.hunks) == 0 && (e.implied || e.action == update && e.mode == "") && e.flaw == "" {
 			e.flaw = "it has no hunks"
 		}
 	}
@@ -163,9 +165,12 @@ func isChange(line string) bool {
 	return strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") && !bullet && !rule
 }
 
-// unpaste splits text into lines, and undoes what was done to all of them alike: CRLF
+// unpaste splits text into lines, and undoes what was done to all of them alike: CR or CRLF
 // endings and indentation. The patch's first header shows both.
 func unpaste(text string) []string {
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(text, bom), "\n"), "\n")
 	for i := 0; i+1 < len(lines); i++ {
 		first := strings.TrimLeft(lines[i], " \t")

@@ -103,6 +103,8 @@ func pastes() map[string]string {
 		"bullets":            plainDiff + "\n- one point\n  wrapped\n- another\n",
 		"mail":               "From 1 Mon Sep 17 00:00:00 2001\n\n---\n f | 2 +-\n\n" + plainDiff + "-- \n2.39.5\n",
 		"CRLF":               strings.ReplaceAll(plainDiff, "\n", "\r\n"),
+		"CR":                 strings.ReplaceAll(plainDiff, "\n", "\r"),
+		"spaces after it":    plainDiff + "   \n",
 		"BOM":                bom + plainDiff,
 		"indented":           "1. Apply:\n\n    " + strings.ReplaceAll(plainDiff, "\n", "\n    "),
 		"no final newline":   strings.TrimSuffix(plainDiff, "\n"),
