@@ -26,10 +26,10 @@ const (
 
 type patchArgs struct {
 	Patch          string `json:"patch" jsonschema:"A unified or git diff, or a *** Begin Patch envelope"`
-	DryRun         bool   `json:"dry_run,omitempty"`
+	DryRun         bool   `json:"dry_run,omitempty" jsonschema:"Write nothing; report the diff"`
 	Engine         string `json:"engine,omitempty" default:"auto" enum:"auto,exact,codex"`
 	TimeoutSeconds int    `json:"timeout_seconds,omitempty" default:"180" range:"5-1800"`
-	Cwd            string `json:"cwd,omitempty"`
+	Cwd            string `json:"cwd,omitempty" jsonschema:"The folder that the paths start from"`
 }
 
 type patchDetails struct {

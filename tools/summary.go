@@ -48,7 +48,7 @@ func (s *summarised) summarise(ctx context.Context, job *job, task, evidence str
 
 // urlsIn drops what may differ between two mentions of one page.
 func urlsIn(text string) []string {
-	urls := regexp.MustCompile("(?i)https?://[^\\s<>\"'`()\\[\\]#]+").FindAllString(text, -1)
+	urls := regexp.MustCompile("(?i)https?://[\\pL\\d][^\\s<>\"'`()\\[\\]#]*").FindAllString(text, -1)
 	for i, url := range urls {
 		urls[i] = strings.TrimRight(url, ".,;:!?*_/")
 	}

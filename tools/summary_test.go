@@ -94,7 +94,7 @@ func TestMaxCharsCutsEachFormAndSpillsTheWhole(t *testing.T) {
 }
 
 func FuzzURLsAreFoundAgainInProse(f *testing.F) {
-	f.Add("see [a](HTTPS://a.example/x_(y)#z), http://b.example/?q=1.")
+	f.Add("see [a](HTTPS://a.example/x_(y)#z), http://b.example/?q=1. http://!")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, url := range urlsIn(text) {
 			if again := urlsIn("(See " + url + ".)"); !slices.Equal(again, []string{url}) {

@@ -14,7 +14,7 @@ import (
 	"pairhelm/codex"
 )
 
-const taskPrompt = `Do the task below on your own; nobody can answer questions. Keep to what it asks, leave other work in the tree alone, and do not commit. ` +
+const taskPrompt = `Do the task below on your own; nobody can answer questions. Keep to what it asks, follow any AGENTS.md, leave other work in the tree alone, and do not commit. ` +
 	`Run the relevant tests if you change code. Then answer with the JSON object only: whether the task is done, a short summary (the answer, if the task is a question), ` +
 	`the files you changed, the test commands you ran, and notes on anything left undone.
 
@@ -29,10 +29,10 @@ type taskArgs struct {
 	Task           string        `json:"task" jsonschema:"Complete in itself: Codex sees none of this conversation"`
 	Sandbox        codex.Sandbox `json:"sandbox,omitempty" default:"workspace-write" enum:"read-only,workspace-write,danger-full-access"`
 	ApprovalPolicy string        `json:"approval_policy,omitempty" default:"never" enum:"never"`
-	Model          string        `json:"model,omitempty"`
-	WebSearch      bool          `json:"web_search,omitempty"`
+	Model          string        `json:"model,omitempty" jsonschema:"Exact id; Codex's default when absent"`
+	WebSearch      bool          `json:"web_search,omitempty" jsonschema:"Let Codex search the web"`
 	TimeoutSeconds int           `json:"timeout_seconds,omitempty" default:"900" range:"5-1800"`
-	Cwd            string        `json:"cwd,omitempty"`
+	Cwd            string        `json:"cwd,omitempty" jsonschema:"A folder inside the project"`
 }
 
 type taskDetails struct {

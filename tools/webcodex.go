@@ -76,7 +76,7 @@ type fetchCodexArgs struct {
 	URL            string `json:"url"`
 	Extract        string `json:"extract,omitempty" default:"summary" enum:"summary,text,markdown"`
 	MaxChars       int    `json:"max_chars,omitempty" default:"12000" range:"500-50000"`
-	Summarize      *bool  `json:"summarize,omitempty"`
+	Summarize      *bool  `json:"summarize,omitempty" jsonschema:"True by default only when extract is summary"`
 	TimeoutSeconds int    `json:"timeout_seconds,omitempty" default:"120" range:"5-300"`
 }
 

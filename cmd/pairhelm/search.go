@@ -62,15 +62,14 @@ For JSON, use 'pairhelm call web_search'.`,
 // printResults colours and wraps only on a terminal. A URL is never wrapped, so that it
 // can be clicked.
 func printResults(out io.Writer, found tools.SearchDetails) error {
-	settings, _ := config.Load()
-	profile, width := termenv.Ascii, math.MaxInt
+	th, width := new(kit.Theme), math.MaxInt
 	if f, ok := out.(*os.File); ok && isTerminal(f) {
-		profile = termenv.NewOutput(f, termenv.WithTTY(true)).EnvColorProfile()
+		settings, _ := config.Load()
+		th = kit.NewTheme(kit.PaletteNamed(settings.Theme), termenv.NewOutput(f, termenv.WithTTY(true)).EnvColorProfile())
 		if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 20 {
 			width = min(columns, 100) - 4
 		}
 	}
-	th := kit.NewTheme(kit.PaletteNamed(settings.Theme), profile)
 	var b strings.Builder
 	for i, result := range found.Results {
 		lines := append(kit.Styled(th.Bold, result.Title, width), th.Accent.Render(kit.Line(result.URL)))
