@@ -5,7 +5,13 @@ import "maps"
 // Stage holds the changes that wait for apply. The zero value is empty.
 type Stage struct {
 	changes Changes
-	undo    []Changes // For each step, what its tools had before; "" is nothing.
+	undo    [][]earlier
+}
+
+// earlier is what a tool had staged before a step; "" is nothing.
+type earlier struct {
+	name   string
+	choice Choice
 }
 
 // After is the state that a tool will have after apply.
@@ -20,16 +26,16 @@ func (s *Stage) Changes() Changes { return maps.Clone(s.changes) }
 // Set stages what choose says for each tool, as one step, and counts the tools that
 // changed. An empty choice leaves a tool alone.
 func (s *Stage) Set(tools []*Tool, choose func(*Tool) Choice) int {
-	before := Changes{}
+	before := make([]earlier, 0, len(tools))
 	for _, tool := range tools {
-		choice := choose(tool)
-		if choice == "" || !tool.Allows(choice) || tool.Under(choice) == s.After(tool) {
+		choice, had := choose(tool), s.changes[tool.Name]
+		if choice == "" || !tool.Allows(choice) || tool.Under(choice) == tool.Under(had) {
 			continue
 		}
 		if tool.Under(choice) == tool.State {
 			choice = ""
 		}
-		before[tool.Name] = s.changes[tool.Name]
+		before = append(before, earlier{tool.Name, had})
 		s.put(tool.Name, choice)
 	}
 	if len(before) > 0 {
@@ -43,8 +49,8 @@ func (s *Stage) Undo() bool {
 	if len(s.undo) == 0 {
 		return false
 	}
-	for name, choice := range s.undo[len(s.undo)-1] {
-		s.put(name, choice)
+	for _, was := range s.undo[len(s.undo)-1] {
+		s.put(was.name, was.choice)
 	}
 	s.undo = s.undo[:len(s.undo)-1]
 	return true
@@ -63,9 +69,9 @@ func (s *Stage) Refresh(tools []Tool) {
 	}
 	maps.DeleteFunc(s.changes, stale)
 	for _, step := range s.undo {
-		for name, choice := range step {
-			if stale(name, choice) {
-				step[name] = ""
+		for i, was := range step {
+			if stale(was.name, was.choice) {
+				step[i].choice = ""
 			}
 		}
 	}
@@ -81,7 +87,9 @@ func (s *Stage) put(name string, choice Choice) {
 	if s.changes == nil {
 		s.changes = Changes{}
 	}
-	if s.changes[name] = choice; choice == "" {
+	if choice == "" {
 		delete(s.changes, name)
+	} else {
+		s.changes[name] = choice
 	}
 }

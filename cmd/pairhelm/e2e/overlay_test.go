@@ -42,7 +42,7 @@ func TestOverlayReadsEveryKeyboard(t *testing.T) {
 	for _, ctrlS := range []string{"\x1b[115;5u", "\x1b[27;5;115~", "\x1b[1099::115;5u"} {
 		term.raw("\x1b[32u").sees("→").raw(ctrlS).sees("Applied 1 change").raw("\x1b[106u").loses("Applied")
 	}
-	term.raw("/").raw("\x1b[97:65;2u").raw("日本😀").raw("\x1b[200~pasted q\x1b[201~").sees("A日本😀pasted q")
+	term.raw("/").raw("\x1b[97:65;2u").raw("\x1b[27;2;66~").raw("日本😀").raw("\x1b[200~pasted q\x1b[201~").sees("AB日本😀pasted q")
 	term.raw("\x1b[27u").loses("pasted").press("End").sees("›").press("Home")
 
 	term.sees("┬").tmux("resize-window", "-x", "70", "-y", "20")

@@ -2,12 +2,17 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyToClipboard, type ExtensionContext, type Theme } from "@earendil-works/pi-coding-agent";
-import { type Component, colorToHex, decodePrintableKey, parseKey, type TUI } from "@earendil-works/pi-tui";
+import { type Component, colorToHex, decodeKittyPrintable, parseKey, type TUI } from "@earendil-works/pi-tui";
 import type { Child } from "./child.ts";
 
 const DEFAULT_BACKGROUND = "\x1b[49m";
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
+
+/** The text that a key types. Older Pis decode only Kitty's form, so modifyOtherKeys' is put in that. */
+function typed(data: string): string {
+	return /\p{Cc}/u.test(data) ? (decodeKittyPrintable(data.replace(/\[27;(\d+);(\d+)~$/, "[$2;$1u")) ?? "") : data;
+}
 
 export class Overlay {
 	private tui: TUI | undefined;
@@ -93,7 +98,7 @@ export class Overlay {
 		if (this.surrogate) return;
 		if (data.startsWith(PASTE_START))
 			this.child.notify("key", { text: data.slice(PASTE_START.length).replace(PASTE_END, ""), paste: true });
-		else this.child.notify("key", { name: parseKey(data), text: decodePrintableKey(data) ?? (/\p{Cc}/u.test(data) ? "" : data) });
+		else this.child.notify("key", { name: parseKey(data), text: typed(data) });
 	}
 
 	private async edit([program = "", ...args]: string[]): Promise<void> {
