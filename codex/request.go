@@ -106,10 +106,10 @@ func CleanIncludeDirs(dirs []string) ([]string, error) {
 	if len(dirs) > maxIncludeDirs {
 		return nil, fmt.Errorf("%d include directories were given; name at most %d", len(dirs), maxIncludeDirs)
 	}
-	clean := []string{}
+	clean, bad := []string{}, regexp.MustCompile(`^($|/|~|[A-Za-z]:)|(^|/)\.\.(/|$)|[[:cntrl:]]`)
 	for _, dir := range dirs {
 		dir = strings.ReplaceAll(strings.TrimSpace(dir), `\`, "/")
-		if bad, _ := regexp.MatchString(`^($|/|~|[A-Za-z]:)|(^|/)\.\.(/|$)|[[:cntrl:]]`, dir); bad {
+		if bad.MatchString(dir) {
 			return nil, fmt.Errorf("the include directory %q must be relative to the project, with no .. or ~", dir)
 		}
 		if dir = path.Clean(dir); !slices.Contains(clean, dir) {

@@ -85,8 +85,8 @@ func killOnSight(t *testing.T, project *repotest.Repo, pattern string) {
 	if err := victim.Start(); err != nil {
 		t.Fatal(err)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- victim.Wait() }()
+	ended := make(chan bool, 1)
+	go func() { _ = victim.Wait(); ended <- true }()
 	for seen := []string(nil); seen == nil && len(ended) == 0; {
 		seen, _ = filepath.Glob(project.Path(pattern))
 	}

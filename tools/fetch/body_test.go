@@ -21,7 +21,7 @@ func serve(t *testing.T, body string, header http.Header) (*Response, error) {
 		for name, values := range header {
 			w.Header()[name] = values
 		}
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}).get("http://example.com")
 }
 
@@ -82,7 +82,7 @@ func TestBinariesAreRefusedByName(t *testing.T) {
 func pack[W io.WriteCloser](newWriter func(io.Writer) W, text string) string {
 	var packed bytes.Buffer
 	w := newWriter(&packed)
-	io.WriteString(w, text)
+	_, _ = io.WriteString(w, text)
 	w.Close()
 	return packed.String()
 }

@@ -77,7 +77,7 @@ func isWeb(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
 // checkURL applies every rule that needs no DNS, and returns where the URL leads.
 func (g guard) checkURL(u *url.URL) (endpoint, error) {
 	if !isWeb(u) {
-		return endpoint{}, fmt.Errorf("%w: the URL must start with http:// or https://, not %s:", ErrRefused, clip(u.Scheme))
+		return endpoint{}, fmt.Errorf("%w: the URL must start with http:// or https://, not %q", ErrRefused, clip(u.Scheme))
 	}
 	if u.User != nil {
 		return endpoint{}, fmt.Errorf("%w: the URL holds credentials; remove the user name and password", ErrRefused)

@@ -43,7 +43,7 @@ func (p *parser) envelope() error {
 			e = p.addToEnvelope(update, name)
 		case e == nil && (marker == "" || marker == beginPatch):
 		case e == nil:
-			return errors.New("expected *** Add File:, *** Delete File: or *** Update File:")
+			return errors.New("expected *** Add File:, *** Delete File: or *** Update File: here")
 		case e.action == create || e.action == remove:
 			p.wholeFileLine(e, line)
 		case strings.HasPrefix(marker, moveTo) && e.action == update:

@@ -110,13 +110,13 @@ func TestRetriesEnd(t *testing.T) {
 func TestCancelledCallLeavesTheQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client, times := recorded(nil)
-		searchBrave(t.Context(), client)
+		_ = searchBrave(t.Context(), client)
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Millisecond, cancel)
 		if err := searchBrave(ctx, client); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
-		if searchBrave(t.Context(), client); !slices.Equal(*times, []time.Duration{0, spacing(1)}) {
+		if err := searchBrave(t.Context(), client); err != nil || !slices.Equal(*times, []time.Duration{0, spacing(1)}) {
 			t.Errorf("requests at %v", *times)
 		}
 	})

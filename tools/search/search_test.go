@@ -67,7 +67,7 @@ func run(t *testing.T, via string, q Query, handler http.HandlerFunc) (Answer, e
 func page(status int, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -118,7 +118,7 @@ func TestRequestsCarryTheQueryAndFreshness(t *testing.T) {
 		{viaDuck, Query{Text: "a"}, "/?q=a "},
 	} {
 		var got string
-		run(t, c.via, c.q, func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = run(t, c.via, c.q, func(_ http.ResponseWriter, r *http.Request) {
 			got, _ = url.QueryUnescape(r.RequestURI + " " + r.Header.Get("X-Subscription-Token"))
 		})
 		if got != c.want {
@@ -223,7 +223,7 @@ func TestLongQueryIsCutWithAWarning(t *testing.T) {
 func TestKeyReachesNoRedirectTargetOrResult(t *testing.T) {
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("followed the redirect") }))
 	defer other.Close()
-	_, err := run(t, viaBrave, Query{Text: "q"}, http.RedirectHandler(other.URL+"/"+testKey, 307).ServeHTTP)
+	_, err := run(t, viaBrave, Query{Text: "q"}, http.RedirectHandler(other.URL+"/"+testKey, http.StatusTemporaryRedirect).ServeHTTP)
 	wantFailure(t, err, "unrecognised", "redirect")
 
 	echo := fmt.Sprintf(`{"query":{"altered":%[1]q},"web":{"results":[{"title":%[1]q,"url":"https://a.example/%[1]s","description":%[1]q}]}}`, testKey)
@@ -237,7 +237,7 @@ func TestSearXNGLoginIsSentButNeverShown(t *testing.T) {
 		if _, password, _ := r.BasicAuth(); r.URL.Path == "/search" && password == "hunter2" {
 			http.Redirect(w, r, "/moved", http.StatusPermanentRedirect)
 		} else if r.URL.Path == "/moved" {
-			io.WriteString(w, searXNGPage)
+			_, _ = io.WriteString(w, searXNGPage)
 		} else {
 			panic(http.ErrAbortHandler)
 		}
@@ -265,7 +265,7 @@ func FuzzReplies(f *testing.F) {
 		stripMarkup(body)
 		for _, p := range []provider{brave("", testKey), searXNG(""), duckDuckGo("")} {
 			answer, err := p.parse(reply{status, header, []byte(body)})
-			if _, ok := errors.AsType[*Error](err); err != nil && !ok && err != errSlowDown {
+			if _, ok := errors.AsType[*Error](err); err != nil && !ok && !errors.Is(err, errSlowDown) {
 				t.Errorf("%s: error %v has no kind", p.id, err)
 			}
 			for _, r := range tidy(answer.Results, maxResults, testKey) {
