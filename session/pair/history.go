@@ -197,6 +197,7 @@ func (h *history) answer(p *Pairing, a *answered) {
 			f.Resolved = true
 		}
 	}
+	p.Findings = slices.Grow(p.Findings, len(a.Findings))
 	for _, f := range a.Findings {
 		if p.session != "" {
 			f.editor = cmp.Or(h.editors[f.File], p.session)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/google/renameio/v2"
+	fastjson "github.com/segmentio/encoding/json"
 
 	"pairhelm/session/config"
 )
@@ -72,8 +73,8 @@ func (j *journal) catchUp() error {
 	}
 	for line := range bytes.Lines(data[:bytes.LastIndexByte(data[:n], '\n')+1]) {
 		var r record
-		// A damaged line costs only itself.
-		err := json.Unmarshal(line, &r)
+		// A damaged line costs only itself. The standard decoder would double the time to open.
+		err := fastjson.Unmarshal(line, &r)
 		if r.Version > journalVersion {
 			return fmt.Errorf("%s was %w (format %d): upgrade pairhelm", j.path, config.ErrNewer, r.Version)
 		}
