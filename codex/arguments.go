@@ -12,8 +12,6 @@ import (
 	"strings"
 )
 
-const profileName = "pairhelm_confined"
-
 // arguments builds the command line. Every safety setting is given on every turn,
 // since a resumed thread takes what it is not told from the user's configuration.
 func (r Runner) arguments(ctx context.Context, program string, req Request, schemaPath string) ([]string, error) {
@@ -26,7 +24,7 @@ func (r Runner) arguments(ctx context.Context, program string, req Request, sche
 	sandbox := cmp.Or(req.Sandbox, ReadOnly)
 	if req.Confine != nil {
 		// -s would silently override the profile.
-		settings = append(settings, req.Confine.settings(program, req.Dir)...)
+		settings = append(settings, req.Confine.settings(r.installation(ctx, program), req.Dir)...)
 		settings = append(settings, withoutSkills(req.Prompt)...)
 		sandbox = ReadOnly
 	} else {
@@ -135,47 +133,6 @@ func withoutSkills(prompt string) []string {
 		"skills.include_instructions=false", "project_doc_max_bytes=0", "features.memories=false",
 		"skills.config=[" + strings.Join(slices.Sorted(maps.Keys(off)), ",") + "]",
 	}
-}
-
-// settings grant reads of the system's programs, Codex itself and dir, less the denials.
-func (c Confinement) settings(program, dir string) []string {
-	rules := map[string]string{".": "read"}
-	for _, glob := range c.DenyGlobs {
-		rules[glob] = "deny"
-	}
-	// Codex has no way to escape a wildcard, but ? matches it.
-	wildcards := strings.NewReplacer("*", "?", "[", "?", "]", "?", "{", "?", "}", "?", `\`, "?")
-	for _, path := range c.DenyPaths {
-		// The sandbox cannot cover a link, and would create a path that is not there.
-		if info, err := os.Lstat(filepath.Join(dir, path)); err == nil && info.Mode()&os.ModeSymlink == 0 {
-			rules[wildcards.Replace(path)] = "deny"
-		}
-	}
-	var inside []string
-	for _, path := range slices.Sorted(maps.Keys(rules)) {
-		inside = append(inside, toml(path)+"="+toml(rules[path]))
-	}
-	return []string{
-		"default_permissions=" + toml(profileName),
-		fmt.Sprintf(`permissions.%s={filesystem={glob_scan_max_depth=32,":minimal"="read",%s="read",":workspace_roots"={%s}}}`,
-			profileName, toml(installation(program)), strings.Join(inside, ",")),
-	}
-}
-
-// installation is what the sandbox must read in order to start Codex's helper.
-func installation(program string) string {
-	if target, err := filepath.EvalSymlinks(program); err == nil {
-		program = target
-	}
-	// npm's launcher and the native program are separate packages in one scope.
-	if before, _, found := strings.Cut(program, "/node_modules/@openai/"); found {
-		return before + "/node_modules/@openai"
-	}
-	bundle := filepath.Dir(filepath.Dir(program))
-	if exists(filepath.Join(bundle, "codex-package.json")) {
-		return bundle
-	}
-	return program
 }
 
 // toml quotes a string. Go's own quoting has escapes that TOML lacks.

@@ -52,12 +52,3 @@ func FuzzIncludeDirsStayInside(f *testing.F) {
 		}
 	})
 }
-
-func FuzzSettingIsReadFromTheTopOnly(f *testing.F) {
-	f.Add("# model = \"old\"\nreview_model = 'r'\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		if got, alone := topSetting(text+"\n[table]\nmodel = \"inner\"", "model"), topSetting(text, "model"); got != alone || !strings.Contains(text, got) {
-			t.Errorf("got %q, and %q without the table", got, alone)
-		}
-	})
-}

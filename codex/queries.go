@@ -8,8 +8,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -52,36 +50,14 @@ func (r Runner) Models(ctx context.Context) ([]Model, error) {
 // DefaultModel is the model in the user's Codex settings, else the catalogue's first.
 // No event names the model, so a caller that must report it passes this one explicitly.
 func (r Runner) DefaultModel(ctx context.Context) (string, error) {
-	if model := userSetting("model"); model != "" {
-		return model, nil
+	if theirs, _ := ReadConfig(); theirs.Model != "" {
+		return theirs.Model, nil
 	}
 	models, err := r.Models(ctx)
 	if len(models) == 0 {
 		return "", cmp.Or(err, Errorf(KindModel, "Codex lists no model; name one"))
 	}
 	return models[0].ID, nil
-}
-
-// Provider names the service that the user's Codex sends prompts to.
-func Provider() string { return cmp.Or(userSetting("model_provider"), "openai") }
-
-func home() string {
-	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex"))
-}
-
-// userSetting reads a top-level string from the user's config.toml.
-func userSetting(key string) string {
-	data, _ := os.ReadFile(filepath.Join(home(), "config.toml"))
-	return topSetting(string(data), key)
-}
-
-func topSetting(toml, key string) string {
-	top := regexp.MustCompile(`(?m)^\s*\[`).Split(toml, 2)[0]
-	// A byte order mark may come first, and a comment may not.
-	if match := regexp.MustCompile(`(?m)^[^\w#\n]*` + key + `["']?[ \t]*=[ \t]*["']([^"'\n]*)`).FindStringSubmatch(top); match != nil {
-		return match[1]
-	}
-	return ""
 }
 
 // Version is what Codex calls itself, such as "0.177.3".
@@ -118,7 +94,7 @@ func (r Runner) CheckSandbox(ctx context.Context) error {
 	scratch, _, err := r.prepare(&req)
 	defer func() { _ = os.RemoveAll(scratch) }()
 	if err == nil {
-		args := slices.Concat([]string{"sandbox"}, overrides(req.Confine.settings(program, req.Dir)))
+		args := slices.Concat([]string{"sandbox"}, overrides(req.Confine.settings(r.installation(ctx, program), req.Dir)))
 		_, err = r.query(ctx, req.Dir, append(args, "--permission-profile", profileName, "--", "/bin/sh", "-c", "ls")...)
 	}
 	return err

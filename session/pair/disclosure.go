@@ -65,9 +65,10 @@ func (p *Project) StandingFacts(terms Terms) (Facts, error) {
 }
 
 func (t Terms) facts() []Fact {
+	theirs, _ := codex.ReadConfig()
 	return []Fact{
 		{"Reviewer", fmt.Sprintf("%s, effort %s, read-only", t.Model, t.Effort)},
-		{"Route", fmt.Sprintf("host %s, provider codex (%s), transport codex exec", t.Host, codex.Provider())},
+		{"Route", fmt.Sprintf("host %s, provider codex (%s), transport codex exec", t.Host, theirs.Provider)},
 		{"Quota", "your Codex account pays, and Codex keeps the thread"},
 		{"Includes", cmp.Or(strings.Join(t.Includes, ", "), "none")},
 		{"May read", "the rest of this project and its git history, with ignored files and masked tokens as they are on disk; " +

@@ -1,15 +1,11 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
@@ -31,7 +27,7 @@ func checkCodex(ctx context.Context) []Check {
 	login := checkLogin(ctx, runner)
 	if err := runner.CheckSettings(ctx); err != nil {
 		return []Check{first, login,
-			{"codex safety", Fail, cause(err), "mend " + codexConfig() + ", or " + upgradeCodex},
+			{"codex safety", Fail, cause(err), "mend " + codex.ConfigPath() + ", or " + upgradeCodex},
 			{"codex sandbox", Skipped, "needs the safety settings", ""}}
 	}
 	sandbox := Check{"codex sandbox", OK, "a command ran in the reviewer's sandbox", ""}
@@ -62,23 +58,16 @@ func checkVersion(ctx context.Context, runner codex.Runner) Check {
 // in" for the others too.
 func checkLogin(ctx context.Context, runner codex.Runner) Check {
 	const name = "codex login"
-	var theirs struct {
-		Provider  string `toml:"model_provider"`
-		Providers map[string]struct {
-			Variable   string `toml:"env_key"`
-			NeedsLogin bool   `toml:"requires_openai_auth"`
-		} `toml:"model_providers"`
+	theirs, err := codex.ReadConfig()
+	if err != nil {
+		return Check{name, Skipped, "the provider is not known, since " + codex.ConfigPath() + " cannot be read", ""}
 	}
-	text, _ := config.ReadText(codexConfig())
-	if err := toml.Unmarshal(text, &theirs); err != nil {
-		return Check{name, Skipped, "the provider is not known, since " + codexConfig() + " cannot be read", ""}
-	}
-	id := cmp.Or(theirs.Provider, "openai")
+	id := theirs.Provider
 	switch provider := theirs.Providers[id]; {
-	case provider.Variable != "" && strings.TrimSpace(os.Getenv(provider.Variable)) == "":
-		return Check{name, Fail, "the provider " + id + " takes its key from " + provider.Variable + ", which is not set", "set " + provider.Variable + " where your agent starts"}
-	case provider.Variable != "":
-		return Check{name, OK, "the provider " + id + " has its key in " + provider.Variable, ""}
+	case provider.KeyVariable != "" && strings.TrimSpace(os.Getenv(provider.KeyVariable)) == "":
+		return Check{name, Fail, "the provider " + id + " takes its key from " + provider.KeyVariable + ", which is not set", "set " + provider.KeyVariable + " where your agent starts"}
+	case provider.KeyVariable != "":
+		return Check{name, OK, "the provider " + id + " has its key in " + provider.KeyVariable, ""}
 	case id != "openai" && !provider.NeedsLogin:
 		return Check{name, OK, "the provider " + id + " needs no login", ""}
 	case os.Getenv("CODEX_API_KEY") != "":
@@ -88,10 +77,6 @@ func checkLogin(ctx context.Context, runner codex.Runner) Check {
 		return Check{name, Fail, cause(err), "run `codex login`"}
 	}
 	return Check{name, OK, "signed in, for the provider " + id, ""}
-}
-
-func codexConfig() string {
-	return filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex")), "config.toml")
 }
 
 func sandboxCure(err error) string {

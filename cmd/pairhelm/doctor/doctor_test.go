@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"pairhelm/codex"
 	"pairhelm/codex/codextest"
 	"pairhelm/session/config"
 	"pairhelm/session/pair"
@@ -51,7 +52,7 @@ func (m machine) codex(pattern, script string) {
 
 func (m machine) signedOut(toml string) {
 	m.codex("login*", "echo 'Not logged in' >&2; exit 1")
-	m.write(codexConfig(), toml)
+	m.write(codex.ConfigPath(), toml)
 }
 
 func (m machine) allow() *pair.Project {

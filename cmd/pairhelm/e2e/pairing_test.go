@@ -199,6 +199,10 @@ func TestReviewerIsConfinedOnEveryRound(t *testing.T) {
 	d := bareDesk(t)
 	outside := filepath.Join(os.Getenv("HOME"), "diary.txt")
 	d.check(os.WriteFile(outside, []byte("outside-secret"), 0o600))
+	// Codex is behind a shim, as pnpm and version managers install it.
+	d.put("shim", "#!/bin/sh\nexec codex \"$@\"\n")
+	d.check(os.Chmod(filepath.Join(d.agent, "shim"), 0o700))
+	t.Setenv("PAIRHELM_CODEX", filepath.Join(d.agent, "shim"))
 	d.Write(".env", "KEY=env-secret\n", "notes.log", "readable-"+"log\n")
 	for round, args := range [][]string{{"--model", "gpt-5.5", "--effort", "low"}, {"--continue"}} {
 		d.Write("cart/round.go", "package cart // "+strings.Repeat("x", round)+"\n")

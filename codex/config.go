@@ -1,0 +1,36 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path/filepath"
+
+	gotoml "github.com/pelletier/go-toml/v2"
+)
+
+// Config is what pairhelm needs to know of the user's Codex settings.
+type Config struct {
+	Model     string `toml:"model"`
+	Provider  string `toml:"model_provider"` // The service that prompts are sent to.
+	Providers map[string]struct {
+		KeyVariable string `toml:"env_key"`
+		NeedsLogin  bool   `toml:"requires_openai_auth"`
+	} `toml:"model_providers"`
+}
+
+func home() string {
+	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex"))
+}
+
+// ConfigPath is the user's Codex settings file.
+func ConfigPath() string { return filepath.Join(home(), "config.toml") }
+
+// ReadConfig gives Codex's defaults where the file says nothing. A file that is not TOML
+// stops Codex too, which then says why.
+func ReadConfig() (Config, error) {
+	config := Config{Provider: "openai"}
+	data, _ := os.ReadFile(ConfigPath())
+	err := gotoml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &config)
+	return config, err
+}
