@@ -12,8 +12,8 @@ import (
 	"testing"
 )
 
-// NeedHosts skips a test that needs real Pi or Codex, unless those were asked for.
-func NeedHosts(t testing.TB) {
+// needHosts skips a test that needs real Pi or Codex, unless those were asked for.
+func needHosts(t testing.TB) {
 	t.Helper()
 	if os.Getenv("PAIRHELM_HOST_TESTS") == "" {
 		t.Skip("needs real Pi and Codex: run .ci/host-tests")
@@ -79,7 +79,7 @@ func (s *Script) Last() string {
 // that whatever holds in a test is pairhelm's doing. It returns Codex's home too.
 func NewModel(t testing.TB) (script *Script, home string) {
 	t.Helper()
-	NeedHosts(t)
+	needHosts(t)
 	Isolate(t)
 	script, home = NewScript(t, Fail(400, "the script has ended")), filepath.Join(os.Getenv("HOME"), ".codex")
 	for name, text := range map[string]string{

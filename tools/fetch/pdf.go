@@ -10,15 +10,15 @@ import (
 	"time"
 )
 
-// ErrNoPDFTool means that pdftotext is not on the PATH.
-var ErrNoPDFTool = errors.New("pdftotext is not installed; it comes with poppler-utils (apt, dnf) or poppler (brew)")
+// errNoPDFTool means that pdftotext is not on the PATH.
+var errNoPDFTool = errors.New("pdftotext is not installed; it comes with poppler-utils (apt, dnf) or poppler (brew)")
 
 // PDFText returns the text of a PDF, laid out as on its pages so that code and tables keep
 // their shape. Text past MaxBytes is dropped, and a last line says so.
 func PDFText(ctx context.Context, pdf []byte) (string, error) {
 	program, err := exec.LookPath("pdftotext")
 	if err != nil {
-		return "", ErrNoPDFTool
+		return "", errNoPDFTool
 	}
 	run, stop := context.WithTimeout(ctx, defaultTimeout)
 	defer stop()

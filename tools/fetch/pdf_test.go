@@ -28,7 +28,7 @@ trailer <</Root 1 0 R>>
 
 func TestPDFTextWithTheRealTool(t *testing.T) {
 	if _, err := exec.LookPath("pdftotext"); err != nil {
-		t.Skip(ErrNoPDFTool)
+		t.Skip(errNoPDFTool)
 	}
 	if text, err := PDFText(t.Context(), onePage("Hello there")); text != "Hello there\n" || err != nil {
 		t.Errorf("got %q, %v", text, err)
@@ -47,7 +47,7 @@ func TestPDFTextWithTheRealTool(t *testing.T) {
 
 func TestPDFTextWithoutTheTool(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if _, err := PDFText(t.Context(), onePage("a")); !errors.Is(err, ErrNoPDFTool) {
+	if _, err := PDFText(t.Context(), onePage("a")); !errors.Is(err, errNoPDFTool) {
 		t.Errorf("got %v", err)
 	}
 }

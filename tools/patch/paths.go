@@ -12,14 +12,9 @@ import (
 
 const maxPathBytes = 4096
 
-// Check refuses, with ErrUnsafe, a patch that names any path outside root, through a symlink
+// check refuses, with ErrUnsafe, a patch that names any path outside root, through a symlink
 // or in .git, or that makes a symlink. The patch's paths are relative to dir, which is
 // absolute or relative to root.
-func (p *Patch) Check(root, dir string) error {
-	_, err := p.check(root, dir)
-	return err
-}
-
 func (p *Patch) check(root, dir string) (project, error) {
 	proj, err := openProject(root, dir)
 	if err != nil {

@@ -32,7 +32,6 @@ func TestUnsafePathsAreRefusedInEveryFormat(t *testing.T) {
 			} {
 				p, err := Parse(text)
 				must(t, err)
-				wantError(t, p.Check(root, root), ErrUnsafe, reason)
 				_, err = p.Plan(root, root)
 				wantError(t, err, ErrUnsafe, reason)
 			}
@@ -42,8 +41,10 @@ func TestUnsafePathsAreRefusedInEveryFormat(t *testing.T) {
 	wantError(t, err, ErrUnsafe, "would be a symlink")
 
 	p, _ := Parse(plainDiff)
-	wantError(t, p.Check(root, outer), ErrUnsafe, "outside")
-	wantError(t, p.Check(root, "out"), ErrUnsafe, "outside")
+	for _, dir := range []string{outer, "out"} {
+		_, err = p.Plan(root, dir)
+		wantError(t, err, ErrUnsafe, "outside")
+	}
 }
 
 func TestPathsAreRelativeToDirAndReportedFromTheRoot(t *testing.T) {
