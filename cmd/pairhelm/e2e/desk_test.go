@@ -110,7 +110,9 @@ func (d *desk) live(tools ...string) (live *pihost.Live, catalog selection.Catal
 		live = sessions[0]
 		catalog, err = live.Load(d.t.Context())
 		return err == nil && !slices.ContainsFunc(tools, func(name string) bool { return row(catalog, name).Name == "" })
-	}, func() string { return fmt.Sprintf("no one Pi has %v; the catalog has %d tools", tools, len(catalog.Tools)) })
+	}, func() string {
+		return fmt.Sprintf("no one Pi has %v; the catalog has %d tools", tools, len(catalog.Tools))
+	})
 	return live, catalog
 }
 
