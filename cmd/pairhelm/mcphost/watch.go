@@ -29,7 +29,7 @@ func watchOffer(root string, changed func()) (*watch, error) {
 		defer close(w.done)
 		for {
 			select {
-			case <-events.Errors: // Events were lost, and one may have mattered.
+			case <-events.Errors: //nolint:errcheck // Events were lost, and one may have mattered.
 			case event, open := <-events.Events:
 				if !open {
 					return
