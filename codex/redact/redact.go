@@ -38,8 +38,14 @@ var rules = sync.OnceValue(func() []rule {
 	}
 })
 
+const keyClue = "PRIVATE KEY"
+
 var keyBlock = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.{0,1000}?[A-Za-z0-9+/]{40}.*?)(?:-----END [A-Z ]*-----|\z)`)
+})
+
+var keyPiece = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`-----BEGIN [A-Z ]*-----|[A-Za-z0-9+/=]{16,}`)
 })
 
 // Text is Mask without the count.
@@ -48,9 +54,11 @@ func Text(text string) string {
 	return masked
 }
 
-// Mask replaces each secret with Marker and counts them.
-func Mask(text string) (masked string, count int) {
-	if strings.Contains(text, "PRIVATE KEY") {
+// Mask replaces each secret with Marker and counts them. An excerpt, such as a diff,
+// needs the wholes that it was cut from, since it may lack the line that marks a key.
+func Mask(text string, wholes ...string) (masked string, count int) {
+	text, count = maskKeysOf(text, wholes)
+	if strings.Contains(text, keyClue) {
 		text = keyBlock().ReplaceAllStringFunc(text, func(block string) string {
 			count++
 			return Marker + strings.Repeat("\n"+Marker, strings.Count(block, "\n"))
@@ -68,6 +76,26 @@ func Mask(text string) (masked string, count int) {
 		out.WriteString(line)
 	}
 	return out.String(), count
+}
+
+// maskKeysOf masks what an excerpt has of the private keys in wholes.
+func maskKeysOf(excerpt string, wholes []string) (masked string, count int) {
+	for _, whole := range wholes {
+		if !strings.Contains(whole, keyClue) {
+			continue
+		}
+		for _, key := range keyBlock().FindAllString(whole, -1) {
+			var pairs []string
+			for _, piece := range keyPiece().FindAllString(key, -1) {
+				pairs = append(pairs, piece, Marker)
+			}
+			if without := strings.NewReplacer(pairs...).Replace(excerpt); without != excerpt {
+				excerpt = without
+				count++
+			}
+		}
+	}
+	return excerpt, count
 }
 
 func (r rule) suspects(lower string) bool {

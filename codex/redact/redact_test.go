@@ -39,8 +39,9 @@ func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 func FuzzMaskKeepsLines(f *testing.F) {
 	f.Add("password=\n'abc123def456'\n-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("A", 50) + "\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := Text(text); strings.Count(got, "\n") != strings.Count(text, "\n") {
-			t.Errorf("Text(%q) = %q", text, got)
+		excerpt := text[len(text)/3:]
+		if got, _ := Mask(excerpt, text); strings.Count(got, "\n") != strings.Count(excerpt, "\n") {
+			t.Errorf("Mask(%q) = %q", excerpt, got)
 		}
 	})
 }
