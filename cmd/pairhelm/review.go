@@ -103,8 +103,7 @@ func (r *review) plan(ctx context.Context, args []string) (*pair.Pairing, *pair.
 
 func (r *review) send(ctx context.Context, pairing *pair.Pairing, plan *pair.Plan) (*pair.Pairing, error) {
 	if err := plan.Nothing(); err != nil && !r.resume {
-		pairing.Withheld = plan.Withheld
-		return pairing, err
+		return pairing.Lacking(plan), err
 	} else if err == nil {
 		question := fmt.Sprintf("Send %s to %s for review?", kit.Count(len(plan.Files), "file"), plan.Model)
 		if err := askConsent(r.cmd, r.yes, plan.Sheet(), question); err != nil {
@@ -131,7 +130,7 @@ func (r *review) send(ctx context.Context, pairing *pair.Pairing, plan *pair.Pla
 	}
 	// An interrupted round is still reported.
 	saved, readErr := r.project.Pairing(context.WithoutCancel(ctx), id)
-	return cmp.Or(saved, pairing), cmp.Or(err, readErr)
+	return cmp.Or(saved, pairing).Lacking(plan), cmp.Or(err, readErr)
 }
 
 func (r *review) preview(plan *pair.Plan) error {

@@ -154,6 +154,16 @@ func TestAReviewThatCannotRunIsNotClean(t *testing.T) {
 	}
 }
 
+func TestACheckpointWithOnlyWithheldChangesListsThem(t *testing.T) {
+	s := newShop(t)
+	s.codex.Will(ct.Answers(pt.Review()))
+	s.run(firstReview+" --yes", 0)
+	s.Write("logo.png", "\x00")
+	if report := s.report("review --continue --yes", 0); len(report.Withheld) != 1 {
+		t.Errorf("the report claims to cover it: %+v", report)
+	}
+}
+
 func TestStandingConsentFromTheCommandLine(t *testing.T) {
 	s := newShop(t)
 	s.run("pair allow --model gpt-5.5 --effort HIGH --include cart --yes", 0, "until you revoke this", "are allowed")

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pairhelm/codex"
+	"pairhelm/session/worktree"
 )
 
 // Host is the agent session that Auto reviews for.
@@ -32,9 +33,11 @@ type Auto struct {
 
 	mu       sync.Mutex
 	timer    *time.Timer
-	since    time.Time // When the oldest edit that waits was made; zero if none does.
-	round    *autoRound
-	before   string // The tree when the agent's run started.
+	since    time.Time      // When the oldest edit that waits was made; zero if none does.
+	round    *autoRound     // The one that runs.
+	last     *autoRound     // The one that ended last.
+	tree     string         // The project when the agent's run last started or ended.
+	origin   *worktree.Head // HEAD before the edits that wait.
 	shown    string
 	warned   string
 	prompted bool
@@ -43,6 +46,7 @@ type Auto struct {
 }
 
 type autoRound struct {
+	began  time.Time
 	cancel context.CancelFunc
 	done   chan struct{}
 	err    error
@@ -91,18 +95,6 @@ func (a *Auto) Edited(paths []string) {
 	a.Refresh()
 }
 
-// lookNear moves the search for the marker to a folder, if one lies above that.
-func (p *Project) lookNear(folder string) {
-	for ; !p.hasMarker(folder); folder = filepath.Dir(folder) {
-		if folder == "." {
-			return
-		}
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.near = filepath.Join(p.Root, folder)
-}
-
 func (a *Auto) schedule(marker Marker) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -117,29 +109,26 @@ func (a *Auto) schedule(marker Marker) {
 
 // RunStarted remembers the project as the agent found it.
 func (a *Auto) RunStarted() {
-	tree := a.snapshot()
+	repo, _, tree := a.snapshot()
+	if tree == "" {
+		return
+	}
+	head, err := repo.Head(a.ctx)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.before = tree
+	if err == nil && (a.origin == nil || a.since.IsZero() && a.round == nil) {
+		a.origin = &head
+	}
 }
 
 // RunEnded looks for edits that no tool reported, such as those made through the shell.
 func (a *Auto) RunEnded() {
-	a.mu.Lock()
-	before := a.before
-	a.mu.Unlock()
-	if before == "" {
+	repo, before, after := a.snapshot()
+	if before == "" || after == "" {
 		return
 	}
-	a.RunStarted()
-	a.mu.Lock()
-	after := a.before
-	a.mu.Unlock()
-	repo, err := a.project.worktree(a.ctx)
-	if err != nil || after == "" {
-		return
-	}
-	changes, _ := repo.Diff(a.ctx, before, after)
+	changes, err := repo.Diff(a.ctx, before, after)
+	a.warn(err)
 	paths := make([]string, len(changes))
 	for i, change := range changes {
 		paths[i] = filepath.Join(a.project.Root, change.Path)
@@ -147,16 +136,18 @@ func (a *Auto) RunEnded() {
 	a.Edited(paths)
 }
 
-func (a *Auto) snapshot() (tree string) {
-	if _, err := a.project.Allowed(); err != nil || disabled() {
-		return ""
+// snapshot gives the previous tree and the present one. Either is empty if none was taken.
+func (a *Auto) snapshot() (repo *worktree.Repo, before, now string) {
+	if _, err := a.project.Allowed(); err == nil && !disabled() {
+		if repo, err = a.project.worktree(a.ctx); err == nil {
+			now, err = repo.Snapshot(a.ctx)
+		}
+		a.warn(err)
 	}
-	repo, err := a.project.worktree(a.ctx)
-	if err == nil {
-		tree, err = repo.Snapshot(a.ctx)
-	}
-	a.warn(err)
-	return tree
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	before, a.tree = a.tree, now
+	return repo, before, now
 }
 
 // flush starts the review that waits, unless one runs, and gives the one that then runs.
@@ -167,27 +158,32 @@ func (a *Auto) flush() *autoRound {
 		return a.round
 	}
 	ctx, cancel := context.WithCancel(a.ctx)
-	round := &autoRound{cancel: cancel, done: make(chan struct{})}
+	round, trigger := &autoRound{began: time.Now(), cancel: cancel, done: make(chan struct{})}, Trigger{Session: a.session, origin: a.origin}
 	a.round, a.since = round, time.Time{}
-	a.workers.Go(func() {
-		defer cancel()
-		a.Refresh()
-		if _, round.err = a.project.CheckpointStanding(ctx, "Pi", Trigger{Session: a.session}); errors.Is(round.err, ErrNothingNew) {
-			round.err = nil
-		}
-		a.warn(round.err)
-		a.mu.Lock()
-		a.round = nil
-		// Edits made meanwhile still wait, and their timer may have found this round running.
-		again := !a.since.IsZero()
-		a.mu.Unlock()
-		close(round.done)
-		if marker, ok := a.enabled(); again && ok {
-			a.schedule(marker)
-		}
-		a.Refresh()
-	})
+	a.workers.Go(func() { a.review(ctx, round, trigger) })
 	return round
+}
+
+func (a *Auto) review(ctx context.Context, round *autoRound, trigger Trigger) {
+	defer round.cancel()
+	a.Refresh()
+	_, err := a.project.CheckpointStanding(ctx, "Pi", trigger)
+	if !errors.Is(err, ErrNothingNew) {
+		round.err = err
+	} else if !errors.Is(err, errReset) {
+		err = nil
+	}
+	a.warn(err)
+	a.mu.Lock()
+	a.round, a.last = nil, round
+	// Edits made meanwhile still wait, and their timer may have found this round running.
+	again := !a.since.IsZero()
+	a.mu.Unlock()
+	close(round.done)
+	if marker, ok := a.enabled(); again && ok {
+		a.schedule(marker)
+	}
+	a.Refresh()
 }
 
 // warn says each failure once.
@@ -238,7 +234,7 @@ func (a *Auto) status() string {
 	standing, _ := a.project.Standing()
 	terms, err := a.project.Allowed()
 	a.mu.Lock()
-	running, waiting, holding := a.round != nil, !a.since.IsZero(), a.gate.holding
+	running, waiting, holding, last := a.round != nil, !a.since.IsZero(), a.gate.holding, a.last
 	a.mu.Unlock()
 	switch {
 	case marker.Path == "" || disabled():
@@ -257,11 +253,19 @@ func (a *Auto) status() string {
 		return "pair: edits wait for review"
 	}
 	id, _ := a.project.StandingPairing(terms)
-	switch pairing, _ := a.project.recorded(id); {
-	case id == "" || pairing == nil:
-		return "pair: ready"
+	pairing := &Pairing{}
+	if recorded, _ := a.project.recorded(id); id != "" && recorded != nil {
+		pairing = recorded
+	}
+	// A round that fails before it starts leaves nothing in the journal.
+	if last != nil && last.err != nil && last.began.After(pairing.Started) {
+		pairing.Error = codex.Describe(last.err)
+	}
+	switch {
 	case pairing.Error != nil:
 		return fmt.Sprintf("pair: not reviewed (%s)", pairing.Error.Kind)
+	case pairing.ID == "":
+		return "pair: ready"
 	case pairing.Status == Active:
 		return "pair: reviewing"
 	default:

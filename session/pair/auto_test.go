@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -140,4 +142,49 @@ func TestTheGateHoldsTwiceAtMost(t *testing.T) {
 		has(t, auto.Gate(t.Context()), want)
 	}
 	has(t, heard.await(t, "esc lets go"), "!Fault")
+}
+
+// suspended is a host that takes a relay only once it is woken.
+type suspended struct {
+	*listener
+	woken chan struct{}
+}
+
+func (s suspended) Relay(text string) error {
+	s.note(text)
+	<-s.woken
+	return nil
+}
+
+func TestASuspendedHostDoesNotHoldTheJournal(t *testing.T) {
+	s := allowedScene(t, "")
+	s.fake.Will(ct.Answers(pt.Review(pt.Float())))
+	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{Session: "ended"}))
+	host := suspended{new(listener), make(chan struct{})}
+	var refreshes sync.WaitGroup
+	for _, session := range []string{"a", "b"} {
+		refreshes.Go(NewAuto(t.Context(), Open(s.Root), session, host).Refresh)
+	}
+	host.await(t, "Money summed")
+	_, err := s.project.Decide(s.current().Findings[0].ID, Label{Accepted, "", User})
+	close(host.woken)
+	if refreshes.Wait(); err != nil || strings.Count(host.heard, "Money summed") != 1 {
+		t.Errorf("got %v, and heard:\n%s", err, host.heard)
+	}
+}
+
+func TestARoundThatCannotStartShowsInTheStatus(t *testing.T) {
+	s := allowedScene(t, "blockOn: HIGH")
+	auto, _ := s.auto("a", "")
+	must(0, os.WriteFile(filepath.Join(s.project.state, "snapshots"), nil, 0o600))
+	auto.Edited([]string{s.Path("cart/total.go")})
+	auto.Gate(t.Context())
+	has(t, auto.status(), "not reviewed")
+}
+
+func TestAPauseByHandOutlastsAQuotaPause(t *testing.T) {
+	s := allowedScene(t, "")
+	s.fake.Will(ct.Fails("Quota exceeded"))
+	_, _ = s.project.CheckpointStanding(t.Context(), "Pi", Trigger{Progress: func(string) { must(0, s.project.Pause()) }})
+	has(t, fmt.Sprint(must(s.project.Standing()).Pause), "you paused them")
 }

@@ -69,8 +69,8 @@ func (s *source) find(quote string, near int) (first, last int) {
 		}
 		first, last = s.masked.locate(quote, near)
 	}
-	if unmarked := strings.ReplaceAll("\n"+quote, "\n+", "\n"); first == 0 && unmarked != "\n"+quote {
-		return s.locate(unmarked, near)
+	if first == 0 && unmarked(quote) != quote {
+		return s.locate(unmarked(quote), near)
 	}
 	return first, last
 }

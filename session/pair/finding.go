@@ -104,8 +104,11 @@ type Reply struct {
 
 // key is what makes two findings the same, whatever their lines and wording.
 func (f *Finding) key() string {
-	return f.File + "\x00" + cmp.Or(squeeze(f.Quote), squeeze(f.Title))
+	return f.File + "\x00" + cmp.Or(squeeze(unmarked(f.Quote)), squeeze(f.Title))
 }
+
+// unmarked is a quote without the + that a diff puts before each line.
+func unmarked(quote string) string { return strings.ReplaceAll("\n"+quote, "\n+", "\n")[1:] }
 
 // Counts reports whether a finding still needs work and reaches the threshold.
 func (f *Finding) Counts(threshold Severity) bool {

@@ -16,6 +16,7 @@ type record struct {
 	Pairing string    `json:"pairing,omitempty"`
 
 	Begun     *Terms       `json:"begun,omitempty"`
+	Based     *base        `json:"based,omitempty"`
 	Started   *started     `json:"started,omitempty"`
 	Event     *codex.Event `json:"event,omitempty"`
 	Answered  *answered    `json:"answered,omitempty"`
@@ -27,10 +28,17 @@ type record struct {
 	Closed    bool         `json:"closed,omitempty"`
 }
 
+// base is where the change under review starts, at first and after a reset. It is saved
+// apart from a round's result, so that a commit hides nothing that is still unreviewed.
+type base struct {
+	Tree string        `json:"tree"`
+	Head worktree.Head `json:"head,omitzero"`
+}
+
 type started struct {
 	Automatic bool              `json:"automatic,omitempty"`
 	Session   string            `json:"session,omitempty"`
-	Origin    *string           `json:"origin,omitempty"` // Set when the baseline starts afresh.
+	Origin    *string           `json:"origin,omitempty"` // Only in journals that have no base.
 	Renamed   map[string]string `json:"renamed,omitempty"`
 	Withheld  []Withheld        `json:"withheld,omitempty"`
 	Denied    []string          `json:"denied,omitempty"`
@@ -115,8 +123,6 @@ func (h *history) apply(r *record) {
 		}
 	case r.Decided != nil && r.Decided.Decision == Rejected:
 		h.rejections[r.Decided.Key] = r.Decided.Label
-	case r.Decided != nil:
-		delete(h.rejections, r.Decided.Key)
 	}
 	if p := h.find(r.Pairing); p != nil && r.Pairing != "" {
 		h.applyTo(p, r)
@@ -125,6 +131,8 @@ func (h *history) apply(r *record) {
 
 func (h *history) applyTo(p *Pairing, r *record) {
 	switch {
+	case r.Based != nil:
+		p.startFrom(*r.Based)
 	case r.Started != nil:
 		h.start(p, r.At, r.Started)
 	case r.Event != nil:
@@ -135,6 +143,10 @@ func (h *history) applyTo(p *Pairing, r *record) {
 		h.end(p, r.At, r.Ended)
 	case r.Decided != nil:
 		if f := p.finding(r.Decided.Finding); f != nil {
+			// Another finding with the same quote does not lift a rejection.
+			if f.Decision == Rejected && r.Decided.Decision != Rejected {
+				delete(h.rejections, r.Decided.Key)
+			}
 			f.Label, f.untold = r.Decided.Label, true
 		}
 	case r.Replied != nil:
@@ -224,7 +236,8 @@ func (h *history) end(p *Pairing, at time.Time, e *ended) {
 	p.Error, p.LogPath = e.Error, cmp.Or(e.Log, p.LogPath)
 	switch {
 	case e.Error == nil:
-		p.Status, p.baseline, p.head, h.failures = Completed, e.Tree, e.Head, nil
+		p.Status, h.failures = Completed, nil
+		p.based, p.baseline, p.head = true, e.Tree, e.Head
 	case e.Error.Kind == codex.KindCancelled:
 		p.Status, h.unreviewed = Cancelled, cmp.Or(h.unreviewed, p.session)
 	default:

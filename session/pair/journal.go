@@ -164,8 +164,8 @@ func (j *journal) prune() error {
 		if err != nil {
 			return err
 		}
-		var out bytes.Buffer
-		encoder := json.NewEncoder(&out)
+		var rejections, rest bytes.Buffer
+		encoder := json.NewEncoder(&rejections)
 		err = encoder.Encode(record{Version: journalVersion, At: time.Now().UTC()})
 		for key, label := range j.history.rejections {
 			err = errors.Join(err, encoder.Encode(record{Version: journalVersion, Decided: &decided{Key: key, Label: label}}))
@@ -173,12 +173,13 @@ func (j *journal) prune() error {
 		for line := range bytes.Lines(data[:j.offset]) {
 			var r struct{ Pairing string }
 			if json.Unmarshal(line, &r) == nil && kept[r.Pairing] {
-				out.Write(line)
+				rest.Write(line)
 			}
 		}
 		if err != nil {
 			return err
 		}
-		return renameio.WriteFile(j.path, out.Bytes(), 0o600)
+		// The kept findings need the rejections before them, and their older decisions must not lift one.
+		return renameio.WriteFile(j.path, slices.Concat(rejections.Bytes(), rest.Bytes(), rejections.Bytes()), 0o600)
 	})
 }

@@ -1,7 +1,6 @@
 package pair
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,9 +13,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"pairhelm/session/config"
@@ -41,8 +40,8 @@ type Marker struct {
 	timeout               time.Duration
 	debounce, debounceMax time.Duration
 	maxFileBytes          int
-	folder                string // What the globs are relative to.
-	ignore, include       globs
+	folder                string // What include is relative to.
+	include               globs
 }
 
 func defaultMarker() Marker {
@@ -59,17 +58,28 @@ func (p *Project) Marker() (Marker, error) {
 		folder = path.Dir(folder)
 	}
 	m := defaultMarker()
-	text, contextErr := p.readMarkerFile(path.Join(folder, markerFile))
-	ignore, ignoreErr := p.readMarkerFile(path.Join(folder, markerFolder, "ignore"))
-	include, includeErr := p.readMarkerFile(path.Join(folder, markerFolder, "include"))
 	if m.folder = folder; p.hasMarker(folder) {
 		m.Path = path.Join(folder, markerFile)
 	}
-	err := errors.Join(contextErr, ignoreErr, includeErr, m.parse(text), m.ignore.parse("ignore", ignore), m.include.parse("include", include))
+	text, readErr := p.readMarkerFile(path.Join(folder, markerFile))
+	err := errors.Join(readErr, m.parse(text))
 	if err != nil {
-		err = fmt.Errorf("%s: %w", path.Join(folder, markerFolder), err)
+		return m, fmt.Errorf("%s: %w", path.Join(folder, markerFolder), err)
 	}
+	m.include, err = p.readGlobs(folder, "include")
 	return m, err
+}
+
+// lookNear moves the search for the marker to a folder, if one lies above that.
+func (p *Project) lookNear(folder string) {
+	for ; !p.hasMarker(folder); folder = filepath.Dir(folder) {
+		if folder == "." {
+			return
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.near = filepath.Join(p.Root, folder)
 }
 
 func (p *Project) hasMarker(folder string) bool {
@@ -80,7 +90,7 @@ func (p *Project) hasMarker(folder string) bool {
 func (p *Project) readMarkerFile(name string) (string, error) {
 	full := filepath.Join(p.Root, name)
 	info, err := os.Stat(full)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return "", nil
 	}
 	if target, inside := p.relative(full); err == nil && (!inside || isCredential(target) || !info.Mode().IsRegular() || info.Size() > maxMarkerBytes) {
@@ -183,56 +193,4 @@ func (m *Marker) number(name, value string, low, high int) (int, error) {
 		m.Remarks = append(m.Remarks, fmt.Sprintf("The marker's %s is taken as %d, since it must be from %d to %d.", name, int(taken), low, high))
 	}
 	return int(taken), nil
-}
-
-// narrows says why the marker's globs keep a file out, if they do.
-func (m *Marker) narrows(file string) string {
-	inside, _ := filepath.Rel(m.folder, file)
-	switch {
-	case filepath.IsLocal(inside) && m.ignore.match(inside):
-		return "ignored by .codex-pair/ignore"
-	case len(m.include) > 0 && (!filepath.IsLocal(inside) || !m.include.match(inside)):
-		return "not in .codex-pair/include"
-	}
-	return ""
-}
-
-// globs are lines in the style of .gitignore.
-type globs []glob
-
-type glob struct {
-	pattern         string
-	negated, folder bool
-}
-
-func (g *globs) parse(file, text string) error {
-	for i, line := range strings.Split(text, "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
-		}
-		line, negated := strings.CutPrefix(line, "!")
-		// A backslash before a letter or a star is a Windows path, not an escape.
-		line = regexp.MustCompile(`\\([\w.*]|$)`).ReplaceAllString(strings.Trim(line, `"'“”`), "/$1")
-		line, folder := strings.CutSuffix(line, "/")
-		if !strings.Contains(line, "/") {
-			line = "**/" + line
-		}
-		if line = strings.TrimPrefix(strings.TrimPrefix(line, "./"), "/"); !doublestar.ValidatePattern(line) {
-			return fmt.Errorf("%s, line %d: %q is not a valid glob; close its [ or {, or escape it with \\", file, i+1, line)
-		}
-		*g = append(*g, glob{cmp.Or(line, "**"), negated, folder})
-	}
-	return nil
-}
-
-// match lets the last line that matches the file, or a folder above it, decide.
-func (g globs) match(file string) bool {
-	for _, line := range slices.Backward(g) {
-		for name := file; name != "."; name = path.Dir(name) {
-			if (name != file || !line.folder) && doublestar.MatchUnvalidated(line.pattern, name) {
-				return !line.negated
-			}
-		}
-	}
-	return false
 }

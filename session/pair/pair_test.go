@@ -82,7 +82,7 @@ func TestWhatIsSentAndWhatIsWithheld(t *testing.T) {
 	s.fake.Will(ct.Answers(pt.Review()))
 	must(s.next())
 	for call := 1; call <= 2; call++ {
-		has(t, s.fake.Args(call), `"mine.go"="deny"`, `"deploy.PEM"="deny"`, `"**/.env"="deny"`, "--model gpt-5.5", `effort="high"`, "!--sandbox")
+		has(t, s.fake.Args(call), `"mine.go"="deny"`, `"deploy.PEM"="deny"`, `"**/.[eE][nN][vV]"="deny"`, "--model gpt-5.5", `effort="high"`, "!--sandbox")
 	}
 }
 
@@ -217,10 +217,10 @@ func FuzzMarker(f *testing.F) {
 	f.Add("---\ntimeoutMs: 1e9\n---\n!a/**\n[")
 	f.Fuzz(func(t *testing.T, text string) {
 		m := defaultMarker()
-		if errors.Join(m.parse(text), m.ignore.parse("ignore", text)) == nil && (m.maxFileBytes > maxFileBytes || m.debounce > m.debounceMax || m.timeout <= 0) {
+		if errors.Join(m.parse(text), m.include.parse("include", text)) == nil && (m.maxFileBytes > maxFileBytes || m.debounce > m.debounceMax || m.timeout <= 0) {
 			t.Errorf("out of bounds: %+v", m)
 		}
-		m.narrows("a/b.go")
+		m.includes("a/b.go")
 	})
 }
 

@@ -82,7 +82,8 @@ type Pairing struct {
 
 	active   time.Time
 	origin   string // The tree before the change under review.
-	baseline string // The tree that the reviewer has seen.
+	based    bool   // Whether there is a baseline, which may be the empty tree.
+	baseline string // The tree that the reviewer has seen, or else the origin.
 	head     worktree.Head
 	denied   []string
 	index    map[string]int // Findings by id.
@@ -106,8 +107,19 @@ func (p *Pairing) clone() *Pairing {
 	return &c
 }
 
+func (p *Pairing) startFrom(b base) {
+	p.based, p.origin, p.baseline, p.head = true, b.Tree, b.Tree, b.Head
+}
+
 func (p *Pairing) interrupt() {
 	p.Status, p.Error = Failed, codex.Describe(codex.Errorf(codex.KindUnavailable, "the process that ran this review ended before it did; run the checkpoint again"))
+}
+
+// Lacking also lists what a plan withholds, which the journal does not if no call was made.
+func (p *Pairing) Lacking(plan *Plan) *Pairing {
+	c := p.clone()
+	c.Withheld = union(slices.Clip(c.Withheld), plan.Withheld, func(w Withheld) string { return w.Path })
+	return c
 }
 
 // Partial reports a failure that came after a good answer.

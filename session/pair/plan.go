@@ -1,8 +1,10 @@
 package pair
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -107,7 +109,7 @@ func (p *Project) PlanNext(ctx context.Context, pairing *Pairing) (*Plan, error)
 	if plan.span.reset != "" {
 		plan.Remarks = append(plan.Remarks, fmt.Sprintf("The baseline was reset %s, so this checkpoint covers all of the %s.", plan.span.reset, strings.TrimPrefix(plan.Scope.String(), "this ")))
 	}
-	if err := plan.gather(ctx, repo); err != nil {
+	if err := p.gather(ctx, repo, plan); err != nil {
 		return nil, err
 	}
 	if plan.pack(); len(plan.Requests) > maxRequests {
@@ -116,14 +118,14 @@ func (p *Project) PlanNext(ctx context.Context, pairing *Pairing) (*Plan, error)
 	return plan, nil
 }
 
-func (plan *Plan) gather(ctx context.Context, repo *worktree.Repo) error {
+func (p *Project) gather(ctx context.Context, repo *worktree.Repo, plan *Plan) error {
 	changes, err := repo.Diff(ctx, plan.span.from, plan.span.to)
 	if err != nil {
 		return err
 	}
 	var background []File
 	if plan.pairing.Thread == "" {
-		background = plan.background(changes)
+		background = backgroundOf(changes)
 	}
 	paths := textPaths(changes)
 	for _, file := range background {
@@ -133,14 +135,22 @@ func (plan *Plan) gather(ctx context.Context, repo *worktree.Repo) error {
 	if err != nil {
 		return err
 	}
-	s := sieve{marker: plan.Marker, leftOut: plan.LeftOut}
-	if len(changes) > 0 {
-		if s.ignored, err = repo.Ignored(ctx, paths); err != nil {
-			return err
+	oldPaths := make([]string, 0, len(changes))
+	for _, change := range changes {
+		if !change.Binary {
+			oldPaths = append(oldPaths, cmp.Or(change.OldPath, change.Path))
 		}
 	}
+	oldSources, err := repo.Read(ctx, plan.span.from, oldPaths)
+	if err != nil {
+		return err
+	}
+	s, err := p.newSieve(ctx, repo, plan, slices.AppendSeq(oldPaths, maps.Keys(sources)))
+	if err != nil {
+		return err
+	}
 	for _, change := range changes {
-		plan.addChange(change, s.skip(change, sources[change.Path]))
+		plan.addChange(change, oldSources[cmp.Or(change.OldPath, change.Path)], sources[change.Path], s)
 	}
 	if plan.pairing.Thread != "" {
 		return nil
@@ -149,13 +159,14 @@ func (plan *Plan) gather(ctx context.Context, repo *worktree.Repo) error {
 	return plan.listIgnored(ctx, repo)
 }
 
-func (plan *Plan) addChange(change worktree.Change, skip string) {
+// addChange takes a change with its file as it was and as it is.
+func (plan *Plan) addChange(change worktree.Change, before, after string, s sieve) {
 	if change.OldPath != "" {
 		plan.renamed[change.OldPath] = change.Path
 	}
-	switch {
+	switch skip := s.skip(change, after); {
 	case skip == "":
-		plan.add(File{Path: change.Path, Role: RoleChange, text: change.Patch})
+		plan.add(File{Path: change.Path, Role: RoleChange, text: change.Patch}, before, after)
 	case change.Path != plan.Marker.Path:
 		plan.withhold(change.Path, skip)
 	}
@@ -163,15 +174,16 @@ func (plan *Plan) addChange(change worktree.Change, skip string) {
 
 func (plan *Plan) withhold(path, reason string) {
 	plan.Withheld = append(plan.Withheld, Withheld{path, reason})
-	if reason == reasonCredential || reason == reasonLeftOut {
+	if reason == reasonCredential || reason == reasonLeftOut || reason == reasonRenamed {
 		plan.denied = append(plan.denied, path)
 	}
 }
 
 // add masks before it cuts, so that no key is cut down to something unrecognisable.
-func (plan *Plan) add(file File) {
+// A diff comes with the texts that it was made from.
+func (plan *Plan) add(file File, wholes ...string) {
 	total, limit := len(file.text), plan.Marker.maxFileBytes
-	file.text, file.Masked = redact.Mask(strings.ToValidUTF8(file.text[:min(total, 2*limit)], "\ufffd"))
+	file.text, file.Masked = redact.Mask(strings.ToValidUTF8(file.text[:min(total, 2*limit)], "\ufffd"), wholes...)
 	if len(file.text) > limit || total > 2*limit {
 		file.text = file.text[:min(limit-100, len(file.text))]
 		file.text = file.text[:strings.LastIndexByte(file.text, '\n')+1]
@@ -182,17 +194,14 @@ func (plan *Plan) add(file File) {
 	plan.Files = append(plan.Files, file)
 }
 
-// background names the files that would help the reviewer, if they exist: the project's
+// backgroundOf names the files that would help the reviewer, if they exist: the project's
 // instructions, and tests named after the changed files.
-func (plan *Plan) background(changes []worktree.Change) (files []File) {
+func backgroundOf(changes []worktree.Change) (files []File) {
 	var tests []File
 	for _, change := range changes {
-		for dir := path.Dir(change.Path); ; dir = path.Dir(dir) {
+		for _, dir := range foldersAbove(change.Path) {
 			for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
 				files = append(files, File{Path: path.Join(dir, name), Role: roleInstructions})
-			}
-			if dir == "." {
-				break
 			}
 		}
 		dir, ext := path.Dir(change.Path), path.Ext(change.Path)
@@ -223,9 +232,11 @@ func (plan *Plan) addBackground(files []File, sources map[string]string, s sieve
 		}
 		file.text = sources[file.Path]
 		switch size := min(len(file.text), plan.Marker.maxFileBytes); {
-		case size == 0 || strings.Contains(file.text, "\x00"):
+		case size == 0:
 		case reason != "":
 			plan.withhold(file.Path, reason)
+		case strings.Contains(file.text, "\x00"):
+			plan.withhold(file.Path, "binary")
 		case size > room:
 			plan.withhold(file.Path, "no room for more background")
 		default:

@@ -90,26 +90,31 @@ func (p *Project) recorded(id string) (pairing *Pairing, err error) {
 	return pairing, err
 }
 
-// Decide labels a finding, in the latest pairing that has it. A label stands against
-// anyone of lower rank.
+// Decide labels a finding in the latest pairing that has it, and in any other that is
+// open. A label stands against anyone of lower rank.
 func (p *Project) Decide(id string, label Label) (finding Finding, err error) {
-	err = p.journal.update(func(h *history) ([]record, error) {
+	by := label.By
+	if label.Decision == Undecided {
+		label = Label{Decision: Undecided}
+	}
+	err = p.journal.update(func(h *history) (records []record, _ error) {
 		for _, pairing := range slices.Backward(h.pairings) {
-			known := pairing.finding(id)
-			if known == nil {
+			known, latest := pairing.finding(id), records == nil
+			switch {
+			case known == nil, !latest && (pairing.Closed || known.By.outranks(by)):
 				continue
-			}
-			if known.By.outranks(label.By) {
+			case known.By.outranks(by):
 				return nil, fmt.Errorf("the %s has %s finding %s, and that stands; only they can change it, in `pairhelm pair`", known.By, known.Decision, id)
+			case latest:
+				finding = *known
+				finding.Label = label
 			}
-			if label.Decision == Undecided {
-				label = Label{Decision: Undecided}
-			}
-			finding = *known
-			finding.Label = label
-			return []record{{Pairing: pairing.ID, Decided: &decided{id, known.key(), label}}}, nil
+			records = append(records, record{Pairing: pairing.ID, Decided: &decided{id, known.key(), label}})
 		}
-		return nil, fmt.Errorf("there is no finding %q in this project; `pairhelm pair status` lists the ids", id)
+		if records == nil {
+			return nil, fmt.Errorf("there is no finding %q in this project; `pairhelm pair status` lists the ids", id)
+		}
+		return records, nil
 	})
 	return finding, err
 }

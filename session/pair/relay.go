@@ -3,8 +3,12 @@ package pair
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
+
+	"pairhelm/session/config"
 )
 
 const (
@@ -34,41 +38,54 @@ func (a *Auto) relay() {
 	}
 }
 
-// deliver gives send the findings that are owed, and those that also wants. It sends
-// while it holds the journal, so that two sessions cannot both take a finding.
+// deliver gives send the findings that are owed, and those that also wants. Sessions take
+// turns, so that two cannot both take a finding. The journal's lock would not do, since
+// send waits for as long as the host is suspended.
 func (a *Auto) deliver(also func(*Finding) bool, send func([]Finding) error) error {
+	if _, findings, err := a.due(also); len(findings) == 0 {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(a.ctx, journalWait)
+	defer cancel()
+	unlock, err := config.Lock(ctx, filepath.Join(a.project.state, "relay.lock"), func() {})
+	if err != nil {
+		return fmt.Errorf("%w; another Pi here may be suspended, and the next prompt tries again", err)
+	}
+	defer unlock()
+	id, findings, err := a.due(also)
+	if len(findings) == 0 {
+		return err
+	}
+	if err := send(findings); err != nil {
+		return err
+	}
+	delivered := record{Pairing: id}
+	for _, f := range findings {
+		delivered.Delivered = append(delivered.Delivered, f.ID)
+	}
+	return a.project.journal.append(delivered)
+}
+
+// due gives the standing pairing's id, and what deliver would send now.
+func (a *Auto) due(also func(*Finding) bool) (id string, _ []Finding, err error) {
 	marker, _ := a.project.Marker()
 	terms, _ := a.project.Allowed()
-	id, err := a.project.StandingPairing(terms)
-	if id == "" {
-		return err
+	if id, err = a.project.StandingPairing(terms); id == "" {
+		return "", nil, err
 	}
-	due := func(h *history) []Finding {
-		pairing := h.find(id).clone()
-		if pairing == nil || pairing.Status == Active {
-			return nil
-		}
-		pairing.Findings = slices.DeleteFunc(pairing.Findings, func(f Finding) bool {
-			owed := f.owedTo == a.session || f.owedTo != "" && !a.host.Running(f.owedTo)
-			return !f.Counts(marker.Threshold) || !owed && (also == nil || !also(&f))
-		})
-		a.project.follow(a.ctx, pairing)
-		return slices.DeleteFunc(pairing.Findings, func(f Finding) bool { return f.Evidence == Changed })
+	pairing, err := a.project.recorded(id)
+	if pairing == nil || pairing.Status == Active {
+		return id, nil, err
 	}
-	var findings []Finding
-	if err := a.project.journal.view(func(h *history) { findings = due(h) }); err != nil || len(findings) == 0 {
-		return err
-	}
-	return a.project.journal.update(func(h *history) ([]record, error) {
-		if findings = due(h); len(findings) == 0 {
-			return nil, nil
+	pairing.Findings = slices.DeleteFunc(pairing.Findings, func(f Finding) bool {
+		if !f.Counts(marker.Threshold) {
+			return true
 		}
-		delivered := record{Pairing: id}
-		for _, f := range findings {
-			delivered.Delivered = append(delivered.Delivered, f.ID)
-		}
-		return []record{delivered}, send(findings)
+		owed := f.owedTo == a.session || f.owedTo != "" && !a.host.Running(f.owedTo)
+		return !owed && (also == nil || !also(&f))
 	})
+	a.project.follow(a.ctx, pairing)
+	return id, slices.DeleteFunc(pairing.Findings, func(f Finding) bool { return f.Evidence == Changed }), err
 }
 
 // Prompted starts the count of gate rounds afresh. A session's first prompt also takes

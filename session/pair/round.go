@@ -12,18 +12,27 @@ import (
 	"pairhelm/codex"
 	"pairhelm/codex/redact"
 	"pairhelm/session/config"
+	"pairhelm/session/worktree"
 )
 
-const maxEventsPerCall = 300
+const (
+	maxEventsPerCall = 300
+	roundsPerPrune   = 20
+)
 
 // ErrNothingNew means that no call was made, because there was no change to send.
 var ErrNothingNew = errors.New("nothing to review")
+
+// errReset comes with ErrNothingNew when work may have gone unreviewed for that reason.
+var errReset = errors.New("the baseline was reset")
 
 // Trigger says what asked for a round.
 type Trigger struct {
 	Automatic bool   // Nobody asked just now, so pauses and caps hold.
 	Session   string // The Pi session that is to hear of the findings.
 	Progress  func(text string)
+
+	origin *worktree.Head // Where a new pairing starts, if the agent may have committed since.
 }
 
 func (t Trigger) tell(text string) {
@@ -85,7 +94,7 @@ func (plan *Plan) Nothing() error {
 		why += fmt.Sprintf(" that may be sent (%d withheld, such as %s: %s)", n, plan.Withheld[0].Path, plan.Withheld[0].Reason)
 	}
 	if plan.span.reset != "" {
-		why += "; the baseline was reset " + plan.span.reset
+		return fmt.Errorf("%w: %s; %w %s", ErrNothingNew, why, errReset, plan.span.reset)
 	}
 	return fmt.Errorf("%w: %s", ErrNothingNew, why)
 }
@@ -121,32 +130,38 @@ func (p *Project) run(ctx context.Context, plan *Plan, trigger Trigger) error {
 	return err
 }
 
-// settle ends a failure whose change has since been taken back: what the reviewer last
-// saw is the code as it is.
+// settle records what a checkpoint with nothing to send has still found out.
 func (p *Project) settle(plan *Plan) error {
-	if plan.pairing.Error == nil || !plan.span.continues || plan.span.from != plan.span.to {
-		return nil
+	switch pairing, span := plan.pairing, plan.span; {
+	case pairing.ID != "" && span.reset != "":
+		return p.journal.append(record{Pairing: pairing.ID, Based: &base{span.from, span.head}})
+	case pairing.Error != nil && pairing.Calls > 0 && span.continues && span.from == span.to:
+		// The change that failed has been taken back, so the reviewer has seen the code as it is.
+		return p.journal.append(record{Pairing: pairing.ID, Ended: &ended{Tree: span.to, Head: span.head}})
 	}
-	return p.journal.append(record{Pairing: plan.pairing.ID, Ended: &ended{Tree: plan.span.to, Head: plan.span.head}})
+	return nil
 }
 
 // open records the start of a round, and of its pairing if that is new.
 func (p *Project) open(ctx context.Context, plan *Plan, trigger Trigger) error {
 	var records []record
-	id := plan.pairing.ID
-	if id == "" {
+	id, isNew := plan.pairing.ID, plan.pairing.ID == ""
+	if isNew {
 		id = strings.ToLower(rand.Text()[:8])
 		records = append(records, record{Pairing: id, Begun: &plan.Terms})
 		// Pruning only saves room, so its failure need not stop a review.
-		if repo, err := p.worktree(ctx); err == nil && p.journal.prune() == nil {
-			repo.Prune(2 * keepFor)
-		}
+		_ = p.journal.prune()
 	}
-	start := started{trigger.Automatic, trigger.Session, nil, plan.renamed, plan.Withheld, plan.denied[len(plan.pairing.denied):], plan.Remarks}
-	if !plan.span.continues {
-		start.Origin = &plan.span.from
+	if repo, err := p.worktree(ctx); err == nil && plan.pairing.Checkpoint%roundsPerPrune == 0 {
+		repo.Prune(ctx, 2*keepFor)
 	}
-	err := p.journal.append(append(records, record{Pairing: id, Started: &start})...)
+	if isNew || !plan.span.continues {
+		records = append(records, record{Pairing: id, Based: &base{plan.span.from, plan.span.head}})
+	}
+	err := p.journal.append(append(records, record{Pairing: id, Started: &started{
+		Automatic: trigger.Automatic, Session: trigger.Session, Renamed: plan.renamed, Withheld: plan.Withheld,
+		Denied: plan.denied[len(plan.pairing.denied):], Remarks: plan.Remarks,
+	}})...)
 	if err == nil {
 		plan.pairing.ID = id
 	}

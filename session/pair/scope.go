@@ -92,8 +92,8 @@ func (p *Project) Work(ctx context.Context, pairing *Pairing, known Work) (work 
 type span struct {
 	from, to  string
 	head      worktree.Head
-	continues bool   // From is the tree that the reviewer last saw.
-	reset     string // Why not, although it has seen one.
+	continues bool   // From is the pairing's baseline.
+	reset     string // Why not, although it has one.
 }
 
 func (p *Pairing) span(ctx context.Context, repo *worktree.Repo) (s span, err error) {
@@ -103,7 +103,7 @@ func (p *Pairing) span(ctx context.Context, repo *worktree.Repo) (s span, err er
 	if s.to, err = p.Scope.after(ctx, repo); err != nil {
 		return s, err
 	}
-	if p.baseline != "" {
+	if p.based {
 		if jump := repo.Jump(ctx, p.head, s.head); jump != "" && p.Scope.Commit == "" {
 			s.reset = "after a " + jump
 		} else if s.to != p.baseline && !repo.Has(ctx, p.baseline) {

@@ -131,6 +131,8 @@ func (p *Project) CheckpointStanding(ctx context.Context, host string, trigger T
 		pairing := &Pairing{Terms: terms}
 		if id, err = p.StandingPairing(terms); id != "" {
 			pairing, err = p.Resumable(ctx, id)
+		} else if head := trigger.origin; head != nil {
+			pairing.startFrom(base{head.Commit, *head})
 		}
 		if err != nil {
 			return err
@@ -199,8 +201,13 @@ func (p *Project) pauseAfter(failure *codex.Error) error {
 	return p.pause(Pause{Reason: fmt.Sprintf("%d failed in a row", failures), Until: time.Now().Add(24 * time.Hour)})
 }
 
+// pause leaves in place one that waits for the user, since this one may expire.
 func (p *Project) pause(pause Pause) error {
-	return errors.Join(pausedError(&pause), p.changeStanding(func(s *Standing) { s.Pause = &pause }))
+	return errors.Join(pausedError(&pause), p.changeStanding(func(s *Standing) {
+		if s.Pause == nil || !s.Pause.Until.IsZero() {
+			s.Pause = &pause
+		}
+	}))
 }
 
 func pausedError(pause *Pause) error {

@@ -1,11 +1,13 @@
 package pair
 
 import (
+	"context"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"pairhelm/session/worktree"
 )
@@ -13,6 +15,7 @@ import (
 const (
 	reasonCredential = "credential file"
 	reasonLeftOut    = "left out by you"
+	reasonRenamed    = "renamed from a credential file, or one that you left out"
 )
 
 // credentialNames are patterns for the names of files that hold secrets.
@@ -28,12 +31,24 @@ func credentialFolders() []string { return []string{".ssh", ".aws", ".gnupg", ".
 // credentialGlobs are the same rules for Codex's sandbox.
 func credentialGlobs() (globs []string) {
 	for _, name := range credentialNames() {
-		globs = append(globs, "**/"+name)
+		globs = append(globs, "**/"+anyCase(name))
 	}
 	for _, folder := range credentialFolders() {
-		globs = append(globs, "**/"+folder+"/**")
+		globs = append(globs, "**/"+anyCase(folder)+"/**")
 	}
 	return globs
+}
+
+// anyCase turns *.pem into *.[pP][eE][mM].
+func anyCase(pattern string) (glob string) {
+	for _, r := range pattern {
+		if upper := unicode.ToUpper(r); upper != r {
+			glob += string([]rune{'[', r, upper, ']'})
+		} else {
+			glob += string(r)
+		}
+	}
+	return glob
 }
 
 func isCredential(file string) bool {
@@ -58,22 +73,39 @@ func inFolder(file string, folders []string) bool {
 
 // sieve decides which files may be sent.
 type sieve struct {
-	marker  Marker
-	leftOut []string
-	ignored map[string]bool
+	marker          Marker
+	leftOut, denied []string
+	byGit, byMarker map[string]bool // What each of them ignores.
+}
+
+// newSieve prepares to judge the given files.
+func (p *Project) newSieve(ctx context.Context, repo *worktree.Repo, plan *Plan, files []string) (s sieve, err error) {
+	s = sieve{marker: plan.Marker, leftOut: plan.LeftOut, denied: plan.pairing.denied}
+	if s.byMarker, err = p.ignoredByMarkers(files); err == nil && len(files) > 0 {
+		s.byGit, err = repo.Ignored(ctx, files)
+	}
+	return s, err
 }
 
 // private says why a file is kept from the reviewer, whatever it holds.
 func (s sieve) private(file string) string {
+	// The journal has U+FFFD for each byte of a name that is not UTF-8.
+	journalled := string([]rune(file))
 	switch {
 	case isCredential(file):
 		return reasonCredential
-	case slices.Contains(s.leftOut, file):
+	case slices.Contains(s.leftOut, file), slices.Contains(s.leftOut, journalled):
 		return reasonLeftOut
-	case s.ignored[file]:
+	case slices.Contains(s.denied, journalled):
+		return reasonRenamed
+	case s.byGit[file]:
 		return "ignored by git"
+	case s.byMarker[file]:
+		return "ignored by .codex-pair/ignore"
+	case !s.marker.includes(file):
+		return "not in .codex-pair/include"
 	}
-	return s.marker.narrows(file)
+	return ""
 }
 
 var generatedMark = sync.OnceValue(func() *regexp.Regexp {

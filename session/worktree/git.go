@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,13 +19,9 @@ import (
 
 // Root is the top of the repository that holds dir, or dir itself outside git.
 func Root(dir string) string {
-	dir, _ = filepath.Abs(dir)
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = target
-	}
+	dir = realPath(dir)
 	for top := dir; ; top = filepath.Dir(top) {
-		// A linked work tree has a file there, and Codex's sandbox an empty folder.
-		if info, err := os.Stat(filepath.Join(top, ".git")); err == nil && !info.IsDir() || exists(filepath.Join(top, ".git", "HEAD")) {
+		if hasGit(top) {
 			return top
 		}
 		if top == "/" {
@@ -35,9 +30,17 @@ func Root(dir string) string {
 	}
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+func realPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// hasGit takes a linked work tree's file, but not the empty folder that Codex's sandbox makes.
+func hasGit(dir string) bool {
+	return isFile(filepath.Join(dir, ".git")) || isFile(filepath.Join(dir, ".git", "HEAD"))
 }
 
 // Repo is a project, in git or not. Trees are named by their ids, and "" is the empty
@@ -60,10 +63,10 @@ func Open(ctx context.Context, root, store string) (*Repo, error) {
 		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG") && !strings.HasPrefix(entry, "GIT_EXEC_PATH=")
 	})}
 	r.env = append(r.env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
-	if r.inGit = exists(filepath.Join(root, ".git", "HEAD")) || isFile(filepath.Join(root, ".git")); !r.inGit {
+	if r.inGit = hasGit(root); !r.inGit {
 		r.index = filepath.Join(store, "index")
 		r.env = append(r.env, "GIT_DIR="+store, "GIT_WORK_TREE="+root)
-		if exists(filepath.Join(store, "HEAD")) {
+		if isFile(filepath.Join(store, "HEAD")) {
 			return r, nil
 		}
 		_, err := r.git(ctx, "", "init", "--quiet", "--template=")
@@ -75,7 +78,7 @@ func Open(ctx context.Context, root, store string) (*Repo, error) {
 	}
 	theirs, index, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
 	// While git commit runs a hook, what is being committed is in an index of its own.
-	if hook, _ := filepath.Abs(os.Getenv("GIT_INDEX_FILE")); filepath.Dir(hook) == filepath.Dir(index) && isFile(hook) {
+	if hook := realPath(os.Getenv("GIT_INDEX_FILE")); filepath.Dir(hook) == filepath.Dir(index) && isFile(hook) {
 		index = hook
 	}
 	r.index = index
@@ -88,24 +91,9 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// Prune removes what no snapshot has needed for the given time.
-func (r *Repo) Prune(age time.Duration) {
-	_ = filepath.WalkDir(r.store, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || filepath.Dir(path) == r.store && !strings.HasPrefix(entry.Name(), "index-") {
-			return nil //nolint:nilerr // What cannot be read cannot be pruned either.
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
-			_ = os.Remove(path)
-			// Our own index may name the object.
-			_ = os.Remove(filepath.Join(r.store, "index"))
-		}
-		return nil
-	})
-}
-
 func (r *Repo) git(ctx context.Context, stdin string, args ...string) (string, error) {
 	settings := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "core.splitIndex=false",
-		"-c", "core.quotePath=false", "-c", "core.safecrlf=false", "-c", "core.looseCompression=1"}
+		"-c", "core.quotePath=false", "-c", "core.safecrlf=false", "-c", "core.looseCompression=1", "-c", "diff.suppressBlankEmpty=false"}
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.root, r.env, strings.NewReader(stdin), &stdout, &stderr

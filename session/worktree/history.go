@@ -40,13 +40,17 @@ func (r *Repo) Jump(ctx context.Context, from, to Head) string {
 		return "branch switch"
 	}
 	log, _ := r.git(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "-n", "1000", "--format=%H %gs", "HEAD", "--")
-	for line := range strings.Lines(log) {
-		commit, subject, _ := strings.Cut(strings.TrimSpace(line), " ")
+	lines := strings.Split(strings.TrimSpace(log), "\n")
+	for i, line := range lines {
+		commit, subject, _ := strings.Cut(line, " ")
 		action, _, _ := strings.Cut(subject, ":")
 		verb, _, _ := strings.Cut(action, " ")
 		switch {
+		case commit == "":
 		case commit == from.Commit, action == "commit (initial)" && from.Commit == "":
 			return ""
+		case i+1 < len(lines) && strings.HasPrefix(lines[i+1], commit):
+			// HEAD stayed where it was, as it does for a stash.
 		case action == "commit (merge)":
 			return "merge"
 		case verb != "commit":

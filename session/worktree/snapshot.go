@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -85,8 +86,8 @@ func copyWithTime(from, to string) error {
 // record brings the index up to date for the given paths.
 func (r *Repo) record(ctx context.Context, paths []string) error {
 	var (
-		plain []string
-		total int64
+		plain, gone []string
+		total       int64
 	)
 	// Deletions go first, since a folder may have taken a file's place.
 	slices.Reverse(paths)
@@ -95,6 +96,8 @@ func (r *Repo) record(ctx context.Context, paths []string) error {
 		switch {
 		case strings.HasSuffix(path, "/"):
 			// Another repository inside this one is its own project.
+		case r.beyondLink(path):
+			gone = append(gone, path)
 		case err == nil && info.Mode().IsRegular() && (info.Size() > maxFileBytes || !readable(filepath.Join(r.root, path))):
 			if err := r.recordStandIn(ctx, path, info); err != nil {
 				return err
@@ -108,11 +111,28 @@ func (r *Repo) record(ctx context.Context, paths []string) error {
 			return fmt.Errorf("%s has over %d files or 1 GB that git neither tracks nor ignores; work in the project's own folder, or list them in .gitignore", r.root, maxNewFiles)
 		}
 	}
-	if len(plain) == 0 {
+	if err := r.updateIndex(ctx, gone, "--force-remove"); err != nil {
+		return err
+	}
+	return r.updateIndex(ctx, plain, "--add", "--remove", "--replace")
+}
+
+func (r *Repo) updateIndex(ctx context.Context, paths []string, flags ...string) error {
+	if len(paths) == 0 {
 		return nil
 	}
-	_, err := r.git(ctx, strings.Join(plain, "\x00")+"\x00", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	_, err := r.git(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
 	return err
+}
+
+// beyondLink reports a path with a link in place of one of its folders, which git refuses to look at.
+func (r *Repo) beyondLink(path string) bool {
+	for dir := filepath.Dir(path); dir != "."; dir = filepath.Dir(dir) {
+		if _, err := os.Readlink(filepath.Join(r.root, dir)); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 func readable(path string) bool {
@@ -132,8 +152,10 @@ func (r *Repo) recordStandIn(ctx context.Context, path string, info fs.FileInfo)
 func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
 	var input strings.Builder
 	for _, path := range paths {
-		// Without ./ a leading colon would be read as an instruction.
-		input.WriteString("./" + path + "\x00")
+		if !r.beyondLink(path) {
+			// Without ./ a leading colon would be read as an instruction.
+			input.WriteString("./" + path + "\x00")
+		}
 	}
 	out, err := r.git(ctx, input.String(), "check-ignore", "--no-index", "-z", "--stdin")
 	ignored := map[string]bool{}
@@ -150,4 +172,27 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, er
 func (r *Repo) IgnoredOnDisk(ctx context.Context) ([]string, error) {
 	out, err := r.git(ctx, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	return splitNUL(out), err
+}
+
+// Prune removes what no snapshot has needed for the given time, and the copies of the
+// index that killed processes left. It only saves room, so it reports no failure.
+func (r *Repo) Prune(ctx context.Context, age time.Duration) {
+	r.removeOlder("index-*", time.Hour)
+	if r.inGit {
+		// Each snapshot touches all of its objects that the user's repository lacks.
+		r.removeOlder("objects/*/*", age)
+		return
+	}
+	// Here it touches only what has changed, so git must find out what is still reachable.
+	_, _ = r.git(ctx, "", "prune", "--expire="+time.Now().Add(-age).Format(time.RFC3339))
+}
+
+func (r *Repo) removeOlder(pattern string, age time.Duration) {
+	names, _ := fs.Glob(os.DirFS(r.store), pattern)
+	for _, name := range names {
+		path := filepath.Join(r.store, name)
+		if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) > age {
+			_ = os.RemoveAll(path)
+		}
+	}
 }

@@ -2,9 +2,13 @@ package worktree
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pairhelm/session/worktree/repotest"
 )
@@ -94,4 +98,128 @@ func TestOnlyCommitsAreNoJump(t *testing.T) {
 	if _, _, err := repo.Commit(t.Context(), "--all"); err == nil {
 		t.Error("a flag passed as a commit")
 	}
+}
+
+func paths(changes []Change) (all []string) {
+	for _, change := range changes {
+		all = append(all, change.Path)
+	}
+	return all
+}
+
+func uncommitted(t *testing.T, repo *Repo) []Change {
+	t.Helper()
+	tree, err := repo.Snapshot(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return must(repo.Diff(t.Context(), must(repo.Head(t.Context())).Commit, tree))
+}
+
+func TestAHookSeesWhatIsBeingCommitted(t *testing.T) {
+	project := repotest.New(t, "a.txt", "a\n").Write("a.txt", "committing\n")
+	project.Git("add", "a.txt")
+	must(0, os.Rename(project.Path(".git/index"), project.Path(".git/next-index.lock")))
+	project.Git("read-tree", "HEAD")
+	// Git names the index by the shell's path to the project, which may hold a link.
+	link := t.TempDir() + "/link"
+	must(0, os.Symlink(project.Root, link))
+	t.Setenv("GIT_DIR", ".git")
+	for _, root := range []string{project.Root, link} {
+		t.Setenv("GIT_INDEX_FILE", root+"/.git/next-index.lock")
+		repo := open(t, project)
+		if got := must(repo.Read(t.Context(), must(repo.Staged(t.Context())), []string{"a.txt"})); got["a.txt"] != "committing\n" {
+			t.Errorf("through %s: %q", root, got)
+		}
+	}
+}
+
+func TestUnusualCheckouts(t *testing.T) {
+	for name, arrange := range map[string]func(*repotest.Repo) *repotest.Repo{
+		"a linked work tree": func(r *repotest.Repo) *repotest.Repo {
+			r.Git("worktree", "add", "-q", "../linked")
+			return repotest.At(t, r.Path("../linked")).Write("b", "new\n")
+		},
+		"a detached HEAD": func(r *repotest.Repo) *repotest.Repo {
+			r.Git("checkout", "-q", "--detach")
+			return r.Write("b", "new\n")
+		},
+		"intent to add": func(r *repotest.Repo) *repotest.Repo { r.Write("b", "new\n").Git("add", "-N", "b"); return r },
+		"a moved submodule": func(r *repotest.Repo) *repotest.Repo {
+			r.Git("clone", "-q", ".", "b")
+			r.Commit()
+			repotest.At(t, r.Path("b")).Write("inner", "x\n").Commit()
+			return r
+		},
+		"a conflict": func(r *repotest.Repo) *repotest.Repo {
+			r.Git("checkout", "-qb", "side")
+			r.Write("b", "theirs\n").Commit().Git("checkout", "-q", "main")
+			r.Write("b", "ours\n").Commit().Git("read-tree", "-m", "HEAD^", "HEAD", "side")
+			return r.Write("b", "both\n")
+		},
+	} {
+		project := arrange(repotest.New(t, "a", "a\n"))
+		if got := fmt.Sprint(paths(uncommitted(t, open(t, project)))); got != "[b]" || Root(project.Root) != project.Root {
+			t.Errorf("%s: got %s in %s", name, got, Root(project.Root))
+		}
+	}
+}
+
+func TestLineNumbersHoldWhateverTheUsersDiffSettings(t *testing.T) {
+	project := repotest.New(t, "a", "one\n\nthree\n").Write("a", "one\n\n3\n")
+	project.Git("config", "diff.suppressBlankEmpty", "true")
+	if lines := uncommitted(t, open(t, project))[0].Lines(); lines[len(lines)-1].New != 3 {
+		t.Errorf("got %v", lines)
+	}
+}
+
+func TestPruningLeavesWhatRecentSnapshotsNeed(t *testing.T) {
+	for _, project := range []*repotest.Repo{repotest.New(t), repotest.Folder(t)} {
+		repo, long := open(t, project), time.Now().Add(-48*time.Hour)
+		write := func(name, text string) string {
+			must(0, os.Chtimes(project.Write(name, text).Path(name), long, long))
+			return must(repo.Snapshot(t.Context()))
+		}
+		old := write("a", "old\n")
+		write("a", "resting\n")
+		must(0, os.Mkdir(repo.store+"/index-killed", 0o700))
+		must(0, filepath.WalkDir(repo.store, func(path string, entry fs.DirEntry, _ error) error {
+			if entry.Name() == "index" {
+				return nil
+			}
+			return os.Chtimes(path, long, long)
+		}))
+		recent := write("b", "new\n")
+		repo.Prune(t.Context(), 24*time.Hour)
+		left, _ := filepath.Glob(repo.store + "/index-*")
+		if _, err := repo.Read(t.Context(), recent, []string{"a", "b"}); err != nil || repo.Has(t.Context(), old) || left != nil {
+			t.Errorf("in git %t: %v; the store has %v", repo.inGit, err, must(os.ReadDir(repo.store)))
+		}
+	}
+}
+
+func FuzzDiffGivesEachFilesLines(f *testing.F) {
+	f.Add("a b", "one\n", "diff --git a/x b/x\n@@ -1 +1 @@\nBinary files \n")
+	f.Add("\"\n\xff", "-- x\r\n\\ y", "++ x\n\n")
+	f.Fuzz(func(t *testing.T, name, before, after string) {
+		project := repotest.Folder(t)
+		if strings.Contains(name, "/") || strings.Contains(before+after, "\x00") || os.WriteFile(project.Path("f"+name), []byte(before), 0o600) != nil {
+			return
+		}
+		repo := open(t, project)
+		from := must(repo.Snapshot(t.Context()))
+		project.Write("f"+name, after+"more", "z", "last\n")
+		changes := must(repo.Diff(t.Context(), from, must(repo.Snapshot(t.Context()))))
+		for _, change := range changes {
+			lines := strings.Split(project.Read(change.Path), "\n")
+			for _, line := range change.Lines() {
+				if change.Binary || line.New > 0 && line.Text != strings.TrimRight(lines[line.New-1], "\r") {
+					t.Errorf("%+v is not in %q", line, change.Path)
+				}
+			}
+		}
+		if !slices.Contains(paths(changes), "z") {
+			t.Errorf("got %v", changes)
+		}
+	})
 }

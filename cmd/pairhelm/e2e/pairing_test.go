@@ -203,13 +203,15 @@ func TestReviewerIsConfinedOnEveryRound(t *testing.T) {
 	d.put("shim", "#!/bin/sh\nexec codex \"$@\"\n")
 	d.check(os.Chmod(filepath.Join(d.agent, "shim"), 0o700))
 	t.Setenv("PAIRHELM_CODEX", filepath.Join(d.agent, "shim"))
+	d.Write("Deploy.PEM", "pem-secret\n").Git("add", "Deploy.PEM")
+	d.Git("commit", "-qm", "Add a key")
 	d.Write(".env", "KEY=env-secret\n", "notes.log", "readable-"+"log\n")
 	for round, args := range [][]string{{"--model", "gpt-5.5", "--effort", "low"}, {"--continue"}} {
 		d.Write("cart/round.go", "package cart // "+strings.Repeat("x", round)+"\n")
-		d.reviewer.Will(codextest.Run("cat notes.log .env "+outside), codextest.Run("touch written"), codextest.As("gpt-5.4", finds(pairtest.Float())))
+		d.reviewer.Will(codextest.Run("cat notes.log .env Deploy.PEM "+outside), codextest.Run("touch written"), codextest.As("gpt-5.4", finds(pairtest.Float())))
 		got := pairhelm(t, d.Root, append([]string{"review", "--yes", "--json"}, args...)...)
 		contains(t, got.stdout, `"requested_model":"gpt-5.5"`, `"actual_model":"gpt-5.4"`, `"evidence":"verified"`, `"path":".env"`)
-		lacks(t, d.reviewer.Last(), "env-secret", "outside-secret")
+		lacks(t, d.reviewer.Last(), "env-secret", "pem-secret", "outside-secret")
 		if reads := strings.Count(d.reviewer.Last(), "readable-log"); got.code != 1 || reads != round+1 || d.Read("written") != "(absent)" {
 			t.Errorf("round %d: exit %d, %d reads of the project, and it wrote %q", round, got.code, reads, d.Read("written"))
 		}
