@@ -88,6 +88,19 @@ func TestPiStartsWhenOurNamesAreTaken(t *testing.T) {
 	}
 }
 
+func TestAnInventoryThatIsNotJSONIsPassedOver(t *testing.T) {
+	d := newDesk(t)
+	d.put("extensions/odd.ts", `export default (pi) => pi.registerCommand("odd", { handler: async () => {
+		const loop = {};
+		loop.self = loop;
+		for (const snapshot of [loop, 1n, () => {}]) pi.events.emit("@async23/pi-mcp-control/tool-inventory/v1/snapshot", snapshot);
+	} })`)
+	pi := d.rpc()
+	pi.command("/odd")
+	lacks(t, pi.prompt("hello").output(), "TypeError", "SyntaxError")
+	d.declares("web_fetch")
+}
+
 func TestTwoInstallsActAsOne(t *testing.T) {
 	d := newDesk(t)
 	pairhelm(t, d.Root, "install", "pi", "--project")

@@ -13,7 +13,12 @@ export interface Inventory {
 export function watchInventory(pi: ExtensionAPI): Inventory {
 	const inventory: Inventory = { snapshots: [], ask: () => pi.events.emit(`${INVENTORY}/v1/request`, { protocol: INVENTORY, version: 1 }) };
 	pi.events.on(`${INVENTORY}/v1/snapshot`, (snapshot) => {
-		inventory.snapshots = [...inventory.snapshots.slice(-7), JSON.parse(JSON.stringify(snapshot ?? null))];
+		try {
+			inventory.snapshots = [...inventory.snapshots.slice(-7), JSON.parse(JSON.stringify(snapshot))];
+		} catch {
+			// What is not JSON is no valid snapshot, and those are passed over.
+			return;
+		}
 		inventory.onSnapshot?.();
 	});
 	inventory.ask();
