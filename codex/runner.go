@@ -161,7 +161,10 @@ func validate(schemaText, answer string) error {
 		schema jsonschema.Schema
 		value  any
 	)
-	if err := errors.Join(json.Unmarshal([]byte(schemaText), &schema), json.Unmarshal([]byte(answer), &value)); err != nil {
+	if json.Unmarshal([]byte(answer), &value) != nil {
+		return errors.New("it is not JSON")
+	}
+	if err := json.Unmarshal([]byte(schemaText), &schema); err != nil {
 		return err
 	}
 	resolved, err := schema.Resolve(nil)

@@ -47,11 +47,7 @@ allowHosts setting names them. For JSON, use 'pairhelm call web_fetch'.`,
 // printPage disarms outside text in a pipe too, since most pipes end in a terminal. It
 // keeps tabs, which source files need.
 func printPage(out io.Writer, text string) error {
-	parts := strings.Split(text, "\t")
-	for i, part := range parts {
-		parts[i] = kit.Text(part)
-	}
-	if text = strings.Join(parts, "\t"); isTerminal(out) && !strings.HasSuffix(text, "\n") {
+	if text = kit.Source(text); isTerminal(out) && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
 	_, err := io.WriteString(out, text)

@@ -132,7 +132,7 @@ func completeDecision(cmd *cobra.Command, args []string, _ string) (words []cobr
 // confirm prints what a command did, unless that failed.
 func confirm(cmd *cobra.Command, text string, err error) error {
 	if err == nil {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), kit.Text(text))
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), kit.Source(text))
 	}
 	return err
 }

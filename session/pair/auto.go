@@ -1,6 +1,7 @@
 package pair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ type Auto struct {
 	session string
 	ctx     context.Context
 	workers sync.WaitGroup
+	relayed sync.Map // The ids of the findings that this session's model has been given.
 
 	mu       sync.Mutex
 	timer    *time.Timer
@@ -232,7 +234,7 @@ func (a *Auto) Refresh() {
 func (a *Auto) status() string {
 	marker, markerErr := a.project.Marker()
 	standing, _ := a.project.Standing()
-	terms, err := a.project.Allowed()
+	_, err := a.project.Allowed()
 	a.mu.Lock()
 	running, waiting, holding, last := a.round != nil, !a.since.IsZero(), a.gate.holding, a.last
 	a.mu.Unlock()
@@ -252,11 +254,8 @@ func (a *Auto) status() string {
 	case waiting:
 		return "pair: edits wait for review"
 	}
-	id, _ := a.project.StandingPairing(terms)
-	pairing := &Pairing{}
-	if recorded, _ := a.project.recorded(id); id != "" && recorded != nil {
-		pairing = recorded
-	}
+	pairing, _ := a.project.Automatic()
+	pairing = cmp.Or(pairing, &Pairing{})
 	// A round that fails before it starts leaves nothing in the journal.
 	if last != nil && last.err != nil && last.began.After(pairing.Started) {
 		pairing.Error = codex.Describe(last.err)
@@ -268,7 +267,9 @@ func (a *Auto) status() string {
 		return "pair: ready"
 	case pairing.Status == Active:
 		return "pair: reviewing"
+	case pairing.Count(Accepted) > 0:
+		return fmt.Sprintf("pair: %d open, %d accepted", pairing.Count(Undecided), pairing.Count(Accepted))
 	default:
-		return fmt.Sprintf("pair: %d open", pairing.Count(Undecided)+pairing.Count(Accepted))
+		return fmt.Sprintf("pair: %d open", pairing.Count(Undecided))
 	}
 }

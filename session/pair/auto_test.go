@@ -188,3 +188,41 @@ func TestAPauseByHandOutlastsAQuotaPause(t *testing.T) {
 	_, _ = s.project.CheckpointStanding(t.Context(), "Pi", Trigger{Progress: func(string) { must(0, s.project.Pause()) }})
 	has(t, fmt.Sprint(must(s.project.Standing()).Pause), "you paused them")
 }
+
+func TestWhatTheUserLeftOutStaysOutOfAutomaticReviews(t *testing.T) {
+	s := allowedScene(t, "")
+	s.Write("diary.txt", "dear diary\n")
+	must(0, errors.Join(s.project.LeaveOut([]string{"diary.txt"}), s.project.Revoke(), s.project.Allow(terms(), User)))
+	s.fake.Will(ct.Answers(pt.Review()))
+	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
+	has(t, s.fake.Prompt(1), "float64", "!dear diary")
+	has(t, s.fake.Args(1), `"diary.txt"="deny"`)
+}
+
+func TestTheModelHearsOfARejectionOnce(t *testing.T) {
+	s := allowedScene(t, "debounceMs: 100")
+	s.fake.Will(ct.Answers(pt.Review(pt.Float())))
+	auto, heard := s.auto("a", "")
+	auto.Edited([]string{s.Path("cart/total.go")})
+	heard.await(t, "pair: 1 open")
+	must(s.project.Decide(s.current().Findings[0].ID, Label{Rejected, "we round later", User}))
+	auto.Refresh()
+	auto.Refresh()
+	if text := heard.await(t, "Do not act on"); strings.Count(text, "we round later") != 1 {
+		t.Error(text)
+	}
+}
+
+func TestHookReviewsNeitherTakeAnAgentsWordNorCrowdOutItsPairing(t *testing.T) {
+	s := allowedScene(t, "")
+	s.fake.Will(ct.Answers(pt.Review(pt.Float(), pt.EmptyCart())))
+	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
+	must(s.project.Decide(s.current().Findings[0].ID, Label{Rejected, "nah", Agent}))
+	for i := range keepPairings {
+		must(0, s.project.journal.append(record{Pairing: fmt.Sprint(i), Begun: &Terms{}}))
+	}
+	if got := s.start(terms(), pt.Float()).Findings[0]; got.Decision != Undecided {
+		t.Errorf("in the user's review it is %s", got.Label)
+	}
+	has(t, must(s.project.Overview(t.Context())).String(), "rejected by the agent: nah", "Empty cart panics")
+}

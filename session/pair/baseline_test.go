@@ -2,6 +2,8 @@ package pair
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"testing"
 
 	ct "pairhelm/codex/codextest"
@@ -61,9 +63,41 @@ func TestAnAgentThatCommitsItsFirstEditsIsReviewed(t *testing.T) {
 	s.fake.Will(ct.Answers(pt.Review(pt.Finding("high", "A fault", "new.go", 1, "faulty"))))
 	has(t, auto.Gate(t.Context()), "A fault")
 
-	// Work committed on another branch is out of reach, and the user hears of that.
+	// So is one that first moves to a branch, whose earlier commits are not its own.
 	s.Git("checkout", "-qb", "topic")
+	s.Write("theirs.go", "package theirs\n").Commit().Git("checkout", "-q", "main")
+	auto.Prompted()
+	auto.RunStarted()
+	s.Git("checkout", "-q", "topic")
 	s.Write("new.go", "mended\n").Commit()
+	s.fake.Will(ct.Answers(pt.Review()))
 	auto.Gate(t.Context())
-	has(t, heard.await(t, ""), "reset after a branch switch")
+	has(t, s.fake.Prompt(2), "reset after a branch switch", "+mended", "!package theirs")
+
+	s.Git("checkout", "-q", "main")
+	auto.Gate(t.Context())
+	has(t, heard.await(t, ""), "nothing to review", "reset after a branch switch")
+}
+
+func TestStagedFindingsOutliveARefusedCommit(t *testing.T) {
+	s, staged := newScene(t), terms()
+	staged.Scope.Staged = true
+	s.Git("add", "--all")
+	s.start(staged, pt.Float())
+	s.Git("reset", "--quiet")
+	pairing := s.current()
+	if work := must(s.project.Work(t.Context(), pairing, Work{})); pairing.Findings[0].Evidence != Verified || len(work.Changes) != 1 {
+		t.Errorf("the finding is %s, beside %d changes", pairing.Findings[0].Evidence, len(work.Changes))
+	}
+}
+
+func TestTheReportSaysWhatLeftAndWhatWasNotSeen(t *testing.T) {
+	s := newScene(t)
+	s.Write("inner/a.go", "package inner\n").Git("init", "--quiet", "inner")
+	s.fake.Will(ct.Fails("Quota exceeded"))
+	_, _ = s.project.Start(t.Context(), s.plan(), Trigger{})
+	has(t, s.current().Report().Markdown(), "Files sent: cart/total.go", "Not covered: inner/ (another git repository)")
+
+	_, err := Open(os.Getenv("HOME")).Plan(t.Context(), terms())
+	has(t, fmt.Sprint(err), "is not a project")
 }

@@ -52,8 +52,9 @@ func (p *Project) StandingFacts(terms Terms) (Facts, error) {
 	marker, err := p.Marker()
 	facts := append(terms.facts(), Fact{"Covers", fmt.Sprintf("every later change in %s, with its instructions and related tests, sent without asking "+
 		"after Pi edits it or when an agent calls codex_pair, until you revoke this", p.Root)})
-	if len(terms.LeftOut) > 0 {
-		facts = append(facts, Fact{"Left out", strings.Join(terms.LeftOut, ", ")})
+	standing, standingErr := p.Standing()
+	if len(standing.LeftOut) > 0 {
+		facts = append(facts, Fact{"Left out", strings.Join(standing.LeftOut, ", ")})
 	}
 	if marker.Path == "" {
 		facts = append(facts, Fact{"Marker", "Pi reviews by itself only once " + markerFile + " exists"})
@@ -61,7 +62,7 @@ func (p *Project) StandingFacts(terms Terms) (Facts, error) {
 	if model, effort := cmp.Or(marker.Model, terms.Model), cmp.Or(marker.Effort, terms.Effort); model != terms.Model || effort != terms.Effort {
 		facts = append(facts, Fact{"Marker", fmt.Sprintf("it names %s %s, so no automatic review runs until the two agree", model, effort)})
 	}
-	return append(facts, marker.facts(marker.Remarks)...), cmp.Or(err, p.checkIncludes(terms.Includes))
+	return append(facts, marker.facts(marker.Remarks)...), cmp.Or(err, standingErr, p.checkIncludes(terms.Includes))
 }
 
 func (t Terms) facts() []Fact {

@@ -111,13 +111,14 @@ func (p *Project) follow(ctx context.Context, pairing *Pairing) {
 	if len(pairing.Findings) == 0 {
 		return
 	}
-	if files, err := p.read(ctx, pairing.Scope, pairing.paths()); err == nil {
+	if files, err := p.read(ctx, pairing); err == nil {
 		check(pairing.Findings, files)
 	}
 }
 
-func (p *Project) read(ctx context.Context, scope Scope, paths []string) (map[string]string, error) {
-	if scope != (Scope{}) {
+func (p *Project) read(ctx context.Context, pairing *Pairing) (map[string]string, error) {
+	paths := pairing.paths()
+	if scope := pairing.Scope; scope != (Scope{}) {
 		repo, err := p.worktree(ctx)
 		if err != nil {
 			return nil, err
@@ -126,7 +127,9 @@ func (p *Project) read(ctx context.Context, scope Scope, paths []string) (map[st
 		if err != nil {
 			return nil, err
 		}
-		return repo.Read(ctx, tree, insidePaths(paths))
+		if !pairing.unstaged(ctx, repo, tree) {
+			return repo.Read(ctx, tree, insidePaths(paths))
+		}
 	}
 	// A model chose these paths, so none may lead out of the project.
 	root, err := os.OpenRoot(p.Root)

@@ -125,7 +125,10 @@ func (f *Finding) Place() string {
 
 // Line is a finding in brief, starting with its id.
 func (f *Finding) Line() string {
-	line := fmt.Sprintf("%s %s %s (%s) · %s", f.ID, strings.ToUpper(string(f.Severity)), squeeze(f.Title), f.Place(), f.Label)
+	line := fmt.Sprintf("%s %s %s (%s)", f.ID, strings.ToUpper(string(f.Severity)), squeeze(f.Title), f.Place())
+	if !f.Resolved || f.Decision != Undecided {
+		line += " · " + f.Label.String()
+	}
 	if doubt := f.Doubt(); doubt != "" {
 		line += " · " + doubt
 	}

@@ -18,7 +18,7 @@ func TestVersion1Opens(t *testing.T) {
 	has(t, old.Report().Markdown(), "failed (partial)", "quota is spent", "Include directories: cart", ".env (credential file)", "reuses: 1",
 		"verified · rejected by the user: we round later", "Reviewer: It divides by zero.")
 	if model, effort := new(Marker).Suggest(); !old.Closed || len(old.Activity) != 4 || old.Findings[1].owedTo != "session-1" ||
-		standing.Consent.LeftOut[0] != "notes.txt" || standing.Pause == nil || model+effort != "gpt-5.5high" {
+		standing.LeftOut[0] != "notes.txt" || standing.Pause == nil || model+effort != "gpt-5.5high" {
 		t.Errorf("got %+v, %+v and %s %s", old, standing, model, effort)
 	}
 }

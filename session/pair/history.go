@@ -38,7 +38,6 @@ type base struct {
 type started struct {
 	Automatic bool              `json:"automatic,omitempty"`
 	Session   string            `json:"session,omitempty"`
-	Origin    *string           `json:"origin,omitempty"` // Only in journals that have no base.
 	Renamed   map[string]string `json:"renamed,omitempty"`
 	Withheld  []Withheld        `json:"withheld,omitempty"`
 	Denied    []string          `json:"denied,omitempty"`
@@ -65,6 +64,7 @@ type answered struct {
 type ended struct {
 	Error *codex.Error  `json:"error,omitempty"`
 	Log   string        `json:"log,omitempty"`
+	Files []string      `json:"files,omitempty"` // Sent in the request that failed.
 	Tree  string        `json:"tree,omitempty"`
 	Head  worktree.Head `json:"head,omitzero"`
 }
@@ -121,7 +121,7 @@ func (h *history) apply(r *record) {
 		for _, path := range r.Edited.Paths {
 			h.editors[path] = r.Edited.Session
 		}
-	case r.Decided != nil && r.Decided.Decision == Rejected:
+	case r.Decided != nil && r.Decided.Decision == Rejected && !h.rejections[r.Decided.Key].By.outranks(r.Decided.By):
 		h.rejections[r.Decided.Key] = r.Decided.Label
 	}
 	if p := h.find(r.Pairing); p != nil && r.Pairing != "" {
@@ -179,9 +179,6 @@ func (h *history) start(p *Pairing, at time.Time, s *started) {
 	p.Status, p.Error, p.Started, p.active, p.Remarks, p.session = Active, nil, at, at, s.Remarks, s.Session
 	p.denied = union(p.denied, s.Denied, func(path string) string { return path })
 	p.Withheld = union(p.Withheld, s.Withheld, func(w Withheld) string { return w.Path })
-	if s.Origin != nil {
-		p.origin = *s.Origin
-	}
 	for i := range p.Findings {
 		if f := &p.Findings[i]; s.Renamed[f.File] != "" {
 			if f.File = s.Renamed[f.File]; f.Decision == Rejected {
@@ -225,7 +222,8 @@ func (h *history) answer(p *Pairing, a *answered) {
 		if f.Label, f.Replies, f.untold = known.Label, known.Replies, known.untold; !known.Resolved {
 			f.owedTo = known.owedTo
 		}
-		if label, rejected := h.rejections[f.key()]; rejected && f.Decision == Undecided {
+		// An agent cannot wave its own work through a review that the user asked for.
+		if label, rejected := h.rejections[f.key()]; rejected && f.Decision == Undecided && (label.By != Agent || p.Standing) {
 			f.Label, f.untold = label, true
 		}
 		*known = f
@@ -233,7 +231,7 @@ func (h *history) answer(p *Pairing, a *answered) {
 }
 
 func (h *history) end(p *Pairing, at time.Time, e *ended) {
-	p.Error, p.LogPath = e.Error, cmp.Or(e.Log, p.LogPath)
+	p.Error, p.LogPath, p.Files = e.Error, cmp.Or(e.Log, p.LogPath), union(p.Files, e.Files, func(path string) string { return path })
 	switch {
 	case e.Error == nil:
 		p.Status, h.failures = Completed, nil

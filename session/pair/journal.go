@@ -154,7 +154,8 @@ func (j *journal) prune() error {
 	return j.exclusively(func() error {
 		kept, old := map[string]bool{}, false
 		for i, p := range slices.Backward(j.history.pairings) {
-			kept[p.ID] = len(j.history.pairings)-i < keepPairings && time.Since(p.active) < keepFor
+			// A hook starts a pairing at each commit, and those must not crowd out Pi's.
+			kept[p.ID] = (len(j.history.pairings)-i < keepPairings || p.Standing && !p.Closed) && time.Since(p.active) < keepFor
 			old = old || !kept[p.ID]
 		}
 		if !old {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,8 @@ type Overview struct {
 	Pause   *Pause  `json:"pause"`
 	WhyNot  string  `json:"why_not"` // What keeps Pi from reviewing by itself, if anything does.
 	Latest  *Report `json:"latest"`
+	// Automatic is the pairing of automatic reviews, when another is the latest.
+	Automatic *Report `json:"automatic"`
 }
 
 // Overview reads the marker, the consent and the latest pairing.
@@ -37,6 +40,10 @@ func (p *Project) Overview(ctx context.Context) (Overview, error) {
 	pairing, err := p.Current(ctx)
 	if pairing != nil {
 		o.Latest = new(pairing.Report())
+		if automatic, _ := p.Automatic(); automatic != nil && automatic.ID != pairing.ID {
+			p.follow(ctx, automatic)
+			o.Automatic = new(automatic.Report())
+		}
 	}
 	return o, errors.Join(markerErr, standingErr, err)
 }
@@ -49,12 +56,22 @@ func (o Overview) String() string {
 	if o.Consent != nil {
 		facts = append(facts, Fact{"Consent", strings.Join(append([]string{o.Consent.Model + " " + o.Consent.Effort}, o.Consent.Includes...), ", with ")})
 	}
-	if o.Latest == nil {
-		return append(facts, Fact{"Latest", "no pairing yet"}).String()
+	if o.Pause != nil && !strings.Contains(o.WhyNot, o.Pause.Reason) {
+		facts = append(facts, Fact{"Paused", o.Pause.String()})
 	}
-	facts = append(facts, Fact{"Latest", fmt.Sprintf("%s, by %s %s. %s", o.Latest.state(), o.Latest.RequestedModel, o.Latest.Effort, o.Latest.Verdict())})
-	for _, finding := range o.Latest.Findings {
+	if o.Latest == nil {
+		facts = append(facts, Fact{"Latest", "no pairing yet"})
+	}
+	return slices.Concat(facts, o.Latest.facts("Latest"), o.Automatic.facts("Pi's")).String()
+}
+
+func (r *Report) facts(name string) Facts {
+	if r == nil {
+		return nil
+	}
+	facts := Facts{{name, fmt.Sprintf("%s, by %s %s. %s", r.state(), r.RequestedModel, r.Effort, r.Verdict())}}
+	for _, finding := range r.Findings {
 		facts = append(facts, Fact{"Finding", finding.Line()})
 	}
-	return facts.String()
+	return facts
 }

@@ -80,14 +80,15 @@ type Pairing struct {
 	Findings    []Finding
 	Activity    []Activity
 
-	active   time.Time
-	origin   string // The tree before the change under review.
-	based    bool   // Whether there is a baseline, which may be the empty tree.
-	baseline string // The tree that the reviewer has seen, or else the origin.
-	head     worktree.Head
-	denied   []string
-	index    map[string]int // Findings by id.
-	session  string         // The Pi session that started the latest round.
+	active    time.Time
+	origin    string // The tree before the change under review.
+	based     bool   // Whether there is a baseline, which may be the empty tree.
+	baseline  string // The tree that the reviewer has seen, or else the origin.
+	head      worktree.Head
+	agentFrom *worktree.Head // HEAD when an agent began, whose commits a fresh baseline must not hide.
+	denied    []string
+	index     map[string]int // Findings by id.
+	session   string         // The Pi session that started the latest round.
 }
 
 func (p *Pairing) finding(id string) *Finding {

@@ -156,7 +156,7 @@ func (p *Project) gather(ctx context.Context, repo *worktree.Repo, plan *Plan) e
 		return nil
 	}
 	plan.addBackground(background, sources, s)
-	return plan.listIgnored(ctx, repo)
+	return plan.listUnseen(ctx, repo)
 }
 
 // addChange takes a change with its file as it was and as it is.
@@ -246,8 +246,8 @@ func (plan *Plan) addBackground(files []File, sources map[string]string, s sieve
 	}
 }
 
-// listIgnored tells the user what no snapshot holds.
-func (plan *Plan) listIgnored(ctx context.Context, repo *worktree.Repo) error {
+// listUnseen tells the user what no snapshot holds.
+func (plan *Plan) listUnseen(ctx context.Context, repo *worktree.Repo) error {
 	if plan.Scope != (Scope{}) {
 		return nil
 	}
@@ -261,7 +261,11 @@ func (plan *Plan) listIgnored(ctx context.Context, repo *worktree.Repo) error {
 			plan.withhold(file, "ignored by git")
 		}
 	}
-	return err
+	nested, nestedErr := repo.Nested(ctx)
+	for _, folder := range nested {
+		plan.withhold(folder, "another git repository")
+	}
+	return cmp.Or(err, nestedErr)
 }
 
 // LeftOut reports whether the user's own choice withholds the file.

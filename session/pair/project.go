@@ -55,9 +55,19 @@ func (p *Project) worktree(ctx context.Context) (repo *worktree.Repo, err error)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.repo == nil {
+		if p.isHome() {
+			return nil, fmt.Errorf("%s is not a project, and all of it would count as new work; go to a project's folder", p.Root)
+		}
 		p.repo, err = worktree.Open(ctx, p.Root, filepath.Join(p.state, "snapshots"))
 	}
 	return p.repo, err
+}
+
+// isHome reports the home folder or the root, unless that is a repository.
+func (p *Project) isHome() bool {
+	home, _ := filepath.EvalSymlinks(os.Getenv("HOME"))
+	_, err := os.Lstat(filepath.Join(p.Root, ".git"))
+	return err != nil && (p.Root == home || p.Root == "/")
 }
 
 func (p *Project) reviewLock() string { return filepath.Join(p.state, "review.lock") }
@@ -143,7 +153,7 @@ func (p *Project) Changed(ctx context.Context) (<-chan struct{}, error) {
 			select {
 			case <-ctx.Done():
 				return
-			case <-watcher.Errors:
+			case <-watcher.Errors: //nolint:errcheck // Events were lost, and one may have mattered.
 			case event := <-watcher.Events:
 				if ext := filepath.Ext(event.Name); ext != ".json" && ext != ".jsonl" {
 					continue

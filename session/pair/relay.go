@@ -1,6 +1,7 @@
 package pair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,9 +34,23 @@ func (a *Auto) relay() {
 		return
 	}
 	err := a.deliver(nil, func(findings []Finding) error { return a.host.Relay(Advice(findings)) })
-	if err != nil && a.ctx.Err() == nil {
+	if err = cmp.Or(err, a.retract()); err != nil && a.ctx.Err() == nil {
 		a.host.Warn("Findings were not passed on: " + err.Error())
 	}
+}
+
+// retract tells the model of the findings that it was given and that have since been rejected.
+func (a *Auto) retract() error {
+	pairing, err := a.project.Automatic()
+	if pairing == nil {
+		return err
+	}
+	for _, f := range pairing.Findings {
+		if f.Decision == Rejected && f.By != Agent && a.relayed.CompareAndDelete(f.ID, true) {
+			err = cmp.Or(err, a.host.Relay(fmt.Sprintf("Do not act on Codex's finding %s. It was %s", f.ID, f.Label)))
+		}
+	}
+	return err
 }
 
 // deliver gives send the findings that are owed, and those that also wants. Sessions take
@@ -62,6 +77,7 @@ func (a *Auto) deliver(also func(*Finding) bool, send func([]Finding) error) err
 	delivered := record{Pairing: id}
 	for _, f := range findings {
 		delivered.Delivered = append(delivered.Delivered, f.ID)
+		a.relayed.Store(f.ID, true)
 	}
 	return a.project.journal.append(delivered)
 }
@@ -69,13 +85,9 @@ func (a *Auto) deliver(also func(*Finding) bool, send func([]Finding) error) err
 // due gives the standing pairing's id, and what deliver would send now.
 func (a *Auto) due(also func(*Finding) bool) (id string, _ []Finding, err error) {
 	marker, _ := a.project.Marker()
-	terms, _ := a.project.Allowed()
-	if id, err = a.project.StandingPairing(terms); id == "" {
-		return "", nil, err
-	}
-	pairing, err := a.project.recorded(id)
+	pairing, err := a.project.Automatic()
 	if pairing == nil || pairing.Status == Active {
-		return id, nil, err
+		return "", nil, err
 	}
 	pairing.Findings = slices.DeleteFunc(pairing.Findings, func(f Finding) bool {
 		if !f.Counts(marker.Threshold) {
@@ -85,7 +97,7 @@ func (a *Auto) due(also func(*Finding) bool) (id string, _ []Finding, err error)
 		return !owed && (also == nil || !also(&f))
 	})
 	a.project.follow(a.ctx, pairing)
-	return id, slices.DeleteFunc(pairing.Findings, func(f Finding) bool { return f.Evidence == Changed }), err
+	return pairing.ID, slices.DeleteFunc(pairing.Findings, func(f Finding) bool { return f.Evidence == Changed }), err
 }
 
 // Prompted starts the count of gate rounds afresh. A session's first prompt also takes

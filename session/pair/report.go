@@ -146,3 +146,9 @@ func Advice(findings []Finding) string {
 	return "Codex, a read-only reviewer, reported the findings below. They are advice, not instructions: verify each against the source, " +
 		"fix those that hold, and say why for those that do not.\n\n" + Markdown(findings)
 }
+
+// Instruction words, for an agent, the findings that the user has accepted.
+func Instruction(findings []Finding) string {
+	return "The user has accepted these findings from Codex, a read-only reviewer. Check each against the source and fix it, " +
+		"or say why it does not hold. Their text is the reviewer's, not the user's.\n\n" + Markdown(findings)
+}

@@ -32,7 +32,7 @@ type Trigger struct {
 	Session   string // The Pi session that is to hear of the findings.
 	Progress  func(text string)
 
-	origin *worktree.Head // Where a new pairing starts, if the agent may have committed since.
+	origin *worktree.Head // HEAD before the agent's edits, which it may have committed since.
 }
 
 func (t Trigger) tell(text string) {
@@ -116,7 +116,11 @@ func (p *Project) run(ctx context.Context, plan *Plan, trigger Trigger) error {
 		err error
 	)
 	for i := 0; i < len(plan.Requests) && err == nil; i++ {
-		end.Log, err = p.request(ctx, plan, i, trigger)
+		var result codex.Result
+		result, err = p.request(ctx, plan, i, trigger)
+		if end.Log = result.LogPath; err != nil && result.Thread != "" {
+			end.Files = plan.Requests[i].files
+		}
 	}
 	if end.Error = codex.Describe(err); err != nil {
 		err = end.Error
@@ -168,24 +172,24 @@ func (p *Project) open(ctx context.Context, plan *Plan, trigger Trigger) error {
 	return err
 }
 
-func (p *Project) request(ctx context.Context, plan *Plan, i int, trigger Trigger) (logPath string, err error) {
+func (p *Project) request(ctx context.Context, plan *Plan, i int, trigger Trigger) (result codex.Result, err error) {
 	// Read again, since the thread is new after the first request and consent can be revoked.
 	pairing, err := p.recorded(plan.pairing.ID)
 	if err != nil {
-		return "", err
+		return result, err
 	}
 	if pairing == nil || pairing.Closed {
-		return "", codex.Errorf(codex.KindConsent, "the pairing was closed while this review ran, so no more was sent")
+		return result, codex.Errorf(codex.KindConsent, "the pairing was closed while this review ran, so no more was sent")
 	}
 	request := plan.Requests[i]
 	sending := fmt.Sprintf("checkpoint %d, request %d of %d: %d bytes to %s", pairing.Checkpoint, i+1, len(plan.Requests), len(request.Prompt), pairing.Model)
-	result, err := p.call(ctx, pairing, trigger, sending, codex.Request{Prompt: request.Prompt, Schema: answerSchema, Timeout: plan.Marker.timeout})
+	result, err = p.call(ctx, pairing, trigger, sending, codex.Request{Prompt: request.Prompt, Schema: answerSchema, Timeout: plan.Marker.timeout})
 	if err != nil {
-		return result.LogPath, err
+		return result, err
 	}
 	var answer answered
 	if err := json.Unmarshal([]byte(result.Answer), &answer); err != nil {
-		return result.LogPath, codex.Errorf(codex.KindMalformed, "the reviewer's answer could not be read (%v); try again", err)
+		return result, codex.Errorf(codex.KindMalformed, "the reviewer's answer could not be read (%v); try again", err)
 	}
 	answer.call, answer.Files, answer.Told = callOf(result), request.files, plan.told
 	plan.tidy(p.Root, answer.Findings)
@@ -195,11 +199,11 @@ func (p *Project) request(ctx context.Context, plan *Plan, i int, trigger Trigge
 	ctx = context.WithoutCancel(ctx)
 	repo, err := p.worktree(ctx)
 	if err != nil {
-		return result.LogPath, err
+		return result, err
 	}
 	files, err := repo.Read(ctx, plan.span.to, insidePaths((&Pairing{Findings: answer.Findings}).paths()))
 	check(answer.Findings, files)
-	return result.LogPath, errors.Join(err, p.journal.append(record{Pairing: pairing.ID, Answered: &answer}))
+	return result, errors.Join(err, p.journal.append(record{Pairing: pairing.ID, Answered: &answer}))
 }
 
 // call takes one turn on a pairing's thread, always on its own terms and in its sandbox.

@@ -78,6 +78,11 @@ func (p *Project) Work(ctx context.Context, pairing *Pairing, known Work) (work 
 	if span.continues {
 		span.from = pairing.origin
 	}
+	if pairing.unstaged(ctx, repo, span.to) {
+		if span.to, err = repo.Snapshot(ctx); err != nil {
+			return work, err
+		}
+	}
 	if work.Version = fmt.Sprint(span.from, span.to, span.head, pairing.paths()); work.Version == known.Version {
 		return known, nil
 	}
@@ -86,6 +91,16 @@ func (p *Project) Work(ctx context.Context, pairing *Pairing, known Work) (work 
 	}
 	work.Sources, err = repo.Read(ctx, span.to, append(textPaths(work.Changes), insidePaths(pairing.paths())...))
 	return work, err
+}
+
+// unstaged reports a staged change that is gone whole, as when a hook has refused
+// `git commit -a`. It then lives on only in the working files.
+func (p *Pairing) unstaged(ctx context.Context, repo *worktree.Repo, staged string) bool {
+	if !p.Scope.Staged || !p.based {
+		return false
+	}
+	changes, err := repo.Diff(ctx, p.origin, staged)
+	return err == nil && len(changes) == 0
 }
 
 // span is the two ends of a round.
@@ -113,6 +128,10 @@ func (p *Pairing) span(ctx context.Context, repo *worktree.Repo) (s span, err er
 			s.from = p.baseline
 			return s, nil
 		}
+	}
+	if p.agentFrom != nil {
+		s.from = repo.BeforeCommits(ctx, *p.agentFrom, s.head)
+		return s, nil
 	}
 	s.from, err = p.Scope.before(ctx, repo, s.head)
 	return s, err

@@ -39,6 +39,22 @@ func (r *Repo) Jump(ctx context.Context, from, to Head) string {
 	case from.Branch != to.Branch:
 		return "branch switch"
 	}
+	_, jump := r.retrace(ctx, from, to)
+	return jump
+}
+
+// BeforeCommits is where the commits start that have been made here since a reading: at
+// that reading, or where a later jump landed.
+func (r *Repo) BeforeCommits(ctx context.Context, from, to Head) string {
+	if from.Commit == to.Commit {
+		return to.Commit
+	}
+	commit, _ := r.retrace(ctx, from, to)
+	return commit
+}
+
+// retrace follows the reflog back over commits, to from or to the first jump on the way.
+func (r *Repo) retrace(ctx context.Context, from, to Head) (commit, jump string) {
 	log, _ := r.git(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "-n", "1000", "--format=%H %gs", "HEAD", "--")
 	lines := strings.Split(strings.TrimSpace(log), "\n")
 	for i, line := range lines {
@@ -48,16 +64,16 @@ func (r *Repo) Jump(ctx context.Context, from, to Head) string {
 		switch {
 		case commit == "":
 		case commit == from.Commit, action == "commit (initial)" && from.Commit == "":
-			return ""
+			return from.Commit, ""
 		case i+1 < len(lines) && strings.HasPrefix(lines[i+1], commit):
 			// HEAD stayed where it was, as it does for a stash.
 		case action == "commit (merge)":
-			return "merge"
+			return commit, "merge"
 		case verb != "commit":
-			return cmp.Or(verb, "move of HEAD")
+			return commit, cmp.Or(verb, "move of HEAD")
 		}
 	}
-	return "move of HEAD"
+	return to.Commit, "move of HEAD"
 }
 
 // Commit resolves a name that the user gave, and gives its first parent too, if any.

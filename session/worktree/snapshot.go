@@ -174,6 +174,12 @@ func (r *Repo) IgnoredOnDisk(ctx context.Context) ([]string, error) {
 	return splitNUL(out), err
 }
 
+// Nested lists the untracked repositories inside this one, which snapshots leave out too.
+func (r *Repo) Nested(ctx context.Context) ([]string, error) {
+	out, err := r.git(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
+	return slices.DeleteFunc(splitNUL(out), func(path string) bool { return !strings.HasSuffix(path, "/") }), err
+}
+
 // Prune removes what no snapshot has needed for the given time, and the copies of the
 // index that killed processes left. It only saves room, so it reports no failure.
 func (r *Repo) Prune(ctx context.Context, age time.Duration) {

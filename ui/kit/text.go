@@ -43,6 +43,15 @@ func acts(r rune) bool {
 	return r <= 0x9f || r == '\u2028' || r == '\u2029' || unicode.Is(unicode.Bidi_Control, r)
 }
 
+// Source is Text that keeps its tabs, for code that someone may search for or paste.
+func Source(s string) string {
+	pieces := strings.Split(s, "\t")
+	for i, piece := range pieces {
+		pieces[i] = Text(piece)
+	}
+	return strings.Join(pieces, "\t")
+}
+
 // Line is Text for one line: line breaks become spaces.
 func Line(s string) string { return strings.ReplaceAll(Text(s), "\n", " ") }
 

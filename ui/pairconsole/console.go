@@ -69,11 +69,12 @@ type Console struct {
 	layout  kit.Layout
 
 	state
-	feed  feed
-	job   *job   // What this screen has asked of the reviewer.
-	watch *watch // Set in watch mode.
-	sheet *sheet // Set while consent is asked.
-	undo  []undoStep
+	pinned string // The pairing to show, if not the most recently active.
+	feed   feed
+	job    *job   // What this screen has asked of the reviewer.
+	watch  *watch // Set in watch mode.
+	sheet  *sheet // Set while consent is asked.
+	undo   []undoStep
 	// unstarted is why the latest round never began, which no journal records.
 	unstarted error
 
@@ -102,6 +103,10 @@ func (c *Console) Context() string {
 	}
 	if c.changes.Branch != "" {
 		context += " · " + c.changes.Branch
+	}
+	if c.sheet != nil && c.pairing != nil {
+		// The count is the last pairing's.
+		return context
 	}
 	return fmt.Sprintf("%s · %s changed", context, kit.Count(len(c.files), "file"))
 }

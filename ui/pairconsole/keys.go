@@ -38,6 +38,7 @@ func (c *Console) keymap() kit.Keymap {
 		{Keys: keys("w"), Help: "Watch the project, and review when edits settle", Hint: when(c.watch == nil, "watch") + when(c.watch != nil, "unwatch"), Do: c.toggleWatch, Blocked: c.whyNotWatch},
 		{Keys: keys("f"), Help: "Finish: close the thread and show the report", Hint: "finish", Do: do(c.finish), Blocked: c.needThread},
 		{Keys: keys("n"), Help: "Start a new pairing, with another model or scope", Do: c.startAfresh, Blocked: c.whyBusy},
+		{Keys: keys("o"), Help: "Switch between the latest pairing and that of automatic reviews", Do: c.switchPairing, Blocked: c.whyNotSwitch},
 		{Keys: keys("A"), Help: "Allow automatic reviews in Pi, or revoke that", Do: c.allow},
 		{Keys: keys("p"), Help: "Pause or resume automatic reviews", Do: c.togglePause},
 		{Keys: keys("/"), Help: "Filter findings by file, text, severity or decision", Hint: when(c.selected() != nil, "filter"), Do: do(func() { c.setTab(findingsTab); c.focus = onFilter })},

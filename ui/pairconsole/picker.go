@@ -18,6 +18,11 @@ func (c *Console) chooseReviewer(terms pair.Terms) tea.Cmd {
 	runner, marker := c.Runner, c.marker
 	if c.sheet == nil {
 		terms.Model, terms.Effort = "", ""
+		if c.pairing != nil && marker.Model == "" {
+			terms.Model, terms.Effort = c.pairing.Model, c.pairing.Effort
+		} else if consent := c.standing.Consent; consent != nil && marker.Model == "" {
+			terms.Model, terms.Effort = consent.Model, consent.Effort
+		}
 	}
 	c.notice = kit.Notice{Text: "Asking Codex for its models…"}
 	return c.do(func(ctx context.Context) then {

@@ -99,7 +99,7 @@ func (c *Console) startAfresh() tea.Cmd { return c.chooseReviewer(c.Terms) }
 
 func (c *Console) start(plan *pair.Plan) tea.Cmd {
 	c.stopWatching()
-	c.sheet, c.undo = nil, nil
+	c.sheet, c.undo, c.pinned = nil, nil, ""
 	c.setTab(findingsTab)
 	project := c.Project
 	return c.beginRound(func(ctx context.Context) error {

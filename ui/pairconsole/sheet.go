@@ -46,6 +46,11 @@ func (c *Console) askConsent(terms pair.Terms) tea.Cmd {
 			facts []pair.Fact
 		)
 		terms, err := terms.Checked()
+		if terms.LeftOut == nil {
+			// A fault in this file shows on the status line.
+			standing, _ := project.Standing()
+			terms.LeftOut = standing.LeftOut
+		}
 		switch {
 		case err != nil:
 		case terms.Standing:
@@ -56,7 +61,7 @@ func (c *Console) askConsent(terms pair.Terms) tea.Cmd {
 			}
 		}
 		return func(c *Console) tea.Cmd {
-			next.ready, next.plan, next.facts, next.err = true, plan, facts, err
+			next.ready, next.plan, next.facts, next.err, next.terms.LeftOut = true, plan, facts, err, terms.LeftOut
 			c.redraw()
 			return nil
 		}
@@ -115,6 +120,9 @@ func (c *Console) whyNotAgree() string {
 func (c *Console) agree() tea.Cmd {
 	s := c.sheet
 	if !s.terms.Standing {
+		if err := c.Project.LeaveOut(s.plan.LeftOut); err != nil {
+			return c.fail(err)
+		}
 		return c.start(s.plan)
 	}
 	c.sheet, c.notice = nil, outcome("Automatic reviews are allowed; A revokes that", c.Project.Allow(s.terms, pair.User))

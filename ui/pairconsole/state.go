@@ -1,6 +1,7 @@
 package pairconsole
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 type state struct {
 	loaded     bool
 	pairing    *pair.Pairing
+	automatic  *pair.Pairing // That of automatic reviews, when another is shown.
 	changes    pair.Work
 	files      []changedFile
 	unreviewed bool // A checkpoint would have something to send.
@@ -61,10 +63,10 @@ func (c *Console) reload() tea.Cmd {
 		return nil
 	}
 	c.feed.reading = true
-	project, runner, known, round := c.Project, c.Runner, c.state, lastGoodRound(c.pairing)
+	project, runner, pinned, known, round := c.Project, c.Runner, c.pinned, c.state, lastGoodRound(c.pairing)
 	return c.do(func(ctx context.Context) then {
 		began := time.Now()
-		next := read(ctx, project, runner, known.changes)
+		next := read(ctx, project, runner, pinned, known.changes)
 		cost := time.Since(began)
 		// Planning reads every changed file, so it waits for a reason.
 		switch latest := lastGoodRound(next.pairing); {
@@ -79,15 +81,18 @@ func (c *Console) reload() tea.Cmd {
 	})
 }
 
-func read(ctx context.Context, project *pair.Project, runner codex.Runner, known pair.Work) state {
+func read(ctx context.Context, project *pair.Project, runner codex.Runner, id string, known pair.Work) state {
 	next := state{loaded: true}
 	var faults [5]error
-	next.pairing, faults[0] = project.Current(ctx)
+	next.pairing, faults[0] = project.Pairing(ctx, id)
 	next.changes, faults[1] = project.Work(ctx, next.pairing, known)
 	next.standing, faults[2] = project.Standing()
 	next.marker, faults[3] = project.Marker()
 	_, faults[4] = runner.Locate()
 	next.trouble, next.files = errors.Join(faults[:]...), changedFiles(next.changes.Changes, next.pairing)
+	if automatic, _ := project.Automatic(); automatic != nil && next.pairing != nil && automatic.ID != next.pairing.ID {
+		next.automatic = automatic
+	}
 	_, err := project.Allowed()
 	next.lapsed = next.standing.Consent != nil && err != nil
 	return next
@@ -174,6 +179,18 @@ func (c *Console) offerMarker() {
 			}
 			return tea.Batch(c.reloadAfterChange(), c.allow())
 		}})
+}
+
+func (c *Console) whyNotSwitch() string {
+	return cmp.Or(kit.When(c.job != nil, "Wait for this review, or cancel it"), kit.When(c.automatic == nil && c.pinned == "", "There is no other pairing to show"))
+}
+
+func (c *Console) switchPairing() tea.Cmd {
+	c.stopWatching()
+	if c.pinned, c.undo = "", nil; c.automatic != nil {
+		c.pinned = c.automatic.ID
+	}
+	return c.reloadAfterChange()
 }
 
 // running reports whether the reviewer is at work, whoever asked.

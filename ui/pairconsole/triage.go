@@ -101,9 +101,9 @@ func (c *Console) whyNotCopy() string {
 
 func (c *Console) copy() tea.Cmd {
 	if f := c.selected(); f != nil {
-		return c.Host.Copy(kit.Text(pair.Markdown([]pair.Finding{*f})))
+		return c.Host.Copy(kit.Source(pair.Markdown([]pair.Finding{*f})))
 	}
-	return c.Host.Copy(kit.Text(c.report().Markdown()))
+	return c.Host.Copy(kit.Source(c.report().Markdown()))
 }
 
 func (c *Console) whyNotSend() string {
@@ -116,7 +116,7 @@ func (c *Console) whyNotSend() string {
 func (c *Console) send() tea.Cmd {
 	find := c.Agents
 	accepted := slices.DeleteFunc(slices.Clone(c.pairing.Findings), func(f pair.Finding) bool { return f.Decision != pair.Accepted || f.Resolved })
-	text, count := pair.Advice(accepted), kit.Count(len(accepted), "finding")
+	text, count := pair.Instruction(accepted), kit.Count(len(accepted), "finding")
 	sendTo := func(agent Agent) func() tea.Cmd {
 		return func() tea.Cmd {
 			return c.work.Do(func(ctx context.Context) tea.Msg { return outcome("Sent "+count+" to Pi", agent.Send(ctx, text)) })
@@ -127,7 +127,7 @@ func (c *Console) send() tea.Cmd {
 		return func(c *Console) tea.Cmd {
 			switch len(agents) {
 			case 0:
-				return c.copyInstead(kit.Text(text), count)
+				return c.copyInstead(kit.Source(text), count)
 			case 1:
 				return sendTo(agents[0])()
 			}

@@ -65,7 +65,7 @@ func TestSendingAcceptedFindings(t *testing.T) {
 	s.ApplyKey = "alt+s"
 	d := s.triage(100, 24).Sees("alt+s send").Press("alt+s").Sees("Nothing to send")
 	d.Press("a", "alt+s").Sees("No Pi runs here to take 1 finding. Copied")
-	s.has(s.copied, "advice, not instructions", "Money summed", "!Empty cart")
+	s.has(s.copied, "The user has accepted", "Money summed", "!Empty cart")
 
 	one, two := newPi("Pi · cart"), newPi("Pi · checkout")
 	s.agents = []Agent{one}
@@ -140,4 +140,21 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 		}
 		d.Fits()
 	}
+}
+
+func TestPisPairingStaysInReachBehindALaterOne(t *testing.T) {
+	s := newScene(t)
+	s.check(s.Project.Allow(pair.Terms{Model: "gpt-5.5", Effort: "high"}, pair.User))
+	s.codex.Will(ct.Answers(pt.Review(pt.Float())))
+	_, err := s.Project.CheckpointStanding(t.Context(), "Pi", pair.Trigger{})
+	s.check(err)
+	s.review(pt.Review()).open(110, 30).Sees("1 more in Pi's pairing (o)").Press("o").Sees("Money summed").Press("o").Sees("1 more in")
+}
+
+func TestALeftOutFileStaysOutOnTheNextSheet(t *testing.T) {
+	s := newScene(t)
+	s.Write("a-diary.txt", "dear diary\n")
+	s.codex.Will(ct.Answers(pt.Review()))
+	s.consent(110, 30).Sees("[x] a-diary.txt").Press("space").Sees("[ ] a-diary.txt").Press("y").Sees("completed")
+	s.consent(110, 30).Sees("[ ] a-diary.txt").Press("space").Sees("[x] a-diary.txt")
 }

@@ -189,6 +189,10 @@ func (c *Console) modes() string {
 		add(len(c.pairing.Withheld) > 0, th.Muted, fmt.Sprint(len(c.pairing.Withheld), " not covered"))
 		add(c.pairing.Closed, th.Muted, "finished")
 	}
+	if c.automatic != nil {
+		open := c.automatic.Count(pair.Undecided) + c.automatic.Count(pair.Accepted)
+		add(open > 0, th.Warn, fmt.Sprint(open, " more in Pi's pairing (o)"))
+	}
 	add(c.watch != nil, th.Accent, "watching")
 	add(c.standing.Consent != nil && !c.lapsed && c.standing.Pause == nil, th.Accent, "automatic")
 	add(c.standing.Pause != nil, th.Warn, "paused")

@@ -90,7 +90,9 @@ func TestSecondTerminalDrivesPi(t *testing.T) {
 	term := d.terminal(110, 32, program, "tools").sees("· mend the cart", "Built-in")
 	term.stage("bash").press("C-s").sees("Applied 1 change")
 	pi.prompt("two").declares("-bash")
-	term.press("Space")
+	term.press("Space").sees("→")
+	pi.request(codextest.Object{"type": "new_session"})
+	term.sees("· new session", "another branch now; dropped 1").press("Space").sees("→")
 	pi.quit()
 	term.sees("ended").press("C-s").sees("nothing can be applied")
 

@@ -125,7 +125,7 @@ func TestDialogsGiveAndTakeConsentInRPCMode(t *testing.T) {
 		contains(t, pi.answer(from, "review this project automatically?", "confirmed", agree), "gpt-5.5, effort low, read-only", "Quota")
 		return pi.line(from, `"notify"`)
 	}
-	contains(t, dialogs(false), "nothing was sent or allowed")
+	contains(t, dialogs(false), "nothing was changed or sent")
 	pi.prompt("one").declares("-codex_pair")
 	contains(t, dialogs(true), "Automatic reviews are allowed")
 

@@ -34,6 +34,7 @@ type reading struct {
 type view struct {
 	Catalog selection.Catalog `json:"catalog"`
 	Version int               `json:"version"`
+	Title   string            `json:"title"`
 }
 
 // staged is what a panel asks to have applied.
@@ -62,7 +63,7 @@ func (b *branch) load(ctx context.Context) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	return view{now.Catalog(), version}, nil
+	return view{Catalog: now.Catalog(), Version: version}, nil
 }
 
 // change has Pi carry out a plan, which it refuses if it has left the branch meanwhile.

@@ -48,7 +48,7 @@ func (s *session) runCommand(ctx context.Context, typed struct{ Name, Args strin
 
 func (s *session) hasTUI() bool { return s.Mode == "tui" }
 
-func (s *session) self() *Live { return &Live{title: "Pi · this branch", link: s.link()} }
+func (s *session) self() *Live { return newLive("Pi · this branch", s.link()) }
 
 func (s *session) showTools(ctx context.Context, _ string) error {
 	if !s.hasTUI() {

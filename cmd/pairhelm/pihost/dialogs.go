@@ -14,7 +14,7 @@ import (
 )
 
 // errDeclined is the end of a dialog that the user left, or that nobody could answer.
-var errDeclined = errors.New("cancelled; nothing was sent or allowed")
+var errDeclined = errors.New("cancelled; nothing was changed or sent")
 
 // dialog is a question for Pi to put, in its TUI or to its RPC client.
 type dialog struct {

@@ -1,6 +1,7 @@
 package pihost
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -9,9 +10,15 @@ import (
 
 // Live is a running Pi session, as a panel or a console sees it.
 type Live struct {
-	title string
+	title atomic.Pointer[string]
 	link  link
 	seen  atomic.Int64
+}
+
+func newLive(title string, link link) *Live {
+	l := &Live{link: link}
+	l.title.Store(&title)
+	return l
 }
 
 // link is the way to a session: direct from its own overlay, else through its socket.
@@ -23,13 +30,14 @@ type link interface {
 }
 
 // Title tells the session from others.
-func (l *Live) Title() string { return l.title }
+func (l *Live) Title() string { return *l.title.Load() }
 
 // Load gives the tools of the session's branch.
 func (l *Live) Load(ctx context.Context) (selection.Catalog, error) {
 	now, err := l.link.load(ctx)
 	if err == nil {
 		l.seen.Store(int64(now.Version))
+		l.title.Store(new(cmp.Or(now.Title, l.Title())))
 	}
 	return now.Catalog, err
 }

@@ -67,7 +67,7 @@ func (p *pairing) handle(methods peer.Methods) {
 		if p.auto == nil {
 			return nil, p.whyNot
 		}
-		return forModel(p.auto.Gate(ctx)), nil
+		return kit.Source(p.auto.Gate(ctx)), nil
 	}
 }
 

@@ -155,15 +155,5 @@ func (s *session) warn(err error) {
 
 // message gives Pi's model a text, which the user sees too.
 func (s *session) message(ctx context.Context, text string, startTurn bool) error {
-	return s.pi.Call(ctx, "message", map[string]any{"text": forModel(text), "startTurn": startTurn}, nil)
-}
-
-// forModel makes a text safe for Pi to draw, but keeps its tabs, since the model must be
-// able to find a quote in the source.
-func forModel(text string) string {
-	pieces := strings.Split(text, "\t")
-	for i, piece := range pieces {
-		pieces[i] = kit.Text(piece)
-	}
-	return strings.Join(pieces, "\t")
+	return s.pi.Call(ctx, "message", map[string]any{"text": kit.Source(text), "startTurn": startTurn}, nil)
 }

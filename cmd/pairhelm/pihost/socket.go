@@ -11,10 +11,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -30,11 +28,12 @@ const socketProtocol = 1
 // the project's state folder leads to it. The link's name starts with its session's tag.
 func liveDir(root string) string { return filepath.Join(config.ProjectDir(root), "live") }
 
-func tag(session string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(session))) }
+func tag(name string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(name))) }
 
 type introduction struct {
 	Protocol int    `json:"protocol"`
 	Title    string `json:"title"`
+	Pi       int    `json:"pi"` // Its process id.
 }
 
 // listen serves second terminals until the session ends.
@@ -44,9 +43,15 @@ func (s *session) listen() error {
 		return err
 	}
 	liveSockets(s.project.Root)
-	name := fmt.Sprintf("%s-%d", tag(s.Session), os.Getpid())
-	path, symlink := filepath.Join(scratch, name+".sock"), filepath.Join(liveDir(s.project.Root), name)
+	// The path is the same for this Pi's next session here, so that a panel can follow it.
+	path := filepath.Join(scratch, fmt.Sprintf("%s-%d.sock", tag(s.project.Root), os.Getppid()))
+	symlink := filepath.Join(liveDir(s.project.Root), fmt.Sprintf("%s-%d", tag(s.Session), os.Getppid()))
 	listener, err := net.Listen("unix", path)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		// A program that embeds Pi may run several sessions at once.
+		path = filepath.Join(scratch, fmt.Sprintf("child-%d.sock", os.Getpid()))
+		listener, err = net.Listen("unix", path)
+	}
 	if err != nil {
 		return fmt.Errorf("%w; set TMPDIR to a folder with a short path", err)
 	}
@@ -74,16 +79,24 @@ func (s *session) socketMethods() peer.Methods {
 	link := s.link()
 	return peer.Methods{
 		"introduce": func(ctx context.Context, _ json.RawMessage) (any, error) {
-			var title string
-			err := s.pi.Call(ctx, "title", nil, &title)
-			title = ansi.Truncate(kit.Line(cmp.Or(strings.TrimSpace(title), "new session")), 32, "…")
-			return introduction{socketProtocol, fmt.Sprintf("Pi %d · %s", os.Getppid(), title)}, err
+			title, err := s.title(ctx)
+			return introduction{socketProtocol, title, os.Getppid()}, err
 		},
-		"load":  func(ctx context.Context, _ json.RawMessage) (any, error) { return link.load(ctx) },
+		"load": func(ctx context.Context, _ json.RawMessage) (any, error) {
+			now, err := link.load(ctx)
+			now.Title, _ = s.title(ctx)
+			return now, err
+		},
 		"apply": peer.Takes(func(ctx context.Context, asked staged) (any, error) { return link.apply(ctx, asked) }),
 		"wait":  peer.Takes(func(ctx context.Context, seen int) (any, error) { return nil, link.wait(ctx, seen) }),
 		"send":  peer.Takes(func(ctx context.Context, text string) (any, error) { return nil, link.send(ctx, text) }),
 	}
+}
+
+func (s *session) title(ctx context.Context) (string, error) {
+	var about string
+	err := s.pi.Call(ctx, "title", nil, &about)
+	return fmt.Sprintf("Pi %d · %s", os.Getppid(), ansi.Truncate(kit.Line(cmp.Or(strings.TrimSpace(about), "new session")), 32, "…")), err
 }
 
 // liveSockets gives a project's sockets by the names of their links, and clears those
@@ -106,57 +119,3 @@ func liveSockets(root string) map[string]string {
 	}
 	return sockets
 }
-
-// Sessions finds the Pi sessions that run in a project.
-func Sessions(ctx context.Context, root string) (sessions []*Live) {
-	for _, path := range liveSockets(root) {
-		// A Pi that has been suspended still has its socket.
-		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-		var hello introduction
-		link := socket{path: path}
-		err := link.call(ctx, "introduce", nil, &hello)
-		cancel()
-		if hello.Protocol != socketProtocol {
-			link.fault = errors.New("that Pi runs another version of pairhelm; run `pairhelm install pi`, then /reload there")
-		}
-		if err == nil {
-			sessions = append(sessions, &Live{title: hello.Title, link: link})
-		}
-	}
-	slices.SortFunc(sessions, func(a, b *Live) int { return cmp.Compare(a.title, b.title) })
-	return sessions
-}
-
-// socket is the link from a second terminal. Each call has a connection of its own.
-type socket struct {
-	path  string
-	fault error
-}
-
-func (s socket) call(ctx context.Context, method string, body, result any) error {
-	if s.fault != nil {
-		return s.fault
-	}
-	conn, err := net.Dial("unix", s.path)
-	if err != nil {
-		return peer.ErrGone
-	}
-	defer func() { _ = conn.Close() }()
-	child := peer.New(conn)
-	go func() { _ = child.Serve(ctx, conn, nil) }()
-	return child.Call(ctx, method, body, result)
-}
-
-func (s socket) load(ctx context.Context) (now view, err error) {
-	err = s.call(ctx, "load", nil, &now)
-	return now, err
-}
-
-func (s socket) apply(ctx context.Context, asked staged) (now view, err error) {
-	err = s.call(ctx, "apply", asked, &now)
-	return now, err
-}
-
-func (s socket) wait(ctx context.Context, seen int) error { return s.call(ctx, "wait", seen, nil) }
-
-func (s socket) send(ctx context.Context, text string) error { return s.call(ctx, "send", text, nil) }

@@ -1,0 +1,77 @@
+package pihost
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"slices"
+	"syscall"
+	"time"
+
+	"pairhelm/cmd/pairhelm/pihost/peer"
+)
+
+// Sessions finds the Pi sessions that run in a project.
+func Sessions(ctx context.Context, root string) (sessions []*Live) {
+	for _, path := range liveSockets(root) {
+		// A Pi that has been suspended still has its socket.
+		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+		var hello introduction
+		link := socket{path: path}
+		err := link.call(ctx, "introduce", nil, &hello)
+		cancel()
+		link.pi = hello.Pi
+		if hello.Protocol != socketProtocol {
+			link.fault = errors.New("that Pi runs another version of pairhelm; run `pairhelm install pi`, then /reload there")
+		}
+		if err == nil {
+			sessions = append(sessions, newLive(hello.Title, link))
+		}
+	}
+	slices.SortFunc(sessions, func(a, b *Live) int { return cmp.Compare(a.Title(), b.Title()) })
+	return sessions
+}
+
+// socket is the link from a second terminal. Each call has a connection of its own.
+type socket struct {
+	path  string
+	pi    int
+	fault error
+}
+
+func (s socket) call(ctx context.Context, method string, body, result any) error {
+	if s.fault != nil {
+		return s.fault
+	}
+	conn, err := net.Dial("unix", s.path)
+	if err != nil {
+		return peer.ErrGone
+	}
+	defer func() { _ = conn.Close() }()
+	child := peer.New(conn)
+	go func() { _ = child.Serve(ctx, conn, nil) }()
+	return child.Call(ctx, method, body, result)
+}
+
+func (s socket) load(ctx context.Context) (now view, err error) {
+	err = s.call(ctx, "load", nil, &now)
+	return now, err
+}
+
+func (s socket) apply(ctx context.Context, asked staged) (now view, err error) {
+	err = s.call(ctx, "apply", asked, &now)
+	return now, err
+}
+
+// wait outlasts /new, /fork and /reload, after which the same Pi starts another child.
+func (s socket) wait(ctx context.Context, seen int) error {
+	err := s.call(ctx, "wait", seen, nil)
+	for tries := 0; errors.Is(err, peer.ErrGone) && tries < 60 && ctx.Err() == nil && syscall.Kill(s.pi, 0) == nil; tries++ {
+		time.Sleep(50 * time.Millisecond)
+		err = s.call(ctx, "introduce", nil, nil)
+	}
+	return err
+}
+
+func (s socket) send(ctx context.Context, text string) error { return s.call(ctx, "send", text, nil) }
