@@ -67,7 +67,7 @@ func (s socket) apply(ctx context.Context, asked staged) (now view, err error) {
 // wait outlasts /new, /fork and /reload, after which the same Pi starts another child.
 func (s socket) wait(ctx context.Context, seen int) error {
 	err := s.call(ctx, "wait", seen, nil)
-	for tries := 0; errors.Is(err, peer.ErrGone) && tries < 60 && ctx.Err() == nil && syscall.Kill(s.pi, 0) == nil; tries++ {
+	for tries := 0; err != nil && s.fault == nil && tries < 60 && ctx.Err() == nil && syscall.Kill(s.pi, 0) == nil; tries++ {
 		time.Sleep(50 * time.Millisecond)
 		err = s.call(ctx, "introduce", nil, nil)
 	}
