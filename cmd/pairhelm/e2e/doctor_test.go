@@ -50,8 +50,8 @@ func TestDoctorFindsWhatRealCodexObjectsTo(t *testing.T) {
 		{setting: "requires_openai_auth = true", want: "codex login: fail: Codex is not signed in"},
 		{setting: "env_key = 'NO_SUCH_KEY'", want: "codex login: fail: the provider scripted takes its key from NO_SUCH_KEY"},
 		{setting: "not toml", want: "codex safety: fail"},
-		// This is how a setting of ours looks to a Codex that does not have it.
-		{flags: "-c no_such_setting=true", want: "codex safety: fail"},
+		// This is how a setting of ours looks to a Codex that does not take it.
+		{flags: "-c sandbox_mode=no-such-mode", want: "codex safety: fail"},
 	} {
 		t.Run(test.setting+test.flags, func(t *testing.T) {
 			model, codexHome := ct.NewModel(t)
