@@ -59,7 +59,7 @@ func (p *Project) StandingFacts(terms Terms) (Facts, error) {
 	if marker.Path == "" {
 		facts = append(facts, Fact{"Marker", "Pi reviews by itself only once " + markerFile + " exists"})
 	}
-	if model, effort := cmp.Or(marker.Model, terms.Model), cmp.Or(marker.Effort, terms.Effort); model != terms.Model || effort != terms.Effort {
+	if model, effort, agreed := marker.choice(terms); !agreed {
 		facts = append(facts, Fact{"Marker", fmt.Sprintf("it names %s %s, so no automatic review runs until the two agree", model, effort)})
 	}
 	return append(facts, marker.facts(marker.Remarks)...), cmp.Or(err, standingErr, p.checkIncludes(terms.Includes))

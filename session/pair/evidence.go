@@ -96,9 +96,9 @@ func check(findings []Finding, files map[string]string) {
 	}
 }
 
-func (p *Pairing) paths() []string {
-	paths := make([]string, len(p.Findings))
-	for i, f := range p.Findings {
+func pathsOf(findings []Finding) []string {
+	paths := make([]string, len(findings))
+	for i, f := range findings {
 		paths[i] = f.File
 	}
 	slices.Sort(paths)
@@ -117,7 +117,7 @@ func (p *Project) follow(ctx context.Context, pairing *Pairing) {
 }
 
 func (p *Project) read(ctx context.Context, pairing *Pairing) (map[string]string, error) {
-	paths := pairing.paths()
+	paths := pathsOf(pairing.Findings)
 	if scope := pairing.Scope; scope != (Scope{}) {
 		repo, err := p.worktree(ctx)
 		if err != nil {

@@ -17,7 +17,8 @@ const (
 	Low    Severity = "low"
 )
 
-func (s Severity) rank() int { return slices.Index([]Severity{Low, Medium, High}, s) }
+// Rank orders severities from 0 for Low. It is -1 for an unknown one.
+func (s Severity) Rank() int { return slices.Index([]Severity{Low, Medium, High}, s) }
 
 // Decision is what was made of a finding.
 type Decision string
@@ -112,7 +113,7 @@ func unmarked(quote string) string { return strings.ReplaceAll("\n"+quote, "\n+"
 
 // Counts reports whether a finding still needs work and reaches the threshold.
 func (f *Finding) Counts(threshold Severity) bool {
-	return !f.Resolved && (f.Decision == Undecided || f.Decision == Accepted) && f.Severity.rank() >= threshold.rank()
+	return !f.Resolved && (f.Decision == Undecided || f.Decision == Accepted) && f.Severity.Rank() >= threshold.Rank()
 }
 
 // Place is the file and its lines.

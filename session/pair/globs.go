@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -20,14 +21,16 @@ type glob struct {
 	negated, folder bool
 }
 
+// A backslash before a letter or a star is a Windows path, not an escape.
+var windowsSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\([\w.*]|$)`) })
+
 func (g *globs) parse(file, text string) error {
 	for i, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
 		line, negated := strings.CutPrefix(line, "!")
-		// A backslash before a letter or a star is a Windows path, not an escape.
-		line = regexp.MustCompile(`\\([\w.*]|$)`).ReplaceAllString(strings.Trim(line, `"'“”`), "/$1")
+		line = windowsSeparator().ReplaceAllString(strings.Trim(line, `"'“”`), "/$1")
 		line, folder := strings.CutSuffix(line, "/")
 		if !strings.Contains(line, "/") {
 			line = "**/" + line

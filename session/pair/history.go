@@ -177,8 +177,8 @@ func (h *history) start(p *Pairing, at time.Time, s *started) {
 	}
 	p.Checkpoint++
 	p.Status, p.Error, p.Started, p.active, p.Remarks, p.session = Active, nil, at, at, s.Remarks, s.Session
-	p.denied = union(p.denied, s.Denied, func(path string) string { return path })
-	p.Withheld = union(p.Withheld, s.Withheld, func(w Withheld) string { return w.Path })
+	p.denied = union(p.denied, s.Denied, itself)
+	p.Withheld = union(p.Withheld, s.Withheld, Withheld.key)
 	for i := range p.Findings {
 		if f := &p.Findings[i]; s.Renamed[f.File] != "" {
 			if f.File = s.Renamed[f.File]; f.Decision == Rejected {
@@ -195,7 +195,7 @@ func (p *Pairing) count(c call) {
 
 func (h *history) answer(p *Pairing, a *answered) {
 	p.count(a.call)
-	p.Summary, p.Files = a.Summary, union(p.Files, a.Files, func(path string) string { return path })
+	p.Summary, p.Files = a.Summary, union(p.Files, a.Files, itself)
 	for id, label := range a.Told {
 		if f := p.finding(id); f != nil && f.Label == label {
 			f.untold = false
@@ -231,7 +231,7 @@ func (h *history) answer(p *Pairing, a *answered) {
 }
 
 func (h *history) end(p *Pairing, at time.Time, e *ended) {
-	p.Error, p.LogPath, p.Files = e.Error, cmp.Or(e.Log, p.LogPath), union(p.Files, e.Files, func(path string) string { return path })
+	p.Error, p.LogPath, p.Files = e.Error, cmp.Or(e.Log, p.LogPath), union(p.Files, e.Files, itself)
 	switch {
 	case e.Error == nil:
 		p.Status, h.failures = Completed, nil
@@ -244,6 +244,9 @@ func (h *history) end(p *Pairing, at time.Time, e *ended) {
 		}
 	}
 }
+
+// itself is the key of a path.
+func itself(path string) string { return path }
 
 // union adds the items whose keys are new.
 func union[T any](have, more []T, key func(T) string) []T {

@@ -1,6 +1,7 @@
 package pair
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -46,6 +47,13 @@ type Marker struct {
 
 func defaultMarker() Marker {
 	return Marker{Threshold: Medium, timeout: 800 * time.Second, debounce: 15 * time.Second, debounceMax: time.Minute, maxFileBytes: maxFileBytes, folder: "."}
+}
+
+// choice gives the model and effort that the marker asks for, taking what it leaves unsaid
+// from the terms, and whether the two agree.
+func (m *Marker) choice(terms Terms) (model, effort string, agreed bool) {
+	model, effort = cmp.Or(m.Model, terms.Model), cmp.Or(m.Effort, terms.Effort)
+	return model, effort, model == terms.Model && effort == terms.Effort
 }
 
 // Marker reads the nearest marker, from the latest edit or the working directory up to
@@ -168,7 +176,7 @@ func (m *Marker) set(name, value string) (err error) {
 		if m.Threshold = Severity(word); word == "med" {
 			m.Threshold = Medium
 		}
-		if m.Threshold.rank() < 0 {
+		if m.Threshold.Rank() < 0 {
 			return fmt.Errorf("must be high, med or low, not %q", value)
 		}
 	case "blockon":

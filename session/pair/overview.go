@@ -69,7 +69,7 @@ func (r *Report) facts(name string) Facts {
 	if r == nil {
 		return nil
 	}
-	facts := Facts{{name, fmt.Sprintf("%s, by %s %s. %s", r.state(), r.RequestedModel, r.Effort, r.Verdict())}}
+	facts := Facts{{name, fmt.Sprintf("%s, by %s %s. %s", r.Status.words(r.Partial), r.RequestedModel, r.Effort, r.Verdict())}}
 	for _, finding := range r.Findings {
 		facts = append(facts, Fact{"Finding", finding.Line()})
 	}

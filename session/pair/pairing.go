@@ -22,6 +22,13 @@ const (
 	Failed    Status = "failed"
 )
 
+func (s Status) words(partial bool) string {
+	if partial {
+		return string(s) + " (partial)"
+	}
+	return string(s)
+}
+
 // Terms are what the user agrees to on the consent sheet.
 type Terms struct {
 	Host     string   `json:"host"`
@@ -52,6 +59,8 @@ type Withheld struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
 }
+
+func (w Withheld) key() string { return w.Path }
 
 // Activity is a line of a pairing's log.
 type Activity struct {
@@ -119,7 +128,7 @@ func (p *Pairing) interrupt() {
 // Lacking also lists what a plan withholds, which the journal does not if no call was made.
 func (p *Pairing) Lacking(plan *Plan) *Pairing {
 	c := p.clone()
-	c.Withheld = union(slices.Clip(c.Withheld), plan.Withheld, func(w Withheld) string { return w.Path })
+	c.Withheld = union(slices.Clip(c.Withheld), plan.Withheld, Withheld.key)
 	return c
 }
 
@@ -127,17 +136,14 @@ func (p *Pairing) Lacking(plan *Plan) *Pairing {
 func (p *Pairing) Partial() bool { return p.Status == Failed && p.Calls > 0 }
 
 // State words the status.
-func (p *Pairing) State() string {
-	if p.Partial() {
-		return "failed (partial)"
-	}
-	return string(p.Status)
-}
+func (p *Pairing) State() string { return p.Status.words(p.Partial()) }
 
 // Count gives the number of unresolved findings that have a decision.
-func (p *Pairing) Count(decision Decision) (n int) {
-	for i := range p.Findings {
-		if f := &p.Findings[i]; f.Decision == decision && !f.Resolved {
+func (p *Pairing) Count(decision Decision) int { return countUnresolved(p.Findings, decision) }
+
+func countUnresolved(findings []Finding, decision Decision) (n int) {
+	for i := range findings {
+		if f := &findings[i]; f.Decision == decision && !f.Resolved {
 			n++
 		}
 	}

@@ -258,7 +258,7 @@ func (plan *Plan) listUnseen(ctx context.Context, repo *worktree.Repo) error {
 		case isCredential(file) && !strings.HasSuffix(file, "/"):
 			plan.withhold(file, reasonCredential)
 		default:
-			plan.withhold(file, "ignored by git")
+			plan.withhold(file, reasonGitIgnored)
 		}
 	}
 	nested, nestedErr := repo.Nested(ctx)

@@ -83,13 +83,6 @@ func (r Report) Verdict() string {
 	return verdict
 }
 
-func (r Report) state() string {
-	if r.Partial {
-		return string(r.Status) + " (partial)"
-	}
-	return string(r.Status)
-}
-
 // Markdown is the final report.
 func (r Report) Markdown() string {
 	var b strings.Builder
@@ -97,7 +90,7 @@ func (r Report) Markdown() string {
 	if r.ActualModel != "" {
 		model = fmt.Sprintf("%s requested, %s answered", r.RequestedModel, r.ActualModel)
 	}
-	fmt.Fprintf(&b, "# Codex review: %s\n\n%s.\n\n", r.state(), r.Verdict())
+	fmt.Fprintf(&b, "# Codex review: %s\n\n%s.\n\n", r.Status.words(r.Partial), r.Verdict())
 	for _, paragraph := range append([]string{r.Summary}, r.Notes...) {
 		if paragraph != "" {
 			b.WriteString(paragraph + "\n\n")
@@ -107,9 +100,9 @@ func (r Report) Markdown() string {
 	fmt.Fprintf(&b, "- Host: %s; provider: %s, read-only\n- Model: %s; effort: %s\n- Scope: %s\n- Files sent: %s\n- Include directories: %s\n",
 		r.Host, r.Provider, model, r.Effort, r.Scope, list(r.Files), list(r.IncludeDirs))
 	if r.ThreadID != "" {
-		all := Pairing{Findings: r.Findings}
+		count := func(decision Decision) int { return countUnresolved(r.Findings, decision) }
 		fmt.Fprintf(&b, "- Thread: %s; reuses: %d; tokens: %d in, %d out\n- Decisions: %d accepted, %d rejected, %d deferred, %d open\n", r.ThreadID, r.SessionReuseCount,
-			r.Usage.Input, r.Usage.Output, all.Count(Accepted), all.Count(Rejected), all.Count(Deferred), all.Count(Undecided))
+			r.Usage.Input, r.Usage.Output, count(Accepted), count(Rejected), count(Deferred), count(Undecided))
 	}
 	if r.Error != nil && r.DebugLog != "" {
 		fmt.Fprintf(&b, "- Debug log: %s\n", r.DebugLog)
@@ -123,7 +116,7 @@ func (r Report) Markdown() string {
 // Markdown writes findings out, the most severe first.
 func Markdown(findings []Finding) string {
 	var b strings.Builder
-	for _, f := range slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int { return b.Severity.rank() - a.Severity.rank() }) {
+	for _, f := range slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int { return b.Severity.Rank() - a.Severity.Rank() }) {
 		fence := "```"
 		for strings.Contains(f.Quote, fence) {
 			fence += "`"

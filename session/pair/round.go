@@ -201,7 +201,7 @@ func (p *Project) request(ctx context.Context, plan *Plan, i int, trigger Trigge
 	if err != nil {
 		return result, err
 	}
-	files, err := repo.Read(ctx, plan.span.to, insidePaths((&Pairing{Findings: answer.Findings}).paths()))
+	files, err := repo.Read(ctx, plan.span.to, insidePaths(pathsOf(answer.Findings)))
 	check(answer.Findings, files)
 	return result, errors.Join(err, p.journal.append(record{Pairing: pairing.ID, Answered: &answer}))
 }

@@ -83,13 +83,13 @@ func (p *Project) Work(ctx context.Context, pairing *Pairing, known Work) (work 
 			return work, err
 		}
 	}
-	if work.Version = fmt.Sprint(span.from, span.to, span.head, pairing.paths()); work.Version == known.Version {
+	if work.Version = fmt.Sprint(span.from, span.to, span.head, pathsOf(pairing.Findings)); work.Version == known.Version {
 		return known, nil
 	}
 	if work.Changes, err = repo.Diff(ctx, span.from, span.to); err != nil {
 		return work, err
 	}
-	work.Sources, err = repo.Read(ctx, span.to, append(textPaths(work.Changes), insidePaths(pairing.paths())...))
+	work.Sources, err = repo.Read(ctx, span.to, append(textPaths(work.Changes), insidePaths(pathsOf(pairing.Findings))...))
 	return work, err
 }
 

@@ -86,7 +86,7 @@ func (p *Project) Allowed() (Terms, error) {
 	terms := *standing.Consent
 	terms.LeftOut = standing.LeftOut
 	marker, err := p.Marker()
-	if model, effort := cmp.Or(marker.Model, terms.Model), cmp.Or(marker.Effort, terms.Effort); err == nil && (model != terms.Model || effort != terms.Effort) {
+	if model, effort, agreed := marker.choice(terms); err == nil && !agreed {
 		err = codex.Errorf(codex.KindConsent, "the marker names %s %s but consent is for %s %s, so automatic reviews need consent again; %s", model, effort, terms.Model, terms.Effort, cure)
 	}
 	return terms, err

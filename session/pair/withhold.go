@@ -14,6 +14,7 @@ import (
 
 const (
 	reasonCredential = "credential file"
+	reasonGitIgnored = "ignored by git"
 	reasonLeftOut    = "left out by you"
 	reasonRenamed    = "renamed from a credential file, or one that you left out"
 )
@@ -99,7 +100,7 @@ func (s sieve) private(file string) string {
 	case slices.Contains(s.denied, journalled):
 		return reasonRenamed
 	case s.byGit[file]:
-		return "ignored by git"
+		return reasonGitIgnored
 	case s.byMarker[file]:
 		return "ignored by .codex-pair/ignore"
 	case !s.marker.includes(file):

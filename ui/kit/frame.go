@@ -56,6 +56,10 @@ func (l Layout) Split(left int) (first, second int) {
 	return first, both - first
 }
 
+// InSecondPane reports whether column x is right of the line between two panes, the first
+// of which has the given text width.
+func InSecondPane(x, first int) bool { return x > first+3 }
+
 // OnTabs reports whether row y is the header's second line, where screens have their tabs.
 func (l Layout) OnTabs(y int) bool { return l.HeaderRows == 2 && y == l.HeaderTop+1 }
 

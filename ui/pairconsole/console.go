@@ -229,7 +229,7 @@ func (c *Console) point(mouse tea.MouseMsg) tea.Cmd {
 		return c.dialogs.Mouse(c.theme, mouse)
 	}
 	pane := onList
-	if left, _ := c.paneWidths(); c.sideBySide() && mouse.X > left+3 || !c.sideBySide() && c.focus == onCode {
+	if left, _ := c.paneWidths(); c.sideBySide() && kit.InSecondPane(mouse.X, left) || !c.sideBySide() && c.focus == onCode {
 		pane = onCode
 	}
 	line, inBody := c.layout.BodyRow(mouse.Y)

@@ -52,11 +52,11 @@ func (l *findingList) load(pairing *pair.Pairing, filter string, width int) {
 	words, worst := strings.Fields(strings.ToLower(filter)), map[string]int{}
 	for i := range pairing.Findings {
 		if f := &pairing.Findings[i]; matches(f, words) {
-			l.shown, worst[f.File] = append(l.shown, f), max(worst[f.File], weight(f))
+			l.shown, worst[f.File] = append(l.shown, f), max(worst[f.File], f.Severity.Rank())
 		}
 	}
 	slices.SortStableFunc(l.shown, func(a, b *pair.Finding) int {
-		return cmp.Or(worst[b.File]-worst[a.File], cmp.Compare(a.File, b.File), weight(b)-weight(a))
+		return cmp.Or(worst[b.File]-worst[a.File], cmp.Compare(a.File, b.File), b.Severity.Rank()-a.Severity.Rank())
 	})
 	for i, f := range l.shown {
 		if i == 0 || f.File != l.shown[i-1].File {
@@ -83,10 +83,6 @@ func (l *findingList) addRows(i, width int) {
 			l.rows = append(l.rows, findingRow{i, doubtLine, text})
 		}
 	}
-}
-
-func weight(f *pair.Finding) int {
-	return slices.Index([]pair.Severity{pair.Low, pair.Medium, pair.High}, f.Severity)
 }
 
 func matches(f *pair.Finding, words []string) bool {
@@ -157,7 +153,7 @@ func (l *findingList) lines(th *kit.Theme, width, page int) (lines []string) {
 }
 
 func severity(th *kit.Theme, f *pair.Finding) (kit.Style, string) {
-	level := max(weight(f), 0)
+	level := max(f.Severity.Rank(), 0)
 	style := [...]kit.Style{th.Accent, th.Warn, th.Bad}[level]
 	if f.Resolved || f.Decision == pair.Rejected {
 		style = th.Muted

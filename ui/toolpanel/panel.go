@@ -195,7 +195,7 @@ func (p *Panel) point(mouse tea.MouseMsg) tea.Cmd {
 		return p.dialogs.Mouse(p.theme, mouse)
 	}
 	pane := onList
-	if left, _ := p.paneWidths(); p.wide() && mouse.X > left+3 || !p.wide() && p.focus == onDetails {
+	if left, _ := p.paneWidths(); p.wide() && kit.InSecondPane(mouse.X, left) || !p.wide() && p.focus == onDetails {
 		pane = onDetails
 	}
 	line, inBody := p.layout.BodyRow(mouse.Y)
