@@ -36,6 +36,10 @@ type Page struct {
 	Text     string         // the same content as plain text
 	Anchors  map[string]int // element id or anchor name to its 1-based line in Markdown
 	Warnings []string       // sentences on what is missing or doubtful
+
+	// Refresh is where a page with no content sends its reader, by a meta refresh. The caller
+	// should follow it like a redirect. It is absolute if the page's address is known.
+	Refresh string
 }
 
 // HTML extracts the main content of a page in UTF-8. Links are resolved against the page's
@@ -47,14 +51,19 @@ func HTML(source []byte, base *url.URL) Page {
 		doc.warn(warnJavaScript)
 	}
 	root := mainContent(doc)
-	markdown := render(doc, root, newLinks(base, doc.base))
-	return Page{
+	links := newLinks(base, doc.base)
+	markdown := render(doc, root, links)
+	page := Page{
 		Title:    doc.title,
 		Markdown: markdown.String(),
 		Text:     renderText(doc, root),
 		Anchors:  markdown.anchors,
 		Warnings: doc.warnings,
 	}
+	if root.size < maxStubSize {
+		page.Refresh = refreshTarget(doc.refresh, links)
+	}
+	return page
 }
 
 // AllText is all the visible text of a page in UTF-8, navigation included.
@@ -91,6 +100,7 @@ type document struct {
 	body         *node
 	title        string
 	base         string // the href of the base element
+	refresh      string // the content of the meta refresh
 	generator    string // the program that made the page, in lower case
 	published    bool   // the page has a feed, or metadata for social media
 	hasTrimmings bool   // the page has the comments, bylines or promotions of a blog

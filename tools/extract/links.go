@@ -7,33 +7,45 @@ import (
 
 // links makes the addresses of a page absolute.
 type links struct {
-	base *url.URL // nil when the page's address is unknown
-	page string   // base without a fragment
+	address string   // the page's own address, without a fragment
+	base    *url.URL // nil when the page's address is unknown
+	page    string   // base as text
 }
 
 func newLinks(address *url.URL, baseElement string) *links {
 	l := &links{}
-	if ref, err := url.Parse(strings.TrimSpace(baseElement)); err == nil && len(baseElement) <= maxURLBytes {
-		if address != nil {
-			l.base = address.ResolveReference(ref)
-		} else if ref.IsAbs() {
-			l.base = ref
+	if address != nil {
+		l.base = withoutPasswordAndFragment(*address)
+		l.address = l.base.String()
+	}
+	ref, err := url.Parse(strings.TrimSpace(baseElement))
+	if err == nil && len(baseElement) <= maxURLBytes && ref.Opaque == "" {
+		if l.base != nil {
+			ref = l.base.ResolveReference(ref)
+		}
+		if ref.IsAbs() {
+			l.base = withoutPasswordAndFragment(*ref)
 		}
 	}
-	if l.base == nil || l.base.Opaque != "" {
-		if address == nil {
-			return &links{}
-		}
-		l.base = new(*address)
+	if l.base != nil {
+		l.page = l.base.String()
 	}
-	// A password in the page's address must not be copied into every link.
-	l.base.User, l.base.Fragment, l.base.RawFragment = nil, "", ""
-	l.page = l.base.String()
 	return l
 }
 
+// withoutPasswordAndFragment leaves out what must not be copied into every link.
+func withoutPasswordAndFragment(address url.URL) *url.URL {
+	address.User = nil
+	address.Fragment = ""
+	address.RawFragment = ""
+	return &address
+}
+
 // target returns an address as a Markdown destination, or "" if it leads nowhere.
-func (l *links) target(href string) string {
+func (l *links) target(href string) string { return escapeURL(l.absolute(href)) }
+
+// absolute resolves an address. It returns "" if the address leads nowhere.
+func (l *links) absolute(href string) string {
 	href = strings.TrimSpace(href)
 	if href == "" || href == "#" || len(href) > maxURLBytes {
 		return ""
@@ -41,24 +53,29 @@ func (l *links) target(href string) string {
 	if strings.ContainsAny(href, "\t\n\r") {
 		href = strings.Join(strings.FieldsFunc(href, func(r rune) bool { return r == '\t' || r == '\n' || r == '\r' }), "")
 	}
-	scheme, _, _ := strings.Cut(href[:min(len(href), 12)], ":")
-	switch scheme = strings.ToLower(scheme); {
-	case len(scheme) < len(href) && (scheme == "javascript" || scheme == "data" || scheme == "vbscript"):
+	switch {
+	case isScriptOrData(href):
 		return ""
 	case l.base == nil, strings.HasPrefix(href, "https://"), strings.HasPrefix(href, "http://"):
+		return href
 	case href[0] == '#':
-		href = l.page + href
-	default:
-		ref, err := url.Parse(href)
-		if err != nil {
-			// Browsers accept a bare percent sign.
-			if ref, err = url.Parse(strings.ReplaceAll(href, "%", "%25")); err != nil {
-				return ""
-			}
-		}
-		href = l.base.ResolveReference(ref).String()
+		return l.page + href
 	}
-	return escapeURL(href)
+	ref, err := url.Parse(href)
+	if err != nil {
+		// Browsers accept a bare percent sign.
+		ref, err = url.Parse(strings.ReplaceAll(href, "%", "%25"))
+	}
+	if err != nil {
+		return ""
+	}
+	return l.base.ResolveReference(ref).String()
+}
+
+func isScriptOrData(href string) bool {
+	scheme, _, found := strings.Cut(href[:min(len(href), 12)], ":")
+	scheme = strings.ToLower(scheme)
+	return found && (scheme == "javascript" || scheme == "data" || scheme == "vbscript")
 }
 
 // escapeURL encodes the characters that would end a Markdown destination or a table cell.

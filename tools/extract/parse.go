@@ -171,7 +171,7 @@ func (p *parser) frame() {
 }
 
 func (p *parser) meta() {
-	var generator bool
+	var generator, refresh bool
 	var content []byte
 	for more := true; more; {
 		var key, value []byte
@@ -183,9 +183,14 @@ func (p *parser) meta() {
 				bytes.HasPrefix(value, []byte("article:")) {
 				p.doc.published = true
 			}
+		case "http-equiv":
+			refresh = bytes.EqualFold(value, []byte("refresh"))
 		case "content":
 			content = value
 		}
+	}
+	if refresh && p.doc.refresh == "" {
+		p.doc.refresh = string(content)
 	}
 	if generator {
 		p.doc.generator = strings.ToLower(string(content))
