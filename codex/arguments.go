@@ -26,6 +26,8 @@ func (r Runner) arguments(ctx context.Context, program string, req Request, sche
 		// -s would silently override the profile.
 		settings = append(settings, req.Confine.settings(r.installation(ctx, program), req.Dir)...)
 		settings = append(settings, withoutSkills(req.Prompt)...)
+		// A resumed thread would stay in the folder where it began.
+		args = append(args, "-C", req.Dir)
 		sandbox = ReadOnly
 	} else {
 		args = append(args, "--sandbox", string(sandbox))

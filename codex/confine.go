@@ -31,11 +31,20 @@ func (c Confinement) settings(installation, dir string) []string {
 	for _, path := range slices.Sorted(maps.Keys(rules)) {
 		inside = append(inside, toml(path)+"="+toml(rules[path]))
 	}
-	return []string{
-		"default_permissions=" + toml(profileName),
-		fmt.Sprintf(`permissions.%s={filesystem={glob_scan_max_depth=32,":minimal"="read",%s="read",":workspace_roots"={%s}}}`,
-			profileName, toml(installation), strings.Join(inside, ",")),
+	grants := toml(installation) + `="read"`
+	for _, folder := range c.Readable {
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(dir, folder)
+		}
+		grants += "," + toml(folder) + `="read"`
 	}
+	settings := []string{"default_permissions=" + toml(profileName)}
+	if c.Scratch != "" {
+		grants += "," + toml(c.Scratch) + `="write"`
+		settings = append(settings, "shell_environment_policy.set.TMPDIR="+toml(c.Scratch))
+	}
+	return append(settings, fmt.Sprintf(`permissions.%s={filesystem={glob_scan_max_depth=32,":minimal"="read",%s,":workspace_roots"={%s}}}`,
+		profileName, grants, strings.Join(inside, ",")))
 }
 
 // installation is what the sandbox must read in order to start Codex's helper.

@@ -25,6 +25,7 @@ const (
 	KindMalformed   Kind = "malformed"
 	KindSession     Kind = "session"
 	KindConsent     Kind = "consent"
+	KindIncomplete  Kind = "incomplete"
 )
 
 // InstallHint says how to get Codex.
@@ -34,13 +35,22 @@ const InstallHint = "install it with `npm install -g @openai/codex`, then run `c
 type Error struct {
 	Kind    Kind   `json:"kind"`
 	Message string `json:"message"`
+	// ThreadFull marks the failure of kind session that only a new thread cures.
+	ThreadFull bool `json:"thread_full,omitempty"`
 }
+
+// ErrThreadFull matches, with errors.Is, the failure of a thread that has outgrown the
+// model's context window.
+var ErrThreadFull error = &Error{Kind: KindSession, Message: "the thread is full; start a new one", ThreadFull: true}
 
 func (e *Error) Error() string { return e.Message }
 
+// Is lets errors.Is find ErrThreadFull, also in an Error that was read from JSON.
+func (e *Error) Is(target error) bool { return e != nil && e.ThreadFull && target == ErrThreadFull }
+
 // Errorf makes an Error.
 func Errorf(kind Kind, format string, args ...any) error {
-	return &Error{kind, fmt.Sprintf(format, args...)}
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
 // Describe gives any error a kind. It is nil for nil.
@@ -50,18 +60,21 @@ func Describe(err error) *Error {
 	case err == nil:
 		return nil
 	case ok:
-		return &Error{known.Kind, err.Error()}
+		return &Error{Kind: known.Kind, Message: err.Error(), ThreadFull: known.ThreadFull}
 	case errors.Is(err, context.Canceled):
-		return &Error{KindCancelled, "cancelled"}
+		return &Error{Kind: KindCancelled, Message: "cancelled"}
 	case errors.Is(err, context.DeadlineExceeded):
-		return &Error{KindTimeout, "the time ran out; allow more, or ask for less"}
+		return &Error{Kind: KindTimeout, Message: "the time ran out; allow more, or ask for less"}
 	}
-	return &Error{KindUnavailable, err.Error()}
+	return &Error{Kind: KindUnavailable, Message: err.Error()}
 }
 
 // explain reads Codex's words for a failure, which are all that it gives.
 func explain(message string) error {
 	message = brief(redact.Text(strings.TrimSpace(message)), 600)
+	if strings.Contains(message, "context window") {
+		return &Error{Kind: KindSession, Message: "the thread is full (" + message + "); start a new one", ThreadFull: true}
+	}
 	for _, cause := range []struct {
 		pattern string
 		kind    Kind

@@ -19,17 +19,19 @@ const queryTimeout = 30 * time.Second
 type Model struct {
 	ID, About string
 	Efforts   []string
+	Upgrade   string // The successor, if this model is on its way out.
 }
 
-// Models lists the models that Codex ships with, best first. It needs no network.
+// Models lists the account's models, best first.
 func (r Runner) Models(ctx context.Context) ([]Model, error) {
 	type entry struct {
 		Slug, Description, Visibility string
 		Priority                      int
+		Upgrade                       struct{ Model string }
 		Levels                        []struct{ Effort string } `json:"supported_reasoning_levels"`
 	}
 	var catalog struct{ Models []entry }
-	if err := r.queryJSON(ctx, "/", &catalog, "debug", "models", "--bundled"); err != nil {
+	if err := r.queryJSON(ctx, "/", &catalog, "debug", "models"); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(catalog.Models, func(a, b entry) int { return a.Priority - b.Priority })
@@ -38,7 +40,7 @@ func (r Runner) Models(ctx context.Context) ([]Model, error) {
 		if e.Visibility != "list" {
 			continue
 		}
-		model := Model{ID: e.Slug, About: e.Description}
+		model := Model{ID: e.Slug, About: e.Description, Upgrade: e.Upgrade.Model}
 		for _, level := range e.Levels {
 			model.Efforts = append(model.Efforts, level.Effort)
 		}
@@ -84,19 +86,25 @@ func (r Runner) CheckSettings(ctx context.Context) error {
 	return err
 }
 
-// CheckSandbox runs a command in the reviewer's sandbox.
+// CheckSandbox runs a command in the sandbox of a sealed run.
 func (r Runner) CheckSandbox(ctx context.Context) error {
+	req := Request{Sealed: true}
+	scratch, _, err := r.prepare(&req)
+	defer func() { _ = os.RemoveAll(scratch) }()
+	if err != nil {
+		return err
+	}
+	return r.CheckConfinement(ctx, req.Dir, *req.Confine)
+}
+
+// CheckConfinement proves, with no model, that a command runs under c and can read dir.
+func (r Runner) CheckConfinement(ctx context.Context, dir string, c Confinement) error {
 	program, err := r.Locate()
 	if err != nil {
 		return err
 	}
-	req := Request{Sealed: true}
-	scratch, _, err := r.prepare(&req)
-	defer func() { _ = os.RemoveAll(scratch) }()
-	if err == nil {
-		args := slices.Concat([]string{"sandbox"}, overrides(req.Confine.settings(r.installation(ctx, program), req.Dir)))
-		_, err = r.query(ctx, req.Dir, append(args, "--permission-profile", profileName, "--", "/bin/sh", "-c", "ls")...)
-	}
+	args := slices.Concat([]string{"sandbox"}, overrides(c.settings(r.installation(ctx, program), dir)))
+	_, err = r.query(ctx, dir, append(args, "--permission-profile", profileName, "--", "/bin/sh", "-c", "ls")...)
 	return err
 }
 

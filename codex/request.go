@@ -48,8 +48,33 @@ type Request struct {
 	OnEvent func(Event)
 }
 
-// Confinement names what may not be read inside the folder, relative to it.
-type Confinement struct{ DenyGlobs, DenyPaths []string }
+// Confinement is the sandbox of a run that may read only its own folder and the system's
+// programs. The zero value grants no more than that.
+type Confinement struct {
+	// DenyGlobs and DenyPaths may not be read inside the folder. They are relative to it.
+	DenyGlobs, DenyPaths []string
+	// Scratch is the only folder that can be written, and the TMPDIR of commands. It must exist.
+	Scratch string
+	// Readable are more folders that may be read, absolute or relative to the run's folder.
+	Readable []string
+	// Hidden are folders that may not be read even if they lie among the system's programs,
+	// as a project under /usr/src does.
+	Hidden []string
+}
+
+// TimeLimit is how long one turn may take at a reasoning effort. The empty effort, which
+// leaves the choice to Codex, and unknown ones get the limit of high.
+func TimeLimit(effort string) time.Duration {
+	switch effort {
+	case "none", "minimal", "low", "medium":
+		return 800 * time.Second
+	case "xhigh":
+		return 40 * time.Minute
+	case "max", "ultra", "persistent":
+		return time.Hour
+	}
+	return 20 * time.Minute
+}
 
 // Result is what a run produced. A failed run has whatever came before the failure.
 type Result struct {
@@ -93,7 +118,7 @@ func Efforts() []string {
 // Empty ones pass.
 func CheckChoice(model, effort string) error {
 	if ok, _ := regexp.MatchString(`^([A-Za-z0-9][\w.:/@+-]{0,127})?$`, model); !ok {
-		return Errorf(KindModel, "%q is not a model id; give the exact id, such as gpt-5.5", model)
+		return Errorf(KindModel, "%q is not a model id; give the exact id, such as gpt-6-sol", model)
 	}
 	if effort != "" && !slices.Contains(Efforts(), effort) {
 		return Errorf(KindModel, "%q is not a reasoning effort; choose low, medium, high, xhigh or max", effort)

@@ -20,11 +20,15 @@ case " $* " in
 *" mcp list "*) echo '[{"name":"docs"}]'; exit ;;
 *" debug models "*) cat "$here/models.json"; exit ;;
 " --version ") echo codex-cli 0.177.3; exit ;;
-" login status "|" sandbox "*) exit ;;
+" login status ") exit ;;
+" sandbox "*)
+	if [ -e "$here/sandbox-fault" ]; then cat "$here/sandbox-fault" >&2; exit 1; fi
+	until [ "$1" = -- ]; do shift; done; shift; exec "$@" ;;
 *" resume 00000000-"*) echo 'Error: no rollout found' >&2; exit 1 ;;
 esac
 n=1; until mkdir "$here/call$n" 2>/dev/null; do n=$((n+1)); done
 printf '%s\n' "$@" > "$here/call$n/args"
+pwd -P > "$here/call$n/dir"
 cat > "$here/call$n/prompt"
 echo '{"type":"thread.started","thread_id":"` + Thread + `"}'
 echo '{"type":"turn.started"}'
@@ -45,7 +49,7 @@ func NewFake(t testing.TB) *Fake {
 	f := &Fake{t: t, dir: t.TempDir()}
 	f.write("codex", fakeScript)
 	f.write("models.json", `{"models":[
-{"slug":"gpt-5.5","description":"Legacy coding model.","visibility":"list","priority":9,"supported_reasoning_levels":[{"effort":"low"},{"effort":"high"}]},
+{"slug":"gpt-5.5","description":"Legacy coding model.","visibility":"list","priority":9,"upgrade":{"model":"gpt-6"},"supported_reasoning_levels":[{"effort":"low"},{"effort":"high"}]},
 {"slug":"unlisted","visibility":"hide"},
 {"slug":"gpt-6","description":"Most capable.","visibility":"list","priority":1,"supported_reasoning_levels":[{"effort":"low"},{"effort":"medium"},{"effort":"high"}]}]}`)
 	t.Setenv("PAIRHELM_CODEX", f.Program())
@@ -91,6 +95,22 @@ func (f *Fake) Args(n int) string { return strings.ReplaceAll(f.read(n, "args"),
 
 // Prompt gives the prompt of the nth turn.
 func (f *Fake) Prompt(n int) string { return f.read(n, "prompt") }
+
+// Dir gives the working folder of the nth turn, with links resolved.
+func (f *Fake) Dir(n int) string { return strings.TrimSuffix(f.read(n, "dir"), "\n") }
+
+// Saw gives what the Reads and Lists steps of the nth turn found.
+func (f *Fake) Saw(n int) string { return f.read(n, "saw") }
+
+// BreakSandbox makes every check of the sandbox fail with a message. The empty one mends it.
+func (f *Fake) BreakSandbox(message string) {
+	f.t.Helper()
+	if message == "" {
+		_ = os.Remove(filepath.Join(f.dir, "sandbox-fault"))
+		return
+	}
+	f.write("sandbox-fault", message+"\n")
+}
 
 func (f *Fake) read(n int, name string) string {
 	f.t.Helper()
@@ -141,6 +161,16 @@ func Fails(message string) string {
 // Ran is the step that reports a command.
 func Ran(command string, exitCode int) string {
 	return Prints(Object{"type": "item.completed", "item": Object{"type": "command_execution", "command": "/bin/bash -lc " + quote(command), "exit_code": exitCode}})
+}
+
+// Reads is the step that reads a file, relative to the working folder. Fake.Saw gives the
+// text, or cat's complaint.
+func Reads(path string) string { return "cat -- " + quote(path) + ` >> "$here/call$n/saw" 2>&1` }
+
+// Lists is the step that lists the files and links under a folder, one to a line and
+// sorted, for Fake.Saw.
+func Lists(dir string) string {
+	return "find " + quote(dir) + ` ! -type d 2>&1 | LC_ALL=C sort >> "$here/call$n/saw"`
 }
 
 // Hangs is the step that never ends.

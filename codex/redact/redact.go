@@ -3,6 +3,9 @@
 package redact
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
 	"regexp"
 	"strings"
 	"sync"
@@ -57,11 +60,33 @@ func Text(text string) string {
 // Mask replaces each secret with Marker and counts them. An excerpt, such as a diff,
 // needs the wholes that it was cut from, since it may lack the line that marks a key.
 func Mask(text string, wholes ...string) (masked string, count int) {
+	return mask(text, wholes, func(string) string { return Marker })
+}
+
+// File masks the secrets in a file, by its type, and counts them. Each mask is made from
+// the secret and key, so that equal secrets, and only those, look alike.
+func File(_, text string, key []byte) (masked string, count int) { return Prose(text, key) }
+
+// Prose is File for a commit message, a note or a request.
+func Prose(text string, key []byte) (masked string, count int) {
+	return mask(text, nil, func(secret string) string {
+		mac := hmac.New(sha256.New, key)
+		mac.Write([]byte(secret))
+		return "[masked:" + hex.EncodeToString(mac.Sum(nil)[:3]) + "]"
+	})
+}
+
+// HasMask reports whether text holds a mask of either form.
+func HasMask(text string) bool {
+	return strings.Contains(text, Marker) || strings.Contains(text, "[masked:")
+}
+
+func mask(text string, wholes []string, maskOf func(string) string) (masked string, count int) {
 	text, count = maskKeysOf(text, wholes)
 	if strings.Contains(text, keyClue) {
 		text = keyBlock().ReplaceAllStringFunc(text, func(block string) string {
 			count++
-			return Marker + strings.Repeat("\n"+Marker, strings.Count(block, "\n"))
+			return maskOf(block) + strings.Repeat("\n"+maskOf(block), strings.Count(block, "\n"))
 		})
 	}
 	var out strings.Builder
@@ -70,7 +95,7 @@ func Mask(text string, wholes ...string) (masked string, count int) {
 		lower := strings.ToLower(line)
 		for _, r := range rules() {
 			if r.suspects(lower) {
-				line = r.apply(line, &count)
+				line = r.apply(line, &count, maskOf)
 			}
 		}
 		out.WriteString(line)
@@ -107,13 +132,13 @@ func (r rule) suspects(lower string) bool {
 	return false
 }
 
-func (r rule) apply(line string, count *int) string {
+func (r rule) apply(line string, count *int, maskOf func(string) string) string {
 	var out strings.Builder
 	done := 0
 	for _, match := range r.pattern.FindAllStringSubmatchIndex(line, -1) {
 		start, end := match[len(match)-2], match[len(match)-1]
-		if value := line[start:end]; !strings.Contains(value, Marker) && (!r.unsure || looksRandom(value)) {
-			out.WriteString(line[done:start] + Marker)
+		if value := line[start:end]; !HasMask(value) && (!r.unsure || looksRandom(value)) {
+			out.WriteString(line[done:start] + maskOf(value))
 			done = end
 			*count++
 		}
