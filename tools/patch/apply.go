@@ -33,10 +33,11 @@ func (pl *Plan) apply(t *transaction) error {
 	t.sweep(pl.Files())
 	steps := make([]step, len(pl.changes))
 	for i, c := range pl.changes {
-		var err error
-		if steps[i], err = t.stage(c); err != nil {
+		staged, err := t.stage(c)
+		if err != nil {
 			return fmt.Errorf("write %s: %w; nothing was changed", c.path, err)
 		}
+		steps[i] = staged
 	}
 	// Staging is the slow part, so the last look at the files comes after it.
 	for _, c := range pl.changes {

@@ -41,10 +41,12 @@ func writeFileDiff(b *strings.Builder, from, to string, before, after *file) {
 	switch {
 	case before == nil:
 		fmt.Fprintf(b, "new file mode %s\n", after.gitMode())
-		before, minus = &file{}, devNull
+		before = &file{}
+		minus = devNull
 	case after == nil:
 		fmt.Fprintf(b, "deleted file mode %s\n", before.gitMode())
-		after, plus = &file{}, devNull
+		after = &file{}
+		plus = devNull
 	case before.gitMode() != after.gitMode():
 		fmt.Fprintf(b, "old mode %s\nnew mode %s\n", before.gitMode(), after.gitMode())
 	}
@@ -84,7 +86,7 @@ func changedBlocks(before, after []line) (blocks []block) {
 			oldEnd, newEnd = oldEnd-1, newEnd-1
 		}
 		if c.oldStart < oldEnd || c.newStart < newEnd {
-			blocks = append(blocks, block{c.oldStart, oldEnd, c.newStart, newEnd})
+			blocks = append(blocks, block{oldStart: c.oldStart, oldEnd: oldEnd, newStart: c.newStart, newEnd: newEnd})
 		}
 	}
 	for i, l := range after {

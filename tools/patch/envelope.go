@@ -27,11 +27,12 @@ func (p *parser) envelope() error {
 		line := p.peek(0)
 		// Inside an update, an indented marker is a line of context.
 		marker := line
-		if e == nil || e.action == create || e.action == remove {
+		if e == nil || e.action == create || e.action == remove || p.atIndentedEnd() {
 			marker = strings.TrimSpace(line)
 		}
 		_, name, _ := strings.Cut(marker, ":")
-		switch name = strings.TrimSpace(name); {
+		name = strings.TrimSpace(name)
+		switch {
 		case strings.HasPrefix(marker, endPatch):
 			p.at++
 			return nil
@@ -47,12 +48,50 @@ func (p *parser) envelope() error {
 		case e.action == create || e.action == remove:
 			p.wholeFileLine(e, line)
 		case strings.HasPrefix(marker, moveTo) && e.action == update:
-			e.action, e.to = rename, name
+			e.action = rename
+			e.to = name
 		default:
 			p.updateLine(e, line)
 		}
 	}
 	return errors.New("*** End Patch is missing, so the patch may have been cut off")
+}
+
+// atIndentedEnd tells an indented end marker from a line of context with the same words,
+// which has more of the envelope after it.
+func (p *parser) atIndentedEnd() bool {
+	if !strings.HasPrefix(strings.TrimSpace(p.peek(0)), endPatch) {
+		return false
+	}
+	rest := parser{lines: p.lines, at: p.at + 1}
+	for ; !rest.done(); rest.at++ {
+		line := rest.peek(0)
+		marker := strings.TrimSpace(line)
+		switch {
+		case rest.startsDiff(), marker == beginPatch && hasAnyPrefix(rest.peek(1), addFile, deleteFile, updateFile):
+			return true
+		case strings.HasPrefix(marker, endPatch), isChange(line), hasAnyPrefix(line, "@@", "*** "):
+			return false
+		case marker != "" && !hasAnyPrefix(line, " ", "-"):
+			return true
+		}
+	}
+	return true
+}
+
+// atGapAfterAddition spots an empty line that only parts an anchored addition from what
+// follows. As context it would carry the addition away from its anchor, to the next blank line.
+func (p *parser) atGapAfterAddition(h *hunk) bool {
+	if h.anchor == "" || len(h.lines) == 0 || h.lines[len(h.lines)-1].op != '+' {
+		return false
+	}
+	ahead := 1
+	for p.at+ahead < len(p.lines) && p.peek(ahead) == "" {
+		ahead++
+	}
+	next := strings.TrimSpace(p.peek(ahead))
+	endsHunk := hasAnyPrefix(p.peek(ahead), "@@", "*** ") || strings.HasPrefix(next, endPatch)
+	return endsHunk && h.without('+') == nil
 }
 
 func (p *parser) addToEnvelope(a action, name string) *edit {
@@ -67,7 +106,7 @@ func (p *parser) addToEnvelope(a action, name string) *edit {
 func (p *parser) wholeFileLine(e *edit, line string) {
 	switch {
 	case e.action == create && strings.HasPrefix(line, "+"):
-		e.hunks[0].lines = append(e.hunks[0].lines, hunkLine{'+', line[1:] + "\n"})
+		e.hunks[0].lines = append(e.hunks[0].lines, hunkLine{op: '+', text: line[1:] + "\n"})
 	case strings.TrimSpace(line) == "" && !strings.HasPrefix(p.peek(1), "+"):
 	case e.action == create:
 		p.flag(e, "does not start with +")
@@ -85,7 +124,8 @@ func (p *parser) updateLine(e *edit, line string) {
 	h := &e.hunks[len(e.hunks)-1]
 	switch {
 	case opens:
-		h.header, h.anchor = header, strings.TrimPrefix(header[2:], " ")
+		h.header = header
+		h.anchor = strings.TrimPrefix(header[2:], " ")
 		if hasAnyPrefix(p.peek(1), "@@", "***") {
 			p.flag(e, "opens a hunk with no lines")
 		}
@@ -94,10 +134,14 @@ func (p *parser) updateLine(e *edit, line string) {
 	case h.atEnd && header == "":
 	case h.atEnd:
 		p.flag(e, "follows "+endOfFile)
+	case line == "" && p.atGapAfterAddition(h):
+		for p.peek(1) == "" {
+			p.at++
+		}
 	case line == "":
-		h.lines = append(h.lines, hunkLine{' ', "\n"})
+		h.lines = append(h.lines, hunkLine{op: ' ', text: "\n"})
 	case hasAnyPrefix(line, " ", "+", "-"):
-		h.lines = append(h.lines, hunkLine{line[0], line[1:] + "\n"})
+		h.lines = append(h.lines, hunkLine{op: line[0], text: line[1:] + "\n"})
 	default:
 		p.flag(e, "does not start with a space, + or -")
 	}

@@ -24,6 +24,20 @@ const (
 	typography
 )
 
+// overlooks names the differences, as the start of "… ignored".
+func (s strictness) overlooks() string {
+	switch s {
+	case trailingSpace:
+		return "trailing space is"
+	case outerSpace:
+		return "indentation is"
+	case typography:
+		return "typographic dashes, quotes and spaces are"
+	}
+	return "nothing is"
+}
+
+// key is the same for two lines that match.
 func (s strictness) key(text string) string {
 	text = content(text)
 	switch s {
@@ -57,6 +71,7 @@ type finder struct {
 	lines   []line
 	work    *budget
 	indexes [typography + 1]*index
+	notes   []string // About the matches that were not exact.
 }
 
 type index struct {
@@ -73,9 +88,11 @@ func (f *finder) index(s strictness) *index {
 			id, seen := x.ids[key]
 			if !seen {
 				id = len(x.places)
-				x.ids[key], x.places = id, append(x.places, nil)
+				x.ids[key] = id
+				x.places = append(x.places, nil)
 			}
-			x.lines[i], x.places[id] = id, append(x.places[id], i)
+			x.lines[i] = id
+			x.places[id] = append(x.places[id], i)
 		}
 		f.indexes[s] = x
 	}
@@ -103,13 +120,15 @@ func (f *finder) find(run []string, from, near int, loosest strictness) int {
 }
 
 func (x *index) nearest(run []string, s strictness, from, near int, work *budget) int {
-	ids, rarest := make([]int, len(run)), 0
+	ids := make([]int, len(run))
+	rarest := 0
 	for i, text := range run {
 		id, ok := x.ids[s.key(text)]
 		if !ok {
 			return -1
 		}
-		if ids[i] = id; len(x.places[id]) < len(x.places[ids[rarest]]) {
+		ids[i] = id
+		if len(x.places[id]) < len(x.places[ids[rarest]]) {
 			rarest = i
 		}
 	}
@@ -120,9 +139,11 @@ func (x *index) nearest(run []string, s strictness, from, near int, work *budget
 	for len(before)+len(after) > 0 {
 		var at int
 		if last := len(before) - 1; len(after) == 0 || last >= 0 && near+rarest-before[last] < after[0]-near-rarest {
-			at, before = before[last]-rarest, before[:last]
+			at = before[last] - rarest
+			before = before[:last]
 		} else {
-			at, after = after[0]-rarest, after[1:]
+			at = after[0] - rarest
+			after = after[1:]
 		}
 		same := 0
 		for same < len(ids) && at+same < len(x.lines) && x.lines[at+same] == ids[same] {

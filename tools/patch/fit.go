@@ -7,40 +7,91 @@ import (
 	"strings"
 )
 
-// fitEnvelope places hunks just as Codex does, quirks included, so that a patch means the
-// same whichever of the two applies it.
-func fitEnvelope(lines []line, hunks []hunk, work *budget) ([]line, error) {
+// fitted is a file with hunks applied.
+type fitted struct {
+	lines []line
+	notes []string // One for each match that was not exact.
+}
+
+// fitEnvelope places hunks as Codex does, so that a patch means the same whichever of the two
+// applies it. It differs where Codex damages the file: lines added under an anchor go after
+// it, and added lines are indented as the file is.
+func fitEnvelope(lines []line, hunks []hunk, work *budget) (fitted, error) {
 	lines = splitAtCR(lines)
-	f, eol := &finder{lines: lines, work: work}, usualEnding(lines)
+	f := &finder{lines: lines, work: work}
+	eol := usualEnding(lines)
 	var changes []splice
 	cursor := 0
 	for _, h := range hunks {
 		if h.anchor != "" {
-			if cursor = f.find([]string{h.anchor}, cursor, 0, typography) + 1; cursor == 0 {
-				return nil, h.misfit("the line that it names is not in the file, or not after the hunk before")
+			at := f.find([]string{h.anchor}, cursor, 0, typography)
+			if at < 0 {
+				return fitted{}, h.misfit("the line that it names is not in the file, or not after the hunk before")
 			}
+			f.noteIfLoose(h, "the line that it names", []string{h.anchor}, at)
+			cursor = at + 1
 		}
-		old := h.without('+')
-		if len(old) == 0 {
+		onlyAdds := len(h.without('+')) == 0
+		if onlyAdds && (h.anchor == "" || h.atEnd) {
 			changes = append(changes, h.splices(len(lines), eol)...)
 			continue
 		}
-		at := f.find(old, h.earliest(cursor, len(lines)), 0, typography)
-		if at < 0 && content(old[len(old)-1]) == "" {
-			h, old = h.withoutFinalBlank(), old[:len(old)-1]
-			if at = cursor; len(old) > 0 {
-				at = f.find(old, h.earliest(cursor, len(lines)), 0, typography)
-			}
+		placed, at, err := f.placeInEnvelope(h, cursor)
+		if err != nil {
+			return fitted{}, err
 		}
-		if at < 0 {
-			return nil, f.explain(h)
-		}
-		changes, cursor = append(changes, h.splices(at, eol)...), at+len(old)
+		changes = append(changes, placed.splices(at, eol)...)
+		cursor = at + len(placed.without('+'))
 	}
 	if last := len(lines) - 1; last >= 0 && ending(lines[last].text) == "" {
 		lines[last].text += eol
 	}
-	return joinAtCR(spliced(lines, changes)), nil
+	return fitted{lines: joinAtCR(spliced(lines, changes)), notes: f.notes}, nil
+}
+
+// placeInEnvelope finds the first match from cursor on, and returns the hunk as it applies there.
+func (f *finder) placeInEnvelope(h hunk, cursor int) (_ hunk, at int, _ error) {
+	old := h.without('+')
+	if len(old) == 0 {
+		h, err := f.reindent(h, h.indenterAfter(f.lines[cursor-1], f.lines[cursor:]))
+		return h, cursor, err
+	}
+	at = f.find(old, h.earliest(cursor, len(f.lines)), 0, typography)
+	if at < 0 && content(old[len(old)-1]) == "" {
+		h = h.withoutFinalBlank()
+		old = old[:len(old)-1]
+		at = cursor
+		if len(old) > 0 {
+			at = f.find(old, h.earliest(cursor, len(f.lines)), 0, typography)
+		}
+	}
+	if at < 0 {
+		return h, 0, f.explain(h)
+	}
+	f.noteIfLoose(h, "it", old, at)
+	h, err := f.reindent(h, h.indenterFor(f.lines[at:]))
+	return h, at, err
+}
+
+func (f *finder) reindent(h hunk, correct indenter) (hunk, error) {
+	h, moved, err := h.reindented(correct)
+	if moved {
+		f.notes = append(f.notes, h.name()+": its + lines were indented to match the file")
+	}
+	return h, err
+}
+
+// noteIfLoose records what had to be overlooked for run to match at an index.
+func (f *finder) noteIfLoose(h hunk, subject string, run []string, at int) {
+	for s := exact; s <= typography; s++ {
+		if !f.matchesAt(run, at, s) {
+			continue
+		}
+		if s != exact {
+			f.notes = append(f.notes, fmt.Sprintf("%s: %s matches at line %d only if %s ignored", h.name(), subject, at+1, s.overlooks()))
+		}
+		return
+	}
 }
 
 // withoutFinalBlank drops the blank line that ends the old side, and one that ends the new.
@@ -73,7 +124,7 @@ func (h hunk) earliest(cursor, fileLines int) int {
 
 // fitDiff places each hunk of a unified diff at the match nearest to its line number. It
 // overlooks only trailing space: where indentation differs, the added lines' would be wrong.
-func fitDiff(lines []line, hunks []hunk, work *budget) ([]line, error) {
+func fitDiff(lines []line, hunks []hunk, work *budget) (fitted, error) {
 	if !slices.ContainsFunc(hunks, func(h hunk) bool { return h.start < 0 }) {
 		hunks = slices.SortedStableFunc(slices.Values(hunks), func(a, b hunk) int { return a.start - b.start })
 	}
@@ -83,20 +134,24 @@ func fitDiff(lines []line, hunks []hunk, work *budget) ([]line, error) {
 	for _, h := range hunks {
 		at, err := f.place(h, cursor, h.start+drift)
 		// A miscounted hunk takes in the blank line that follows it.
-		if last := len(h.lines) - 1; err != nil && h.lines[last] == (hunkLine{' ', "\n"}) {
-			if h.lines = h.lines[:last]; h.without('+') != nil {
+		if last := len(h.lines) - 1; err != nil && h.lines[last] == (hunkLine{op: ' ', text: "\n"}) {
+			h.lines = h.lines[:last]
+			if h.without('+') != nil {
 				at, err = f.place(h, cursor, h.start+drift)
 			}
 		}
 		if err != nil {
-			return nil, err
+			return fitted{}, err
 		}
+		f.noteIfLoose(h, "it", h.without('+'), at)
 		if h.start >= 0 {
 			drift = at - h.start
 		}
+		changes = append(changes, h.splices(at, h.endingAt(lines, at))...)
 		// The next hunk may share context with this one, but not changes.
-		if changes = append(changes, h.splices(at, h.endingAt(lines, at))...); len(changes) > 0 {
-			cursor = changes[len(changes)-1].at + changes[len(changes)-1].drop
+		if len(changes) > 0 {
+			latest := changes[len(changes)-1]
+			cursor = latest.at + latest.drop
 		}
 	}
 	out := spliced(lines, changes)
@@ -105,11 +160,12 @@ func fitDiff(lines []line, hunks []hunk, work *budget) ([]line, error) {
 			out[i].text = chomp(out[i].text) + strings.TrimSuffix(usualEnding(lines), "\n") + "\n"
 		}
 	}
-	return out, nil
+	return fitted{lines: out, notes: f.notes}, nil
 }
 
 func (f *finder) place(h hunk, cursor, near int) (int, error) {
-	old, from := h.without('+'), h.earliest(cursor, len(f.lines))
+	old := h.without('+')
+	from := h.earliest(cursor, len(f.lines))
 	switch {
 	case len(old) > 0:
 	case len(f.lines) == 0:
@@ -137,7 +193,8 @@ func (f *finder) place(h hunk, cursor, near int) (int, error) {
 // alreadyAdded spots an addition to the start or end of a file that was made before. Its
 // context, being all on one side, still matches.
 func (f *finder) alreadyAdded(h hunk, at int) bool {
-	result, first, last := h.without('-'), h.lines[0].op, h.lines[len(h.lines)-1].op
+	result := h.without('-')
+	first, last := h.lines[0].op, h.lines[len(h.lines)-1].op
 	if len(result) < len(h.lines) || first == last {
 		return false
 	}
@@ -154,9 +211,10 @@ func (h hunk) endingAt(lines []line, at int) string {
 	for i, text := range h.without('+') {
 		theirs, ours := ending(text), ending(lines[at+i].text)
 		if strings.HasSuffix(ours, "\n") && strings.HasSuffix(theirs, "\n") {
-			if agrees = theirs == ours; !agrees {
+			if theirs != ours {
 				return ours
 			}
+			agrees = true
 		}
 	}
 	if agrees || usualEnding(lines) != "\r\n" {
@@ -187,5 +245,7 @@ func (f *finder) explain(h hunk) error {
 }
 
 func (h hunk) misfit(reason string) error {
-	return fmt.Errorf("hunk %d (%.100s): %s", h.number, cmp.Or(h.header, "@@"), reason)
+	return fmt.Errorf("%s: %s", h.name(), reason)
 }
+
+func (h hunk) name() string { return fmt.Sprintf("hunk %d (%.100s)", h.number, cmp.Or(h.header, "@@")) }

@@ -24,7 +24,8 @@ func (p *parser) header() error {
 	var before, after string
 	if names, ok := strings.CutPrefix(p.peek(0), "diff --git "); ok {
 		before, after = splitGitNames(names)
-		for p.at++; e.readGitLine(p.peek(0)); {
+		p.at++
+		for e.readGitLine(p.peek(0)) {
 			p.at++
 		}
 	}
@@ -36,11 +37,14 @@ func (p *parser) header() error {
 		gone := hasAnyPrefix(stamp, "1970-01-01", "1969-12-31") && strings.Contains(p.peek(2), " +0,0 ")
 		switch {
 		case minus == devNull:
-			e.action, after = create, plus
+			e.action = create
+			after = plus
 		case plus == devNull:
-			e.action, before = remove, minus
+			e.action = remove
+			before = minus
 		case gone:
-			e.action, before, after = remove, minus, plus
+			e.action = remove
+			before, after = minus, plus
 		default:
 			before, after = minus, plus
 		}
@@ -52,7 +56,9 @@ func (p *parser) header() error {
 	if e.mode == "160000" {
 		return errors.New("a submodule cannot be patched; update it with git")
 	}
-	p.edits, p.diff, p.inside = append(p.edits, e), e, true
+	p.edits = append(p.edits, e)
+	p.diff = e
+	p.inside = true
 	return nil
 }
 
@@ -64,17 +70,21 @@ func (p *parser) namesAgree(e *edit, after string) bool {
 // readGitLine takes in one of git's extended header lines, and says whether it was one.
 func (e *edit) readGitLine(line string) bool {
 	words := append(strings.SplitN(line, " ", 3), "", "")
-	switch key, value := words[0]+" "+words[1], words[2]; key {
+	key, value := words[0]+" "+words[1], words[2]
+	switch key {
 	case "new file":
-		e.action, e.mode = create, strings.TrimSpace(strings.TrimPrefix(value, "mode"))
+		e.action = create
+		e.mode = strings.TrimSpace(strings.TrimPrefix(value, "mode"))
 	case "deleted file":
 		e.action = remove
 	case "new mode":
 		e.mode = strings.TrimSpace(value)
 	case "rename from":
-		e.action, e.names = rename, []string{unquote(value)}
+		e.action = rename
+		e.names = []string{unquote(value)}
 	case "copy from":
-		e.action, e.names = duplicate, []string{unquote(value)}
+		e.action = duplicate
+		e.names = []string{unquote(value)}
 	case "rename to", "copy to":
 		e.to = unquote(value)
 	case "old mode", "similarity index", "dissimilarity index":
@@ -96,7 +106,10 @@ func (e *edit) name(before, after string) {
 	case after == "":
 		e.names = []string{strings.TrimPrefix(before, "a/"), before}
 	case prefixed && e.action == update && tail(before) != tail(after) && !isBackup(tail(before), tail(after)) && !isBackup(tail(after), tail(before)):
-		e.action, e.names, e.to, e.implied = rename, []string{tail(before)}, tail(after), true
+		e.action = rename
+		e.implied = true
+		e.names = []string{tail(before)}
+		e.to = tail(after)
 	case prefixed && e.action == create, prefixed && isBackup(tail(before), tail(after)):
 		e.names = []string{tail(after)}
 	case prefixed:
@@ -134,7 +147,8 @@ func splitGitNames(names string) (before, after string) {
 	if quoted, err := strconv.QuotedPrefix(names); err == nil && names[0] == '"' {
 		at = len(quoted)
 	} else if !strings.HasPrefix(names[at:], " ") {
-		if at = strings.Index(names, " b/"); at < 0 {
+		at = strings.Index(names, " b/")
+		if at < 0 {
 			at = max(strings.LastIndex(names, " "), 0)
 		}
 	}

@@ -11,7 +11,8 @@ import (
 func (p *parser) hunk() {
 	h := hunk{number: len(p.diff.hunks) + 1, header: p.peek(0)}
 	start, oldCount, newCount := parseRanges(h.header)
-	p.at, p.inside = p.at+1, true
+	p.at++
+	p.inside = true
 	first := p.at
 	for !p.done() && p.inHunk() {
 		p.at++
@@ -23,17 +24,19 @@ func (p *parser) hunk() {
 		switch {
 		case strings.HasPrefix(line, `\`):
 			if n := len(h.lines); n > 0 {
-				h.lines[n-1].text, h.atEnd = strings.TrimSuffix(h.lines[n-1].text, "\n"), true
+				h.lines[n-1].text = strings.TrimSuffix(h.lines[n-1].text, "\n")
+				h.atEnd = true
 			}
 		case hasAnyPrefix(line, " ", "+", "-"):
-			h.lines = append(h.lines, hunkLine{line[0], line[1:] + "\n"})
+			h.lines = append(h.lines, hunkLine{op: line[0], text: line[1:] + "\n"})
 		default:
 			// Editors strip the leading space from a blank line and from before a tab.
-			h.lines = append(h.lines, hunkLine{' ', line + "\n"})
+			h.lines = append(h.lines, hunkLine{op: ' ', text: line + "\n"})
 		}
 	}
+	h.start = start
 	// A range with no lines names the line before it.
-	if h.start = start; start > 0 && h.without('+') != nil {
+	if start > 0 && h.without('+') != nil {
 		h.start--
 	}
 	if len(h.lines) > 0 {

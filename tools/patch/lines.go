@@ -22,7 +22,7 @@ func tooManyLines(text string) bool {
 func splitLines(text string) []line {
 	lines := make([]line, 0, strings.Count(text, "\n")+1)
 	for l := range strings.Lines(text) {
-		lines = append(lines, line{l, len(lines) + 1})
+		lines = append(lines, line{text: l, origin: len(lines) + 1})
 	}
 	return lines
 }
@@ -59,7 +59,8 @@ func splitAtCR(lines []line) []line {
 			if cr == 0 || l.text[cr:] == "" || l.text[cr:] == "\n" {
 				break
 			}
-			split, l.text = append(split, line{l.text[:cr], l.origin}), l.text[cr:]
+			split = append(split, line{text: l.text[:cr], origin: l.origin})
+			l.text = l.text[cr:]
 		}
 		split = append(split, l)
 	}
@@ -68,7 +69,8 @@ func splitAtCR(lines []line) []line {
 
 // joinAtCR undoes splitAtCR.
 func joinAtCR(lines []line) []line {
-	joined, first := make([]line, 0, len(lines)), 0
+	joined := make([]line, 0, len(lines))
+	first := 0
 	for i, l := range lines {
 		if !strings.HasSuffix(l.text, "\n") && i < len(lines)-1 {
 			continue
@@ -76,7 +78,8 @@ func joinAtCR(lines []line) []line {
 		if first < i {
 			l.text = joinLines(lines[first : i+1])
 		}
-		joined, first = append(joined, l), i+1
+		joined = append(joined, l)
+		first = i + 1
 	}
 	return joined
 }
@@ -113,9 +116,11 @@ func (h hunk) splices(at int, eol string) (changes []splice) {
 // spliced returns a copy of lines with changes, which must not overlap.
 func spliced(lines []line, changes []splice) []line {
 	slices.SortStableFunc(changes, func(a, b splice) int { return a.at - b.at })
-	out, at := make([]line, 0, len(lines)), 0
+	out := make([]line, 0, len(lines))
+	at := 0
 	for _, c := range changes {
-		out = append(append(out, lines[at:c.at]...), c.add...)
+		out = append(out, lines[at:c.at]...)
+		out = append(out, c.add...)
 		at = c.at + c.drop
 	}
 	return append(out, lines[at:]...)
@@ -123,11 +128,12 @@ func spliced(lines []line, changes []splice) []line {
 
 // patched applies the edit's hunks. A byte-order mark stays first in the file, unless the
 // patch spells it out in a line that it removes.
-func (e *edit) patched(lines []line, work *budget) ([]line, error) {
+func (e *edit) patched(lines []line, work *budget) (fitted, error) {
 	marked := len(lines) > 0 && strings.HasPrefix(lines[0].text, bom)
 	if marked {
 		lines = slices.Clone(lines)
-		if lines[0].text = lines[0].text[len(bom):]; lines[0].text == "" {
+		lines[0].text = lines[0].text[len(bom):]
+		if lines[0].text == "" {
 			lines = nil
 		}
 	}
@@ -135,12 +141,17 @@ func (e *edit) patched(lines []line, work *budget) ([]line, error) {
 	if e.envelope {
 		fit = fitEnvelope
 	}
-	lines, err := fit(lines, e.hunks, work)
+	result, err := fit(lines, e.hunks, work)
+	if err != nil {
+		return result, err
+	}
+	lines = result.lines
 	removesMark := slices.ContainsFunc(e.hunks, func(h hunk) bool {
 		return slices.ContainsFunc(h.lines, func(l hunkLine) bool { return l.op == '-' && strings.HasPrefix(l.text, bom) })
 	})
 	if marked && !removesMark && len(lines) > 0 && !strings.HasPrefix(lines[0].text, bom) {
 		lines[0].text = bom + lines[0].text
 	}
-	return slices.DeleteFunc(lines, func(l line) bool { return l.text == "" }), err
+	result.lines = slices.DeleteFunc(lines, func(l line) bool { return l.text == "" })
+	return result, nil
 }

@@ -99,7 +99,7 @@ func Parse(text string) (*Patch, error) {
 			e.flaw = "it has no hunks"
 		}
 	}
-	return &Patch{p.edits}, nil
+	return &Patch{edits: p.edits}, nil
 }
 
 type parser struct {
@@ -126,7 +126,8 @@ func (p *parser) next() error {
 	line := p.peek(0)
 	switch {
 	case startsEnvelope(line):
-		p.diff, p.inside = nil, false
+		p.diff = nil
+		p.inside = false
 		return p.envelope()
 	case p.startsDiff():
 		return p.header()
@@ -140,7 +141,8 @@ func (p *parser) next() error {
 	case line == "GIT binary patch", strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ"):
 		return errors.New("binary changes are not supported; leave them out, or use git diff --binary and git apply")
 	case strings.HasPrefix(line, "From ") && strings.HasSuffix(line, " 2001"):
-		p.commit, p.inside = p.commit+1, false
+		p.commit++
+		p.inside = false
 	case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"), line == "-- ":
 		p.inside = false
 	case p.inside && isChange(line):
@@ -180,7 +182,8 @@ func unpaste(text string) []string {
 		}
 		indent := strings.TrimSuffix(lines[i], first)
 		if !strings.HasPrefix(lines[i+1], indent) {
-			lines[i], indent = first, ""
+			lines[i] = first
+			indent = ""
 		}
 		for j, line := range lines {
 			if strings.HasSuffix(first, "\r") {

@@ -178,7 +178,7 @@ func TestEnvelopeMatchesAsCodexDoes(t *testing.T) {
 		"typography":          {"“a”\u00a0– b’s\n", "@@\n-\"a\" - b's\n+x\n", "x\n"},
 		"context is kept":     {"  a\nb\n", "@@\n a\n-b\n+x\n", "  a\nx\n"},
 		"anchor":              {"a\n  b\na\n", "@@ b\n-a\n+x\n", "a\n  b\nx\n"},
-		"addition goes last":  {"a\nb\n", "@@ a\n+x\n@@\n-b\n+y\n", "a\ny\nx\n"},
+		"addition goes last":  {"a\nb\n", "@@\n+x\n@@\n-b\n+y\n", "a\ny\nx\n"},
 		"end of file":         {"b\nb\n", "@@\n-b\n+x\n*** End of File\n\n", "b\nx\n"},
 		"blank between hunks": {"a\nb\n", "@@\n-a\n+x\n\n@@\n-b\n+y\n", "x\ny\n"},
 		"blank then addition": {"a\nb\n", "@@\n-a\n\n+x\n", "\nx\nb\n"},

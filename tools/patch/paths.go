@@ -45,7 +45,8 @@ type project struct {
 }
 
 func openProject(root, dir string) (proj project, err error) {
-	if proj.given, err = filepath.Abs(root); err != nil {
+	proj.given, err = filepath.Abs(root)
+	if err != nil {
 		return proj, err
 	}
 	if !filepath.IsAbs(dir) {
@@ -57,7 +58,8 @@ func openProject(root, dir string) (proj project, err error) {
 		return proj, fmt.Errorf("open the folder to patch: %w", err)
 	}
 	proj.root = realRoot
-	if proj.dir, err = filepath.Rel(realRoot, realDir); err != nil || !filepath.IsLocal(proj.dir) {
+	proj.dir, err = filepath.Rel(realRoot, realDir)
+	if err != nil || !filepath.IsLocal(proj.dir) {
 		return proj, refuse(dir, "is outside the project")
 	}
 	return proj, nil
@@ -72,7 +74,8 @@ func (p project) resolve(name string) (string, error) {
 	route := p.dir + "/" + name
 	if filepath.IsAbs(name) {
 		var inside bool
-		if route, inside = strings.CutPrefix(name, strings.TrimSuffix(p.root, "/")+"/"); !inside {
+		route, inside = strings.CutPrefix(name, strings.TrimSuffix(p.root, "/")+"/")
+		if !inside {
 			route, inside = strings.CutPrefix(name, p.given+"/")
 		}
 		if !inside {
@@ -84,7 +87,8 @@ func (p project) resolve(name string) (string, error) {
 		if isGitFolder(part) {
 			return "", refuse(name, "is inside .git")
 		}
-		if path = filepath.Join(path, part); !filepath.IsLocal(path) {
+		path = filepath.Join(path, part)
+		if !filepath.IsLocal(path) {
 			return "", refuse(name, "is outside the project")
 		}
 		if info, err := os.Lstat(filepath.Join(p.root, path)); err == nil && info.Mode()&fs.ModeSymlink != 0 {

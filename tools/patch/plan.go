@@ -16,6 +16,7 @@ import (
 type Plan struct {
 	root    string
 	changes []*change // Sorted by path.
+	notes   []string
 }
 
 // change is one path before and after the patch. A nil file does not exist.
@@ -76,7 +77,7 @@ func (p *Patch) Plan(root, dir string) (*Plan, error) {
 			return nil, err
 		}
 	}
-	plan := &Plan{root: proj.root}
+	plan := &Plan{root: proj.root, notes: d.notes}
 	for _, c := range d.changes {
 		if !c.before.equal(c.after) {
 			plan.changes = append(plan.changes, c)
@@ -100,12 +101,17 @@ func (pl *Plan) Files() []string {
 	return paths
 }
 
+// Notes has a sentence for each hunk that matched only loosely, or whose added lines had to be
+// indented differently. It is empty for a patch that fits exactly.
+func (pl *Plan) Notes() []string { return pl.notes }
+
 // draft is the project as the edits so far would leave it.
 type draft struct {
 	project
 	folder  *os.Root
 	changes map[string]*change
 	work    budget
+	notes   []string
 }
 
 func (d *draft) add(e *edit) error {
@@ -120,8 +126,13 @@ func (d *draft) add(e *edit) error {
 	next := *old
 	if len(e.hunks) > 0 {
 		d.work.spend(old.cost())
-		if next.lines, err = e.patched(old.lines, &d.work); err != nil {
+		result, err := e.patched(old.lines, &d.work)
+		if err != nil {
 			return noFit(from.path, err)
+		}
+		next.lines = result.lines
+		for _, note := range result.notes {
+			d.notes = append(d.notes, fmt.Sprintf("%s: %s.", quote(from.path), note))
 		}
 	}
 	switch e.mode {
@@ -140,7 +151,8 @@ func (d *draft) add(e *edit) error {
 		from.after = nil
 		return nil
 	case rename, duplicate:
-		if to, err = d.open(e.to, e.commit); err != nil {
+		to, err = d.open(e.to, e.commit)
+		if err != nil {
 			return err
 		}
 		if e.action == rename {
@@ -206,7 +218,8 @@ func (d *draft) open(name string, commit int) (*change, error) {
 		d.work.spend(f.cost())
 	}
 	if c.commit != commit {
-		c.commit, c.atCommit = commit, c.after
+		c.commit = commit
+		c.atCommit = c.after
 	}
 	return c, nil
 }

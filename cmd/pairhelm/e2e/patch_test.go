@@ -77,14 +77,15 @@ func TestEnvelopeMatchesAsRealCodexDoes(t *testing.T) {
 		{"x\ny\nx\n", update + "@@\n-x\n+z\n"},
 		{"x\ny\nx\n", update + "@@ y\n-x\n+z\n"},
 		{"x\ny\nx\n", update + "@@\n-x\n+z\n*** End of File\n"},
-		{"x\ny\nx\n", update + "@@ y\n+z\n"},
+		{"x\ny\nx\n", update + "@@\n+z\n"},
 		{"x\ny\n", update + "@@\n-y\n+1\n@@\n-x\n+2\n"},
 		{"x\ny\n", update + "@@ nowhere\n-y\n+1\n"},
 		{"x\ny\n", update + "-x\n+z\n"},
 		{"x\ny\n", update + "@@\n y\n+z\n\n"},
 		{"  x\nx \nx\n", update + "@@\n-x\n+z\n"},
 		{"  x\nx \n", update + "@@\n-x\n+z\n"},
-		{"\tx\n\ty\n", update + "@@\n x\n-y\n+z\n"},
+		{"\tx\n\ty\n", update + "@@\n x\n-y\n"},
+		{"x\n", update + "@@\n-x\n+z\n  "}, // The end marker is indented.
 		{"a — “b”\n", update + "@@\n-a - \"b\"\n+z\n"},
 		{"x\r\ny\r\n", update + "@@\n x\n+z\n y\n"},
 		{"x\ny", update + "@@\n-x\n+z\n"},
@@ -104,8 +105,17 @@ func TestEnvelopeMatchesAsRealCodexDoes(t *testing.T) {
 		body := update
 		for at := random.IntN(3); at < len(lines); at += 2 + random.IntN(4) {
 			body += pick("@@\n", "@@\n", "@@\n", "@@ x\n")
+			// Added lines follow the file's indentation on purpose, so only a hunk with none loses its own.
+			added, indent := "+new\n", " "
+			if random.IntN(3) == 0 {
+				added, indent = "", ""
+			}
 			for _, line := range lines[at:min(at+1+random.IntN(2), len(lines))] {
-				body += pick(" ", "-") + pick(line, line, strings.TrimSpace(line)) + "\n" + pick("", "+new\n")
+				loose := strings.TrimSpace(line)
+				if strings.HasPrefix(line, " ") {
+					loose = indent + loose
+				}
+				body += pick(" ", "-") + pick(line, line, loose) + "\n" + pick("", added)
 			}
 		}
 		cases = append(cases, [2]string{strings.Join(lines, pick("\n", "\n", "\r\n")) + pick("\n", ""), body + pick("", "", "", "*** End of File\n")})
@@ -120,6 +130,19 @@ func TestEnvelopeMatchesAsRealCodexDoes(t *testing.T) {
 	}
 	if applied < len(cases)/2 {
 		t.Errorf("only %d of %d patches applied, which proves little", applied, len(cases))
+	}
+}
+
+func TestEnvelopeAddsLinesWhereRealCodexMisplacesThem(t *testing.T) {
+	ct.NewModel(t)
+	for _, c := range []struct{ file, hunk, want string }{
+		{"x\ny\n", "@@ x\n+z\n", `a="x\nz\ny\n"`},
+		{"\tx\n\ty\n", "@@\n x\n-y\n+z\n", `a="\tx\n\tz\n"`},
+	} {
+		ours, theirs := byBoth(t, c.file, inEnvelope("*** Update File: a\n"+c.hunk))
+		if !strings.HasPrefix(ours, c.want) || ours == theirs {
+			t.Errorf("%q: ours %s, theirs %s", c.hunk, ours, theirs)
+		}
 	}
 }
 
