@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -10,8 +11,9 @@ import (
 	"pairhelm/cmd/pairhelm/pihost"
 )
 
+// bridgeCommand and those under it are run by the Pi extension and the Pi package, not by people.
 func bridgeCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:    "pi-bridge",
 		Short:  "Serve the Pi extension, which starts this by itself",
 		Hidden: true,
@@ -22,4 +24,25 @@ func bridgeCommand() *cobra.Command {
 			return pihost.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}
+	cmd.AddCommand(&cobra.Command{
+		Use:    "build CHECKOUT",
+		Short:  "Write the extension and this program into a checkout",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE:   func(_ *cobra.Command, args []string) error { return pihost.BuildCheckout(args[0]) },
+	}, &cobra.Command{
+		Use:    "twice PROJECT SOURCE-IN-USE SPARE-FOLDER",
+		Short:  "Print the notice for an extension that is installed twice",
+		Hidden: true,
+		Args:   cobra.ExactArgs(3),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			notice, err := pihost.TwiceNotice(args[0], args[1], args[2])
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprint(cmd.OutOrStdout(), notice)
+			return err
+		},
+	})
+	return cmd
 }

@@ -28,6 +28,7 @@ func commands() []command {
 		{"codex-pair-resume", "Resume automatic reviews", (*session).resume},
 		{"codex-pair-ack", "Dismiss a finding for good: ID REASON", (*session).acknowledge},
 		{"web-search-config", "Set the Brave Search key (--show says which is in use)", (*session).configureSearch},
+		{"pairhelm", "Say where the pairhelm program is", (*session).showProgram},
 	}
 }
 

@@ -1,109 +1,143 @@
 package pihost
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/mod/semver"
-
-	"pairhelm/tools"
 )
 
 const (
-	piHint      = "get it with `npm install -g @earendil-works/pi-coding-agent`"
 	programFile = "pairhelm"
 	// receiptFile lists what install wrote, which is all that it may replace or remove.
 	receiptFile = ".installed"
 )
 
-// ErrNoPi means that Pi is not on the PATH.
-var ErrNoPi = errors.New("pi is not on the PATH; " + piHint)
-
-// folder is where Pi finds the extension: in a project, or for the user.
-func folder(project string) string {
+// piFolder holds Pi's settings and extensions: a project's, or with none the user's.
+func piFolder(project string) string {
 	if project != "" {
-		return filepath.Join(project, ".pi", "extensions", "pairhelm")
+		return filepath.Join(project, ".pi")
 	}
-	agent := resolve("", cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"))
-	agent, _ = filepath.Abs(agent)
-	return filepath.Join(agent, "extensions", "pairhelm")
+	agent, _ := filepath.Abs(fromHome(cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent")))
+	return agent
+}
+
+// fromHome expands a leading ~, as Pi does in its settings and variables.
+func fromHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return filepath.Join(os.Getenv("HOME"), rest)
+	}
+	return path
+}
+
+// folder is where Install puts the extension: in a project, or with none for the user.
+func folder(project string) string {
+	return filepath.Join(piFolder(project), "extensions", "pairhelm")
+}
+
+// copyWay is the way of Install.
+func copyWay(forProject bool) way {
+	if forProject {
+		return way{Repair: "run `pairhelm install pi --project`"}
+	}
+	return way{Repair: "run `pairhelm install pi`"}
 }
 
 // contents are the files of an installation. It has its own copy of the program, since
 // the one that runs now may be in a checkout, or be `go run`'s temporary file.
-func contents() (map[string][]byte, error) {
-	files := sources()
-	files[".gitignore"] = []byte("# The program in here is built for one machine.\n*\n")
+func contents(installedBy way) (map[string][]byte, error) {
+	files, err := extensionFiles(installedBy)
+	if err != nil {
+		return nil, err
+	}
 	self, err := os.Executable()
-	if err == nil {
-		files[programFile], err = os.ReadFile(self)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		files["manifest.json"], err = json.Marshal(newManifest(tools.New()))
-	}
+	files[".gitignore"] = []byte("# The program in here is built for one machine.\n*\n")
+	files[programFile], err = os.ReadFile(self)
 	return files, err
 }
 
 // Install writes the extension for a project, or with none for the user.
 func Install(project string) (report []string, err error) {
 	dir := folder(project)
-	files, err := contents()
-	if err != nil {
+	if err := install(dir, copyWay(project != "")); err != nil {
 		return nil, err
 	}
-	before, err := receipt(dir)
-	if err != nil {
-		return nil, err
-	}
-	names := slices.Sorted(maps.Keys(files))
-	// The receipt comes first, so that an install that is cut short can be run again.
-	err = write(dir, receiptFile, []byte(strings.Join(names, "\n")+"\n"))
-	for i := 0; i < len(names) && err == nil; i++ {
-		err = write(dir, names[i], files[names[i]])
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w; make room or mend the permissions, and run this again", err)
-	}
-	err = remove(dir, slices.DeleteFunc(before, func(name string) bool { return files[name] != nil }))
 	report = []string{"Wrote the extension, its skill and a copy of this program to " + dir}
+	if err := installedOnce(installations(project)); err != nil {
+		report = append(report, "Note that "+err.Error())
+	}
 	if _, err := piVersion(); err != nil {
 		return append(report, "It has no effect yet: "+err.Error()), nil
 	}
-	return append(report, "Start Pi, or /reload a running one, and type /tools or /codex-pair."), err
+	return append(report, "Start Pi, or /reload a running one, and type /tools or /codex-pair."), nil
 }
 
-// Uninstall removes what Install wrote.
+// install replaces whatever an earlier install wrote in dir.
+func install(dir string, installedBy way) error {
+	files, err := contents(installedBy)
+	if err != nil {
+		return err
+	}
+	before, err := receipt(dir)
+	if err != nil {
+		return err
+	}
+	names := slices.Sorted(maps.Keys(files))
+	files[receiptFile] = []byte(strings.Join(names, "\n") + "\n")
+	// The receipt comes first, so that an install that is cut short can be run again.
+	for _, name := range slices.Concat([]string{receiptFile}, names) {
+		if err := write(dir, name, files[name]); err != nil {
+			return fmt.Errorf("%w; make room or mend the permissions, and run this again", err)
+		}
+	}
+	obsolete := slices.DeleteFunc(before, func(name string) bool { return files[name] != nil })
+	return remove(dir, obsolete)
+}
+
+// Uninstall takes pairhelm out of a project's Pi, or with none the user's, however it was installed.
 func Uninstall(project string) ([]string, error) {
-	dir := folder(project)
-	names, err := receipt(dir)
+	report, err := removeCopy(project)
 	if err != nil {
 		return nil, err
 	}
-	if names == nil {
-		return []string{"pairhelm is not installed in " + dir}, nil
+	for _, installed := range packages(project) {
+		if _, err := runPi(project, installed.removeArguments()...); err != nil {
+			return report, fmt.Errorf("the package %s stays: %w; %s", installed.Source, err, installed.removal())
+		}
+		report = append(report, "Removed the package "+installed.Source+" from Pi")
+	}
+	if report == nil {
+		return []string{"pairhelm is not installed in " + piFolder(project)}, nil
+	}
+	return append(report, "Restart Pi, or /reload."), nil
+}
+
+// removeCopy removes what Install wrote.
+func removeCopy(project string) ([]string, error) {
+	dir := folder(project)
+	names, err := receipt(dir)
+	if err != nil || names == nil {
+		return nil, err
 	}
 	if err := remove(dir, append(names, receiptFile)); err != nil {
 		return nil, err
 	}
 	if project != "" {
 		// These go only if nothing else is in them.
-		_, _ = os.Remove(filepath.Dir(dir)), os.Remove(filepath.Join(project, ".pi"))
+		_ = os.Remove(filepath.Dir(dir))
+		_ = os.Remove(piFolder(project))
 	}
-	return []string{"Removed pairhelm from " + dir, "Restart Pi, or /reload."}, nil
+	return []string{"Removed pairhelm from " + dir}, nil
 }
 
 // receipt gives the names that an earlier install wrote, and refuses another's extension.
@@ -123,9 +157,11 @@ func receipt(dir string) ([]string, error) {
 	return nil, nil
 }
 
-// write replaces a file in one step, so a running child keeps its program.
+// write replaces a file in one step, so a running child keeps its program. On macOS a
+// program that is overwritten in place is also killed, for its changed signature.
 func write(dir, name string, data []byte) error {
-	path, mode := filepath.Join(dir, name), fs.FileMode(0o644)
+	path := filepath.Join(dir, name)
+	mode := fs.FileMode(0o644)
 	if name == programFile {
 		mode = 0o755
 	}
@@ -142,74 +178,13 @@ func remove(dir string, names []string) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _, _ = root.Close(), os.Remove(dir) }()
+	defer func() { _ = root.Close() }()
 	for _, name := range names {
 		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		_ = root.Remove(filepath.Dir(name))
 	}
+	_ = os.Remove(dir)
 	return nil
-}
-
-func piVersion() (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "pi", "--version")
-	cmd.WaitDelay = time.Second
-	out, err := cmd.CombinedOutput()
-	switch version := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(string(out)); {
-	case errors.Is(err, exec.ErrNotFound):
-		return "", ErrNoPi
-	case err != nil || version == "":
-		return "", errors.New("`pi --version` fails; Pi needs Node.js 22.19 or later")
-	case semver.Compare("v"+version, "v"+oldestPi) < 0:
-		return version, fmt.Errorf("this is Pi %s, and pairhelm needs %s or later; %s", version, oldestPi, piHint)
-	default:
-		return version, nil
-	}
-}
-
-// installed gives the folders from which a Pi started in dir would load us.
-func installed(dir string) []string {
-	return slices.DeleteFunc([]string{folder(dir), folder("")}, func(folder string) bool {
-		names, _ := receipt(folder)
-		return names == nil
-	})
-}
-
-// Missing says what keeps /tools from working in dir, as far as a quick look shows.
-func Missing(dir string) error {
-	if _, err := exec.LookPath("pi"); err != nil {
-		return ErrNoPi
-	}
-	if len(installed(dir)) == 0 {
-		return errors.New("the Pi extension is not installed; run `pairhelm install pi`")
-	}
-	return nil
-}
-
-// Check looks at Pi, and at the extension that it would load in dir.
-func Check(dir string) (summary string, err error) {
-	version, err := piVersion()
-	if err = cmp.Or(err, Missing(dir)); err != nil {
-		return "", err
-	}
-	files, err := contents()
-	if err != nil {
-		return "", err
-	}
-	folders := installed(dir)
-	for _, at := range folders {
-		for name, want := range files {
-			if have, _ := os.ReadFile(filepath.Join(at, name)); !bytes.Equal(have, want) {
-				cure := "pairhelm install pi"
-				if at != folder("") {
-					cure += " --project"
-				}
-				return "", fmt.Errorf("the extension in %s is not from this build of pairhelm; run `%s`, then /reload", at, cure)
-			}
-		}
-	}
-	return fmt.Sprintf("Pi %s, with the extension in %s", version, strings.Join(folders, " and ")), nil
 }

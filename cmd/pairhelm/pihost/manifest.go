@@ -12,10 +12,13 @@ import (
 	"pairhelm/tools"
 )
 
-// oldestPi is the oldest release that the host tests have passed on.
-const oldestPi = "1.5.0"
+const (
+	// oldestPi is the oldest release that the host tests have passed on.
+	oldestPi     = "1.5.0"
+	manifestFile = "manifest.json"
+)
 
-//go:embed extension/*.ts extension/skill
+//go:embed extension
 var extension embed.FS
 
 // manifest is all that the extension knows of pairhelm, so that loading it starts nothing.
@@ -26,6 +29,18 @@ type manifest struct {
 	TooOld   string     `json:"tooOld"`
 	Commands []command  `json:"commands"`
 	Tools    []toolSpec `json:"tools"`
+	Way      way        `json:"way"`
+}
+
+// way is what differs between the ways of installing the extension.
+type way struct {
+	// ThroughPi says that `pi install` fetched it, so the user may not know where the program is.
+	ThroughPi bool `json:"throughPi"`
+	// ProgramScope is the npm scope that has a package with the program for each platform.
+	// Without one, the program is in the extension's folder.
+	ProgramScope string `json:"programScope,omitempty"`
+	// Repair tells the user how to mend a damaged installation.
+	Repair string `json:"repair"`
 }
 
 type toolSpec struct {
@@ -39,14 +54,27 @@ type toolSpec struct {
 	OutputSchema  *jsonschema.Schema `json:"outputSchema"`
 }
 
+// newManifest leaves Way empty, so that Build is the same however the extension is installed.
 func newManifest(registry *tools.Registry) manifest {
-	m := manifest{OldestPi: oldestPi, Commands: commands(),
-		TooOld: "pairhelm needs Pi " + oldestPi + " or later, and is off until then; " + piHint}
+	m := manifest{
+		OldestPi: oldestPi,
+		TooOld:   "pairhelm needs Pi " + oldestPi + " or later, and is off until then; " + piHint,
+		Commands: commands(),
+	}
 	for _, tool := range registry.List() {
-		if !tool.MCPOnly {
-			hints := map[string]bool{"readOnlyHint": tool.ReadOnly, "destructiveHint": tool.Destructive, "openWorldHint": tool.OpenWorld}
-			m.Tools = append(m.Tools, toolSpec{tool.Name, tool.Title, tool.Description, tool.Input.PropertyOrder[0], !tool.OffByDefault, hints, tool.Input, tool.Output})
+		if tool.MCPOnly {
+			continue
 		}
+		m.Tools = append(m.Tools, toolSpec{
+			Name:          tool.Name,
+			Label:         tool.Title,
+			Description:   tool.Description,
+			Subject:       tool.Input.PropertyOrder[0],
+			DefaultActive: !tool.OffByDefault,
+			Annotations:   map[string]bool{"readOnlyHint": tool.ReadOnly, "destructiveHint": tool.Destructive, "openWorldHint": tool.OpenWorld},
+			Parameters:    tool.Input,
+			OutputSchema:  tool.Output,
+		})
 	}
 	// Maps are encoded in the order of their keys, and neither value can fail to encode.
 	all, _ := json.Marshal([]any{m, sources()})
@@ -65,4 +93,17 @@ func sources() map[string][]byte {
 		return err
 	})
 	return files
+}
+
+// extensionFiles are the sources and their manifest: all that Pi loads, but for the program.
+func extensionFiles(installedBy way) (map[string][]byte, error) {
+	m := newManifest(tools.New())
+	m.Way = installedBy
+	encoded, err := json.Marshal(m)
+	if err != nil {
+		return nil, err
+	}
+	files := sources()
+	files[manifestFile] = encoded
+	return files, nil
 }

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
 
 	"pairhelm/cmd/pairhelm/pihost/peer"
@@ -25,8 +24,9 @@ const hostName = "Pi"
 type greeting struct {
 	Build, Dir, Mode, Session string
 	Trusted                   bool
-	Restored                  bool     // An earlier child of this session did that.
-	Taken                     []string // Our names that other extensions have.
+	Restored                  bool        // An earlier child of this session did that.
+	Taken                     []takenName // Our names that other extensions have.
+	Way                       way         // How the extension was installed.
 }
 
 // session is the child's side of one Pi session.
@@ -91,14 +91,14 @@ func (s *session) onceGreeted(handle peer.Handler) peer.Handler {
 
 func (s *session) start(ctx context.Context, hello greeting) error {
 	if hello.Build != newManifest(s.registry).Build {
-		return errors.New("pairhelm's extension and its program are from different versions; run `pairhelm install pi`, then /reload")
+		return fmt.Errorf("pairhelm's extension and its program are from different versions; /reload, or if that does not help, %s, then /reload", hello.Way.Repair)
 	}
 	s.greeting, s.project = hello, pair.Open(hello.Dir)
 	s.branch.consented = s.pairing.consented
 	s.pairing.start(s)
 	close(s.greeted)
 
-	s.reportTaken()
+	s.tellOfInstallation()
 	s.warn(s.restore(ctx))
 	s.workers.Go(func() { s.branch.remember(s.ctx, s.project.Root) })
 	s.workers.Go(func() { s.pairing.follow(s.ctx) })
@@ -117,19 +117,6 @@ func (s *session) restore(ctx context.Context) error {
 	}
 	defaults, err := selection.Defaults(s.project.Root)
 	return errors.Join(err, s.branch.change(ctx, func(now selection.Snapshot) selection.Plan { return now.Start(defaults) }))
-}
-
-func (s *session) reportTaken() {
-	if len(s.Taken) == 0 {
-		return
-	}
-	text := "Another extension already has " + strings.Join(s.Taken, ", ") + "."
-	for _, name := range s.Taken {
-		if command, ok := strings.CutPrefix(name, "/"); ok {
-			text += fmt.Sprintf(" pairhelm's is /pairhelm-%s.", command)
-		}
-	}
-	s.say("warning", text+" The rest of pairhelm works; remove the other extension to use ours under that name.")
 }
 
 func (s *session) callTool(ctx context.Context, call tools.Call) (any, error) {

@@ -21,6 +21,12 @@ interface Pending extends CallOptions {
 /** What the child may ask of Pi. Each method declares the body that Go sends it. */
 export type Methods = Record<string, (body: never) => unknown>;
 
+/** The program, and what the user should do if it is damaged. */
+export interface Program {
+	path: string;
+	repair: string;
+}
+
 export function reason(error: unknown): string {
 	return error instanceof Error ? error.message : String(error);
 }
@@ -36,19 +42,19 @@ class Run {
 	failure: Error | undefined;
 
 	constructor(
-		program: string,
+		private readonly program: Program,
 		private readonly methods: Methods,
 		private readonly warn: (text: string) => void,
 	) {
 		// In its own process group it outlasts Ctrl+Z, and it ends when its stdin does.
 		// The variable would make Go's idea of a glyph's width differ from Pi's.
-		this.process = spawn(program, ["pi-bridge"], { detached: true, env: { ...process.env, RUNEWIDTH_EASTASIAN: "0" } });
+		this.process = spawn(program.path, ["pi-bridge"], { detached: true, env: { ...process.env, RUNEWIDTH_EASTASIAN: "0" } });
 		this.process.stdin.on("error", () => {});
 		this.process.stdout.setEncoding("utf8").on("data", (chunk: string) => this.read(chunk));
 		this.process.stderr.setEncoding("utf8").on("data", (chunk: string) => {
 			this.stderr = (this.stderr + chunk).slice(0, 300);
 		});
-		this.process.on("error", (error) => this.fail(`could not start (${error.message}); run \`pairhelm install pi\` again`));
+		this.process.on("error", (error) => this.fail(`could not start (${error.message}); ${program.repair}, then /reload`));
 		this.ended = new Promise((resolve) =>
 			this.process.on("close", (code, signal) => {
 				const cause = this.stderr.split("\n")[0] || signal || `exit code ${code}`;
@@ -98,7 +104,7 @@ class Run {
 		try {
 			for (const line of lines) this.receive(JSON.parse(line));
 		} catch {
-			this.fail("sent something that is not a message; run `pairhelm install pi`, then /reload");
+			this.fail(`sent something that is not a message; ${this.program.repair}, then /reload`);
 			void this.end();
 		}
 	}
@@ -115,7 +121,7 @@ class Run {
 	private async serve(id: number | undefined, method: string, body: unknown): Promise<void> {
 		try {
 			const handle = this.methods[method];
-			if (!handle) throw new Error(`the extension has no method ${method}; run \`pairhelm install pi\`, then /reload`);
+			if (!handle) throw new Error(`the extension has no method ${method}; ${this.program.repair}, then /reload`);
 			const result = await handle(body as never);
 			if (id) this.send({ id, body: result });
 		} catch (error) {
@@ -132,7 +138,7 @@ export class Child {
 	private closed = false;
 
 	constructor(
-		private readonly program: string,
+		private readonly program: Program,
 		private readonly greeting: () => unknown,
 		private readonly warn: (text: string) => void,
 	) {}

@@ -1,19 +1,47 @@
-// pairhelm inside Pi. This folder is written by `pairhelm install pi`; edits to it are lost.
+// pairhelm inside Pi. An install writes this folder, so edits to an installed copy are lost.
 import { readFileSync } from "node:fs";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import * as host from "@earendil-works/pi-coding-agent";
 import type { Manifest } from "./session.ts";
 
-export default async function pairhelm(pi: ExtensionAPI): Promise<void> {
-	const manifest: Manifest = JSON.parse(readFileSync(new URL("manifest.json", import.meta.url), "utf8"));
-	// Nothing else is imported until this Pi is known to have it.
-	const { VERSION } = await import("@earendil-works/pi-coding-agent").catch(() => ({ VERSION: "0" }));
-	if (VERSION.localeCompare(manifest.oldestPi, "en", { numeric: true }) < 0) {
-		pi.on("session_start", (_event, ctx) => {
-			if (ctx.hasUI) ctx.ui.notify(manifest.tooOld, "warning");
-			else console.error(manifest.tooOld);
+/** An error at load would stop Pi from starting, so each becomes a notice. */
+export default async function pairhelm(pi: host.ExtensionAPI): Promise<void> {
+	const folder = fileURLToPath(new URL(".", import.meta.url));
+	const standAside = (notice: string): void => {
+		pi.on("session_start", (event, ctx) => {
+			if (event.reason !== "startup" && event.reason !== "reload") return;
+			if (ctx.hasUI) ctx.ui.notify(notice, "warning");
+			else console.error(notice);
 		});
-		return;
+	};
+	let repair = "install it again";
+	try {
+		const manifest: Manifest = JSON.parse(readFileSync(`${folder}manifest.json`, "utf8"));
+		repair = manifest.way.repair;
+		// Nothing else is imported until this Pi is known to have it.
+		if (isOlder(host.VERSION ?? "0", manifest.oldestPi)) return standAside(manifest.tooOld);
+		const program = { path: findProgram(folder, manifest.way.programScope), repair };
+		const { attach } = await import("./session.ts");
+		attach(pi, { manifest, folder, program });
+	} catch (error) {
+		const [cause] = String(error instanceof Error ? error.message : error).split("\n");
+		standAside(`pairhelm in ${folder} is off: ${cause}; ${repair}, then /reload.`);
 	}
-	const { attach } = await import("./session.ts");
-	attach(pi, manifest);
+}
+
+/** Comparing with a locale would load its collation tables, which takes milliseconds. */
+function isOlder(version: string, than: string): boolean {
+	const padded = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(6, "0"));
+	return padded(version) < padded(than);
+}
+
+function findProgram(folder: string, scope: string | undefined): string {
+	if (!scope) return `${folder}pairhelm`;
+	const platform = `${process.platform}-${process.arch}`;
+	try {
+		return createRequire(folder).resolve(`${scope}/${platform}/pairhelm`);
+	} catch {
+		throw new Error(`its program for ${platform} was not installed (there is one for Linux and macOS, on x64 and arm64)`);
+	}
 }

@@ -1,9 +1,8 @@
 // Ties one Pi session to its Go child: commands, dialogs and messages.
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import type { ExtensionAPI, ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { execFileSync } from "node:child_process";
+import type { ExtensionAPI, ExtensionContext, SessionStartEvent, SourceInfo } from "@earendil-works/pi-coding-agent";
 import { firstPrompt, watchInventory } from "./catalog.ts";
-import { Child, reason } from "./child.ts";
+import { Child, type Program, reason } from "./child.ts";
 import { Overlay } from "./overlay.ts";
 import { findingsMessage, followEdits } from "./pairing.ts";
 import { Selection } from "./selection.ts";
@@ -15,6 +14,19 @@ export interface Manifest {
 	tooOld: string;
 	commands: { name: string; description: string }[];
 	tools: ToolSpec[];
+	way: { throughPi: boolean; programScope?: string; repair: string };
+}
+
+interface Installation {
+	manifest: Manifest;
+	folder: string;
+	program: Program;
+}
+
+/** One of our names, and the extension that has it. */
+interface Taken {
+	name: string;
+	by: SourceInfo;
 }
 
 interface Notice {
@@ -28,32 +40,93 @@ interface Dialog {
 	options: string[];
 }
 
-const folder = fileURLToPath(new URL(".", import.meta.url));
-
-export function attach(pi: ExtensionAPI, manifest: Manifest): void {
+export function attach(pi: ExtensionAPI, installation: Installation): void {
 	const inventory = watchInventory(pi);
+	const preset = sharedFlag(pi, "tools-preset", "Start with the tools of a pairhelm preset");
 	// Pi exits on a clash of names at load, and only now can it say which are taken.
 	const stop = pi.on("session_start", (event, ctx) => {
 		stop();
-		const installedTwice = pi.getCommands().some((command) => command.sourceInfo.path.endsWith("/pairhelm/index.ts"));
-		if (!installedTwice) start(pi, manifest, event, ctx, new Selection(pi, ctx, inventory));
+		const inUse = otherInstallation(pi);
+		if (!inUse) start(pi, installation, event, ctx, new Selection(pi, ctx, inventory), preset());
+		else if (isLaunch(event)) tell(ctx, { text: twiceNotice(installation, ctx, inUse), level: "warning" });
 	});
 }
 
-function start(pi: ExtensionAPI, manifest: Manifest, event: SessionStartEvent, ctx: ExtensionContext, selection: Selection): void {
+/** Pi exits if two extensions register one flag, so a second installation reads the first one's. */
+function sharedFlag(pi: ExtensionAPI, name: string, description: string): () => unknown {
+	const channel = `pairhelm/flag/${name}`;
+	const readers: (() => unknown)[] = [];
+	pi.events.emit(channel, readers);
+	if (readers[0]) return readers[0];
+	pi.registerFlag(name, { description, type: "string" });
+	const read = (): unknown => pi.getFlag(name);
+	const stopSharing = pi.events.on(channel, (asked) => void (asked as typeof readers).push(read));
+	pi.on("session_start", () => stopSharing());
+	return read;
+}
+
+/** Finds a pairhelm that started before this one. Older ones have no /pairhelm, and are known by their path. */
+function otherInstallation(pi: ExtensionAPI): SourceInfo | undefined {
+	const commands = pi.getCommands().filter(({ source }) => source === "extension");
+	return commands.find(({ name, sourceInfo }) => name === "pairhelm" || sourceInfo.path.endsWith("/pairhelm/index.ts"))?.sourceInfo;
+}
+
+function twiceNotice({ folder, program }: Installation, ctx: ExtensionContext, inUse: SourceInfo): string {
+	try {
+		return execFileSync(program.path, ["pi-bridge", "twice", ctx.cwd, JSON.stringify(inUse), folder], { encoding: "utf8", stdio: "pipe" });
+	} catch {
+		return `pairhelm is installed twice, and the one in ${folder} is damaged; remove it, or ${program.repair}.`;
+	}
+}
+
+/** Notices about the installation are not repeated for each new session of one Pi. */
+function isLaunch(event: SessionStartEvent): boolean {
+	return event.reason === "startup" || event.reason === "reload";
+}
+
+function tell(ctx: ExtensionContext, { text, level }: Notice): void {
+	if (!text) return;
+	if (ctx.hasUI) ctx.ui.notify(text, level);
+	else console.error(text);
+}
+
+/** Registers the slash commands, and gives those whose names were taken. They move to /pairhelm-NAME. */
+function registerCommands(pi: ExtensionAPI, manifest: Manifest, run: (name: string, args: string) => Promise<void>): Taken[] {
+	const existing = pi.getCommands().filter(({ source }) => source === "extension");
+	const taken: Taken[] = [];
+	for (const { name, description } of manifest.commands) {
+		// Pi numbers the commands that share a name, as in tools:1.
+		const owners = existing.filter((command) => command.name.split(":")[0] === name);
+		taken.push(...owners.map(({ sourceInfo }) => ({ name: `/${name}`, by: sourceInfo })));
+		pi.registerCommand(owners.length > 0 ? `pairhelm-${name}` : name, { description, handler: (args) => run(name, args) });
+	}
+	return taken;
+}
+
+function takenTools(pi: ExtensionAPI, names: string[]): Taken[] {
+	if (names.length === 0) return [];
+	return pi.getAllTools().flatMap(({ name, sourceInfo }) => (names.includes(name) ? { name, by: sourceInfo } : []));
+}
+
+function start(
+	pi: ExtensionAPI,
+	{ manifest, folder, program }: Installation,
+	event: SessionStartEvent,
+	ctx: ExtensionContext,
+	selection: Selection,
+	preset: unknown,
+): void {
 	let ended = false;
 	let warned = "";
-	const say = ({ text, level }: Notice): void => {
-		if (ended) return;
-		if (ctx.hasUI) ctx.ui.notify(text, level);
-		else console.error(text);
+	const say = (notice: Notice): void => {
+		if (!ended) tell(ctx, notice);
 	};
 	const warn = (error: unknown): void => {
 		if (reason(error) !== warned) say({ text: reason(error), level: "warning" });
 		warned = reason(error);
 	};
 
-	const taken: string[] = [];
+	const taken: Taken[] = [];
 	const greeting = (): unknown => ({
 		build: manifest.build,
 		dir: ctx.cwd,
@@ -62,8 +135,10 @@ function start(pi: ExtensionAPI, manifest: Manifest, event: SessionStartEvent, c
 		trusted: ctx.isProjectTrusted(),
 		restored: selection.restored,
 		taken: taken.splice(0),
+		way: manifest.way,
+		preset,
 	});
-	const child = new Child(join(folder, "pairhelm"), greeting, warn);
+	const child = new Child(program, greeting, warn);
 	const overlay = new Overlay(ctx, child);
 	Object.assign(child.methods, {
 		say,
@@ -77,25 +152,18 @@ function start(pi: ExtensionAPI, manifest: Manifest, event: SessionStartEvent, c
 	});
 
 	const own = registerTools(pi, child, manifest.tools);
-	taken.push(...own.taken);
-	const commands = new Set(pi.getCommands().flatMap(({ name, source }) => (source === "extension" ? name.split(":")[0] : [])));
-	for (const { name, description } of manifest.commands) {
-		if (commands.has(name)) taken.push(`/${name}`);
-		pi.registerCommand(commands.has(name) ? `pairhelm-${name}` : name, {
-			description,
-			// An overlay lasts as long as its command, so it also closes if the child dies.
-			handler: (args) =>
-				child
-					.call<void>("command", { name, args })
-					.finally(() => overlay.close())
-					.catch((error) => say({ text: reason(error), level: "error" })),
-		});
-	}
-	if (event.reason !== "startup" && event.reason !== "reload") taken.length = 0;
+	// An overlay lasts as long as its command, so it also closes if the child dies.
+	const takenCommands = registerCommands(pi, manifest, (name, args) =>
+		child
+			.call<void>("command", { name, args })
+			.finally(() => overlay.close())
+			.catch((error) => say({ text: reason(error), level: "error" })),
+	);
+	if (isLaunch(event)) taken.push(...takenTools(pi, own.taken), ...takenCommands);
 
 	selection.follow(child, own.names, warn);
 	followEdits(pi, ctx, child, overlay, warn);
-	pi.on("resources_discover", () => ({ skillPaths: [join(folder, "skill")] }));
+	pi.on("resources_discover", () => ({ skillPaths: [`${folder}skill`] }));
 	pi.on("session_shutdown", async () => {
 		ctx.ui.setStatus("pairhelm", undefined);
 		ended = true;
