@@ -27,6 +27,7 @@ type App struct {
 	current       int
 	dialogs       kit.Dialogs
 	width, height int
+	suspend       tea.Cmd // Nil where the terminal is not ours.
 }
 
 // New opens on screens[first]. It draws nothing until it is told its size.
@@ -59,6 +60,9 @@ func (a *App) route(msg tea.Msg) tea.Cmd {
 		return tea.Batch(a.broadcast(a.screenSize()), a.show(a.current))
 	case kit.ThemeMsg:
 		a.theme = msg.Theme
+	case tea.ResumeMsg:
+		// Bubble Tea does not take the mouse back by itself.
+		return tea.EnableMouseCellMotion
 	case kit.CloseMsg:
 		return a.leave()
 	case tea.KeyMsg:
@@ -86,6 +90,8 @@ func (a *App) pressEach(key tea.KeyMsg) tea.Cmd {
 func (a *App) press(key tea.KeyMsg) tea.Cmd {
 	name := kit.KeyName(key)
 	switch {
+	case name == "ctrl+z":
+		return a.suspend
 	case name == "ctrl+c" && a.dialogs.Open():
 		return tea.Quit
 	case name == "ctrl+c":
@@ -109,7 +115,8 @@ func (a *App) point(mouse tea.MouseMsg) tea.Cmd {
 	if a.dialogs.Open() {
 		return nil
 	}
-	if mouse.Y -= a.titleRows(); mouse.Y >= 0 {
+	mouse.Y -= a.titleRows()
+	if mouse.Y >= 0 {
 		return a.toScreen(mouse)
 	}
 	if tab := a.tabs().At(mouse.X-len(brand), a.width); tab >= 0 && kit.Clicked(mouse) {
@@ -132,7 +139,13 @@ func (a *App) show(i int) tea.Cmd {
 func (a *App) leave() tea.Cmd {
 	var unsaved []string
 	for i, screen := range a.screens {
-		if a.started[i] && screen.Unsaved() != "" {
+		if !a.started[i] {
+			continue
+		}
+		if saving, ok := screen.(kit.Lingerer); ok && saving.Linger() {
+			return a.show(i)
+		}
+		if screen.Unsaved() != "" {
 			unsaved = append(unsaved, screen.Unsaved())
 		}
 	}

@@ -1,17 +1,15 @@
 package ui
 
 import (
-	"cmp"
-	"fmt"
+	"context"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/atotto/clipboard"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
+	"golang.org/x/sys/unix"
 
 	"pairhelm/ui/kit"
 )
@@ -33,35 +31,35 @@ func (Terminal) Copy(text string) tea.Cmd {
 
 // Edit hands the terminal to the user's editor.
 func (Terminal) Edit(path string, line int) tea.Cmd {
-	argv := EditorCommand(path, line)
-	return tea.ExecProcess(exec.Command(argv[0], argv[1:]...), func(err error) tea.Msg {
-		// Bubble Tea does not take the mouse back by itself.
-		return tea.BatchMsg{tea.EnableMouseCellMotion, func() tea.Msg { return EditorNotice(err) }}
-	})
+	return func() tea.Msg {
+		argv := EditorCommand(path, line)
+		editor := exec.Command(argv[0], argv[1:]...)
+		// Bubble Tea would give it our keyboard, through a pipe.
+		editor.Stdin = os.Stdin
+		return tea.ExecProcess(editor, func(err error) tea.Msg {
+			// Bubble Tea does not take the mouse back by itself.
+			return tea.BatchMsg{tea.EnableMouseCellMotion, func() tea.Msg { return EditorNotice(err) }}
+		})()
+	}
 }
 
-// EditorCommand is the program and arguments that open the user's editor at a line.
-// As in git, the shell reads the editor's setting; it never reads the path.
-func EditorCommand(path string, line int) []string {
-	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi")
-	if !filepath.IsAbs(path) {
-		path = "./" + path
+// Run shows the app on the process's terminal until it quits or ctx ends.
+func (Terminal) Run(ctx context.Context, app *App) error {
+	var model tea.Model = app
+	if declared, _ := strconv.ParseBool(os.Getenv("RUNEWIDTH_EASTASIAN")); declared && drawsAmbiguousWide(os.Stdin, os.Stdout) {
+		model = wideTerminal{App: app}
 	}
-	argv := []string{"sh", "-c", editor + ` "$@"`, "editor"}
-	number := strconv.Itoa(max(line, 1))
-	switch filepath.Base(strings.Fields(editor)[0]) {
-	case "code", "code-insiders", "codium", "cursor":
-		return append(argv, "--goto", path+":"+number)
-	case "hx", "subl", "zed":
-		return append(argv, path+":"+number)
-	}
-	return append(argv, "+"+number, path)
+	app.suspend = suspend
+	_, err := tea.NewProgram(model, tea.WithContext(ctx), tea.WithInput(newKeyboard(os.Stdin)), tea.WithoutSignalHandler(),
+		tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
+	return err
 }
 
-// EditorNotice words how the editor ended.
-func EditorNotice(err error) kit.Notice {
-	if err != nil {
-		return kit.Failed(fmt.Errorf("the editor failed (%w); set VISUAL or EDITOR to your editor's command", err))
+// suspend stops the app as Ctrl+Z stops any job. With no shell above the app the system
+// ignores that, and Bubble Tea would wait for ever to be continued.
+func suspend() tea.Msg {
+	if session, err := unix.Getsid(0); err != nil || session == unix.Getpgrp() {
+		return kit.Notice{Text: "There is no shell here to suspend to", Tone: kit.Warning}
 	}
-	return kit.Notice{}
+	return tea.Suspend()
 }

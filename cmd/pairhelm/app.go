@@ -86,8 +86,7 @@ func runApp(cmd *cobra.Command, how opening) error {
 	profile := termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).EnvColorProfile()
 	app := ui.New(kit.NewTheme(kit.PaletteNamed(settings.Theme), profile), how.screen, panel, console)
 	defer app.Close()
-	_, err = tea.NewProgram(app, tea.WithContext(cmd.Context()), tea.WithoutSignalHandler(),
-		tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
+	err = ui.Terminal{}.Run(cmd.Context(), app)
 	if errors.Is(err, tea.ErrInterrupted) {
 		return exitInterrupted
 	}

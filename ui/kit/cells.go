@@ -27,7 +27,7 @@ func Width(s string) (cells int) {
 }
 
 func isGlyph(r rune) bool {
-	return r >= '─' && r <= '◌' || strings.ContainsRune("·…›→×–✓✗⊘•", r)
+	return r >= '─' && r <= '◌' || strings.ContainsRune("·…›→×–✓✗⊘•⋯", r)
 }
 
 // Fit cuts or pads a line, styled or not, to exactly width cells.
@@ -61,7 +61,8 @@ func Tail(s string, width int) string {
 	}
 	for have := Width(s); have >= width && s != ""; {
 		cluster, _ := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
-		s, have = s[len(cluster):], have-Width(cluster)
+		s = s[len(cluster):]
+		have -= Width(cluster)
 	}
 	return "…" + s
 }
@@ -71,24 +72,36 @@ func Tail(s string, width int) string {
 func Wrap(s string, width int) (lines []string) {
 	for line := range strings.SplitSeq(Text(s), "\n") {
 		text := strings.TrimPrefix(strings.TrimLeft(line, " "), "- ")
-		margin, indent := len(line)-len(text), ""
-		for {
-			end := fitting(line, width-len(indent))
-			if end == len(line) {
-				lines = append(lines, indent+line)
-				break
-			}
-			if space := strings.LastIndexByte(line[:end+1], ' '); space > 0 && len(line)-space < len(text) {
-				end = space
-			}
-			lines = append(lines, indent+line[:end])
-			if line = strings.TrimLeft(line[end:], " "); line == "" {
-				break
-			}
-			indent = strings.Repeat(" ", max(min(margin, width/2), 0))
+		for _, row := range breakLine(line, len(line)-len(text), width) {
+			lines = append(lines, strings.Repeat(" ", row.indent)+line[row.start:row.end])
 		}
 	}
 	return lines
+}
+
+// wrappedRow is the part of a line that goes in one row.
+type wrappedRow struct{ start, end, indent int }
+
+// breakLine breaks at spaces where it can. The first margin bytes are an indent or a
+// bullet: they are not broken off, and later rows are set in as far.
+func breakLine(line string, margin, width int) (rows []wrappedRow) {
+	start, indent := 0, 0
+	for {
+		end := start + fitting(line[start:], width-indent)
+		if end < len(line) {
+			space := start + strings.LastIndexByte(line[start:end+1], ' ')
+			if space > start && space > margin {
+				end = space
+			}
+		}
+		rows = append(rows, wrappedRow{start: start, end: end, indent: indent})
+		rest := strings.TrimLeft(line[end:], " ")
+		if rest == "" {
+			return rows
+		}
+		start = len(line) - len(rest)
+		indent = max(min(Width(line[:margin]), width/2), 0)
+	}
 }
 
 // fitting is the length of the longest start of s that fits width, or of its first character.
@@ -100,7 +113,8 @@ func fitting(s string, width int) (end int) {
 			cluster, cells = ansi.FirstGraphemeCluster(s[end:], ansi.GraphemeWidth)
 			size = len(cluster)
 		}
-		if width -= cells; width < 0 && end > 0 {
+		width -= cells
+		if width < 0 && end > 0 {
 			break
 		}
 		end += size
@@ -123,46 +137,8 @@ func Field(th *Theme, label, text string, column, width int) []string {
 	column = min(column, width/2)
 	lines := Wrap(text, width-column)
 	for i, line := range lines {
-		lines[i], label = Fit(th.Muted.Render(label), column)+line, ""
-	}
-	return lines
-}
-
-// Markdown wraps outside text, and sets off its headings, code and diffs. Prose, if
-// given, rewrites the other lines.
-func Markdown(th *Theme, text string, width int, prose func(string) string) (lines []string) {
-	fence, inDiff := "", false
-	for line := range strings.SplitSeq(text, "\n") {
-		var style Style
-		bare := strings.TrimSpace(line)
-		ticks := bare[:len(bare)-len(strings.TrimLeft(bare, "`"))]
-		inDiff = inDiff || fence == "" && strings.HasPrefix(line, "diff --git ")
-		switch {
-		case inDiff && strings.HasPrefix(line, "+"):
-			style = th.Good
-		case inDiff && strings.HasPrefix(line, "-"):
-			style = th.Bad
-		case inDiff:
-		case fence == "" && len(ticks) >= 3 && !strings.Contains(bare[len(ticks):], "`"):
-			fence = ticks
-			continue
-		case fence != "" && bare == ticks && len(ticks) >= len(fence):
-			fence = ""
-			continue
-		case fence != "":
-			for _, code := range Styled(th.String, line, width-2) {
-				lines = append(lines, th.Border.Render("│ ")+code)
-			}
-			continue
-		default:
-			if title, isHeading := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); isHeading && line[0] == '#' {
-				style, line = th.Title, title
-			}
-			if prose != nil {
-				line = prose(line)
-			}
-		}
-		lines = append(lines, Styled(style, line, width)...)
+		lines[i] = Fit(th.Muted.Render(label), column) + line
+		label = ""
 	}
 	return lines
 }

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -89,7 +90,7 @@ func (d *Dialogs) area(th *Theme) Area {
 	if _, isPager := d.open.(*Pager); isPager {
 		width = pagerWidth
 	}
-	return Area{th, max(min(width, d.width-paneMargin), 1), max(rows, 1)}
+	return Area{Theme: th, Width: max(min(width, d.width-paneMargin), 1), Rows: max(rows, 1)}
 }
 
 func (d *Dialogs) corner(area Area, box []string) (left, top int) {
@@ -124,17 +125,12 @@ func (d *Dialogs) Over(th *Theme, view string) string {
 func (d *Dialogs) draw(area Area, box Box) []string {
 	th := *area.Theme
 	th.Border = th.Accent
-	title := labelledRule(&th, th.Title.Render(Line(box.Title)), th.Muted.Render(Line(box.Note)), area.Width+2)
-	rows := []string{th.Border.Render("╭") + title + th.Border.Render("╮")}
-	for _, line := range Window(box.Lines, 0, area.Rows) {
-		rows = append(rows, boxed(&th, line, area.Width))
-	}
+	lines := slices.Clone(Window(box.Lines, 0, area.Rows))
 	if d.spacious() {
-		rows = append(rows, boxed(&th, "", area.Width))
+		lines = append(lines, "")
 	}
-	return append(rows,
-		boxed(&th, box.Hints.Footer(&th, area.Width), area.Width),
-		th.Border.Render("╰"+dashes(area.Width+2)+"╯"))
+	lines = append(lines, box.Hints.Footer(&th, area.Width))
+	return roundedBox(&th, th.Title.Render(Line(box.Title)), th.Muted.Render(Line(box.Note)), lines, area.Width)
 }
 
 // Hints makes a Keymap that is only for show, from pairs of a key and a word.

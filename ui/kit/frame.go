@@ -3,6 +3,7 @@ package kit
 import (
 	"strings"
 
+	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -26,17 +27,23 @@ type Layout struct {
 
 // NewLayout fits a frame with up to headerRows header lines into an area.
 func NewLayout(width, height, headerRows int) Layout {
+	l := Layout{Width: width, Height: height, HeaderTop: 1, HeaderRows: headerRows}
+	footRows := 3 // A rule, the footer and the bottom edge.
 	if height < roomyHeight {
-		headerRows = min(headerRows, 1)
-		return Layout{width, height, 0, headerRows, headerRows + 1, max(height-headerRows-2, 1), 0}
+		l.HeaderTop = 0
+		l.HeaderRows = min(headerRows, 1)
+		footRows = 1
 	}
-	return Layout{width, height, 1, headerRows, headerRows + 2, max(height-headerRows-5, 1), 0}
+	l.BodyTop = l.HeaderTop + l.HeaderRows + 1
+	l.BodyRows = max(height-l.BodyTop-footRows, 1)
+	return l
 }
 
 // With makes room for a notice. A short one sits in the rule above the footer, and a long
 // one takes rows from the body, so that it hides nothing that a screen thinks is in view.
 func (l Layout) With(notice Notice) Layout {
-	l.BodyRows, l.noticeRows = l.BodyRows+l.noticeRows, 0
+	l.BodyRows += l.noticeRows
+	l.noticeRows = 0
 	if text := notice.line(); l.Height >= roomyHeight && Width(text) > l.Inner()-2 {
 		l.noticeRows = min(len(Wrap(text, l.Inner())), maxNoticeRows, l.BodyRows-1)
 		l.BodyRows -= l.noticeRows
@@ -77,7 +84,9 @@ type Pane struct {
 	Focused bool
 }
 
-// Frame is the box that every screen draws itself in.
+// Frame is the box that every screen draws itself in. Lip Gloss's borders would take
+// 1.8 ms for two panes at 160x50, against 0.14 ms here (BenchmarkLibraryParts), and
+// the Tools screen has 1 ms for a whole key.
 type Frame struct {
 	Layout
 	Header []string
@@ -122,12 +131,16 @@ func (f Frame) titles(th *Theme) string {
 
 func (f Frame) appendBody(lines []string, th *Theme) []string {
 	edge := th.Border.Render("│")
+	var line []byte
 	for row := range f.BodyRows {
-		line := edge
+		line = append(line[:0], edge...)
 		for _, pane := range f.Panes {
-			line += " " + Fit(lineAt(pane.Lines, row), pane.Width) + " " + edge
+			line = append(line, ' ')
+			line = append(line, Fit(lineAt(pane.Lines, row), pane.Width)...)
+			line = append(line, ' ')
+			line = append(line, edge...)
 		}
-		lines = append(lines, line)
+		lines = append(lines, string(line))
 	}
 	return lines
 }
@@ -178,6 +191,23 @@ func labelledRule(th *Theme, label, note string, width int) string {
 	}
 	dash := th.Border.Render("─")
 	return dash + label + th.Border.Render(dashes(rest-Width(note))) + note + dash
+}
+
+// Card draws a rounded box with a heading in its top edge. The heading is plain text,
+// the lines are styled and safe to draw, and inner is the width that they get.
+func Card(edge Style, heading, note string, lines []string, inner int) []string {
+	th := &Theme{Border: edge}
+	return roundedBox(th, edge.Render(Line(heading)), edge.Render(Line(note)), lines, inner)
+}
+
+// roundedBox draws its own top edge, since a Lip Gloss border cannot hold a title.
+func roundedBox(th *Theme, title, note string, lines []string, inner int) []string {
+	border := lipgloss.RoundedBorder()
+	rows := []string{th.Border.Render(border.TopLeft) + labelledRule(th, title, note, inner+2) + th.Border.Render(border.TopRight)}
+	for _, line := range lines {
+		rows = append(rows, boxed(th, line, inner))
+	}
+	return append(rows, th.Border.Render(border.BottomLeft+dashes(inner+2)+border.BottomRight))
 }
 
 func boxed(th *Theme, line string, width int) string {

@@ -23,7 +23,7 @@ func NewInput(value, placeholder string) Input {
 	edit.KeyMap.Paste.SetEnabled(false)
 	edit.Focus()
 	edit.SetValue(value)
-	return Input{placeholder, edit}
+	return Input{Placeholder: placeholder, edit: edit}
 }
 
 // Update applies a key or a paste.

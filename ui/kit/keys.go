@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 )
 
@@ -26,8 +28,8 @@ type Binding struct {
 type Keymap []Binding
 
 // KeyName is the name that a Binding uses for a key. A paste has none of those names.
-func KeyName(key tea.KeyMsg) string {
-	if name := key.String(); name != " " {
+func KeyName(pressed tea.KeyMsg) string {
+	if name := pressed.String(); name != " " {
 		return name
 	}
 	return "space"
@@ -48,19 +50,24 @@ func KeyNamed(name string) tea.KeyMsg {
 }
 
 // Press runs the first action bound to the key. A blocked one gives its reason instead.
-func (k Keymap) Press(key tea.KeyMsg) (cmd tea.Cmd, refusal Notice) {
-	name := KeyName(key)
+func (k Keymap) Press(pressed tea.KeyMsg) (cmd tea.Cmd, refusal Notice) {
+	name := keyName(KeyName(pressed))
 	for _, b := range k {
-		if b.Do == nil || !slices.Contains(b.Keys, name) {
+		if b.Do == nil || !key.Matches(name, key.NewBinding(key.WithKeys(b.Keys...))) {
 			continue
 		}
 		if why := b.whyNot(); why != "" {
-			return nil, Notice{why, Warning}
+			return nil, Notice{Text: why, Tone: Warning}
 		}
 		return b.Do(), Notice{}
 	}
 	return nil, Notice{}
 }
+
+// keyName lets Bubbles match a key by the name that a Binding uses.
+type keyName string
+
+func (n keyName) String() string { return string(n) }
 
 func (b Binding) whyNot() string {
 	if b.Blocked == nil {
@@ -72,7 +79,25 @@ func (b Binding) whyNot() string {
 // Footer draws the hints that fit. It drops the last unpinned ones first, and then
 // the first pinned ones.
 func (k Keymap) Footer(th *Theme, width int) string {
-	shown := slices.DeleteFunc(slices.Clone(k), func(b Binding) bool { return b.Hint == "" || !b.Pinned && b.whyNot() != "" })
+	shown := k.hintsThatFit(width)
+	hints := make([]key.Binding, len(shown))
+	for i, b := range shown {
+		style := th.Accent
+		if b.whyNot() != "" {
+			style = th.Muted
+		}
+		hints[i] = key.NewBinding(key.WithKeys(b.Keys...), key.WithHelp(style.Render(b.hintKey()), th.Muted.Render(b.Hint)))
+	}
+	return help.Model{ShortSeparator: "  "}.ShortHelpView(hints)
+}
+
+// hintsThatFit chooses for Bubbles' help, which would cut the last hints, pinned or not.
+func (k Keymap) hintsThatFit(width int) (shown Keymap) {
+	for _, b := range k {
+		if b.Hint != "" && (b.Pinned || b.whyNot() == "") {
+			shown = append(shown, b)
+		}
+	}
 	for len(shown) > 1 && shown.hintsWidth() > width {
 		drop := 0
 		for i, b := range shown {
@@ -82,15 +107,7 @@ func (k Keymap) Footer(th *Theme, width int) string {
 		}
 		shown = slices.Delete(shown, drop, drop+1)
 	}
-	hints := make([]string, len(shown))
-	for i, b := range shown {
-		key := th.Accent
-		if b.whyNot() != "" {
-			key = th.Muted
-		}
-		hints[i] = key.Render(b.hintKey()) + " " + th.Muted.Render(b.Hint)
-	}
-	return strings.Join(hints, "  ")
+	return shown
 }
 
 func (k Keymap) hintsWidth() int {
@@ -108,7 +125,8 @@ func (b Binding) hintKey() string {
 	return b.Keys[0]
 }
 
-// Guide lists every action that has a Help, wrapped to width.
+// Guide lists every action that has a Help, wrapped to width. Bubbles' full help does
+// not wrap: it drops a column that is too wide, which at 80 cells is the whole guide.
 func (k Keymap) Guide(th *Theme, width int) []string {
 	column := 0
 	for _, b := range k {

@@ -51,9 +51,10 @@ func (p *Prompt) Press(key tea.KeyMsg, _ Area) (bool, func() tea.Cmd) {
 	case "enter":
 		answer := strings.TrimSpace(p.Input.Value())
 		if p.Check != nil {
-			if p.fault = p.Check(answer); p.fault != nil {
-				return false, nil
-			}
+			p.fault = p.Check(answer)
+		}
+		if p.fault != nil {
+			return false, nil
 		}
 		return true, func() tea.Cmd { return p.OnEnter(answer) }
 	}
@@ -89,7 +90,7 @@ type menuItem struct {
 
 // Add appends a choice. Both texts may come from outside.
 func (m *Menu) Add(label, detail string, choose func() tea.Cmd) {
-	m.items = append(m.items, menuItem{label, detail, choose})
+	m.items = append(m.items, menuItem{label: label, detail: detail, choose: choose})
 }
 
 // Preselect puts the cursor on the choice with a label, if there is one.
@@ -132,7 +133,7 @@ func (m *Menu) Box(area Area) Box {
 	if m.Remark != "" {
 		lines = append(append(lines, ""), Styled(area.Warn, "! "+m.Remark, area.Width)...)
 	}
-	return Box{m.Title, Position(top, area.Rows, len(m.items)), lines, Hints("enter", "choose", "esc", "cancel")}
+	return Box{Title: m.Title, Note: Position(top, area.Rows, len(m.items)), Lines: lines, Hints: Hints("enter", "choose", "esc", "cancel")}
 }
 
 // Row draws a line of a list, width cells wide, behind two cells for the cursor.
@@ -141,44 +142,4 @@ func Row(th *Theme, line string, width int, selected bool) string {
 		return Fit("  "+line, width)
 	}
 	return th.SelectedRow.Fill(Fit(th.Accent.Render("› ")+line, width))
-}
-
-// Pager shows a text that may need scrolling, such as the guide.
-type Pager struct {
-	Title string
-	Lines func(th *Theme, width int) []string
-	top   int
-
-	// Wrapping a long text for every key would be felt.
-	wrapped []string
-	fits    Area
-}
-
-func (p *Pager) lines(area Area) []string {
-	if area != p.fits {
-		p.wrapped, p.fits = p.Lines(area.Theme, area.Width), area
-	}
-	return p.wrapped
-}
-
-// Press implements Dialog.
-func (p *Pager) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
-	switch KeyName(key) {
-	case "esc", "enter", "q", "?":
-		return true, nil
-	}
-	total := len(p.lines(area))
-	rows, _ := Motion(key, area.Rows, total)
-	p.top = ClampTop(p.top+rows, area.Rows, total)
-	return false, nil
-}
-
-// Box implements Dialog.
-func (p *Pager) Box(area Area) Box {
-	lines := p.lines(area)
-	hints := Hints("esc", "close")
-	if len(lines) > area.Rows {
-		hints = append(hints, Hints("↑↓", "scroll")...)
-	}
-	return Box{p.Title, Position(p.top, area.Rows, len(lines)), Window(lines, p.top, area.Rows), hints}
 }

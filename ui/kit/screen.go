@@ -23,6 +23,13 @@ type Screen interface {
 	Close()
 }
 
+// Lingerer is a Screen that saves in the background.
+type Lingerer interface {
+	// Linger is called when the user leaves. It returns true if a save is under way; the
+	// screen then sends CloseMsg itself, once all is saved.
+	Linger() bool
+}
+
 // ThemeMsg brings the theme to draw with from now on.
 type ThemeMsg struct{ Theme *Theme }
 
@@ -57,7 +64,7 @@ const (
 )
 
 // Failed is the Notice for an error.
-func Failed(err error) Notice { return Notice{err.Error(), Failure} }
+func Failed(err error) Notice { return Notice{Text: err.Error(), Tone: Failure} }
 
 // line gives a notice's tone a glyph, for terminals that have no colour.
 func (n Notice) line() string {

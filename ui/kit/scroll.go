@@ -53,7 +53,10 @@ func Reveal(top, cursor, page, total int) int {
 	return ClampTop(min(max(top, cursor-page+1), cursor), page, total)
 }
 
-// Window is the page of lines that starts at top.
+// Window is the page of lines that starts at top. The screens scroll with it, so that
+// they style only the rows in view. Bubbles' viewport must be given every row, which for
+// a diff of 50,000 lines takes 59 ms on each change, and then 0.8 ms a frame
+// (BenchmarkLibraryParts).
 func Window[T any](lines []T, top, page int) []T {
 	top = ClampTop(top, page, len(lines))
 	return lines[top:min(top+max(page, 0), len(lines))]

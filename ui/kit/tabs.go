@@ -28,7 +28,8 @@ func (t Tabs) View(th *Theme, width int) string {
 // At gives the tab drawn in column x of the row, or -1.
 func (t Tabs) At(x, width int) int {
 	for i := t.first(width); i < len(t.Labels) && x >= 0; i++ {
-		if x -= Width(t.Labels[i]) + 2; x < 0 {
+		x -= Width(t.Labels[i]) + 2
+		if x < 0 {
 			return i
 		}
 	}
@@ -37,7 +38,8 @@ func (t Tabs) At(x, width int) int {
 
 func (t Tabs) first(width int) int {
 	for i := t.Current; i >= 0; i-- {
-		if width -= Width(t.Labels[i]) + 2; width < 0 {
+		width -= Width(t.Labels[i]) + 2
+		if width < 0 {
 			return min(i+1, t.Current)
 		}
 	}

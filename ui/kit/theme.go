@@ -50,6 +50,7 @@ type Theme struct {
 	Faded                               Style // What lies behind a dialog.
 	Match, Cursor                       Style // A filter's hits; the text cursor.
 	Keyword, String, Number, Func       Style // Code. Comments are Muted.
+	Code                                Style // A code span in prose.
 	SelectedRow, AddedLine, RemovedLine Style // Laid under a whole line with Fill.
 }
 
@@ -57,7 +58,8 @@ type Theme struct {
 // underline and reverse remain.
 func NewTheme(p Palette, profile termenv.Profile) *Theme {
 	if profile == termenv.Ascii {
-		p, profile = Palette{}, termenv.ANSI
+		p = Palette{}
+		profile = termenv.ANSI
 	}
 	r := lipgloss.NewRenderer(io.Discard)
 	r.SetColorProfile(profile)
@@ -75,6 +77,7 @@ func NewTheme(p Palette, profile termenv.Profile) *Theme {
 		Good: compile(fg(p.Good)), Warn: compile(fg(p.Warn)), Bad: compile(fg(p.Bad)), Pending: compile(fg(p.Pending)),
 		Match: compile(fg(p.Accent).Bold(true).Underline(true)), Cursor: compile(fg("").Reverse(true)),
 		Keyword: compile(fg(p.Keyword)), String: compile(fg(p.String)), Number: compile(fg(p.Number)), Func: compile(fg(p.Func)),
+		Code:        compile(fg(p.Func).Underline(p.Func == "")),
 		SelectedRow: compile(bg(p.SelectedBg).Bold(true)), AddedLine: compile(bg(p.AddedBg)), RemovedLine: compile(bg(p.RemovedBg)),
 	}
 }
@@ -88,7 +91,7 @@ func compile(style lipgloss.Style) Style {
 	if on == "\x1b[m" {
 		return Style{}
 	}
-	return Style{on, off}
+	return Style{on: on, off: off}
 }
 
 // Render styles one line of text that is already safe to draw.

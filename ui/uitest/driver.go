@@ -137,6 +137,18 @@ func (d *Driver) Until(what string, done func() bool) *Driver {
 	return d
 }
 
+// Drain delivers the messages that are ready, and waits for none.
+func (d *Driver) Drain() *Driver {
+	for {
+		select {
+		case msg := <-d.inbox:
+			d.Send(msg)
+		default:
+			return d
+		}
+	}
+}
+
 // Sees waits until the screen shows each text in turn.
 func (d *Driver) Sees(texts ...string) *Driver {
 	d.t.Helper()

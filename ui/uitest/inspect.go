@@ -51,7 +51,8 @@ func (d *Driver) Fits() *Driver {
 // picks. When PAIRHELM_GALLERY names a folder, its frames are kept there.
 func (d *Driver) Inspect(name string) *Driver {
 	d.t.Helper()
-	width, height, text := d.width, d.height, d.Screen()
+	width, height := d.width, d.height
+	text := d.Screen()
 	d.Send(kit.ThemeMsg{Theme: kit.NewTheme(kit.PaletteNamed("dark"), termenv.Ascii)})
 	// A clock on the screen may have moved on.
 	if clock := regexp.MustCompile(`\d`); colours.MatchString(d.View()) || clock.ReplaceAllString(d.Screen(), "") != clock.ReplaceAllString(text, "") {

@@ -85,7 +85,9 @@ func forward[Input input](o *overlay) peer.Handler {
 }
 
 func (o *overlay) handle(methods peer.Methods) {
-	methods["view"], methods["key"], methods["mouse"] = forward[piView](o), forward[piKey](o), forward[piMouse](o)
+	methods["view"] = forward[piView](o)
+	methods["key"] = forward[piKey](o)
+	methods["mouse"] = forward[piMouse](o)
 }
 
 // Copy implements kit.Host.

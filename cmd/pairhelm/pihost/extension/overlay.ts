@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyToClipboard, type ExtensionContext, type Theme } from "@earendil-works/pi-coding-agent";
-import { type Component, colorToHex, decodeKittyPrintable, parseKey, type TUI } from "@earendil-works/pi-tui";
+import { type Component, colorToHex, decodeKittyPrintable, matchesKey, parseKey, type TUI } from "@earendil-works/pi-tui";
 import type { Child } from "./child.ts";
 
 const DEFAULT_BACKGROUND = "\x1b[49m";
@@ -12,6 +12,11 @@ const PASTE_END = "\x1b[201~";
 /** The text that a key types. Older Pis decode only Kitty's form, so modifyOtherKeys' is put in that. */
 function typed(data: string): string {
 	return /\p{Cc}/u.test(data) ? (decodeKittyPrintable(data.replace(/\[27;(\d+);(\d+)~$/, "[$2;$1u")) ?? "") : data;
+}
+
+/** Pi's name for a key. Its parser lacks tmux's Home and End, though its matcher has them. */
+function named(data: string): string | undefined {
+	return parseKey(data) ?? (["home", "end"] as const).find((name) => matchesKey(data, name));
 }
 
 export class Overlay {
@@ -43,14 +48,18 @@ export class Overlay {
 
 	close(): void {
 		this.done?.();
-		this.done = this.tui = undefined;
+		this.done = undefined;
+		this.tui = undefined;
 	}
 
 	/** Resolves when the overlay has closed. Without a width it spans the screen. */
 	private open(width: number): Promise<void> {
 		return this.ctx.ui.custom<void>(
 			(tui, _theme, _keys, done) => {
-				[this.tui, this.done, this.lines, this.size] = [tui, done, [], ""];
+				this.tui = tui;
+				this.done = done;
+				this.lines = [];
+				this.size = "";
 				const component = this.component(tui);
 				component.render(Math.min(width || Infinity, tui.terminal.columns));
 				return component;
@@ -98,16 +107,30 @@ export class Overlay {
 		if (this.surrogate) return;
 		if (data.startsWith(PASTE_START))
 			this.child.notify("key", { text: data.slice(PASTE_START.length).replace(PASTE_END, ""), paste: true });
-		else this.child.notify("key", { name: parseKey(data), text: typed(data) });
+		else if (named(data) === "ctrl+z") void this.suspend();
+		else this.child.notify("key", { name: named(data), text: typed(data) });
 	}
 
-	private async edit([program = "", ...args]: string[]): Promise<void> {
+	/** The signal stops Pi before kill returns, and is ignored where no shell could continue it. */
+	private suspend(): Promise<void> {
+		return this.withoutTerminal(async () => {
+			process.kill(0, "SIGTSTP");
+		});
+	}
+
+	private edit([program = "", ...args]: string[]): Promise<void> {
+		return this.withoutTerminal(async () => {
+			const [code, signal] = await once(spawn(program, args, { stdio: "inherit" }), "close");
+			if (code !== 0) throw new Error(signal ?? `exit status ${code}`);
+		});
+	}
+
+	private async withoutTerminal(task: () => Promise<void>): Promise<void> {
 		const { tui } = this;
 		this.tui = undefined;
 		tui?.stop();
 		try {
-			const [code, signal] = await once(spawn(program, args, { stdio: "inherit" }), "close");
-			if (code !== 0) throw new Error(signal ?? `exit status ${code}`);
+			await task();
 		} finally {
 			tui?.start();
 			tui?.requestRender(true);
