@@ -1,21 +1,46 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strconv"
+	"io"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
 )
 
-// Change is what happened to one file.
+// Change is what happened to one file. Binary, Link and LFS each mean that no side of it
+// is ordinary text: a file that becomes a link, or a link that becomes a file, has none
+// of them, and its patch holds the text.
 type Change struct {
-	Path    string
-	OldPath string // Set for a rename.
-	Status  string // added, modified, deleted or renamed.
-	Binary  bool
-	Link    bool   // A symbolic link or a submodule, which are never followed.
-	Patch   string // In git's format, with its header.
+	Path           string
+	OldPath        string // Set for a rename.
+	Status         string // added, modified, deleted or renamed.
+	Added, Removed int    // Lines of the patch.
+	Binary         bool   // By its content, whatever git's attributes say.
+	Link           bool   // A symbolic link or a submodule, which are never followed.
+	Submodule      bool
+	LFS            bool   // Kept in Git LFS.
+	Unread         bool   // May hold lines that the patch lacks: it is over MaxFileBytes, unreadable, or UTF-16.
+	Patch          string // In git's format, with its header.
+}
+
+// The modes that git gives to what is not a file.
+const (
+	modeAbsent    = "000000"
+	modeLink      = "120000"
+	modeSubmodule = "160000"
+)
+
+// side is a file before or after its change.
+type side struct{ mode, id string }
+
+func (s side) isFile() bool { return strings.HasPrefix(s.mode, "100") }
+
+// rawChange is a change as git reports it.
+type rawChange struct {
+	Change
+	before, after side
 }
 
 // Diff compares two trees or commits.
@@ -23,39 +48,61 @@ func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
 	if from == to {
 		return nil, nil
 	}
-	trees := []string{from, to}
-	if i := slices.Index(trees, ""); i >= 0 {
-		empty, err := r.line(ctx, "hash-object", "-t", "tree", "--stdin")
-		if err != nil {
-			return nil, err
-		}
-		trees[i] = empty
+	from, fromErr := r.treeOrEmpty(ctx, from)
+	to, toErr := r.treeOrEmpty(ctx, to)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return nil, err
 	}
-	out, err := r.git(ctx, "", "diff-tree", "-r", "-z", "--find-renames", "--raw", "--patch", trees[0], trees[1], "--")
+	out, err := r.git(ctx, "", "diff-tree", "-r", "-z", "--find-renames", "--ignore-submodules=none", "--raw", "--patch", from, to, "--")
 	if err != nil || out == "" {
 		return nil, err
 	}
+	raw := parseDiff(out)
+	if err := r.judgeByContent(ctx, raw); err != nil {
+		return nil, err
+	}
+	changes := make([]Change, len(raw))
+	for i, change := range raw {
+		_, hunks := splitPatch(change.Patch)
+		change.Added = strings.Count(hunks, "\n+")
+		change.Removed = strings.Count(hunks, "\n-")
+		changes[i] = change.Change
+	}
+	return changes, r.markLFS(ctx, from, changes)
+}
+
+func parseDiff(out string) []rawChange {
+	statuses := map[byte]string{'A': "added", 'D': "deleted", 'R': "renamed", 'M': "modified", 'T': "modified"}
 	list, patches, _ := strings.Cut(out, "\x00\x00")
-	var changes []Change
+	var changes []rawChange
 	for fields := strings.Split(list, "\x00"); len(fields) >= 2; fields = fields[2:] {
 		// The entry is ":oldmode newmode oldid newid status".
 		entry := strings.Fields(fields[0][1:])
-		change := Change{Status: map[byte]string{'A': "added", 'D': "deleted", 'R': "renamed", 'M': "modified", 'T': "modified"}[entry[4][0]]}
+		change := rawChange{before: side{mode: entry[0], id: entry[2]}, after: side{mode: entry[1], id: entry[3]}}
+		change.Status = statuses[entry[4][0]]
 		if change.Status == "renamed" {
-			change.OldPath, fields = fields[1], fields[1:]
+			change.OldPath = fields[1]
+			fields = fields[1:]
 		}
 		change.Path = fields[1]
-		change.Link = slices.ContainsFunc(entry[:2], func(mode string) bool { return mode == "120000" || mode == "160000" })
-		end := endOfPatch(patches, 0)
-		if entry[4] == "T" {
-			// A file that became a link is printed as a deletion and an addition.
-			end = endOfPatch(patches, end)
+		if !change.before.isFile() && !change.after.isFile() {
+			change.Link = true
+			change.Submodule = change.before.mode == modeSubmodule || change.after.mode == modeSubmodule
 		}
-		change.Patch, patches = patches[:end], patches[end:]
-		change.Binary = !strings.Contains(change.Patch, "\n@@ ") && strings.Contains(change.Patch, "\nBinary files ")
+		end := endOfPatch(patches, 0)
+		change.Patch = patches[:end]
+		if entry[4] == "T" {
+			// A change of type is printed as a deletion and an addition. The file's half stays.
+			middle := end
+			end = endOfPatch(patches, middle)
+			if !change.before.isFile() {
+				change.Patch = patches[middle:end]
+			}
+		}
+		patches = patches[end:]
 		changes = append(changes, change)
 	}
-	return changes, nil
+	return changes
 }
 
 func endOfPatch(patches string, start int) int {
@@ -65,84 +112,109 @@ func endOfPatch(patches string, start int) int {
 	return len(patches)
 }
 
-// Line is one line of a patch's hunks.
-type Line struct {
-	Mark     byte // '+', '-', ' ', or '@' for the start of a hunk.
-	Old, New int  // Line numbers, or 0 on the side that lacks the line.
-	Text     string
+func splitPatch(patch string) (header, hunks string) {
+	if at := strings.Index(patch, "\n@@ -"); at >= 0 {
+		return patch[:at+1], patch[at+1:]
+	}
+	return patch, ""
 }
 
-// Lines takes the patch apart.
-func (c Change) Lines() []Line {
+// inDoubt reports a patch that may not show what the file holds. Git's word on what is
+// binary cannot be taken, since attributes and settings overrule the content both ways.
+func (c rawChange) inDoubt() bool {
+	header, hunks := splitPatch(c.Patch)
+	changedType := c.before.isFile() != c.after.isFile() && c.Status == "modified"
+	return !c.Link && (changedType || strings.Contains(header, "\nBinary files ") || len(hunks) > MaxFileBytes ||
+		strings.Contains(hunks, "\x00") || strings.Contains(hunks, pointerStart))
+}
+
+// judgeByContent reads the files whose patches are in doubt, and corrects their changes.
+func (r *Repo) judgeByContent(ctx context.Context, changes []rawChange) error {
 	var (
-		lines         []Line
-		before, after int
+		doubted []*rawChange
+		ids     []string
 	)
-	for text := range strings.Lines(c.Patch) {
-		text = strings.TrimRight(text, "\r\n")
-		switch {
-		case strings.HasPrefix(text, "@@ -"):
-			oldRange, rest, _ := strings.Cut(text[4:], " +")
-			newRange, heading, _ := strings.Cut(rest, " @@")
-			before, after = rangeStart(oldRange), rangeStart(newRange)
-			lines = append(lines, Line{Mark: '@', Text: strings.TrimSpace(heading)})
-		case lines == nil || text == "":
-		case text[0] == '+':
-			lines = append(lines, Line{'+', 0, after, text[1:]})
-			after++
-		case text[0] == '-':
-			lines = append(lines, Line{'-', before, 0, text[1:]})
-			before++
-		case text[0] == ' ':
-			lines = append(lines, Line{' ', before, after, text[1:]})
-			before, after = before+1, after+1
+	for i, change := range changes {
+		if !change.inDoubt() {
+			continue
+		}
+		doubted = append(doubted, &changes[i])
+		for _, s := range []side{change.before, change.after} {
+			if s.isFile() {
+				ids = append(ids, s.id)
+			}
 		}
 	}
-	return lines
-}
-
-func rangeStart(text string) int {
-	text, _, _ = strings.Cut(text, ",")
-	start, _ := strconv.Atoi(text)
-	return start
-}
-
-// Read gives the contents of those paths that are ordinary files in a tree.
-func (r *Repo) Read(ctx context.Context, tree string, paths []string) (map[string]string, error) {
-	files := map[string]string{}
-	if tree == "" || len(paths) == 0 {
-		return files, nil
-	}
-	wanted := map[string]bool{}
-	for _, path := range paths {
-		wanted[path] = true
-	}
-	args := []string{"--literal-pathspecs", "ls-tree", "-r", "-z", tree, "--"}
-	// Matching many names against every entry is slower than listing them all.
-	if len(paths) <= 200 {
-		args = append(args, paths...)
-	}
-	listed, err := r.git(ctx, "", args...)
-	var names, ids []string
-	for _, entry := range splitNUL(listed) {
-		if about, path, _ := strings.Cut(entry, "\t"); wanted[path] && strings.HasPrefix(about, "100") {
-			names, ids = append(names, path), append(ids, strings.Fields(about)[2])
-		}
-	}
-	if err != nil || ids == nil {
-		return files, err
-	}
-	out, err := r.git(ctx, strings.Join(ids, "\n")+"\n", "cat-file", "--batch=%(objectsize)")
+	contents := map[string]content{}
+	err := r.Blobs(ctx, ids, func(id string, size int64, blob io.Reader) (err error) {
+		contents[id], err = readContent(size, blob)
+		return err
+	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, name := range names {
-		header, rest, _ := strings.Cut(out, "\n")
-		size, err := strconv.Atoi(header)
-		if err != nil {
-			return nil, fmt.Errorf("read %s from a snapshot: %s", name, header)
+	for _, change := range doubted {
+		var before, after content
+		if change.before.isFile() {
+			before = contents[change.before.id]
 		}
-		files[name], out = rest[:size], rest[size+1:]
+		if change.after.isFile() {
+			after = contents[change.after.id]
+		}
+		change.judge(before, after)
 	}
-	return files, nil
+	return nil
+}
+
+func (c *rawChange) judge(before, after content) {
+	// A stray NUL does not take a file that was text out of review.
+	if before.kind == kindText && after.kind == kindBinary {
+		after = after.asText()
+	}
+	either := func(k kind) bool { return before.kind == k || after.kind == k }
+	// A stand-in that has gone leaves no lines to miss.
+	c.Unread = either(kindOpaque) || after.kind == kindStandIn
+	switch {
+	case c.Unread:
+		c.withoutHunks()
+	case either(kindText):
+		c.withHunks(before.text(), after.text())
+	case either(kindPointer):
+		c.LFS = true
+	case either(kindBinary):
+		c.Binary = true
+		c.withoutHunks()
+	}
+}
+
+// heading is the patch's header up to the names of the two sides.
+func (c *rawChange) heading() string {
+	header, _ := splitPatch(c.Patch)
+	for _, end := range []string{"\n--- ", "\nBinary files "} {
+		if at := strings.Index(header, end); at >= 0 {
+			return header[:at+1]
+		}
+	}
+	return header
+}
+
+func (c *rawChange) sideNames() (before, after string) {
+	name := func(s side, path string) string {
+		if !s.isFile() {
+			return "/dev/null"
+		}
+		return quotePath(path)
+	}
+	return name(c.before, "a/"+cmp.Or(c.OldPath, c.Path)), name(c.after, "b/"+c.Path)
+}
+
+func (c *rawChange) withoutHunks() {
+	before, after := c.sideNames()
+	c.Patch = c.heading() + "Binary files " + before + " and " + after + " differ\n"
+}
+
+func (c *rawChange) withHunks(oldText, newText string) {
+	before, after := c.sideNames()
+	_, hunks := splitPatch(string(diff.Diff("a", []byte(oldText), "b", []byte(newText))))
+	c.Patch = c.heading() + "--- " + before + "\n+++ " + after + "\n" + hunks
 }

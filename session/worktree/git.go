@@ -3,7 +3,6 @@
 package worktree
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -48,22 +47,18 @@ func hasGit(dir string) bool {
 type Repo struct {
 	root, store string
 	inGit       bool
-	index       string // Where a snapshot starts from; never written when it is the user's.
+	index       string   // Where a snapshot starts from; never written when it is the user's.
+	borrowed    []string // The object folders that are read but never written.
 	env         []string
 }
 
 // Open prepares to keep snapshots of the project at root in the folder store.
 func Open(ctx context.Context, root, store string) (*Repo, error) {
-	objects := filepath.Join(store, "objects")
-	if err := os.MkdirAll(objects, 0o700); err != nil {
-		return nil, fmt.Errorf("keep snapshots: %w; make room, or make the folder writable", err)
+	r := &Repo{root: root, store: store, inGit: hasGit(root), env: cleanEnv()}
+	if err := os.MkdirAll(r.objects(), 0o700); err != nil {
+		return nil, storeError(err)
 	}
-	// A git hook runs us with variables that point at its own repository.
-	r := &Repo{root: root, store: store, env: slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG") && !strings.HasPrefix(entry, "GIT_EXEC_PATH=")
-	})}
-	r.env = append(r.env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
-	if r.inGit = hasGit(root); !r.inGit {
+	if !r.inGit {
 		r.index = filepath.Join(store, "index")
 		r.env = append(r.env, "GIT_DIR="+store, "GIT_WORK_TREE="+root)
 		if isFile(filepath.Join(store, "HEAD")) {
@@ -82,8 +77,66 @@ func Open(ctx context.Context, root, store string) (*Repo, error) {
 		index = hook
 	}
 	r.index = index
-	r.env = append(r.env, "GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+strconv.Quote(theirs))
-	return r, nil
+	r.borrowed = []string{theirs}
+	return r.with(append(r.objectEnv(), "GIT_INDEX_FILE="+index)...), nil
+}
+
+// Temporary gives a Repo that reads all that r can, and writes to a store that discard
+// removes. Its snapshots can be read only through it.
+func (r *Repo) Temporary() (repo *Repo, discard func(), err error) {
+	dir, err := os.MkdirTemp(r.store, temporaryPrefix)
+	if err != nil {
+		return nil, nil, storeError(err)
+	}
+	discard = func() { _ = os.RemoveAll(dir) }
+	temp := *r
+	temp.store = dir
+	temp.borrowed = append([]string{r.objects()}, r.borrowed...)
+	err = os.Mkdir(temp.objects(), 0o700)
+	if err == nil && !r.inGit {
+		temp.index = filepath.Join(dir, "index")
+		err = copyIndex(r.index, temp.index)
+	}
+	if err != nil {
+		discard()
+		return nil, nil, storeError(err)
+	}
+	return temp.with(temp.objectEnv()...), discard, nil
+}
+
+func storeError(err error) error {
+	return fmt.Errorf("keep snapshots: %w; make room, or make the folder writable", err)
+}
+
+// cleanEnv drops git's variables, since a git hook runs us with some that point at its
+// own repository. Those that say how to reach a remote stay.
+func cleanEnv() []string {
+	wanted := []string{"GIT_CONFIG", "GIT_EXEC_PATH=", "GIT_SSH", "GIT_SSL_", "GIT_PROXY_", "GIT_HTTP_", "GIT_ASKPASS=", "GIT_ALLOW_PROTOCOL="}
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		isWanted := slices.ContainsFunc(wanted, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
+		return strings.HasPrefix(entry, "GIT_") && !isWanted
+	})
+	// A replace ref would show other content than a commit holds.
+	return append(env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0")
+}
+
+func (r *Repo) objects() string { return filepath.Join(r.store, "objects") }
+
+func (r *Repo) objectEnv() []string {
+	// Quoted, since a path may hold the colon that divides them.
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	var quoted []string
+	for _, dir := range r.borrowed {
+		quoted = append(quoted, `"`+escape.Replace(dir)+`"`)
+	}
+	return []string{"GIT_OBJECT_DIRECTORY=" + r.objects(), "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + strings.Join(quoted, ":")}
+}
+
+// with gives a Repo that runs git with more variables.
+func (r *Repo) with(variables ...string) *Repo {
+	other := *r
+	other.env = slices.Concat(r.env, variables)
+	return &other
 }
 
 func isFile(path string) bool {
@@ -91,23 +144,45 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func (r *Repo) git(ctx context.Context, stdin string, args ...string) (string, error) {
-	settings := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "core.splitIndex=false",
-		"-c", "core.quotePath=false", "-c", "core.safecrlf=false", "-c", "core.looseCompression=1", "-c", "diff.suppressBlankEmpty=false"}
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.root, r.env, strings.NewReader(stdin), &stdout, &stderr
-	cmd.WaitDelay = time.Second
-	switch err := cmd.Run(); {
-	case err == nil:
-		return stdout.String(), nil
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case errors.Is(err, exec.ErrNotFound):
-		return "", errors.New("git was not found, and pairhelm needs it to see what changed; install git 2.31 or later")
-	default:
-		return stdout.String(), fmt.Errorf("git %s: %s (%w)", args[0], cmp.Or(strings.TrimSpace(stderr.String()), "failed"), err)
+// command prepares git, with the user's settings overruled where they would write to the
+// repository or change what we parse.
+func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	var settings []string
+	for _, setting := range []string{
+		"core.fsmonitor=false", "core.hooksPath=/dev/null", "core.splitIndex=false", "index.sparse=false",
+		"core.quotePath=false", "core.safecrlf=false", "core.looseCompression=1", "core.ignoreStat=false",
+		"diff.suppressBlankEmpty=false", "core.bigFileThreshold=" + strconv.Itoa(MaxFileBytes),
+		// The LFS filter would copy each file that it sees to .git/lfs.
+		"filter.lfs.process=", "filter.lfs.clean=", "filter.lfs.required=false",
+	} {
+		settings = append(settings, "-c", setting)
 	}
+	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
+	cmd.Dir = r.root
+	cmd.Env = r.env
+	cmd.WaitDelay = time.Second
+	return cmd
+}
+
+func (r *Repo) git(ctx context.Context, stdin string, args ...string) (string, error) {
+	var stdout, stderr strings.Builder
+	cmd := r.command(ctx, args...)
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Run()
+	return stdout.String(), gitError(ctx, args[0], stderr.String(), err)
+}
+
+func gitError(ctx context.Context, verb, stderr string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return errors.New("git was not found, and pairhelm needs it to see what changed; install git 2.31 or later")
+	}
+	return fmt.Errorf("git %s: %s (%w)", verb, cmp.Or(strings.TrimSpace(stderr), "failed"), err)
 }
 
 // line is git for a one-line answer.
@@ -124,4 +199,29 @@ func saidNo(err error) bool {
 
 func splitNUL(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
+}
+
+// terminated joins the items of git's input, each followed by end.
+func terminated(items []string, end string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return strings.Join(items, end) + end
+}
+
+// literally makes pathspecs in which no character of a path is a wildcard.
+func literally(paths []string) []string {
+	specs := make([]string, len(paths))
+	for i, path := range paths {
+		specs[i] = ":(literal)" + path
+	}
+	return specs
+}
+
+// treeOrEmpty turns "" into the id of the empty tree, which depends on the repository's hash.
+func (r *Repo) treeOrEmpty(ctx context.Context, tree string) (string, error) {
+	if tree != "" {
+		return tree, nil
+	}
+	return r.line(ctx, "hash-object", "-t", "tree", "--stdin")
 }

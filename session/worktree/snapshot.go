@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,70 +10,183 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
 
-const (
-	// A larger file is recorded by its size and time, and counts as binary.
-	maxFileBytes = 16 << 20
-	// These bound what is new or changed, so that a home folder is refused at once.
-	maxNewFiles = 200_000
-	maxNewBytes = 1 << 30
-)
-
-// Snapshot records the files as they are now, less those that git ignores.
-func (r *Repo) Snapshot(ctx context.Context) (tree string, err error) {
-	err = r.withIndexCopy(func(temp *Repo) error {
-		listed, err := temp.git(ctx, "", "ls-files", "-z", "--modified", "--others", "--exclude-standard")
+// Snapshot records the files as they are now, less those that Unseen lists.
+func (r *Repo) Snapshot(ctx context.Context) (string, error) {
+	return r.storeTree(ctx, func(temp *Repo) (string, error) {
+		s, err := temp.survey(ctx)
 		if err != nil {
-			return err
+			return "", err
 		}
-		if err := temp.record(ctx, splitNUL(listed)); err != nil {
-			return err
+		hidden, err := temp.hiddenEdits(ctx, s)
+		if err != nil {
+			return "", err
 		}
-		if tree, err = temp.line(ctx, "write-tree"); err == nil && !r.inGit {
+		paths := slices.Concat(s.changed, hidden)
+		slices.Sort(paths)
+		err = temp.record(ctx, slices.Compact(paths), limit{files: maxNewFiles, bytes: maxNewBytes})
+		if errors.Is(err, errOverLimit) {
+			return "", fmt.Errorf("%s has over %d files or 1 GB that git neither tracks nor ignores; work in the project's own folder, or list them in .gitignore", r.root, maxNewFiles)
+		}
+		if err != nil {
+			return "", err
+		}
+		tree, err := temp.line(ctx, "write-tree")
+		if err == nil && !r.inGit {
 			// Kept, so that the next snapshot reads only what has changed.
 			_ = os.Rename(temp.index, r.index)
 		}
-		return err
+		return tree, err
 	})
-	return tree, err
 }
 
-// Staged is the tree that a commit would have now.
-func (r *Repo) Staged(ctx context.Context) (tree string, err error) {
+// hiddenEdits clears the marks that tell git not to look at a file, and lists again what is modified.
+func (r *Repo) hiddenEdits(ctx context.Context, s *survey) ([]string, error) {
+	if len(s.assumed) == 0 && len(s.skipped) == 0 {
+		return nil, nil
+	}
+	if err := r.updateIndex(ctx, s.assumed, "--no-assume-unchanged", "--stdin"); err != nil {
+		return nil, err
+	}
+	if err := r.updateIndex(ctx, s.skipped, "--no-skip-worktree", "--stdin"); err != nil {
+		return nil, err
+	}
+	out, err := r.git(ctx, "", "ls-files", "-z", "--modified")
+	return splitNUL(out), err
+}
+
+// Staged is the tree that a commit would have now. A file that is still in conflict has
+// nothing staged, so it keeps this branch's version.
+func (r *Repo) Staged(ctx context.Context) (string, error) {
 	if !r.inGit {
 		return "", r.notInGit()
 	}
-	err = r.withIndexCopy(func(temp *Repo) (err error) {
-		tree, err = temp.line(ctx, "write-tree")
-		return err
+	return r.storeTree(ctx, func(temp *Repo) (string, error) {
+		if tree, err := temp.line(ctx, "write-tree"); err == nil {
+			return tree, nil
+		}
+		if err := temp.takeOurs(ctx); err != nil {
+			return "", err
+		}
+		return temp.line(ctx, "write-tree")
 	})
-	return tree, err
+}
+
+// takeOurs settles each conflict in the index with this branch's side of it.
+func (r *Repo) takeOurs(ctx context.Context) error {
+	out, err := r.git(ctx, "", "ls-files", "-z", "--unmerged")
+	if err != nil {
+		return err
+	}
+	var conflicted, ours []string
+	for _, line := range splitNUL(out) {
+		// The line is "mode id stage\tpath", and stage 2 is this branch.
+		about, path, _ := strings.Cut(line, "\t")
+		conflicted = append(conflicted, path)
+		if modeAndID, isOurs := strings.CutSuffix(about, " 2"); isOurs {
+			ours = append(ours, modeAndID+"\t"+path)
+		}
+	}
+	if err := r.updateIndex(ctx, conflicted, "--force-remove", "--stdin"); err != nil {
+		return err
+	}
+	return r.updateIndex(ctx, ours, "--add", "--replace", "--index-info")
+}
+
+// WithFolders gives a tree that also has what snapshots leave out under the given folders:
+// ignored files, and all of a folder that is itself among the dependencies.
+func (r *Repo) WithFolders(ctx context.Context, tree string, dirs []string) (string, error) {
+	if len(dirs) == 0 {
+		return tree, nil
+	}
+	files, err := r.unseenUnder(ctx, dirs)
+	if err != nil || len(files) == 0 {
+		return tree, err
+	}
+	return r.storeTree(ctx, func(temp *Repo) (string, error) {
+		if err := temp.readTree(ctx, tree); err != nil {
+			return "", err
+		}
+		held, err := temp.git(ctx, "", "ls-files", "-z")
+		if err != nil {
+			return "", err
+		}
+		err = temp.record(ctx, without(files, splitNUL(held)), limit{files: maxIncludedFiles, bytes: maxIncludedBytes})
+		if errors.Is(err, errOverLimit) {
+			return "", fmt.Errorf("the included folders (%s) hold over %d files or %d MB that git ignores; include a smaller folder",
+				strings.Join(dirs, ", "), maxIncludedFiles, maxIncludedBytes>>20)
+		}
+		if err != nil {
+			return "", err
+		}
+		return temp.line(ctx, "write-tree")
+	})
 }
 
 func (r *Repo) notInGit() error {
 	return fmt.Errorf("%s is not in a git repository, so it has no staged work, branches or commits; review its uncommitted work", r.root)
 }
 
-func (r *Repo) withIndexCopy(work func(temp *Repo) error) error {
-	dir, err := os.MkdirTemp(r.store, "index-")
+// storeTree lets build make a tree from a copy of the index, and shields it from Retain for a while.
+func (r *Repo) storeTree(ctx context.Context, build func(temp *Repo) (string, error)) (tree string, err error) {
+	unlock, err := r.lockForWriting(ctx)
 	if err != nil {
-		return fmt.Errorf("take a snapshot: %w; make room, or make the folder writable", err)
+		return "", err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	temp := *r
-	temp.index = filepath.Join(dir, "index")
-	temp.env = append(slices.Clip(r.env), "GIT_INDEX_FILE="+temp.index)
-	if err := copyWithTime(r.index, temp.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("take a snapshot: %w", err)
+	defer unlock()
+	err = r.withIndexCopy(func(temp *Repo) error {
+		tree, err = build(temp)
+		return err
+	})
+	if err != nil {
+		return "", err
 	}
-	return work(&temp)
+	return tree, r.mark(recentMarks, tree)
 }
 
-// copyWithTime keeps the index's time, by which git spots edits made in the same instant.
-func copyWithTime(from, to string) error {
+// withIndexCopy runs work with a Repo whose index it may change.
+func (r *Repo) withIndexCopy(work func(temp *Repo) error) error {
+	dir, err := os.MkdirTemp(r.store, indexPrefix)
+	if err != nil {
+		return storeError(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	temp := r.withIndex(filepath.Join(dir, "index"))
+	if err := copyIndex(r.index, temp.index); err != nil {
+		return storeError(err)
+	}
+	return work(temp)
+}
+
+// withIndexOf runs work with a Repo whose index holds the given tree.
+func (r *Repo) withIndexOf(ctx context.Context, tree string, work func(temp *Repo) error) error {
+	return r.withIndexCopy(func(temp *Repo) error {
+		if err := temp.readTree(ctx, tree); err != nil {
+			return err
+		}
+		return work(temp)
+	})
+}
+
+func (r *Repo) withIndex(file string) *Repo {
+	other := r.with("GIT_INDEX_FILE=" + file)
+	other.index = file
+	return other
+}
+
+func (r *Repo) readTree(ctx context.Context, tree string) error {
+	_, err := r.git(ctx, "", "read-tree", "--no-sparse-checkout", cmp.Or(tree, "--empty"))
+	return err
+}
+
+// copyIndex keeps the index's time, by which git spots edits made in the same instant.
+// A new repository has no index to copy.
+func copyIndex(from, to string) error {
 	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -81,124 +195,4 @@ func copyWithTime(from, to string) error {
 		return err
 	}
 	return errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
-}
-
-// record brings the index up to date for the given paths.
-func (r *Repo) record(ctx context.Context, paths []string) error {
-	var (
-		plain, gone []string
-		total       int64
-	)
-	// Deletions go first, since a folder may have taken a file's place.
-	slices.Reverse(paths)
-	for _, path := range slices.Compact(paths) {
-		info, err := os.Lstat(filepath.Join(r.root, path))
-		switch {
-		case strings.HasSuffix(path, "/"):
-			// Another repository inside this one is its own project.
-		case r.beyondLink(path):
-			gone = append(gone, path)
-		case err == nil && info.Mode().IsRegular() && (info.Size() > maxFileBytes || !readable(filepath.Join(r.root, path))):
-			if err := r.recordStandIn(ctx, path, info); err != nil {
-				return err
-			}
-		default:
-			if plain = append(plain, path); err == nil {
-				total += info.Size()
-			}
-		}
-		if len(plain) > maxNewFiles || total > maxNewBytes {
-			return fmt.Errorf("%s has over %d files or 1 GB that git neither tracks nor ignores; work in the project's own folder, or list them in .gitignore", r.root, maxNewFiles)
-		}
-	}
-	if err := r.updateIndex(ctx, gone, "--force-remove"); err != nil {
-		return err
-	}
-	return r.updateIndex(ctx, plain, "--add", "--remove", "--replace")
-}
-
-func (r *Repo) updateIndex(ctx context.Context, paths []string, flags ...string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	_, err := r.git(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
-	return err
-}
-
-// beyondLink reports a path with a link in place of one of its folders, which git refuses to look at.
-func (r *Repo) beyondLink(path string) bool {
-	for dir := filepath.Dir(path); dir != "."; dir = filepath.Dir(dir) {
-		if _, err := os.Readlink(filepath.Join(r.root, dir)); err == nil {
-			return true
-		}
-	}
-	return false
-}
-
-func readable(path string) bool {
-	f, err := os.Open(path)
-	return err == nil && f.Close() == nil
-}
-
-func (r *Repo) recordStandIn(ctx context.Context, path string, info fs.FileInfo) error {
-	id, err := r.git(ctx, fmt.Sprintf("\x00%s %d %d", path, info.Size(), info.ModTime().UnixNano()), "hash-object", "-w", "--stdin")
-	if err == nil {
-		_, err = r.git(ctx, "100644 "+strings.TrimSpace(id)+"\t"+path+"\x00", "update-index", "--add", "--replace", "-z", "--index-info")
-	}
-	return err
-}
-
-// Ignored picks out the paths that git's ignore rules match, tracked or not.
-func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
-	var input strings.Builder
-	for _, path := range paths {
-		if !r.beyondLink(path) {
-			// Without ./ a leading colon would be read as an instruction.
-			input.WriteString("./" + path + "\x00")
-		}
-	}
-	out, err := r.git(ctx, input.String(), "check-ignore", "--no-index", "-z", "--stdin")
-	ignored := map[string]bool{}
-	for _, path := range splitNUL(out) {
-		ignored[strings.TrimPrefix(path, "./")] = true
-	}
-	if saidNo(err) {
-		err = nil
-	}
-	return ignored, err
-}
-
-// IgnoredOnDisk lists what snapshots leave out. A folder stands for all that is in it.
-func (r *Repo) IgnoredOnDisk(ctx context.Context) ([]string, error) {
-	out, err := r.git(ctx, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	return splitNUL(out), err
-}
-
-// Nested lists the untracked repositories inside this one, which snapshots leave out too.
-func (r *Repo) Nested(ctx context.Context) ([]string, error) {
-	out, err := r.git(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
-	return slices.DeleteFunc(splitNUL(out), func(path string) bool { return !strings.HasSuffix(path, "/") }), err
-}
-
-// Prune removes what no snapshot has needed for the given time, and the copies of the
-// index that killed processes left. It only saves room, so it reports no failure.
-func (r *Repo) Prune(ctx context.Context, age time.Duration) {
-	r.removeOlder("index-*", time.Hour)
-	if r.inGit {
-		// Each snapshot touches all of its objects that the user's repository lacks.
-		r.removeOlder("objects/*/*", age)
-		return
-	}
-	// Here it touches only what has changed, so git must find out what is still reachable.
-	_, _ = r.git(ctx, "", "prune", "--expire="+time.Now().Add(-age).Format(time.RFC3339))
-}
-
-func (r *Repo) removeOlder(pattern string, age time.Duration) {
-	names, _ := fs.Glob(os.DirFS(r.store), pattern)
-	for _, name := range names {
-		path := filepath.Join(r.store, name)
-		if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) > age {
-			_ = os.RemoveAll(path)
-		}
-	}
 }

@@ -38,7 +38,7 @@ func TestSnapshotsSeeEveryKindOfChange(t *testing.T) {
 		}
 		_ = os.Symlink("/etc/hosts", project.Path("link"))
 		project.Write("edit.txt", "two\n", "to.txt", "a long enough text\n", "-o d\n\"d.txt", "odd\n", "bin", "\x00\x01", "a.log", "ignored", "folder/in", "in\n", "nested/x", "x",
-			"huge", strings.Repeat("x", maxFileBytes+1))
+			"huge", strings.Repeat("x", MaxFileBytes+1))
 		project.Git("-C", "nested", "init", "--quiet")
 		after := must(repo.Snapshot(t.Context()))
 		var got []string
@@ -49,7 +49,7 @@ func TestSnapshotsSeeEveryKindOfChange(t *testing.T) {
 			}
 		}
 		want := `added "-o d\n\"d.txt" false,false|added "bin" true,false|modified "edit.txt" false,false|deleted "folder" false,false|added "folder/in" false,false|` +
-			`deleted "gone.txt" false,false|added "huge" true,false|modified "link" false,true|renamed "to.txt" from.txtfalse,false`
+			`deleted "gone.txt" false,false|added "huge" false,false|modified "link" false,false|renamed "to.txt" from.txtfalse,false`
 		if strings.Join(got, "|") != want {
 			t.Errorf("%s:\n%s", name, strings.Join(got, "\n"))
 		}

@@ -1,0 +1,91 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+	"unicode"
+)
+
+const fetchLimit = 5 * time.Minute
+
+// Fetch downloads refs, such as refs/pull/7/head, or commits into our store. Afterwards
+// they are known by their ids only: no ref is made, and the user's repository is not
+// written. The remote is a name or a URL.
+func (r *Repo) Fetch(ctx context.Context, remote string, refs ...string) error {
+	if !r.inGit {
+		return r.notInGit()
+	}
+	if err := checkFetch(remote, refs); err != nil {
+		return err
+	}
+	unlock, err := r.lockForWriting(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	limited, cancel := context.WithTimeout(ctx, fetchLimit)
+	defer cancel()
+	args := []string{
+		"-c", "fetch.unpackLimit=1", "-c", "core.askPass=", "-c", "credential.interactive=false", "-c", "fetch.bundleURI=",
+		"fetch", "--quiet", "--refmap=", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-prune-tags",
+		"--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph", "--no-filter", "--", remote,
+	}
+	cmd := r.with("SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never").command(limited, append(args, refs...)...)
+	// With no terminal, neither git nor ssh can ask for a password.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	out, err := cmd.CombinedOutput()
+	switch {
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		// A shared ssh connection may outlive git, and hold its output open.
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case limited.Err() != nil:
+		return fmt.Errorf("git fetch did not end within %.0f minutes; check the connection, or run `git fetch` first so that less is left", fetchLimit.Minutes())
+	}
+	return fmt.Errorf("%w; check that `git fetch` works here without asking for a password", gitError(ctx, "fetch", string(out), err))
+}
+
+// checkFetch refuses what git would take for a flag, a pattern, or a ref of the user's to write.
+func checkFetch(remote string, refs []string) error {
+	if remote == "" || remote[0] == '-' || strings.ContainsFunc(remote, unicode.IsControl) {
+		return fmt.Errorf("%q is not a remote; give its name or URL", remote)
+	}
+	if len(refs) == 0 {
+		return errors.New("nothing to fetch; give a ref or a commit id")
+	}
+	for _, ref := range refs {
+		// "tag" would make git store the next ref as a tag.
+		if ref == "" || ref == "tag" || strings.ContainsAny(ref[:1], "-+") || strings.ContainsAny(ref, ":*^ ") || strings.ContainsFunc(ref, unicode.IsControl) {
+			return fmt.Errorf("%q cannot be fetched; give a full ref or a commit id", ref)
+		}
+	}
+	return nil
+}
+
+// Remotes gives the URL of each remote by its name, as configured: url.insteadOf is not applied.
+func (r *Repo) Remotes(ctx context.Context) (map[string]string, error) {
+	remotes := map[string]string{}
+	if !r.inGit {
+		return remotes, nil
+	}
+	out, err := r.git(ctx, "", "config", "-z", "--get-regexp", `^remote\..*\.url$`)
+	if err != nil && !saidNo(err) {
+		return nil, err
+	}
+	for _, entry := range splitNUL(out) {
+		key, url, _ := strings.Cut(entry, "\n")
+		name := strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url")
+		// Git fetches from the first of several.
+		if remotes[name] == "" {
+			remotes[name] = url
+		}
+	}
+	return remotes, nil
+}

@@ -1,0 +1,73 @@
+package worktree
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// Fingerprint changes whenever Snapshot or Head would, and stores nothing. It may also
+// change when they would not, as when a file is staged.
+func (r *Repo) Fingerprint(ctx context.Context) (string, error) {
+	// A file system's clock can miss a second edit in the same instant, so the content
+	// is read too, as far as that is cheap.
+	const (
+		maxReadFiles = 200
+		maxReadBytes = 256 << 10
+	)
+	head, err := r.Head(ctx)
+	if err != nil {
+		return "", err
+	}
+	if !r.inGit {
+		// Our own index moves with each snapshot, which is no edit.
+		r = r.withIndex(filepath.Join(r.store, "no-index"))
+	}
+	s, err := r.survey(ctx)
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.New()
+	_, _ = io.WriteString(sum, head.Commit+" "+head.Branch+"\x00"+s.listing)
+	for i, file := range slices.Concat(s.changed, s.assumed, s.skipped) {
+		var stat unix.Stat_t
+		err := unix.Lstat(r.path(file), &stat)
+		_, _ = fmt.Fprintln(sum, file, err, stat.Mode)
+		switch fileType := stat.Mode & unix.S_IFMT; {
+		case fileType == unix.S_IFDIR:
+			_, _ = io.WriteString(sum, r.commitOf(ctx, file))
+		case fileType == unix.S_IFREG && i < maxReadFiles && stat.Size <= maxReadBytes && copyFile(sum, r.path(file)) == nil:
+			// The content says it all.
+		default:
+			_, _ = fmt.Fprintln(sum, stat.Size, stat.Ino, stat.Mtim, stat.Ctim)
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)), ctx.Err()
+}
+
+// StagedFingerprint changes whenever Staged or Head would, and stores nothing.
+func (r *Repo) StagedFingerprint(ctx context.Context) (string, error) {
+	if !r.inGit {
+		return "", r.notInGit()
+	}
+	head, err := r.Head(ctx)
+	if err != nil {
+		return "", err
+	}
+	base, err := r.treeOrEmpty(ctx, head.Commit)
+	if err != nil {
+		return "", err
+	}
+	staged, err := r.git(ctx, "", "diff-index", "--cached", "-z", "--raw", "--ita-invisible-in-index", "--ignore-submodules=none", base, "--")
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.Sum256([]byte(head.Commit + " " + head.Branch + "\x00" + staged))
+	return hex.EncodeToString(sum[:]), nil
+}

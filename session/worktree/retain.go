@@ -1,0 +1,210 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	// MaxStoreBytes is what Retain holds a store to, unless its first two trees alone need more.
+	MaxStoreBytes = 1 << 30
+	// The latest trees stay for a while, since a review in another process may be using them.
+	recentTrees = 8
+	recentFor   = time.Hour
+	maxPacks    = 16
+)
+
+// Retain removes from the store all that is not needed by the given trees or commits, or
+// by the latest few of the past hour. The trees come in order of importance: the last
+// are given up while the store is over MaxStoreBytes. It only saves room, so it reports
+// no failure, and does nothing while somebody is writing to the store.
+func (r *Repo) Retain(ctx context.Context, trees []string) {
+	r.retainWithin(ctx, trees, MaxStoreBytes)
+}
+
+func (r *Repo) retainWithin(ctx context.Context, trees []string, maxBytes int64) {
+	const essential = 2
+	lock := r.storeLock()
+	if locked, _ := lock.TryLock(); !locked {
+		return
+	}
+	defer func() { _ = lock.Close() }()
+	r.removeLeftovers()
+	trees, err := r.resolve(ctx, trees)
+	if err != nil {
+		return
+	}
+	recent := r.marked(recentMarks, recentFor)
+	recent = recent[:min(len(recent), recentTrees)]
+	first := min(len(trees), essential)
+	roots := slices.Concat(trees[:first], without(recent, trees[:first]), without(trees[first:], recent))
+	for {
+		size, err := r.pruneTo(ctx, roots)
+		if err != nil || size <= maxBytes || len(roots) <= essential {
+			return
+		}
+		roots = roots[:max(essential, len(roots)*3/4)]
+	}
+}
+
+// removeLeftovers removes what killed processes left.
+func (r *Repo) removeLeftovers() {
+	for pattern, age := range map[string]time.Duration{
+		indexPrefix + "*":     time.Hour,
+		temporaryPrefix + "*": time.Hour,
+		".sizes*":             time.Hour,
+		"objects/*/tmp_*":     time.Hour,
+	} {
+		for _, path := range namesIn(r.store, pattern) {
+			if olderThan(path, age) {
+				_ = os.RemoveAll(path)
+			}
+		}
+	}
+}
+
+// namesIn is filepath.Glob for a folder whose own name may look like a pattern.
+func namesIn(dir, pattern string) []string {
+	paths, _ := fs.Glob(os.DirFS(dir), pattern)
+	for i, path := range paths {
+		paths[i] = filepath.Join(dir, path)
+	}
+	return paths
+}
+
+func olderThan(path string, age time.Duration) bool {
+	info, err := os.Lstat(path)
+	return err == nil && time.Since(info.ModTime()) > age
+}
+
+// pruneTo leaves only what the roots need, and gives the size of that.
+func (r *Repo) pruneTo(ctx context.Context, roots []string) (int64, error) {
+	needed, err := r.neededBy(ctx, roots)
+	if err != nil {
+		return 0, err
+	}
+	// The marks go first, so that a kill leaves no tree marked as whole that is not.
+	for _, marks := range []string{keptMarks, recentMarks} {
+		for _, id := range without(r.marked(marks, forever), roots) {
+			if err := os.Remove(filepath.Join(r.objects(), marks, id)); err != nil {
+				return 0, err
+			}
+		}
+	}
+	var size int64
+	for _, dir := range namesIn(r.objects(), "??") {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if !needed[filepath.Base(dir)+entry.Name()] {
+				_ = os.Remove(filepath.Join(dir, entry.Name()))
+			} else if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+	}
+	if err := r.prunePacks(ctx, needed); err != nil {
+		return 0, err
+	}
+	for _, pack := range namesIn(r.objects(), "pack/*") {
+		if info, err := os.Stat(pack); err == nil {
+			size += info.Size()
+		}
+	}
+	return size, nil
+}
+
+func (r *Repo) neededBy(ctx context.Context, roots []string) (map[string]bool, error) {
+	args := []string{"rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing"}
+	if !r.inGit {
+		// The next snapshot starts from our own index.
+		args = append(args, "--indexed-objects")
+	}
+	out, err := r.git(ctx, terminated(roots, "^{tree}\n"), append(args, "--stdin")...)
+	needed := map[string]bool{}
+	for _, id := range slices.Concat(roots, strings.Fields(out)) {
+		needed[id] = true
+	}
+	return needed, err
+}
+
+// packUse is how much of a pack is still needed.
+type packUse struct {
+	path         string // Without an extension.
+	needed       []string
+	size, wasted int64
+}
+
+// prunePacks rewrites the packs of which over a fifth is waste, and the smallest if there are many.
+func (r *Repo) prunePacks(ctx context.Context, needed map[string]bool) error {
+	var packs []packUse
+	for _, index := range namesIn(r.objects(), "pack/*.idx") {
+		// Only the one who fetched a pack knows which commit in it will be kept.
+		if !strings.HasPrefix(filepath.Base(index), keptPackPrefix) && !olderThan(index, recentFor) {
+			continue
+		}
+		pack, err := r.useOf(ctx, strings.TrimSuffix(index, ".idx"), needed)
+		if err != nil {
+			return err
+		}
+		packs = append(packs, pack)
+	}
+	slices.SortFunc(packs, func(a, b packUse) int { return cmp.Compare(b.size, a.size) })
+	var stale, ids []string
+	for i, pack := range packs {
+		if pack.wasted > pack.size/5 || len(packs) > maxPacks && i >= maxPacks/4 {
+			stale = append(stale, pack.path)
+			ids = append(ids, pack.needed...)
+		}
+	}
+	written, err := r.pack(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, path := range without(stale, []string{written}) {
+		for _, extension := range []string{".idx", ".pack", ".rev", ".keep", ".promisor"} {
+			_ = os.Remove(path + extension)
+		}
+	}
+	return nil
+}
+
+func (r *Repo) useOf(ctx context.Context, path string, needed map[string]bool) (packUse, error) {
+	pack := packUse{path: path}
+	index, err := os.ReadFile(path + ".idx")
+	if err != nil {
+		return pack, err
+	}
+	info, err := os.Stat(path + ".pack")
+	if err != nil {
+		return pack, err
+	}
+	pack.size = info.Size()
+	out, err := r.git(ctx, string(index), "show-index")
+	if err != nil {
+		return pack, err
+	}
+	idAt := map[int64]string{}
+	for line := range strings.Lines(out) {
+		// The line is "offset id (checksum)".
+		fields := strings.Fields(line)
+		offset, _ := strconv.ParseInt(fields[0], 10, 64)
+		idAt[offset] = fields[1]
+	}
+	offsets := append(slices.Sorted(maps.Keys(idAt)), pack.size)
+	for i, offset := range offsets[:len(idAt)] {
+		if id := idAt[offset]; needed[id] {
+			pack.needed = append(pack.needed, id)
+		} else {
+			pack.wasted += offsets[i+1] - offset
+		}
+	}
+	return pack, nil
+}

@@ -1,0 +1,169 @@
+package worktree
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The patch engine writes each file under this prefix first, so a killed patch leaves some.
+const patchTempPrefix = ".pairhelm-patch-"
+
+// survey is how the files on disk differ from the index. Taking one stores nothing.
+type survey struct {
+	listing      string   // Git's own account, with every entry of the index.
+	changed      []string // Modified, deleted, in conflict or untracked.
+	assumed      []string // Marked assume-unchanged, so git has not looked at them.
+	skipped      []string // Marked skip-worktree, likewise.
+	submodules   []string
+	nested       []string // Untracked repositories. Like all folders here, they end in a slash.
+	dependencies []string // Untracked dependency and build folders, perhaps ignored ones too.
+	folders      []string // The outermost untracked folders.
+}
+
+func (r *Repo) survey(ctx context.Context) (*survey, error) {
+	// With --directory git names an untracked folder without going into it.
+	listing, err := r.git(ctx, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--directory", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{listing: listing}
+	for _, line := range splitNUL(listing) {
+		r.noteLine(s, line)
+	}
+	if s.skipped, err = r.lessSparse(ctx, s.skipped); err != nil {
+		return nil, err
+	}
+	if err := r.surveyFolders(ctx, s); err != nil {
+		return nil, err
+	}
+	slices.Sort(s.changed)
+	s.changed = slices.Compact(s.changed)
+	return s, nil
+}
+
+// noteLine takes "? path" for an untracked path, or else "tag mode id stage\tpath".
+// The tag is in lower case for assume-unchanged.
+func (r *Repo) noteLine(s *survey, line string) {
+	tag, rest := line[0], line[2:]
+	if tag == '?' {
+		if strings.HasSuffix(rest, "/") {
+			s.folders = append(s.folders, rest)
+		} else {
+			s.noteUntracked(rest)
+		}
+		return
+	}
+	about, file, _ := strings.Cut(rest, "\t")
+	isSubmodule := strings.HasPrefix(about, modeSubmodule)
+	if isSubmodule && tag != 'C' {
+		s.submodules = append(s.submodules, file)
+	}
+	switch tag {
+	case 'H':
+		return
+	case 'h':
+		s.assumed = append(s.assumed, file)
+	case 's':
+		s.assumed = append(s.assumed, file)
+		s.skipped = append(s.skipped, file)
+	case 'S':
+		s.skipped = append(s.skipped, file)
+	default:
+		s.changed = append(s.changed, file)
+	}
+	// Git does not list a folder that has taken a tracked file's place.
+	if !isSubmodule && r.isFolder(file) {
+		s.folders = append(s.folders, file+"/")
+	}
+}
+
+func (s *survey) noteUntracked(file string) {
+	switch {
+	case strings.HasSuffix(file, "/"):
+		s.nested = append(s.nested, file)
+	case !strings.Contains("/"+file, "/"+patchTempPrefix):
+		s.changed = append(s.changed, file)
+	}
+}
+
+func (r *Repo) path(file string) string { return filepath.Join(r.root, file) }
+
+func (r *Repo) isFolder(file string) bool {
+	info, err := os.Lstat(r.path(file))
+	return err == nil && info.IsDir() && !r.beyondLink(file)
+}
+
+// beyondLink reports a path with a link in place of one of its folders, which git refuses to look at.
+func (r *Repo) beyondLink(file string) bool {
+	for dir := path.Dir(strings.TrimSuffix(file, "/")); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		if _, err := os.Readlink(r.path(dir)); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// lessSparse drops the files that a sparse checkout leaves out, which are not deletions.
+func (r *Repo) lessSparse(ctx context.Context, skipped []string) ([]string, error) {
+	if len(skipped) == 0 {
+		return nil, nil
+	}
+	sparse, err := r.line(ctx, "config", "--type=bool", "--default=false", "core.sparseCheckout")
+	if sparse != "true" {
+		return skipped, err
+	}
+	return slices.DeleteFunc(skipped, func(file string) bool {
+		_, err := os.Lstat(r.path(file))
+		return err != nil
+	}), nil
+}
+
+// surveyFolders adds what is in the untracked folders, other than dependencies.
+func (r *Repo) surveyFolders(ctx context.Context, s *survey) (err error) {
+	s.dependencies, err = r.findDependencies(ctx, s.folders, r.lessIgnored)
+	if err != nil {
+		return err
+	}
+	files, err := r.untrackedIn(ctx, without(s.folders, s.dependencies), s.dependencies, "--exclude-standard")
+	for _, file := range files {
+		s.noteUntracked(file)
+	}
+	return err
+}
+
+// untrackedIn lists the untracked files under folders, without going into those skipped.
+func (r *Repo) untrackedIn(ctx context.Context, folders, skipped []string, flags ...string) ([]string, error) {
+	var files []string
+	// Git compares each file with each folder that it is given.
+	for some := range slices.Chunk(folders, 200) {
+		args := slices.Concat([]string{"ls-files", "-z", "--others"}, flags, excluding(skipped), []string{"--"}, literally(some))
+		out, err := r.git(ctx, "", args...)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, splitNUL(out)...)
+	}
+	return files, nil
+}
+
+// excluding makes the flags with which git ignores exactly these folders.
+func excluding(folders []string) []string {
+	escape := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
+	flags := make([]string, len(folders))
+	for i, folder := range folders {
+		flags[i] = "--exclude=/" + escape.Replace(folder)
+	}
+	return flags
+}
+
+func without(all, unwanted []string) []string {
+	drop := make(map[string]bool, len(unwanted))
+	for _, item := range unwanted {
+		drop[item] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return drop[item] })
+}

@@ -1,0 +1,160 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Absence is why snapshots lack something.
+type Absence int
+
+// The absences.
+const (
+	AbsentIgnored      Absence = iota + 1 // Git ignores it.
+	AbsentNested                          // An untracked repository inside this one.
+	AbsentDependencies                    // An untracked dependency or build folder that git does not ignore.
+	AbsentSubmodule                       // Uncommitted work inside a submodule.
+)
+
+// Unseen is something on disk that snapshots lack. The path of a folder ends in a slash,
+// and stands for all that is in it.
+type Unseen struct {
+	Path string
+	Why  Absence
+}
+
+// Unseen lists what a snapshot would lack now, sorted by path. It stores nothing.
+func (r *Repo) Unseen(ctx context.Context) ([]Unseen, error) {
+	s, err := r.survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	dependencies, err := r.lessIgnored(ctx, s.dependencies)
+	if err != nil {
+		return nil, err
+	}
+	ignored, err := r.ignoredBeside(ctx, dependencies)
+	if err != nil {
+		return nil, err
+	}
+	dirty, err := r.dirtySubmodules(ctx, s.submodules)
+	if err != nil {
+		return nil, err
+	}
+	var all []Unseen
+	for why, paths := range map[Absence][]string{AbsentIgnored: ignored, AbsentNested: s.nested, AbsentDependencies: dependencies, AbsentSubmodule: dirty} {
+		for _, path := range paths {
+			all = append(all, Unseen{Path: path, Why: why})
+		}
+	}
+	slices.SortFunc(all, func(a, b Unseen) int { return strings.Compare(a.Path, b.Path) })
+	return all, nil
+}
+
+// ignoredBeside lists what git ignores, without looking into the given folders.
+func (r *Repo) ignoredBeside(ctx context.Context, skipped []string) ([]string, error) {
+	out, err := r.git(ctx, "", append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}, excluding(skipped)...)...)
+	// Git now counts them as ignored, and so too a folder that holds nothing else.
+	var unwanted []string
+	for _, folder := range skipped {
+		for dir := path.Clean(folder); dir != "."; dir = path.Dir(dir) {
+			unwanted = append(unwanted, dir+"/")
+		}
+	}
+	return without(splitNUL(out), unwanted), err
+}
+
+func (r *Repo) dirtySubmodules(ctx context.Context, submodules []string) ([]string, error) {
+	if len(submodules) == 0 {
+		return nil, nil
+	}
+	out, err := r.git(ctx, "", append([]string{"status", "-z", "--porcelain=v2", "--no-renames", "--untracked-files=normal", "--ignore-submodules=none", "--"}, literally(submodules)...)...)
+	var dirty []string
+	for _, line := range splitNUL(out) {
+		// The third of nine fields is "SCMU", with a dot for each of these that does not
+		// hold: a new commit, modified files, untracked files.
+		fields := strings.SplitN(line, " ", 9)
+		if fields[0] == "1" && len(fields) == 9 && strings.ContainsAny(fields[2], "MU") {
+			dirty = append(dirty, fields[8]+"/")
+		}
+	}
+	return dirty, err
+}
+
+// unseenUnder lists the files that WithFolders adds. It stays out of the dependency
+// folders further down, which were not asked for.
+func (r *Repo) unseenUnder(ctx context.Context, dirs []string) ([]string, error) {
+	var folders, inside []string
+	for _, dir := range dirs {
+		dir = path.Clean(dir)
+		if !filepath.IsLocal(dir) {
+			return nil, fmt.Errorf("%q is not a folder inside %s; name it from there", dir, r.root)
+		}
+		if !r.isFolder(dir) {
+			continue
+		}
+		folders = append(folders, dir+"/")
+		entries, _ := os.ReadDir(r.path(dir))
+		for _, entry := range entries {
+			if entry.IsDir() && entry.Name() != ".git" {
+				inside = append(inside, path.Join(dir, entry.Name())+"/")
+			}
+		}
+	}
+	skipped, err := r.findDependencies(ctx, inside, func(_ context.Context, all []string) ([]string, error) { return all, nil })
+	if err != nil {
+		return nil, err
+	}
+	untracked, err := r.untrackedIn(ctx, folders, without(skipped, folders))
+	if err != nil {
+		return nil, err
+	}
+	var all survey
+	for _, file := range untracked {
+		all.noteUntracked(file)
+	}
+	seen, err := r.survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(all.changed)
+	return without(slices.Compact(all.changed), seen.changed), nil
+}
+
+// Ignored picks out the paths that git's ignore rules match, tracked or not.
+func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
+	ignored := map[string]bool{}
+	var input []string
+	for _, path := range paths {
+		if !r.beyondLink(path) {
+			// Without ./ a leading colon would be read as an instruction.
+			input = append(input, "./"+path)
+		}
+	}
+	if len(input) == 0 {
+		return ignored, nil
+	}
+	out, err := r.git(ctx, terminated(input, "\x00"), "check-ignore", "--no-index", "-z", "--stdin")
+	for _, path := range splitNUL(out) {
+		ignored[strings.TrimPrefix(path, "./")] = true
+	}
+	if saidNo(err) {
+		err = nil
+	}
+	return ignored, err
+}
+
+func (r *Repo) lessIgnored(ctx context.Context, folders []string) ([]string, error) {
+	// With its slash, a folder would match a rule that is only for what it holds.
+	names := make([]string, len(folders))
+	for i, folder := range folders {
+		names[i] = path.Clean(folder)
+	}
+	ignored, err := r.Ignored(ctx, names)
+	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return ignored[path.Clean(folder)] }), err
+}
