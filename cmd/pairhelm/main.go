@@ -4,11 +4,14 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"pairhelm/cmd/pairhelm/quietstart"
+	"pairhelm/session/config"
+	"pairhelm/ui/kit"
 )
 
 func main() {
@@ -16,5 +19,8 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal lets the command clean up; a second one ends it at once.
 	context.AfterFunc(ctx, stop)
+	if err := config.AdoptState("."); err != nil {
+		fmt.Fprintln(os.Stderr, "pairhelm:", kit.Line(err.Error()))
+	}
 	os.Exit(execute(ctx, rootCommand()))
 }

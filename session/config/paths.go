@@ -22,12 +22,16 @@ func StateDir() string {
 // ProjectDir is the folder under StateDir for the project at root. It goes by the
 // real path, so nothing in a repository can claim another project's consent.
 func ProjectDir(root string) string {
-	if resolved, err := filepath.EvalSymlinks(root); err == nil {
-		root = resolved
-	}
-	sum := sha256.Sum256([]byte(root))
+	return stateOf(RealPath(root))
+}
+
+// stateOf names the state folder of a path, exactly as it is spelled.
+func stateOf(root string) string {
+	const longestLabel = 40
 	label := []rune(filepath.Base(root))
-	return filepath.Join(StateDir(), "projects", string(label[:min(len(label), 40)])+"-"+hex.EncodeToString(sum[:8]))
+	label = label[:min(len(label), longestLabel)]
+	sum := sha256.Sum256([]byte(root))
+	return filepath.Join(StateDir(), "projects", string(label)+"-"+hex.EncodeToString(sum[:8]))
 }
 
 // xdg ignores a relative value, as the specification says: it would point into

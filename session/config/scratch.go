@@ -49,7 +49,7 @@ func SaveScratch(pattern string, data []byte) (string, error) {
 		return "", err
 	}
 	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
+	if err := errors.Join(err, f.Close()); err != nil {
 		_ = os.Remove(f.Name())
 		return "", err
 	}

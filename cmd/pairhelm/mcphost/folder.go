@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"pairhelm/session/config"
 )
 
 // folder is where the tools run.
@@ -34,5 +36,5 @@ func findFolder(named string) (folder, error) {
 	if named == "" && (path == "/" || os.SameFile(here, home)) {
 		return folder{path, fmt.Errorf("the MCP server was started in %s, not in a project, so only the read-only tools run; add --dir and the project's folder to its arguments", path)}, nil
 	}
-	return folder{path: path}, nil
+	return folder{path: path}, config.AdoptState(path)
 }
