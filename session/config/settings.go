@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pairhelm/session/internal/storage"
 )
 
 const settingsVersion = 1
@@ -78,7 +80,7 @@ func Set(name, text string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", opt.name, err)
 	}
-	data, err := marshal(value)
+	data, err := storage.Marshal(value)
 	if err != nil {
 		return err
 	}
@@ -204,7 +206,7 @@ func rpivKey() (key, source string, err error) {
 			APIKeys struct{ Brave string }
 		}
 		path := filepath.Join(base, "rpiv-web-tools", "config.json")
-		if err := ReadJSON(path, anyVersion, &theirs); err != nil {
+		if err := ReadJSON(path, storage.AnyVersion, &theirs); err != nil {
 			return "", "default", err
 		}
 		if key := cmp.Or(tidy(theirs.APIKeys.Brave), tidy(theirs.APIKey)); key != "" {
