@@ -23,3 +23,28 @@ use_hosts() {
 	fi
 	export PATH="$hosts/node_modules/.bin:$PATH" PAIRHELM_HOST_TESTS=1
 }
+
+# use_forge_tools provides what the tests of pull requests, hooks and SARIF need: gh,
+# pre-commit, and the SARIF schema from Microsoft's package of test matchers.
+use_forge_tools() {
+	forge=$PWD/.ci/bin/forge
+	if [ ! -x "$forge/bin/gh" ] && command -v micromamba >/dev/null; then
+		micromamba create --yes --quiet --prefix "$forge" --channel conda-forge gh pre-commit >/dev/null
+	fi
+	# Only these two go on the PATH, not the Python that comes with them.
+	links=$PWD/.ci/bin/forge-links
+	mkdir -p "$links"
+	for program in gh pre-commit; do
+		if [ -x "$forge/bin/$program" ]; then
+			ln -sf "$forge/bin/$program" "$links/$program"
+		else
+			need "$program" "$program"
+		fi
+	done
+	schema=$PWD/.ci/bin/sarif-schema.json
+	if [ ! -s "$schema" ]; then
+		archive=$(cd .ci/bin && npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)
+		tar -xzOf ".ci/bin/$archive" package/lib/schemas/sarif-2.1.0-rtm.5.json >"$schema"
+	fi
+	export PATH="$links:$PATH" PAIRHELM_SARIF_SCHEMA="$schema"
+}

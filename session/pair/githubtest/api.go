@@ -47,7 +47,9 @@ func (h *Hub) routes() http.Handler {
 func answer(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value)
+	// gh joins pages by dropping their last byte, so no line break may follow.
+	body, _ := json.Marshal(value)
+	_, _ = w.Write(body)
 }
 
 func answerPage[T any](w http.ResponseWriter, r *http.Request, all []T) {

@@ -88,7 +88,7 @@ func New(t testing.TB, repo *repotest.Repo) *Hub {
 	t.Setenv("GH_CONFIG_DIR", dir)
 	t.Setenv("GH_TOKEN", "test")
 	t.Setenv("GITHUB_TOKEN", "")
-	t.Setenv("GH_HOST", "github.com")
+	t.Setenv("GH_HOST", "")
 	t.Setenv("GH_REPO", repository)
 	t.Setenv("GH_TELEMETRY", "0")
 	t.Setenv("GH_NO_UPDATE_NOTIFIER", "1")
