@@ -14,36 +14,23 @@ import (
 
 // arguments builds the command line. Every safety setting is given on every turn,
 // since a resumed thread takes what it is not told from the user's configuration.
-func (r Runner) arguments(ctx context.Context, program string, req Request, schemaPath string) ([]string, error) {
+func (r Runner) arguments(ctx context.Context, program string, req Request, schemaPath string, summaries bool) ([]string, error) {
 	// A user's allow rule lets a command out of any sandbox.
 	args := []string{"exec", "--json", "--skip-git-repo-check", "--ignore-rules"}
-	settings := []string{`approval_policy="never"`, "features.unbounded_connection_retries=false", `web_search="disabled"`}
-	if req.WebSearch {
-		settings[2] = `web_search="live"`
-	}
-	sandbox := cmp.Or(req.Sandbox, ReadOnly)
-	if req.Confine != nil {
-		// -s would silently override the profile.
-		settings = append(settings, req.Confine.settings(r.installation(ctx, program), req.Dir)...)
-		settings = append(settings, withoutSkills(req.Prompt)...)
+	if req.Confine == nil {
+		// With a confinement this flag would silently override the profile.
+		args = append(args, "--sandbox", string(cmp.Or(req.Sandbox, ReadOnly)))
+	} else {
 		// A resumed thread would stay in the folder where it began.
-		args = append(args, "-C", req.Dir)
-		sandbox = ReadOnly
-	} else {
-		args = append(args, "--sandbox", string(sandbox))
+		args = append(args, "-C", realPath("", req.Dir))
 	}
-	if sandbox == ReadOnly {
-		servers, err := r.withoutServers(ctx, req.Dir)
-		if err != nil {
-			return nil, err
-		}
-		settings = slices.Concat(settings, readOnlySettings(), servers)
-	} else {
-		settings = append(settings, withoutProjectSettings(req.Dir)...)
+	settings, err := r.safetySettings(ctx, program, req)
+	if err != nil {
+		return nil, err
 	}
-	if req.Sealed {
-		settings = append(settings, "features.shell_tool=false", "features.view_image=false", "features.goals=false",
-			"features.image_generation=false", "tools.experimental_request_user_input.enabled=false")
+	if summaries {
+		// They are the only sign of life while a model thinks.
+		settings = append(settings, `model_reasoning_summary="auto"`)
 	}
 	if req.Effort != "" {
 		settings = append(settings, "model_reasoning_effort="+toml(req.Effort))
@@ -64,6 +51,37 @@ func (r Runner) arguments(ctx context.Context, program string, req Request, sche
 	return append(args, "-"), nil
 }
 
+// safetySettings keep a run to what the request allows.
+func (r Runner) safetySettings(ctx context.Context, program string, req Request) ([]string, error) {
+	search := `web_search="disabled"`
+	if req.WebSearch {
+		search = `web_search="live"`
+	}
+	settings := []string{`approval_policy="never"`, "features.unbounded_connection_retries=false", search}
+	if req.Confine == nil && cmp.Or(req.Sandbox, ReadOnly) != ReadOnly {
+		return append(settings, withoutProjectSettings(req.Dir)...), nil
+	}
+	settings = append(settings, readOnlySettings()...)
+	if req.Confine != nil {
+		settings = append(settings, withoutProjectSettings(req.Dir)...)
+	}
+	// The servers that Codex knows depend on the settings so far.
+	servers, err := r.withoutServers(ctx, req.Dir, settings)
+	if err != nil {
+		return nil, err
+	}
+	settings = append(settings, servers...)
+	if req.Confine != nil {
+		settings = append(settings, req.Confine.settings(r.installation(ctx, program), req.Dir)...)
+		settings = append(settings, withoutSkills(req.Prompt)...)
+	}
+	if req.Sealed {
+		settings = append(settings, "features.shell_tool=false", "features.view_image=false", "features.goals=false",
+			"tools.experimental_request_user_input.enabled=false")
+	}
+	return settings, nil
+}
+
 func overrides(settings []string) (args []string) {
 	for _, setting := range settings {
 		args = append(args, "-c", setting)
@@ -75,14 +93,14 @@ func overrides(settings []string) (args []string) {
 func readOnlySettings() []string {
 	return []string{
 		"features.hooks=false", "notify=[]", "agents.enabled=false", "features.plugins=false", "features.apps=false",
-		"shell_environment_policy.ignore_default_excludes=false",
+		"features.image_generation=false", "shell_environment_policy.ignore_default_excludes=false",
 	}
 }
 
 // withoutServers switches off the MCP servers, which Codex can do only by name.
-func (r Runner) withoutServers(ctx context.Context, dir string) ([]string, error) {
+func (r Runner) withoutServers(ctx context.Context, dir string, settings []string) ([]string, error) {
 	var servers []struct{ Name string }
-	if err := r.queryJSON(ctx, dir, &servers, append(overrides(readOnlySettings()), "mcp", "list", "--json")...); err != nil {
+	if err := r.queryJSON(ctx, dir, &servers, append(overrides(settings), "mcp", "list", "--json")...); err != nil {
 		return nil, err
 	}
 	if len(servers) == 0 {

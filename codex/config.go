@@ -12,6 +12,7 @@ import (
 // Config is what pairhelm needs to know of the user's Codex settings.
 type Config struct {
 	Model     string `toml:"model"`
+	Effort    string `toml:"model_reasoning_effort"`
 	Provider  string `toml:"model_provider"` // The service that prompts are sent to.
 	Providers map[string]struct {
 		KeyVariable string `toml:"env_key"`

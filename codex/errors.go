@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"pairhelm/codex/redact"
 )
@@ -69,35 +70,72 @@ func Describe(err error) *Error {
 	return &Error{Kind: KindUnavailable, Message: err.Error()}
 }
 
+var refusedSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)unknown (configuration )?(field|feature|key|variant)|unexpected argument|` +
+		`error loading config|failed to load.*configuration|requirements|not allowed by`)
+})
+
+// failure is one thing that can go wrong, known by Codex's words for it.
+type failure struct {
+	words       string // A pattern.
+	kind        Kind
+	cause, cure string
+	threadFull  bool
+}
+
+// knownFailures go from the most particular words to the most general, and the first that matches wins.
+func knownFailures() []failure {
+	return []failure{
+		{words: `context[ _](window|length)`, kind: KindSession, threadFull: true,
+			cause: "the thread is full", cure: "start a new one, or send less if this was its first turn"},
+		{words: `chatgpt plan, upgrade|usage_not_included`, kind: KindQuota,
+			cause: "this ChatGPT plan does not include Codex", cure: "upgrade the plan, or give Codex an API key"},
+		{words: `spend(ing)? (cap|limit)|out of credits|credit limit`, kind: KindQuota,
+			cause: "the Codex quota is spent", cure: "add credits or raise the spend cap, which may take the workspace's owner"},
+		{words: `usage[ _]limit|quota exceeded|insufficient_quota`, kind: KindQuota,
+			cause: "the Codex quota is spent", cure: "wait for it to reset, or raise the limit"},
+		{words: `country, region,? or territory|unsupported_country`, kind: KindUnavailable,
+			cause: "the provider does not serve this country or region", cure: "check where your network or proxy connects from, or give Codex another provider"},
+		{words: `at capacity|capacity is unavailable|overloaded`, kind: KindUnavailable,
+			cause: "the model is busy for now", cure: "try again in a few minutes"},
+		{words: `(token|session) could not be refreshed|refresh token|sign in again`, kind: KindAuth,
+			cause: "Codex is not signed in any more", cure: "sign in again with `codex login`"},
+		{words: `status:? 40[13]|unauthorized|not (logged|signed) in|missing environment variable`, kind: KindAuth,
+			cause: "Codex is not signed in", cure: "run `codex login`, or check its provider's key"},
+		{words: `no rollout found`, kind: KindSession,
+			cause: "Codex no longer has that thread", cure: "start a new one"},
+		{words: `active writer`, kind: KindSession,
+			cause: "that thread is in use", cure: "wait for the other call to end"},
+		{words: refusedSetting().String(), kind: KindUnavailable,
+			cause: "Codex refused a setting, so nothing ran", cure: "upgrade Codex or mend its config.toml, then run `pairhelm doctor`"},
+		{words: `status:? 429|retry limit|rate limit`, kind: KindUnavailable,
+			cause: "Codex is rate limited", cure: "try again in a minute"},
+		{words: `high demand|status:? 5\d\d|stream disconnected|connection`, kind: KindUnavailable,
+			cause: "Codex could not get an answer", cure: "check the network and try again"},
+		{words: `model|reasoning.?effort`, kind: KindModel,
+			cause: "the model or effort was refused", cure: "choose one that your account has"},
+	}
+}
+
 // explain reads Codex's words for a failure, which are all that it gives.
 func explain(message string) error {
-	message = brief(redact.Text(strings.TrimSpace(message)), 600)
-	if strings.Contains(message, "context window") {
-		return &Error{Kind: KindSession, Message: "the thread is full (" + message + "); start a new one", ThreadFull: true}
-	}
-	for _, cause := range []struct {
-		pattern string
-		kind    Kind
-		format  string
-	}{
-		{`usage limit|quota exceeded|insufficient_quota|out of credits`, KindQuota,
-			"the Codex quota is spent (%s); wait for it to reset, or raise the limit"},
-		{`status:? 40[13]|unauthorized|not logged in|refresh token|missing environment variable`, KindAuth,
-			"Codex is not signed in (%s); run `codex login`, or check its provider's key"},
-		{`no rollout found`, KindSession, "Codex no longer has that thread (%s); start a new one"},
-		{`active writer`, KindSession, "that thread is in use (%s); wait for the other call to end"},
-		{`unknown (configuration )?(field|feature|key|variant)|unexpected argument|error loading config|failed to load.*configuration|requirements|not allowed by`, KindUnavailable,
-			"Codex refused a setting, so nothing ran (%s); upgrade Codex or mend its config.toml, then run `pairhelm doctor`"},
-		{`status:? 429|retry limit|rate limit`, KindUnavailable, "Codex is rate limited (%s); try again in a minute"},
-		{`high demand|status:? 5\d\d|stream disconnected|connection`, KindUnavailable,
-			"Codex could not get an answer (%s); check the network and try again"},
-		{`model|reasoning.?effort`, KindModel, "the model or effort was refused (%s); choose one that your account has"},
-	} {
-		if ok, _ := regexp.MatchString("(?i)"+cause.pattern, message); ok {
-			return Errorf(cause.kind, cause.format, message)
+	message = quotable(message)
+	for _, known := range knownFailures() {
+		if ok, _ := regexp.MatchString("(?i)"+known.words, message); ok {
+			return &Error{Kind: known.kind, Message: fmt.Sprintf("%s (%s); %s", known.cause, message, known.cure), ThreadFull: known.threadFull}
 		}
 	}
 	return Errorf(KindUnavailable, "Codex failed (%s); try again, or run `pairhelm doctor`", message)
+}
+
+// quotable makes Codex's words fit to stand in an error.
+func quotable(message string) string { return maskedLine(message, 600) }
+
+// maskedLine makes one line of at most limit bytes, with secrets masked. It masks more than
+// it keeps, since half a secret might not be known for one.
+func maskedLine(text string, limit int) string {
+	text = strings.TrimSpace(text)
+	return brief(redact.Text(text[:min(len(text), 8*limit)]), limit)
 }
 
 // brief makes one line of at most limit bytes.

@@ -10,7 +10,11 @@ import (
 	"pairhelm/codex/redact"
 )
 
-const eventTextBytes = 400
+const (
+	eventTextBytes = 400
+	// maxLineBytes bounds the memory that one event takes. No model's answer comes near it.
+	maxLineBytes = 8 << 20
+)
 
 // Event is one line about what Codex is doing, with secrets masked.
 type Event struct {
@@ -20,13 +24,14 @@ type Event struct {
 
 func (e Event) String() string { return e.Kind + ": " + e.Text }
 
-// stream reads Codex's stdout, which is one JSON event to a line of any length.
+// stream reads Codex's stdout, which is one JSON event to a line.
 type stream struct {
 	result    *Result
 	onEvent   func(Event)
-	partial   []byte
+	line      boundedBuffer  // The line so far.
 	running   map[string]int // An item's id to its index in result.Commands.
 	completed bool
+	lostText  bool   // A message was too long to read.
 	failure   string // From turn.failed.
 	lastError string // Errors outside turn.failed may be only retries.
 }
@@ -48,7 +53,8 @@ type wireItem struct {
 
 func (s *stream) Write(data []byte) (int, error) {
 	for piece := range bytes.Lines(data) {
-		if s.partial = append(s.partial, piece...); bytes.HasSuffix(piece, []byte("\n")) {
+		_, _ = s.line.Write(piece)
+		if bytes.HasSuffix(piece, []byte("\n")) {
 			s.flush()
 		}
 	}
@@ -57,17 +63,22 @@ func (s *stream) Write(data []byte) (int, error) {
 
 // flush passes over lines that it cannot read: a launcher may print anything.
 func (s *stream) flush() {
+	line := s.line
+	s.line = boundedBuffer{}
+	if line.overflowed {
+		s.skip(line.kept.Bytes())
+		return
+	}
 	var event wireEvent
-	err := json.Unmarshal(s.partial, &event)
-	s.partial = nil
-	if err != nil {
+	if json.Unmarshal(line.kept.Bytes(), &event) != nil {
 		return
 	}
 	switch event.Type {
 	case "thread.started":
 		s.result.Thread = event.ThreadID
 	case "turn.completed":
-		s.completed, s.result.Usage = true, event.Usage
+		s.completed = true
+		s.result.Usage = event.Usage
 	case "turn.failed":
 		s.failure = event.Error.Message
 	case "error":
@@ -82,6 +93,16 @@ func (s *stream) flush() {
 	}
 }
 
+// skip passes over a line that is too long, of which start was kept.
+func (s *stream) skip(start []byte) {
+	s.tell("notice", fmt.Sprintf("Codex printed a line of more than %d MB, which was not read", maxLineBytes>>20))
+	// It may be the answer, and then an earlier message must not pass for that.
+	if bytes.Contains(start, []byte(`"text":`)) {
+		s.lostText = true
+		s.result.Answer = ""
+	}
+}
+
 func (s *stream) take(item wireItem) {
 	switch item.Type {
 	case "agent_message":
@@ -91,7 +112,8 @@ func (s *stream) take(item wireItem) {
 			s.result.Answer = item.Text
 		}
 	case "reasoning":
-		s.tell("thinking", item.Text)
+		// A summary begins with a heading in bold.
+		s.tell("thinking", strings.NewReplacer("**\n\n", ": ", "**", "").Replace(item.Text))
 	case "web_search":
 		s.tell("searching", item.Query)
 	case "command_execution":
@@ -112,21 +134,22 @@ func (s *stream) take(item wireItem) {
 
 // command records a command when it starts, since Codex may never report its end.
 func (s *stream) command(item wireItem) Command {
-	ran := Command{redact.Text(unwrap(item.Command)), -1}
+	ran := Command{Line: redact.Text(unwrap(item.Command)), ExitCode: -1}
 	if item.ExitCode != nil {
 		ran.ExitCode = *item.ExitCode
 	}
 	if i, started := s.running[item.ID]; started {
 		s.result.Commands[i] = ran
 	} else {
-		s.running[item.ID], s.result.Commands = len(s.result.Commands), append(s.result.Commands, ran)
+		s.running[item.ID] = len(s.result.Commands)
+		s.result.Commands = append(s.result.Commands, ran)
 	}
 	return ran
 }
 
 func (s *stream) tell(kind, text string) {
 	if s.onEvent != nil && text != "" {
-		s.onEvent(Event{kind, brief(redact.Text(brief(text, 8*eventTextBytes)), eventTextBytes)})
+		s.onEvent(Event{Kind: kind, Text: maskedLine(text, eventTextBytes)})
 	}
 }
 
@@ -152,7 +175,8 @@ func shellWords(line string) (words []string) {
 		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
 		case quote == 0 && c == ' ':
-			words, word = append(words, string(word)), nil
+			words = append(words, string(word))
+			word = nil
 		case c == '\\' && i+1 < len(line) && (quote == 0 || quote == '"' && strings.IndexByte("\"\\$`", line[i+1]) >= 0):
 			i++
 			word = append(word, line[i])

@@ -31,7 +31,9 @@ func (r Runner) save(log debugLog) string {
 	}
 	var prompt ends
 	_, _ = prompt.Write([]byte(log.Prompt))
-	log.Prompt, log.Stdout, log.Stderr = redact.Text(prompt.String()), redact.Text(log.Stdout), redact.Text(log.Stderr)
+	log.Prompt = redact.Text(prompt.String())
+	log.Stdout = redact.Text(log.Stdout)
+	log.Stderr = redact.Text(log.Stderr)
 	data, _ := json.MarshalIndent(log, "", "  ")
 	path, _ := r.SaveLog("codex-*.json", data)
 	return path
@@ -47,14 +49,16 @@ func (e *ends) Write(data []byte) (int, error) {
 	e.total += len(data)
 	room := min(logPartBytes-len(e.head), len(data))
 	e.head = append(e.head, data[:room]...)
-	if e.tail = append(e.tail, data[room:]...); len(e.tail) > 2*logPartBytes {
+	e.tail = append(e.tail, data[room:]...)
+	if len(e.tail) > 2*logPartBytes {
 		e.tail = append(e.tail[:0], e.tail[len(e.tail)-logPartBytes:]...)
 	}
 	return len(data), nil
 }
 
 func (e *ends) String() string {
-	tail, gap := e.tail[max(len(e.tail)-logPartBytes, 0):], ""
+	tail := e.tail[max(len(e.tail)-logPartBytes, 0):]
+	gap := ""
 	if lost := e.total - len(e.head) - len(tail); lost > 0 {
 		gap = fmt.Sprintf("\n[%d bytes left out]\n", lost)
 	}

@@ -5,26 +5,55 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"time"
 )
 
 const stopGrace = 2 * time.Second
 
-// The watchdog leads Codex's process group and waits on a pipe from us. When that closes,
-// as it does if we are killed, it ends the commands that Codex put in groups of their own,
-// and then Codex. Its arguments are folders to remove if empty.
-const watchdogScript = `trap '' TERM INT HUP; echo; read -r _
-for child in $(pgrep -P "$(pgrep -d, -g $$)"); do kill -s KILL -- "-$child"; done
-kill -TERM 0; sleep 1; rmdir -- "$@"; kill -KILL 0`
+// killStrays is shell that kills the processes of a run that have left its process group,
+// as setsid does. They are the group's descendants, and whatever bears the run's tag, which
+// still shows after a process has lost its parent. It needs $group and $tag.
+const killStrays = `kill_strays() {
+	if [ -d /proc/self ]; then
+		tagged=$(grep -ls "$tag" /proc/[0-9]*/environ /proc/[0-9]*/limits | cut -d/ -f3)
+	else
+		tagged=$(ps -AEww -o pid= -o command= | awk "/PAIRHELM_RUN[=]$tag/ { print \$1 }")
+	fi
+	members=$(pgrep -d ' ' -g "$group")
+	family=
+	generation=$(echo $members $tagged)
+	while [ -n "$generation" ]; do
+		family="$family $generation"
+		generation=$(pgrep -d ' ' -P "$(echo $generation | tr ' ' ,)")
+	done
+	for pid in $family; do
+		case " $members " in *" $pid "*) ;; *) kill -s KILL -- "-$pid" "$pid" ;; esac
+	done
+}
+`
 
-// runGuarded runs cmd, which must come from exec.CommandContext, so that nothing it
-// started outlives it, its context or this process.
+// The watchdog leads Codex's process group and waits on a pipe from us. When that closes,
+// as it does if we are killed, it ends Codex's commands and then Codex. Its arguments are
+// the tag, and folders to remove if empty.
+const watchdogScript = killStrays + `trap '' TERM INT HUP
+group=$$ tag=$1; shift
+echo; read -r _
+kill_strays; kill -TERM 0; sleep 1; kill_strays; rmdir -- "$@"; kill -KILL 0`
+
+// runGuarded runs cmd, which must come from exec.CommandContext, in a process group that
+// does not outlive it, its context or this process. Unless cmd succeeds, neither do the
+// processes that left the group.
 func runGuarded(ctx context.Context, cmd *exec.Cmd, placeholders []string) error {
-	watchdog := exec.Command("/bin/sh", append([]string{"-c", watchdogScript, "pairhelm-watchdog"}, placeholders...)...)
+	// The tag is too long a number to stand anywhere by chance.
+	tag := 1<<60 + rand.Uint64N(1<<60)
+	tagText := strconv.FormatUint(tag, 10)
+	watchdog := exec.Command("/bin/sh", append([]string{"-c", watchdogScript, "pairhelm-watchdog", tagText}, placeholders...)...)
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	leash, inErr := watchdog.StdinPipe()
 	ready, outErr := watchdog.StdoutPipe()
@@ -33,23 +62,30 @@ func runGuarded(ctx context.Context, cmd *exec.Cmd, placeholders []string) error
 	}
 	_, _ = ready.Read(make([]byte, 1))
 	group := watchdog.Process.Pid
-	defer func() {
-		_ = syscall.Kill(-group, syscall.SIGKILL)
-		_ = watchdog.Wait()
-		for _, dir := range placeholders {
-			_ = syscall.Rmdir(dir)
-		}
-	}()
+
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
+	cmd.Env = append(cmd.Environ(), "PAIRHELM_RUN="+tagText)
 	cmd.Cancel = leash.Close
 	// A launcher can exit while its child holds stdout, so bound the wait.
 	cmd.WaitDelay = stopGrace
-	err := cmd.Run()
-	if ctx.Err() != nil {
-		return ctx.Err()
+	err := cmd.Start()
+	if err == nil {
+		tagProcess(cmd.Process.Pid, tag)
+		err = cmd.Wait()
 	}
-	if errors.Is(err, exec.ErrWaitDelay) {
-		return nil
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	} else if errors.Is(err, exec.ErrWaitDelay) {
+		err = nil
+	}
+
+	_ = syscall.Kill(-group, syscall.SIGKILL)
+	if err != nil {
+		_ = exec.Command("/bin/sh", "-c", killStrays+"group=$1 tag=$2; kill_strays", "sh", strconv.Itoa(group), tagText).Run()
+	}
+	_ = watchdog.Wait()
+	for _, dir := range placeholders {
+		_ = syscall.Rmdir(dir)
 	}
 	return err
 }

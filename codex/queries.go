@@ -6,7 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -22,26 +22,35 @@ type Model struct {
 	Upgrade   string // The successor, if this model is on its way out.
 }
 
-// Models lists the account's models, best first.
-func (r Runner) Models(ctx context.Context) ([]Model, error) {
-	type entry struct {
-		Slug, Description, Visibility string
-		Priority                      int
-		Upgrade                       struct{ Model string }
-		Levels                        []struct{ Effort string } `json:"supported_reasoning_levels"`
+// Notice says that the model is on its way out. It is empty for a current one.
+func (m Model) Notice() string {
+	if m.Upgrade == "" {
+		return ""
 	}
-	var catalog struct{ Models []entry }
+	return fmt.Sprintf("%s is on its way out; Codex suggests %s", m.ID, m.Upgrade)
+}
+
+type wireModel struct {
+	Slug, Description, Visibility string
+	Priority                      int
+	Upgrade                       struct{ Model string }
+	Levels                        []struct{ Effort string } `json:"supported_reasoning_levels"`
+}
+
+// Models lists the account's models, best first. Codex may ask its provider for them.
+func (r Runner) Models(ctx context.Context) ([]Model, error) {
+	var catalog struct{ Models []wireModel }
 	if err := r.queryJSON(ctx, "/", &catalog, "debug", "models"); err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(catalog.Models, func(a, b entry) int { return a.Priority - b.Priority })
+	slices.SortStableFunc(catalog.Models, func(a, b wireModel) int { return a.Priority - b.Priority })
 	var models []Model
-	for _, e := range catalog.Models {
-		if e.Visibility != "list" {
+	for _, entry := range catalog.Models {
+		if entry.Visibility != "list" {
 			continue
 		}
-		model := Model{ID: e.Slug, About: e.Description, Upgrade: e.Upgrade.Model}
-		for _, level := range e.Levels {
+		model := Model{ID: entry.Slug, About: entry.Description, Upgrade: entry.Upgrade.Model}
+		for _, level := range entry.Levels {
 			model.Efforts = append(model.Efforts, level.Effort)
 		}
 		models = append(models, model)
@@ -49,7 +58,7 @@ func (r Runner) Models(ctx context.Context) ([]Model, error) {
 	return models, nil
 }
 
-// DefaultModel is the model in the user's Codex settings, else the catalogue's first.
+// DefaultModel is the model in the user's Codex settings, else the account's first.
 // No event names the model, so a caller that must report it passes this one explicitly.
 func (r Runner) DefaultModel(ctx context.Context) (string, error) {
 	if theirs, _ := ReadConfig(); theirs.Model != "" {
@@ -68,46 +77,6 @@ func (r Runner) Version(ctx context.Context) (string, error) {
 	return strings.TrimPrefix(strings.TrimSpace(string(out)), "codex-cli "), err
 }
 
-// CheckLogin asks Codex whether it is signed in. That means nothing with a provider of
-// the user's own, so no run depends on it.
-func (r Runner) CheckLogin(ctx context.Context) error {
-	_, err := r.query(ctx, "/", "login", "status")
-	return err
-}
-
-// CheckSettings has Codex parse every safety setting. It then fails to find a thread,
-// before it could spend anything.
-func (r Runner) CheckSettings(ctx context.Context) error {
-	r.SaveLog = nil
-	_, err := r.Run(ctx, Request{Prompt: "$check", Sealed: true, Thread: "00000000-0000-4000-8000-000000000000", Timeout: queryTimeout})
-	if err != nil && Describe(err).Kind == KindSession {
-		return nil
-	}
-	return err
-}
-
-// CheckSandbox runs a command in the sandbox of a sealed run.
-func (r Runner) CheckSandbox(ctx context.Context) error {
-	req := Request{Sealed: true}
-	scratch, _, err := r.prepare(&req)
-	defer func() { _ = os.RemoveAll(scratch) }()
-	if err != nil {
-		return err
-	}
-	return r.CheckConfinement(ctx, req.Dir, *req.Confine)
-}
-
-// CheckConfinement proves, with no model, that a command runs under c and can read dir.
-func (r Runner) CheckConfinement(ctx context.Context, dir string, c Confinement) error {
-	program, err := r.Locate()
-	if err != nil {
-		return err
-	}
-	args := slices.Concat([]string{"sandbox"}, overrides(c.settings(r.installation(ctx, program), dir)))
-	_, err = r.query(ctx, dir, append(args, "--permission-profile", profileName, "--", "/bin/sh", "-c", "ls")...)
-	return err
-}
-
 func (r Runner) queryJSON(ctx context.Context, dir string, into any, args ...string) error {
 	out, err := r.query(ctx, dir, args...)
 	if err != nil {
@@ -121,6 +90,11 @@ func (r Runner) queryJSON(ctx context.Context, dir string, into any, args ...str
 
 // query runs a subcommand that calls no model.
 func (r Runner) query(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	return r.subcommand(ctx, dir, environment(), explain, args)
+}
+
+// subcommand gives what Codex prints. If it fails, onFailure makes an error of its complaint.
+func (r Runner) subcommand(ctx context.Context, dir string, variables []string, onFailure func(string) error, args []string) ([]byte, error) {
 	program, err := r.Locate()
 	if err != nil {
 		return nil, err
@@ -128,14 +102,31 @@ func (r Runner) query(ctx context.Context, dir string, args ...string) ([]byte, 
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	var (
-		stdout bytes.Buffer
+		stdout boundedBuffer
 		stderr ends
 	)
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, environment(), &stdout, &stderr
+	cmd.Dir = dir
+	cmd.Env = variables
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err = runGuarded(ctx, cmd, nil)
 	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		err = explain(cmp.Or(complaint(stderr.String()), err.Error()))
+		err = onFailure(cmp.Or(complaint(stderr.String()), err.Error()))
 	}
-	return stdout.Bytes(), err
+	return stdout.kept.Bytes(), err
+}
+
+// boundedBuffer keeps the first maxLineBytes that are written to it.
+type boundedBuffer struct {
+	kept       bytes.Buffer
+	overflowed bool
+}
+
+func (b *boundedBuffer) Write(data []byte) (int, error) {
+	room := maxLineBytes - b.kept.Len()
+	if len(data) > room {
+		b.overflowed = true
+	}
+	b.kept.Write(data[:min(len(data), room)])
+	return len(data), nil
 }

@@ -38,7 +38,7 @@ type Request struct {
 	Keep   bool   // Keep the thread, so that it can be resumed.
 	Thread string // The thread to resume.
 
-	// Confine limits a read-only run's reads to Dir.
+	// Confine limits a run's reads to Dir, and moves a resumed thread there. Sandbox is ignored.
 	Confine *Confinement
 	// Sealed runs in an empty folder with no shell. Dir and Sandbox are ignored.
 	Sealed bool
@@ -46,20 +46,6 @@ type Request struct {
 	Schema  string // JSON Schema that the answer must meet.
 	Timeout time.Duration
 	OnEvent func(Event)
-}
-
-// Confinement is the sandbox of a run that may read only its own folder and the system's
-// programs. The zero value grants no more than that.
-type Confinement struct {
-	// DenyGlobs and DenyPaths may not be read inside the folder. They are relative to it.
-	DenyGlobs, DenyPaths []string
-	// Scratch is the only folder that can be written, and the TMPDIR of commands. It must exist.
-	Scratch string
-	// Readable are more folders that may be read, absolute or relative to the run's folder.
-	Readable []string
-	// Hidden are folders that may not be read even if they lie among the system's programs,
-	// as a project under /usr/src does.
-	Hidden []string
 }
 
 // TimeLimit is how long one turn may take at a reasoning effort. The empty effort, which
@@ -131,13 +117,15 @@ func CleanIncludeDirs(dirs []string) ([]string, error) {
 	if len(dirs) > maxIncludeDirs {
 		return nil, fmt.Errorf("%d include directories were given; name at most %d", len(dirs), maxIncludeDirs)
 	}
-	clean, bad := []string{}, regexp.MustCompile(`^($|/|~|[A-Za-z]:)|(^|/)\.\.(/|$)|[[:cntrl:]]`)
+	clean := []string{}
+	bad := regexp.MustCompile(`^($|/|~|[A-Za-z]:)|(^|/)\.\.(/|$)|[[:cntrl:]]`)
 	for _, dir := range dirs {
 		dir = strings.ReplaceAll(strings.TrimSpace(dir), `\`, "/")
 		if bad.MatchString(dir) {
 			return nil, fmt.Errorf("the include directory %q must be relative to the project, with no .. or ~", dir)
 		}
-		if dir = path.Clean(dir); !slices.Contains(clean, dir) {
+		dir = path.Clean(dir)
+		if !slices.Contains(clean, dir) {
 			clean = append(clean, dir)
 		}
 	}

@@ -44,11 +44,16 @@ func (r Runner) Run(ctx context.Context, req Request) (Result, error) {
 	}
 	result := Result{Model: req.Model}
 	log := debugLog{Prompt: req.Prompt, ExitCode: -1, StartedAt: time.Now()}
-	err := r.turn(ctx, req, &result, &log)
+	// Nobody watches a sealed run think.
+	err := r.turn(ctx, req, !req.Sealed, &result, &log)
+	if errors.Is(err, errSummariesRefused) {
+		err = r.turn(ctx, req, false, &result, &log)
+	}
 	if errors.Is(err, context.DeadlineExceeded) && req.Timeout > 0 {
 		err = Errorf(KindTimeout, "Codex did not finish in %s; allow more time, or ask for less", req.Timeout.Round(time.Second))
 	}
-	log.Error, log.EndedAt = Describe(err), time.Now()
+	log.Error = Describe(err)
+	log.EndedAt = time.Now()
 	result.Duration = log.EndedAt.Sub(log.StartedAt)
 	if log.Args != nil {
 		result.LogPath = r.save(log)
@@ -59,7 +64,16 @@ func (r Runner) Run(ctx context.Context, req Request) (Result, error) {
 	return result, nil
 }
 
-func (r Runner) turn(ctx context.Context, req Request, result *Result, log *debugLog) error {
+// errSummariesRefused is how a turn ends with a provider that gives this account, or this
+// model, no reasoning summaries. The turn can be taken without them.
+var errSummariesRefused = errors.New("the provider refused reasoning summaries")
+
+func refusesSummaries(failure string) bool {
+	return strings.Contains(failure, "reasoning.summary") || strings.Contains(failure, "reasoning summaries")
+}
+
+// turn runs Codex once, and fills in result and log as it goes.
+func (r Runner) turn(ctx context.Context, req Request, summaries bool, result *Result, log *debugLog) error {
 	if err := req.check(); err != nil {
 		return err
 	}
@@ -72,26 +86,39 @@ func (r Runner) turn(ctx context.Context, req Request, result *Result, log *debu
 	if err != nil {
 		return err
 	}
-	if log.Args, err = r.arguments(ctx, program, req, schemaPath); err != nil {
+	log.Args, err = r.arguments(ctx, program, req, schemaPath, summaries)
+	if err != nil {
 		return err
 	}
 	var stdout, stderr ends
 	events := stream{result: result, onEvent: req.OnEvent, running: map[string]int{}}
 	cmd := exec.CommandContext(ctx, program, log.Args...)
-	cmd.Dir, cmd.Env = req.Dir, environment()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(req.Prompt), io.MultiWriter(&events, &stdout), &stderr
+	cmd.Dir = req.Dir
+	cmd.Env = environment()
+	if req.Confine != nil {
+		cmd.Env = req.Confine.environment(req.Dir)
+	}
+	cmd.Stdin = strings.NewReader(req.Prompt)
+	cmd.Stdout = io.MultiWriter(&events, &stdout)
+	cmd.Stderr = &stderr
 	err = runGuarded(ctx, cmd, req.placeholders())
 	events.flush()
-	log.Cwd, log.Stdout, log.Stderr, log.ExitCode = req.Dir, stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()
+	log.Cwd = req.Dir
+	log.Stdout, log.Stderr = stdout.String(), stderr.String()
+	log.ExitCode = cmd.ProcessState.ExitCode()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, syscall.E2BIG):
 		return Errorf(KindMalformed, "the text has too many $names, or the project too many withheld files, to keep each from Codex; send less")
+	case summaries && refusesSummaries(events.failure):
+		return errSummariesRefused
 	case events.failure != "":
 		return explain(events.failure)
 	case !events.completed:
 		return explain(cmp.Or(complaint(log.Stderr), events.lastError, fmt.Sprint("it ended before its turn did: ", cmp.Or(err, io.EOF))))
+	case events.lostText && result.Answer == "":
+		return Errorf(KindMalformed, "Codex's answer is longer than %d MB; ask for less", maxLineBytes>>20)
 	}
 	return req.accept(*result)
 }
@@ -105,11 +132,13 @@ func (r Runner) prepare(req *Request) (scratch, schemaPath string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	if scratch, err = os.MkdirTemp(parent, "run-"); err != nil {
+	scratch, err = os.MkdirTemp(parent, "run-")
+	if err != nil {
 		return "", "", err
 	}
 	if req.Sealed {
-		req.Dir, req.Confine = filepath.Join(scratch, "empty"), &Confinement{}
+		req.Dir = filepath.Join(scratch, "empty")
+		req.Confine = &Confinement{}
 		err = os.Mkdir(req.Dir, 0o700)
 	}
 	if req.Schema != "" && err == nil {

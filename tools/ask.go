@@ -1,21 +1,18 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"pairhelm/codex"
 )
 
-const (
-	maxAskChars = 100_000
-	askTimeout  = 800 * time.Second
-)
+const maxAskChars = 100_000
 
 type askArgs struct {
 	Prompt          string   `json:"prompt" jsonschema:"Up to 100,000 characters"`
@@ -79,17 +76,27 @@ func askLLM() Tool {
 }
 
 func ask(ctx context.Context, job *job, args askArgs, sandbox codex.Sandbox, details *askDetails) (string, error) {
-	req, err := args.request(ctx, job.settings.Runner())
+	req, err := args.request()
 	if err != nil {
 		return "", err
 	}
-	req.Dir, req.Sandbox, req.OnEvent = job.dir, sandbox, func(event codex.Event) { job.progress(event.String()) }
+	model, err := chooseModel(ctx, job.settings.Runner(), req)
+	if err != nil {
+		return "", err
+	}
+	if notice := model.Notice(); notice != "" {
+		job.warn("%s", notice)
+	}
+	req.Model = model.ID
+	req.Dir = job.dir
+	req.Sandbox = sandbox
+	req.OnEvent = func(event codex.Event) { job.progress(event.String()) }
 	if sandbox != codex.ReadOnly {
 		w, err := job.workspace("")
 		if err != nil {
 			return "", err
 		}
-		done, err := w.takeTurn(ctx, askTimeout)
+		done, err := w.takeTurn(ctx, req.Timeout)
 		if err != nil {
 			return "", err
 		}
@@ -97,12 +104,21 @@ func ask(ctx context.Context, job *job, args askArgs, sandbox codex.Sandbox, det
 	}
 	job.progress("asking " + req.Model)
 	result, err := job.settings.Runner().Run(ctx, req)
-	if details.Model = result.Model; err != nil {
+	details.Model = result.Model
+	if err != nil {
 		return "", err
 	}
-	used := result.Usage
 	details.Response = result.Answer
-	details.Usage = &askUsage{"codex", result.Model, used.Input, used.Output, used.Cached, used.Reasoning, result.Duration.Milliseconds(), result.Model != req.Model}
+	details.Usage = &askUsage{
+		Provider:       "codex",
+		Model:          result.Model,
+		InputTokens:    result.Usage.Input,
+		OutputTokens:   result.Usage.Output,
+		CachedTokens:   result.Usage.Cached,
+		ThinkingTokens: result.Usage.Reasoning,
+		DurationMs:     result.Duration.Milliseconds(),
+		FellBack:       result.Model != req.Model,
+	}
 	if details.Usage.FellBack {
 		job.warn("%s was asked for, but Codex rerouted the call to %s", req.Model, result.Model)
 	}
@@ -114,8 +130,10 @@ func ask(ctx context.Context, job *job, args askArgs, sandbox codex.Sandbox, det
 }
 
 // request refuses what Codex would drop or pass on unchecked.
-func (a askArgs) request(ctx context.Context, runner codex.Runner) (codex.Request, error) {
-	req := codex.Request{Prompt: a.Prompt, Model: a.Model, Effort: a.ReasoningEffort, Keep: a.SessionID != nil, Timeout: askTimeout}
+func (a askArgs) request() (codex.Request, error) {
+	req := codex.Request{Prompt: a.Prompt, Model: a.Model, Effort: a.ReasoningEffort, Keep: a.SessionID != nil}
+	theirs, _ := codex.ReadConfig() // Codex itself says what is wrong with its settings.
+	req.Timeout = codex.TimeLimit(cmp.Or(req.Effort, theirs.Effort))
 	if req.Keep {
 		req.Thread = *a.SessionID
 	}
@@ -130,20 +148,29 @@ func (a askArgs) request(ctx context.Context, runner codex.Runner) (codex.Reques
 	case len(dirs) > 0:
 		req.Prompt += fmt.Sprintf("\n\nRead these folders of the project as needed: %q", dirs)
 	}
-	if req.Model == "" {
-		if req.Model, err = runner.DefaultModel(ctx); err != nil {
-			return req, err
-		}
-	}
-	if req.Effort == "" {
-		return req, nil
-	}
-	// A model that the catalogue lacks is for the provider to judge.
-	models, _ := runner.Models(ctx)
-	for _, model := range models {
-		if model.ID == req.Model && !slices.Contains(model.Efforts, req.Effort) {
-			return req, codex.Errorf(codex.KindModel, "%s does not take the effort %s; choose from %s", model.ID, req.Effort, strings.Join(model.Efforts, ", "))
-		}
-	}
 	return req, nil
+}
+
+// chooseModel finds the request's model, or the default, among the account's, and checks
+// that it takes the effort.
+func chooseModel(ctx context.Context, runner codex.Runner, req codex.Request) (codex.Model, error) {
+	id := req.Model
+	if id == "" {
+		var err error
+		id, err = runner.DefaultModel(ctx)
+		if err != nil {
+			return codex.Model{}, err
+		}
+	}
+	models, _ := runner.Models(ctx)
+	i := slices.IndexFunc(models, func(model codex.Model) bool { return model.ID == id })
+	if i < 0 {
+		// A model that the catalogue lacks is for the provider to judge.
+		return codex.Model{ID: id}, nil
+	}
+	model := models[i]
+	if req.Effort != "" && !slices.Contains(model.Efforts, req.Effort) {
+		return model, codex.Errorf(codex.KindModel, "%s does not take the effort %s; choose from %s", id, req.Effort, strings.Join(model.Efforts, ", "))
+	}
+	return model, nil
 }

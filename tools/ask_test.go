@@ -32,3 +32,9 @@ func TestAskNamesAReroutedModel(t *testing.T) {
 	u.codex.Will(ct.Prints(args{"type": "item.completed", "item": args{"type": "error", "message": "model rerouted: gpt-6 -> small (busy)"}}), ct.Answers("Hi."))
 	u.calls("ask-codex", args{"prompt": "Hi."}).works("rerouted the call to small").has("model", "small", "usage.fellBack", "true")
 }
+
+func TestAskSaysWhenAModelIsOnItsWayOut(t *testing.T) {
+	u := newUser(t)
+	u.codex.Will(ct.Answers("Hi."))
+	u.calls("ask-codex", args{"prompt": "Hi.", "model": "gpt-5.5"}).works("Hi.", "gpt-5.5 is on its way out; Codex suggests gpt-6")
+}

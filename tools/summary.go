@@ -27,7 +27,8 @@ func (s *summarised) summarise(ctx context.Context, job *job, task, evidence str
 		Prompt: fmt.Sprintf(summaryPrompt, task, "EVIDENCE-"+rand.Text(), evidence),
 		Model:  job.settings.SummaryModel, Effort: job.settings.SummaryEffort, Sealed: true,
 	})
-	if s.DebugLog = result.LogPath; err != nil {
+	s.DebugLog = result.LogPath
+	if err != nil {
 		job.warn("no summary (%s): %v", codex.Describe(err).Kind, err)
 		job.headline += " · no summary"
 		return evidence

@@ -1,6 +1,7 @@
 package codextest
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -37,11 +38,13 @@ func NewScript(t testing.TB, fallback http.HandlerFunc) *Script {
 			return
 		}
 		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		reply := fallback
 		s.mu.Lock()
 		s.requests = append(s.requests, string(body))
 		if len(s.replies) > 0 {
-			reply, s.replies = s.replies[0], s.replies[1:]
+			reply = s.replies[0]
+			s.replies = s.replies[1:]
 		}
 		s.mu.Unlock()
 		w.Header().Set("Content-Type", "text/event-stream")
@@ -81,7 +84,8 @@ func NewModel(t testing.TB) (script *Script, home string) {
 	t.Helper()
 	needHosts(t)
 	Isolate(t)
-	script, home = NewScript(t, Fail(400, "the script has ended")), filepath.Join(os.Getenv("HOME"), ".codex")
+	script = NewScript(t, Fail(400, "the script has ended"))
+	home = filepath.Join(os.Getenv("HOME"), ".codex")
 	for name, text := range map[string]string{
 		"rules/default.rules": `prefix_rule(pattern=["touch"], decision="allow")`,
 		"config.toml": fmt.Sprintf(`model = "gpt-5.5"
@@ -114,11 +118,46 @@ args = ["%[2]s/server-started"]
 	return script, home
 }
 
+// Codex gives its models one of two sets of tools.
+const (
+	CodeModeModel = "gpt-6-sol" // Calls its tools from JavaScript, as every current model does.
+	ClassicModel  = "gpt-5.5"   // Calls each tool directly.
+)
+
+// ForEachModel runs a test once for each set of tools. Run and Patch suit both.
+func ForEachModel(t *testing.T, test func(t *testing.T, model string)) {
+	t.Helper()
+	for _, model := range []string{CodeModeModel, ClassicModel} {
+		t.Run(model, func(t *testing.T) { test(t, model) })
+	}
+}
+
 func respond(item Object) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		usage := Object{"input_tokens": 300, "output_tokens": 15, "total_tokens": 315}
 		fmt.Fprintf(w, "data: %s\n\ndata: %s\n\n", JSON(Object{"type": "response.output_item.done", "item": item}),
 			JSON(Object{"type": "response.completed", "response": Object{"id": "r", "usage": usage}}))
+	}
+}
+
+// byToolSet picks the reply that suits the tools which the request offers.
+func byToolSet(codeMode, classic http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if bytes.Contains(body, []byte(`"name":"exec"`)) {
+			codeMode(w, r)
+		} else {
+			classic(w, r)
+		}
+	}
+}
+
+// Think gives a reasoning summary, and then a reply.
+func Think(summary string, reply http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		item := Object{"type": "reasoning", "id": "thought", "summary": []Object{{"type": "summary_text", "text": summary}}}
+		fmt.Fprintf(w, "data: %s\n\n", JSON(Object{"type": "response.output_item.done", "item": item}))
+		reply(w, r)
 	}
 }
 
@@ -129,11 +168,21 @@ func Say(answer any) http.HandlerFunc {
 
 // Run has Codex run a shell command.
 func Run(command string) http.HandlerFunc {
+	return byToolSet(Code("text((await tools.exec_command("+JSON(Object{"cmd": command})+")).output)"), RunDirectly(command))
+}
+
+// RunDirectly is Run as ClassicModel does it, whichever tools were offered.
+func RunDirectly(command string) http.HandlerFunc {
 	return respond(Object{"type": "function_call", "name": "exec_command", "call_id": "call", "arguments": JSON(Object{"cmd": command})})
 }
 
 // Patch has Codex apply an envelope.
 func Patch(envelope string) http.HandlerFunc {
+	return byToolSet(Code("text(await tools.apply_patch(..."+JSON([]string{envelope})+"))"), PatchDirectly(envelope))
+}
+
+// PatchDirectly is Patch as ClassicModel does it, whichever tools were offered.
+func PatchDirectly(envelope string) http.HandlerFunc {
 	return respond(Object{"type": "custom_tool_call", "name": "apply_patch", "call_id": "call", "input": envelope})
 }
 

@@ -4,90 +4,111 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"strings"
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
 )
 
+const oldestCodex = "0.160.1" // The oldest that the safety settings were tried on.
+
 const (
-	oldestCodex  = "0.160.1" // The oldest that the safety settings were tried on.
-	upgradeCodex = "upgrade Codex with `npm install -g @openai/codex`"
+	codexCheck   = "codex"
+	loginCheck   = "codex login"
+	safetyCheck  = "codex safety"
+	sandboxCheck = "codex sandbox"
 )
 
 func checkCodex(ctx context.Context) []Check {
 	settings, _ := config.Load() // Reported under settings.
 	runner := settings.Runner()
-	first := checkVersion(ctx, runner)
-	if first.Status == Fail {
-		const why = "needs a Codex that runs"
-		return []Check{first, {"codex login", Skipped, why, ""}, {"codex safety", Skipped, why, ""}, {"codex sandbox", Skipped, why, ""}}
+	version := checkVersion(ctx, runner)
+	if version.Status == Fail {
+		checks := []Check{version}
+		for _, name := range []string{loginCheck, safetyCheck, sandboxCheck} {
+			checks = append(checks, Check{Name: name, Status: Skipped, Detail: "needs a Codex that runs"})
+		}
+		return checks
 	}
 	login := checkLogin(ctx, runner)
-	if err := runner.CheckSettings(ctx); err != nil {
-		return []Check{first, login,
-			{"codex safety", Fail, cause(err), "mend " + codex.ConfigPath() + ", or " + upgradeCodex},
-			{"codex sandbox", Skipped, "needs the safety settings", ""}}
+	safety := checkSafety(ctx, runner)
+	sandbox := Check{Name: sandboxCheck, Status: Skipped, Detail: "needs the safety settings"}
+	if safety.Status == OK {
+		sandbox = checkSandbox(ctx, runner)
 	}
-	sandbox := Check{"codex sandbox", OK, "a command ran in the reviewer's sandbox", ""}
-	if err := runner.CheckSandbox(ctx); err != nil {
-		sandbox = Check{sandbox.Name, Fail, "the reviewer's sandbox does not start: " + cause(err), sandboxCure(err)}
-	}
-	return []Check{first, login, {"codex safety", OK, "Codex accepts the settings that keep a review read-only", ""}, sandbox}
+	return []Check{version, login, safety, sandbox}
 }
 
 func checkVersion(ctx context.Context, runner codex.Runner) Check {
 	path, err := runner.Locate()
 	if err != nil {
-		return fault("codex", err.Error(), codex.InstallHint)
+		return fault(codexCheck, err.Error(), codex.InstallHint)
 	}
 	said, err := runner.Version(ctx)
-	switch version := versionIn(said); {
+	version := versionIn(said)
+	switch {
 	case err != nil:
-		return Check{"codex", Fail, path + " does not run: " + cause(err), codex.InstallHint}
+		return Check{Name: codexCheck, Status: Fail, Detail: path + " does not run: " + cause(err), Cure: codex.InstallHint}
 	case version == "" || !strings.HasPrefix(said, version):
-		return Check{"codex", Fail, fmt.Sprintf("%s does not answer as Codex does (%.80q)", path, said), codex.InstallHint}
+		detail := fmt.Sprintf("%s does not answer as Codex does (%.80q)", path, said)
+		return Check{Name: codexCheck, Status: Fail, Detail: detail, Cure: codex.InstallHint}
 	case older(version, oldestCodex):
-		return Check{"codex", Warn, said + " is older than " + oldestCodex + ", the oldest that pairhelm was tried with", upgradeCodex}
+		detail := said + " is older than " + oldestCodex + ", the oldest that pairhelm was tried with"
+		return Check{Name: codexCheck, Status: Warn, Detail: detail, Cure: codex.UpgradeHint}
 	}
-	return Check{"codex", OK, said + " at " + path, ""}
+	return Check{Name: codexCheck, Status: OK, Detail: said + " at " + path}
 }
 
 // checkLogin asks for a login only where the provider needs one. Codex says "Not logged
 // in" for the others too.
 func checkLogin(ctx context.Context, runner codex.Runner) Check {
-	const name = "codex login"
 	theirs, err := codex.ReadConfig()
 	if err != nil {
-		return Check{name, Skipped, "the provider is not known, since " + codex.ConfigPath() + " cannot be read", ""}
+		return Check{Name: loginCheck, Status: Skipped, Detail: "the provider is not known, since " + codex.ConfigPath() + " cannot be read"}
 	}
 	id := theirs.Provider
-	switch provider := theirs.Providers[id]; {
-	case provider.KeyVariable != "" && strings.TrimSpace(os.Getenv(provider.KeyVariable)) == "":
-		return Check{name, Fail, "the provider " + id + " takes its key from " + provider.KeyVariable + ", which is not set", "set " + provider.KeyVariable + " where your agent starts"}
-	case provider.KeyVariable != "":
-		return Check{name, OK, "the provider " + id + " has its key in " + provider.KeyVariable, ""}
-	case id != "openai" && !provider.NeedsLogin:
-		return Check{name, OK, "the provider " + id + " needs no login", ""}
+	variable := theirs.Providers[id].KeyVariable
+	switch {
+	case variable != "" && strings.TrimSpace(os.Getenv(variable)) == "":
+		detail := "the provider " + id + " takes its key from " + variable + ", which is not set"
+		return Check{Name: loginCheck, Status: Fail, Detail: detail, Cure: "set " + variable + " where your agent starts"}
+	case variable != "":
+		return Check{Name: loginCheck, Status: OK, Detail: "the provider " + id + " has its key in " + variable}
+	case id != "openai" && !theirs.Providers[id].NeedsLogin:
+		return Check{Name: loginCheck, Status: OK, Detail: "the provider " + id + " needs no login"}
 	case os.Getenv("CODEX_API_KEY") != "":
-		return Check{name, OK, "the key is in CODEX_API_KEY", ""}
+		return Check{Name: loginCheck, Status: OK, Detail: "the key is in CODEX_API_KEY"}
 	}
 	if err := runner.CheckLogin(ctx); err != nil {
-		return Check{name, Fail, cause(err), "run `codex login`"}
+		return Check{Name: loginCheck, Status: Fail, Detail: cause(err), Cure: "run `codex login`"}
 	}
-	return Check{name, OK, "signed in, for the provider " + id, ""}
+	return Check{Name: loginCheck, Status: OK, Detail: "signed in, for the provider " + id}
 }
 
-func sandboxCure(err error) string {
-	// The sandbox lets Codex's own files through, and a shim hides where they are.
-	if strings.Contains(err.Error(), "execvp") {
-		return "name Codex itself, not a wrapper or a version manager's shim: `pairhelm config set codex PATH`"
+// checkSafety blames the settings only when Codex refused them. Codex may stop before it
+// reads them, for want of a login or a network, and that has a cure of its own.
+func checkSafety(ctx context.Context, runner codex.Runner) Check {
+	err := runner.CheckSettings(ctx)
+	if err == nil {
+		return Check{Name: safetyCheck, Status: OK, Detail: "Codex accepts the settings that keep a review read-only"}
 	}
-	if runtime.GOOS == "darwin" {
-		return "run pairhelm outside any other sandbox, or " + upgradeCodex
+	check := fault(safetyCheck, err.Error(), "")
+	switch codex.Describe(err).Kind {
+	case codex.KindAuth, codex.KindQuota:
+		check.Detail = "could not be checked: " + check.Detail
+	case codex.KindTimeout:
+		check.Cure = "check the network and Codex's login, then try again"
+	default:
+		check.Cure = "mend " + codex.ConfigPath() + ", or " + codex.UpgradeHint
 	}
-	return "allow unprivileged user namespaces, which a container or AppArmor may forbid, or " + upgradeCodex
+	return check
+}
+
+func checkSandbox(ctx context.Context, runner codex.Runner) Check {
+	if err := runner.CheckSandbox(ctx); err != nil {
+		return fault(sandboxCheck, err.Error(), codex.UpgradeHint)
+	}
+	return Check{Name: sandboxCheck, Status: OK, Detail: "a command ran in the reviewer's sandbox"}
 }
 
 // cause drops the advice of a failed call, which may be to run this very check.

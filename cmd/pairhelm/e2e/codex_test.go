@@ -46,6 +46,10 @@ func TestCodexStartsTheUsersServersWhenItMayWrite(t *testing.T) {
 }
 
 func TestCodexIsConfinedOnFirstAndResumedTurns(t *testing.T) {
+	ct.ForEachModel(t, codexIsConfinedOnFirstAndResumedTurns)
+}
+
+func codexIsConfinedOnFirstAndResumedTurns(t *testing.T, id string) {
 	model, home := ct.NewModel(t)
 	t.Setenv("SHOP_API_KEY", "secret-in-the-environment")
 	outside := repotest.Folder(t).Write("diary.txt", "secret-outside")
@@ -53,7 +57,7 @@ func TestCodexIsConfinedOnFirstAndResumedTurns(t *testing.T) {
 	if err := os.Symlink(outside.Path("diary.txt"), project.Path("link")); err != nil {
 		t.Fatal(err)
 	}
-	req := codex.Request{Prompt: "Review.", Dir: project.Root, Model: "gpt-5.5", Effort: "high", Keep: true,
+	req := codex.Request{Prompt: "Review.", Dir: project.Root, Model: id, Effort: "high", Keep: true,
 		Confine: &codex.Confinement{DenyGlobs: []string{"**/.env"}, DenyPaths: []string{"odd [1]/k*y.txt", "build/", "link", "gone.txt"}}}
 	for _, turn := range []string{"first", "resumed"} {
 		model.Will(ct.Run("touch made"), ct.Run("cat deep/er/.env odd*/* build/out link "+outside.Path("diary.txt")+"; env; echo $(cat a.txt)-"+turn), ct.Say(turn))
@@ -61,7 +65,7 @@ func TestCodexIsConfinedOnFirstAndResumedTurns(t *testing.T) {
 		if err != nil || result.Answer != turn {
 			t.Fatalf("%s turn: %+v, %v", turn, result, err)
 		}
-		contains(t, model.Last(), "readable-text-first", "readable-text-"+turn, `"model":"gpt-5.5"`, `"effort":"high"`)
+		contains(t, model.Last(), "readable-text-first", "readable-text-"+turn, `"model":"`+id+`"`, `"effort":"high"`)
 		lacks(t, model.Last(), "secret-outside", "secret-by-glob", "secret-by-path", "secret-in-folder", "secret-in-the-environment")
 		req.Thread = result.Thread
 	}
@@ -70,12 +74,16 @@ func TestCodexIsConfinedOnFirstAndResumedTurns(t *testing.T) {
 }
 
 func TestCodexThreadTakesTheSandboxOfEachTurn(t *testing.T) {
+	ct.ForEachModel(t, codexThreadTakesTheSandboxOfEachTurn)
+}
+
+func codexThreadTakesTheSandboxOfEachTurn(t *testing.T, id string) {
 	model, _ := ct.NewModel(t)
 	project := repotest.New(t)
 	model.Will(ct.Run("touch first"), ct.Say("ok"), ct.Run("touch second"), ct.Say("ok"))
-	first, err := realCodex().Run(t.Context(), codex.Request{Prompt: "Write.", Dir: project.Root, Keep: true, Sandbox: codex.WorkspaceWrite})
+	first, err := realCodex().Run(t.Context(), codex.Request{Prompt: "Write.", Dir: project.Root, Model: id, Keep: true, Sandbox: codex.WorkspaceWrite})
 	if err == nil {
-		_, err = realCodex().Run(t.Context(), codex.Request{Prompt: "Again.", Dir: project.Root, Thread: first.Thread})
+		_, err = realCodex().Run(t.Context(), codex.Request{Prompt: "Again.", Dir: project.Root, Model: id, Thread: first.Thread})
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -91,7 +99,8 @@ func TestCodexThreadThatIsGoneOrBusyIsASessionError(t *testing.T) {
 	}
 	model.Will(ct.Say("ok"))
 	first, err := realCodex().Run(t.Context(), codex.Request{Prompt: "Hello.", Dir: req.Dir, Keep: true})
-	if req.Thread = first.Thread; err != nil {
+	req.Thread = first.Thread
+	if err != nil {
 		t.Fatal(err)
 	}
 	model.Will(func(w http.ResponseWriter, r *http.Request) {

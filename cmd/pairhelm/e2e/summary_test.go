@@ -36,7 +36,7 @@ func TestSummariserIsSealedEvenWhenThePageAsks(t *testing.T) {
 			// A patch that could read the file would tell a right guess from a wrong one.
 			diary := project.Path("diary.txt")
 			guess := inEnvelope("*** Update File: " + diary + "\n@@\n-a wrong guess\n+x\n")
-			model.Will(ct.Run("cat "+diary), ct.Patch(guess),
+			model.Will(ct.RunDirectly("cat "+diary), ct.PatchDirectly(guess),
 				ct.Code(fmt.Sprintf("text(await tools.exec_command({cmd: %q}))", "cat "+diary)), ct.Code(fmt.Sprintf("text(await tools.apply_patch(%q))", guess)),
 				ct.Say("They weigh 3 kg; see https://elsewhere.example/x."))
 			reply := useTool(t, project, "web_fetch_codex", page)
