@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pairhelm/session/config"
 	"pairhelm/tools/search"
 )
 
@@ -29,7 +30,8 @@ type SearchDetails struct {
 }
 
 func (d *SearchDetails) report(warnings []string, _ error) {
-	d.Warnings, d.Results = warnings, append([]search.Result{}, d.Results...)
+	d.Warnings = warnings
+	d.Results = append([]search.Result{}, d.Results...) // An empty list, never null.
 }
 
 func (s searcher) webSearch() Tool {
@@ -46,13 +48,22 @@ func (s searcher) webSearch() Tool {
 	})
 }
 
+// SearchProviders picks out the settings that decide where a search goes.
+func SearchProviders(s config.Settings) search.Providers {
+	return search.Providers{
+		Choice:   s.SearchProvider,
+		BraveKey: s.BraveAPIKey, BraveURL: s.BraveURL,
+		ExaKey: s.ExaAPIKey, ExaURL: s.ExaURL,
+		TavilyKey: s.TavilyAPIKey, TavilyURL: s.TavilyURL,
+		KagiKey: s.KagiAPIKey, KagiURL: s.KagiURL,
+		SearXNGURL: s.SearXNGURL, DuckDuckGoURL: s.DuckDuckGoURL,
+	}
+}
+
 func (s searcher) search(ctx context.Context, job *job, args searchArgs) (search.Answer, error) {
 	job.progress("searching")
-	providers := search.Providers{
-		BraveKey: job.settings.BraveAPIKey, BraveURL: job.settings.BraveURL,
-		SearXNGURL: job.settings.SearXNGURL, DuckDuckGoURL: job.settings.DuckDuckGoURL,
-	}
-	answer, err := s.client.Search(ctx, providers, search.Query{Text: args.Query, Max: args.MaxResults, Freshness: args.Freshness})
+	query := search.Query{Text: args.Query, Max: args.MaxResults, Freshness: args.Freshness}
+	answer, err := s.client.Search(ctx, SearchProviders(job.settings), query)
 	job.warnings = append(job.warnings, answer.Warnings...)
 	job.headline = fmt.Sprintf("%s from %s", count(len(answer.Results), "result"), answer.Provider)
 	return answer, err

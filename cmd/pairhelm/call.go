@@ -50,7 +50,8 @@ func callTool(cmd *cobra.Command, name string, rest []string) (err error) {
 	switch {
 	case len(rest) == 0:
 	case rest[0] == "-":
-		if call.Args, err = readStdin(cmd); err != nil {
+		call.Args, err = readStdin(cmd)
+		if err != nil {
 			return err
 		}
 	default:
@@ -67,7 +68,8 @@ func callTool(cmd *cobra.Command, name string, rest []string) (err error) {
 // callForPerson runs a tool for a command that prints the details in its own way.
 func callForPerson[Details any](cmd *cobra.Command, name string, args map[string]any) (details Details, err error) {
 	call := tools.Call{Name: name, Host: commandLine, Uncut: true}
-	if call.Args, err = json.Marshal(args); err != nil {
+	call.Args, err = json.Marshal(args)
+	if err != nil {
 		return details, err
 	}
 	if isTerminal(cmd.ErrOrStderr()) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"pairhelm/session/config"
+	"pairhelm/tools"
 	"pairhelm/ui/kit"
 )
 
@@ -23,6 +24,7 @@ func configCommand() *cobra.Command {
 		Long:  "Show each setting with where its value comes from. The environment wins over the file.",
 		Example: `  pairhelm config
   pairhelm config set braveApiKey
+  pairhelm config set searchProvider exa
   pairhelm config set allowHosts localhost:3000,100.64.0.0/10
   pairhelm config unset applyKey`,
 		Args: cobra.NoArgs,
@@ -71,7 +73,9 @@ func configSetCommand() *cobra.Command {
 			if err := config.Set(setting.Name, text); err != nil {
 				return err
 			}
-			return reportSetting(cmd, "Saved", setting.Name)
+			err = reportSetting(cmd, "Saved", setting.Name)
+			adviseOnSearch(cmd, setting.Name)
+			return err
 		},
 	}
 }
@@ -132,6 +136,22 @@ func reportSetting(cmd *cobra.Command, verb, name string) error {
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s. It is now %s (from %s).\n", verb, name, kit.Line(cmp.Or(now.Value, "not set")), kit.Line(now.Source))
 	return err
+}
+
+// adviseOnSearch speaks up when the setting that was saved leaves search where it was, or
+// leaves it without what it needs.
+func adviseOnSearch(cmd *cobra.Command, name string) {
+	settings, _ := config.Load()
+	providers := tools.SearchProviders(settings)
+	inUse := providers.InUse()
+	if name == config.SearchProvider && !inUse.Ready {
+		cmd.PrintErrf("%s also needs `pairhelm config set %s`.\n", inUse.Name, inUse.Needs)
+	}
+	for _, service := range providers.Services() {
+		if service.Needs == name && service != inUse {
+			cmd.PrintErrf("Search still uses %s. To switch, run `pairhelm config set searchProvider %s`.\n", inUse.Name, service.ID)
+		}
+	}
 }
 
 func completeSetting(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

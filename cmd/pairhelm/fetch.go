@@ -47,7 +47,8 @@ allowHosts setting names them. For JSON, use 'pairhelm call web_fetch'.`,
 // printPage disarms outside text in a pipe too, since most pipes end in a terminal. It
 // keeps tabs, which source files need.
 func printPage(out io.Writer, text string) error {
-	if text = kit.Source(text); isTerminal(out) && !strings.HasSuffix(text, "\n") {
+	text = kit.Source(text)
+	if isTerminal(out) && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
 	_, err := io.WriteString(out, text)

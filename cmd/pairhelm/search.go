@@ -26,8 +26,9 @@ func searchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "search QUERY...",
 		Short: "Search the web",
-		Long: `Search with Brave if there is a key, else with SearXNG if it has a URL, else with
-DuckDuckGo. The last line names the provider. 'pairhelm config' shows the settings.
+		Long: `Search with the provider that the searchProvider setting names: brave, exa, tavily, kagi,
+searxng or duckduckgo. Without it, use Brave if there is a key, else SearXNG if it has a
+URL, else DuckDuckGo. The last line names the provider.
 
 For JSON, use 'pairhelm call web_search'.`,
 		Example: `  pairhelm search go context cancellation
@@ -62,7 +63,8 @@ For JSON, use 'pairhelm call web_search'.`,
 // printResults colours and wraps only on a terminal. A URL is never wrapped, so that it
 // can be clicked.
 func printResults(out io.Writer, found tools.SearchDetails) error {
-	th, width := new(kit.Theme), math.MaxInt
+	th := new(kit.Theme)
+	width := math.MaxInt
 	if f, ok := out.(*os.File); ok && isTerminal(f) {
 		settings, _ := config.Load()
 		th = kit.NewTheme(kit.PaletteNamed(settings.Theme), termenv.NewOutput(f, termenv.WithTTY(true)).EnvColorProfile())

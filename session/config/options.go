@@ -17,10 +17,16 @@ import (
 
 // Settings are the user's choices, with the environment laid over the settings file.
 type Settings struct {
-	BraveAPIKey     string
-	SearXNGURL      string
-	BraveURL        string   // Empty means the provider's own endpoint.
-	DuckDuckGoURL   string   // Likewise.
+	SearchProvider string // Empty or "auto" leaves the choice to the Brave key and the SearXNG URL.
+	BraveAPIKey    string
+	ExaAPIKey      string
+	TavilyAPIKey   string
+	KagiAPIKey     string
+	SearXNGURL     string
+
+	// An empty URL means the provider's own endpoint.
+	BraveURL, ExaURL, TavilyURL, KagiURL, DuckDuckGoURL string
+
 	AllowHosts      []string // Hosts, host:port pairs and CIDR ranges that fetch may reach.
 	Codex           string
 	AllowFullAccess bool
@@ -39,6 +45,9 @@ func (s Settings) Runner() codex.Runner {
 // BraveKey names the one setting that is also read from rpiv-web-tools' file.
 const BraveKey = "braveApiKey"
 
+// SearchProvider names the setting that chooses where searches go.
+const SearchProvider = "searchProvider"
+
 // option is one setting. Values reach it as text, wherever they were typed.
 type option struct {
 	name, env, preset, about string
@@ -49,14 +58,19 @@ type option struct {
 
 func options(s *Settings) []option {
 	return []option{
-		{name: BraveKey, env: "BRAVE_SEARCH_API_KEY", secret: true, set: into(&s.BraveAPIKey, word),
-			about: "Brave Search key; with one, search uses Brave"},
-		{name: "searxngUrl", env: "SEARXNG_URL", set: into(&s.SearXNGURL, webURL),
-			about: "SearXNG instance to search with when there is no Brave key"},
-		{name: "braveUrl", env: "PAIRHELM_BRAVE_URL", set: into(&s.BraveURL, webURL),
-			about: "Whole endpoint URL to use in place of Brave's"},
-		{name: "duckduckgoUrl", env: "PAIRHELM_DUCKDUCKGO_URL", set: into(&s.DuckDuckGoURL, webURL),
-			about: "Whole endpoint URL to use in place of DuckDuckGo's"},
+		{name: SearchProvider, env: "PAIRHELM_SEARCH_PROVIDER",
+			set:   into(&s.SearchProvider, oneOf("auto", "brave", "exa", "tavily", "kagi", "searxng", "duckduckgo")),
+			about: "brave, exa, tavily, kagi, searxng or duckduckgo; when unset, the first of Brave, SearXNG and DuckDuckGo that is set up"},
+		{name: BraveKey, env: "BRAVE_SEARCH_API_KEY", secret: true, set: into(&s.BraveAPIKey, word), about: "Brave Search key"},
+		{name: "exaApiKey", env: "EXA_API_KEY", secret: true, set: into(&s.ExaAPIKey, anyText), about: "Exa key"},
+		{name: "tavilyApiKey", env: "TAVILY_API_KEY", secret: true, set: into(&s.TavilyAPIKey, anyText), about: "Tavily key"},
+		{name: "kagiApiKey", env: "KAGI_API_KEY", secret: true, set: into(&s.KagiAPIKey, anyText), about: "Kagi key"},
+		{name: "searxngUrl", env: "SEARXNG_URL", set: into(&s.SearXNGURL, webURL), about: "SearXNG instance"},
+		{name: "braveUrl", env: "PAIRHELM_BRAVE_URL", set: into(&s.BraveURL, webURL), about: "Replaces Brave's endpoint"},
+		{name: "exaUrl", env: "PAIRHELM_EXA_URL", set: into(&s.ExaURL, webURL), about: "Replaces Exa's endpoint"},
+		{name: "tavilyUrl", env: "PAIRHELM_TAVILY_URL", set: into(&s.TavilyURL, webURL), about: "Replaces Tavily's endpoint"},
+		{name: "kagiUrl", env: "PAIRHELM_KAGI_URL", set: into(&s.KagiURL, webURL), about: "Replaces Kagi's endpoint"},
+		{name: "duckduckgoUrl", env: "PAIRHELM_DUCKDUCKGO_URL", set: into(&s.DuckDuckGoURL, webURL), about: "Replaces DuckDuckGo's endpoint"},
 		{name: "allowHosts", env: "PAIRHELM_ALLOW_HOSTS", set: into(&s.AllowHosts, list),
 			about: "Private hosts that fetch may reach: host, host:port or CIDR, with commas between"},
 		{name: "codex", env: "PAIRHELM_CODEX", preset: "codex", set: into(&s.Codex, program),
@@ -98,6 +112,10 @@ func program(text string) (string, error) {
 	return text, nil
 }
 
+// anyText is for a key whose variable may be set for another program. An odd value there must
+// not stop every tool of a user who never chose that provider.
+func anyText(text string) (string, error) { return text, nil }
+
 func word(text string) (string, error) {
 	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return "", errors.New("it must be one word of plain ASCII, with no spaces or line breaks")
@@ -137,7 +155,8 @@ func count(text string) (int, error) {
 
 func oneOf(choices ...string) func(string) (string, error) {
 	return func(text string) (string, error) {
-		if text = strings.ToLower(text); !slices.Contains(choices, text) {
+		text = strings.ToLower(text)
+		if !slices.Contains(choices, text) {
 			return "", fmt.Errorf("it must be one of %s", strings.Join(choices, ", "))
 		}
 		return text, nil

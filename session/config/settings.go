@@ -70,13 +70,17 @@ func Set(name, text string) error {
 	if err != nil {
 		return err
 	}
-	if text = tidy(text); text == "" {
+	text = tidy(text)
+	if text == "" {
 		return fmt.Errorf("%s: the value is empty; to remove it, run `pairhelm config unset %[1]s`", opt.name)
 	}
 	if !utf8.ValidString(text) {
 		return fmt.Errorf("%s: the value is not UTF-8 text; type or paste it again", opt.name)
 	}
 	value, err := opt.set(text)
+	if err == nil && opt.secret {
+		_, err = word(text)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", opt.name, err)
 	}
@@ -136,7 +140,8 @@ func resolve() (Settings, []Value, error) {
 		}
 		text, source, err := opt.lookup(saved)
 		if text != "" {
-			if _, err = opt.set(text); err != nil {
+			_, err = opt.set(text)
+			if err != nil {
 				err = fmt.Errorf("setting %s, from %s: %w", opt.name, source, err)
 			}
 		}
@@ -146,7 +151,9 @@ func resolve() (Settings, []Value, error) {
 		} else if u, err := url.Parse(text); err == nil && u.User != nil {
 			text = u.Redacted()
 		}
-		values = append(values, Value{opt.name, cmp.Or(text, opt.preset), source, opt.env, opt.about, opt.secret})
+		values = append(values, Value{
+			Name: opt.name, Value: cmp.Or(text, opt.preset), Source: source, Env: opt.env, About: opt.about, Secret: opt.secret,
+		})
 	}
 	return settings, values, errors.Join(faults...)
 }
@@ -171,13 +178,15 @@ func (f file) text(opt option) (text string, err error) {
 		if !opt.goesBy(key) {
 			continue
 		}
-		switch next, ok := typed(f[key]); {
+		next, ok := typed(f[key])
+		switch {
 		case !ok:
 			return "", fmt.Errorf("setting %s, from %s: it is not a plain value; replace it with `pairhelm config set %[1]s`", opt.name, Path())
 		case next != "" && text != "" && next != text:
 			return "", fmt.Errorf("%s has both %q and %q, with different values; remove one", Path(), from, key)
 		case next != "":
-			text, from = next, key
+			text = next
+			from = key
 		}
 	}
 	return text, nil

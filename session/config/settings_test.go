@@ -151,9 +151,10 @@ func TestSetWritesVersion1(t *testing.T) {
 	isolate(t)
 	var sample file
 	must(t, ReadJSON("testdata/version1.json", 1, &sample))
-	for _, v := range Describe() {
-		typed, _ := typed(sample[v.Name])
-		must(t, Set(v.Name, typed))
+	delete(sample, "version")
+	for name, value := range sample {
+		typed, _ := typed(value)
+		must(t, Set(name, typed))
 	}
 	if got := text(t, Path()); got != text(t, "testdata/version1.json") {
 		t.Errorf("saved %s", got)

@@ -7,24 +7,18 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-
-	"golang.org/x/net/http/httpguts"
 )
 
 func brave(endpoint, key string) provider {
-	p := provider{
-		id: "brave", name: "Brave Search", setting: "PAIRHELM_BRAVE_URL", key: key,
-		endpoint: cmp.Or(endpoint, "https://api.search.brave.com/res/v1/web/search"),
-		gap:      spacing(1), maxChars: 400, maxWords: 50,
+	return provider{
+		id: "brave", name: "Brave Search", needs: "braveApiKey", key: key, keyVariable: "BRAVE_SEARCH_API_KEY", keyHeader: "X-Subscription-Token",
+		endpoint: cmp.Or(endpoint, "https://api.search.brave.com/res/v1/web/search"), setting: "PAIRHELM_BRAVE_URL",
+		gap: spacing(1), maxChars: 400, maxWords: 50,
+		request: braveRequest, read: readBrave,
 	}
-	p.request, p.parse = p.braveRequest, p.parseBrave
-	return p
 }
 
-func (p provider) braveRequest(endpoint *url.URL, q Query) (*http.Request, error) {
-	if !httpguts.ValidHeaderFieldValue(p.key) {
-		return nil, fail(kindBadKey, "The Brave key holds a line break or control character. Set it again with %s.", setKey)
-	}
+func braveRequest(endpoint *url.URL, q Query) (*http.Request, error) {
 	params := endpoint.Query()
 	params.Set("q", q.Text)
 	params.Set("count", strconv.Itoa(q.Max))
@@ -34,9 +28,7 @@ func (p provider) braveRequest(endpoint *url.URL, q Query) (*http.Request, error
 		params.Set("freshness", "p"+q.Freshness[:1])
 	}
 	endpoint.RawQuery = params.Encode()
-	req := newRequest(http.MethodGet, endpoint, "application/json")
-	req.Header.Set("X-Subscription-Token", p.key)
-	return req, nil
+	return newRequest(http.MethodGet, endpoint, "application/json"), nil
 }
 
 type braveReply struct {
@@ -57,7 +49,7 @@ type braveReply struct {
 	}
 }
 
-func (p provider) parseBrave(r reply) (answer Answer, _ error) {
+func readBrave(p provider, r reply) (answer Answer, _ error) {
 	var body braveReply
 	err := json.Unmarshal(r.body, &body)
 	// With no results there is no "web", so something else must show that this is Brave.
@@ -88,11 +80,11 @@ func (p provider) braveFailure(r reply, body braveReply) error {
 	switch {
 	case code == "QUOTA_LIMITED", code == "USAGE_LIMIT_EXCEEDED", code == "CREDIT_EXHAUSTED",
 		r.status == http.StatusPaymentRequired, r.status == http.StatusTooManyRequests && monthSpent:
-		return fail(kindQuota, "The Brave Search quota is spent. Wait for it to renew, raise the plan, or remove the key to use another provider. %s", said)
+		return fail(kindQuota, "The Brave Search quota is spent. Wait for it to renew, raise the plan, or choose another provider with `pairhelm config set searchProvider`. %s", said)
 	case code == "OPTION_NOT_IN_PLAN":
-		return fail(kindBadKey, "The Brave key's plan does not cover this search. Set a key for web search with %s. %s", setKey, said)
+		return fail(kindBadKey, "The Brave key's plan does not cover this search. Set a key for web search with %s. %s", p.waysToSetKey(), said)
 	case code == "SUBSCRIPTION_TOKEN_INVALID", r.status == http.StatusUnauthorized, r.status == http.StatusForbidden:
-		return fail(kindBadKey, "Brave Search rejected the API key. Set a valid one with %s. %s", setKey, said)
+		return fail(kindBadKey, "Brave Search rejected the API key. Set a valid one with %s. %s", p.waysToSetKey(), said)
 	case code == "VALIDATION":
 		return fail(kindQuery, "Brave Search rejected the query. Try a shorter, plainer one. %s", said)
 	}

@@ -13,13 +13,12 @@ import (
 )
 
 func duckDuckGo(endpoint string) provider {
-	p := provider{
-		id: "duckduckgo-html", name: "DuckDuckGo", setting: "PAIRHELM_DUCKDUCKGO_URL",
-		endpoint: cmp.Or(endpoint, "https://html.duckduckgo.com/html/"),
-		gap:      spacing(1), maxChars: 499, maxWords: math.MaxInt,
+	return provider{
+		id: "duckduckgo", backend: "duckduckgo-html", name: "DuckDuckGo",
+		endpoint: cmp.Or(endpoint, "https://html.duckduckgo.com/html/"), setting: "PAIRHELM_DUCKDUCKGO_URL",
+		gap: spacing(1), maxChars: 499, maxWords: math.MaxInt,
+		request: duckDuckGoRequest, read: readDuckDuckGo,
 	}
-	p.request, p.parse = duckDuckGoRequest, p.parseDuckDuckGo
-	return p
 }
 
 func duckDuckGoRequest(endpoint *url.URL, q Query) (*http.Request, error) {
@@ -32,7 +31,7 @@ func duckDuckGoRequest(endpoint *url.URL, q Query) (*http.Request, error) {
 	return newRequest(http.MethodGet, endpoint, "text/html"), nil
 }
 
-func (p provider) parseDuckDuckGo(r reply) (answer Answer, _ error) {
+func readDuckDuckGo(p provider, r reply) (answer Answer, _ error) {
 	// A page too deep to parse is no results page, and is reported like any other.
 	page, err := html.Parse(bytes.NewReader(r.body))
 	if err != nil {
@@ -44,7 +43,7 @@ func (p provider) parseDuckDuckGo(r reply) (answer Answer, _ error) {
 	case r.status == http.StatusOK && len(found.results) > 0:
 		answer.Results = found.results
 	case found.challenge, r.status == http.StatusAccepted, r.status == http.StatusForbidden:
-		return answer, fail(kindChallenge, "DuckDuckGo answered with a bot challenge, so the search did not run. Wait a few minutes, or %s", otherProviders)
+		return answer, fail(kindChallenge, "DuckDuckGo answered with a bot challenge, so the search did not run. Wait a few minutes, or %s", p.others)
 	case r.status != http.StatusOK, !found.empty && !found.ads, found.unreadable && !found.empty:
 		return answer, p.failure(r)
 	}

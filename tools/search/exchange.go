@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,9 +37,11 @@ func (c *Client) ask(ctx context.Context, p provider, q Query) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
-		if wait, ok := pace.takeTurn(ctx); !ok && errors.Is(ctx.Err(), context.Canceled) {
+		wait, ok := pace.takeTurn(ctx)
+		if !ok && errors.Is(ctx.Err(), context.Canceled) {
 			return Answer{}, ctx.Err()
-		} else if !ok {
+		}
+		if !ok {
 			return Answer{}, p.rateLimited(wait)
 		}
 		got, err := c.send(ctx, p, req)
@@ -50,8 +53,9 @@ func (c *Client) ask(ctx context.Context, p provider, q Query) (Answer, error) {
 		if !errors.Is(err, errSlowDown) {
 			return answer, err
 		}
-		wait := retryAfter(got.header, time.Second<<(attempt-1))
-		if pace.hold(wait); attempt == maxAttempts {
+		wait = retryAfter(got.header, time.Second<<(attempt-1))
+		pace.hold(wait)
+		if attempt == cmp.Or(p.attempts, maxAttempts) {
 			return Answer{}, p.rateLimited(wait)
 		}
 	}
@@ -74,6 +78,7 @@ func (c *Client) send(ctx context.Context, p provider, req *http.Request) (reply
 		return nil
 	}}
 	req.Header.Set("User-Agent", "Mozilla/5.0 (compatible; pairhelm)")
+	p.sign(req)
 	res, err := client.Do(req.WithContext(ctx))
 	if err != nil {
 		// The wrapper repeats the whole URL, which may hold a gateway's secret.
@@ -84,7 +89,7 @@ func (c *Client) send(ctx context.Context, p provider, req *http.Request) (reply
 	if len(body) > maxReplyBytes {
 		err = errTooLong
 	}
-	return reply{res.StatusCode, res.Header, body}, err
+	return reply{status: res.StatusCode, header: res.Header, body: body}, err
 }
 
 // newRequest takes a URL that is already parsed, so it cannot fail.
@@ -93,7 +98,7 @@ func newRequest(method string, u *url.URL, accept string) *http.Request {
 }
 
 func (p provider) rateLimited(wait time.Duration) error {
-	return fail(kindRateLimit, "%s is limiting the rate of searches. Try again in %v, with fewer searches at once.",
+	return fail(kindRateLimit, "%s is limiting the rate of searches. Try again in %v, with fewer searches at once. If that does not help, check the account's usage limit.",
 		p.name, max(wait.Round(time.Second), time.Second))
 }
 
@@ -120,11 +125,6 @@ func (p provider) failure(r reply) error {
 	case r.status/100 == 3:
 		return fail(kindUnrecognised, "%s answered with a redirect (HTTP %d), which was not followed. Check %s.", p.name, r.status, p.setting)
 	}
-	return fail(kindUnrecognised, "The reply from %s (HTTP %d) is not recognised as search results. Check %s, or use another provider: %s",
-		p.name, r.status, p.setting, otherProviders)
+	return fail(kindUnrecognised, "The reply from %s (HTTP %d) is not recognised as search results. Check %s, or %s",
+		p.name, r.status, p.setting, p.others)
 }
-
-const (
-	setKey         = "`pairhelm config set braveApiKey`, BRAVE_SEARCH_API_KEY or /web-search-config in Pi"
-	otherProviders = "set a Brave key with " + setKey + ", or a SearXNG server with `pairhelm config set searxngUrl`."
-)

@@ -22,7 +22,8 @@ type pacer struct {
 // the wait still was.
 func (p *pacer) takeTurn(ctx context.Context) (wait time.Duration, ok bool) {
 	for {
-		if wait = p.claim(); wait <= 0 {
+		wait = p.claim()
+		if wait <= 0 {
 			return 0, true
 		}
 		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= wait {
@@ -39,7 +40,8 @@ func (p *pacer) takeTurn(ctx context.Context) (wait time.Duration, ok bool) {
 func (p *pacer) claim() (wait time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if wait = max(time.Until(p.last.Add(p.gap)), time.Until(p.held)); wait <= 0 {
+	wait = max(time.Until(p.last.Add(p.gap)), time.Until(p.held))
+	if wait <= 0 {
 		p.last = time.Now()
 	}
 	return wait
@@ -70,7 +72,12 @@ func retryAfter(header http.Header, fallback time.Duration) time.Duration {
 		return time.Until(date)
 	}
 	for _, name := range []string{"Retry-After", "X-RateLimit-Reset"} {
-		if seconds := numbers(header, name); len(seconds) > 0 {
+		seconds := numbers(header, name)
+		switch {
+		case len(seconds) == 0:
+		case seconds[0] > 1e9: // Some services give the time of the reset, and not the wait.
+			return time.Until(time.Unix(int64(seconds[0]), 0))
+		default:
 			return time.Duration(seconds[0]) * time.Second
 		}
 	}

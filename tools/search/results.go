@@ -12,7 +12,8 @@ const maxURLBytes = 4096
 
 // tidy returns the first limit results that are web pages, and neither ads nor repeats.
 func tidy(hits []Result, limit int, key string) []Result {
-	results, seen := []Result{}, map[string]bool{}
+	results := []Result{}
+	seen := map[string]bool{}
 	for _, hit := range hits {
 		if len(results) == limit {
 			break

@@ -1,6 +1,8 @@
-// Package search asks one web search provider, Brave, SearXNG or DuckDuckGo, and gives
-// its results in one plain shape. A provider that fails is an error, never a reason to
-// try another.
+// Package search asks one web search provider, and gives its results in one plain shape. A
+// provider that fails is an error, never a reason to try another.
+//
+// Each provider is one file, which builds its request and reads its reply, and one line in
+// Providers.all.
 package search
 
 import (
@@ -9,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -21,12 +22,6 @@ const (
 	maxResults     = 20
 	defaultTimeout = time.Minute
 )
-
-// Providers holds the user's settings. Brave runs when there is a key, else SearXNG when
-// it has a URL, else DuckDuckGo. An empty URL means the provider's own endpoint.
-type Providers struct {
-	BraveKey, BraveURL, SearXNGURL, DuckDuckGoURL string
-}
 
 // Query is one search.
 type Query struct {
@@ -46,7 +41,7 @@ type Result struct {
 
 // Answer is what a provider found. No results and no error means that it found nothing.
 type Answer struct {
-	Provider string // brave, searxng or duckduckgo-html; set on errors too.
+	Provider string // A Service's ID, but duckduckgo-html for DuckDuckGo; set on errors too.
 	Results  []Result
 	Warnings []string
 }
@@ -70,30 +65,7 @@ const (
 )
 
 func fail(kind, format string, args ...any) error {
-	return &Error{kind, fmt.Sprintf(format, args...)}
-}
-
-// provider is one search service, as the user set it up.
-type provider struct {
-	id, name string
-	endpoint string
-	setting  string        // Where the user changes the endpoint.
-	key      string        // Kept out of everything that Search returns.
-	gap      time.Duration // Between requests, until the service states its own limit.
-	maxChars int
-	maxWords int
-	request  func(endpoint *url.URL, q Query) (*http.Request, error)
-	parse    func(reply) (Answer, error)
-}
-
-func (p Providers) choose() provider {
-	if key := strings.TrimSpace(p.BraveKey); key != "" {
-		return brave(p.BraveURL, key)
-	}
-	if endpoint := strings.TrimSpace(p.SearXNGURL); endpoint != "" {
-		return searXNG(endpoint)
-	}
-	return duckDuckGo(p.DuckDuckGoURL)
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
 // Client paces searches to each provider's limit, so a process shares one. The zero value
@@ -112,12 +84,16 @@ func (c *Client) Search(ctx context.Context, p Providers, q Query) (Answer, erro
 		defer cancel()
 	}
 	service := p.choose()
-	q, warnings, err := service.prepare(q)
 	var answer Answer
+	var warnings []string
+	err := service.checkSetup()
+	if err == nil {
+		q, warnings, err = service.prepare(q)
+	}
 	if err == nil {
 		answer, err = c.ask(ctx, service, q)
 	}
-	answer.Provider = service.id
+	answer.Provider = cmp.Or(service.backend, service.id)
 	answer.Results = tidy(answer.Results, q.Max, service.key)
 	answer.Warnings = append(warnings, answer.Warnings...)
 	for i, warning := range answer.Warnings {

@@ -10,12 +10,12 @@ import (
 )
 
 func searXNG(endpoint string) provider {
-	p := provider{
-		id: "searxng", name: "SearXNG", setting: "SEARXNG_URL or `pairhelm config set searxngUrl`",
-		endpoint: endpoint, maxChars: 2000, maxWords: math.MaxInt,
+	return provider{
+		id: "searxng", name: "SearXNG", needs: "searxngUrl",
+		endpoint: endpoint, setting: "SEARXNG_URL or `pairhelm config set searxngUrl`",
+		maxChars: 2000, maxWords: math.MaxInt,
+		request: searXNGRequest, read: readSearXNG,
 	}
-	p.request, p.parse = searXNGRequest, p.parseSearXNG
-	return p
 }
 
 // searXNGRequest takes the server's address with or without its /search.
@@ -31,12 +31,13 @@ func searXNGRequest(endpoint *url.URL, q Query) (*http.Request, error) {
 	return newRequest(http.MethodGet, endpoint, "application/json"), nil
 }
 
-func (p provider) parseSearXNG(r reply) (answer Answer, _ error) {
+func readSearXNG(p provider, r reply) (answer Answer, _ error) {
 	var body struct {
 		Results      []struct{ Title, URL, Content, PublishedDate string }
 		Unresponsive []any `json:"unresponsive_engines"` // Pairs of engine and reason.
 	}
-	switch err := json.Unmarshal(r.body, &body); {
+	err := json.Unmarshal(r.body, &body)
+	switch {
 	case r.status == http.StatusForbidden:
 		return answer, fail(kindUnavailable, "SearXNG refused the search (HTTP 403), which usually means that JSON is off. Add json to search.formats in its settings.yml.")
 	case r.status == http.StatusUnauthorized:

@@ -35,7 +35,8 @@ func hideKey(s, key string) string {
 // shorten keeps at most limit characters, and whole words if it can.
 func shorten(s string, limit int) string {
 	for i := range s {
-		if limit--; limit >= 0 {
+		limit--
+		if limit >= 0 {
 			continue
 		}
 		if space := strings.LastIndexByte(s[:i+1], ' '); space > i/2 {
@@ -70,7 +71,8 @@ func stripMarkup(s string) string {
 
 // quoteBangs keeps a word like !important from being read as an order to search elsewhere.
 func quoteBangs(query string) string {
-	words, quoted := strings.Fields(query), false
+	words := strings.Fields(query)
+	quoted := false
 	for i, word := range words {
 		if len(word) > 1 && word[0] == '!' && !quoted && !strings.Contains(word, `"`) {
 			words[i] = `"` + word + `"`
@@ -91,8 +93,10 @@ func normalDate(s string) string {
 	if day, ok := isoDay(s); ok {
 		return day
 	}
-	if date, err := time.Parse("January 2, 2006", s); err == nil {
-		return date.Format(time.DateOnly)
+	for _, layout := range []string{"January 2, 2006", time.RFC1123, time.RFC1123Z} {
+		if date, err := time.Parse(layout, s); err == nil {
+			return date.Format(time.DateOnly)
+		}
 	}
 	return s
 }
