@@ -27,7 +27,7 @@ func commands() []command {
 		{"codex-pair-pause", "Pause automatic reviews", (*session).pause},
 		{"codex-pair-resume", "Resume automatic reviews", (*session).resume},
 		{"codex-pair-ack", "Dismiss a finding for good: ID REASON", (*session).acknowledge},
-		{"web-search-config", "Set the Brave Search key (--show says which is in use)", (*session).configureSearch},
+		{"web-search-config", "Choose the search provider and set its key (--show says which is in use)", (*session).configureSearch},
 		{"pairhelm", "Say where the pairhelm program is", (*session).showProgram},
 	}
 }
