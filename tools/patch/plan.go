@@ -58,6 +58,13 @@ func (f *file) cost() (n int) {
 // Plan checks the patch and works out its result, writing nothing. If the files are not as
 // the patch expects, the error is ErrNoFit and names the file and the hunk.
 func (p *Patch) Plan(root, dir string) (*Plan, error) {
+	return p.plan(root, dir, readFile)
+}
+
+// reader gives nil if there is no such file.
+type reader func(folder *os.Root, path string) (*file, error)
+
+func (p *Patch) plan(root, dir string, read reader) (*Plan, error) {
 	proj, err := p.check(root, dir)
 	if err != nil {
 		return nil, err
@@ -67,7 +74,7 @@ func (p *Patch) Plan(root, dir string) (*Plan, error) {
 		return nil, err
 	}
 	defer folder.Close()
-	d := draft{project: proj, folder: folder, changes: map[string]*change{}, work: maxWork}
+	d := draft{project: proj, folder: folder, read: read, changes: map[string]*change{}, work: maxWork}
 	for _, e := range p.edits {
 		err := d.add(e)
 		if d.work < 0 {
@@ -109,6 +116,7 @@ func (pl *Plan) Notes() []string { return pl.notes }
 type draft struct {
 	project
 	folder  *os.Root
+	read    reader
 	changes map[string]*change
 	work    budget
 	notes   []string
@@ -209,7 +217,7 @@ func (d *draft) open(name string, commit int) (*change, error) {
 	}
 	c := d.changes[path]
 	if c == nil {
-		f, err := readFile(d.folder, path)
+		f, err := d.read(d.folder, path)
 		if err != nil {
 			return nil, err
 		}
