@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pairhelm/codex"
+	"pairhelm/session/config"
 	"pairhelm/session/worktree"
 )
 
@@ -24,12 +25,14 @@ func (j *job) workspace(cwd string) (workspace, error) {
 	if !filepath.IsAbs(cwd) {
 		cwd = filepath.Join(j.dir, cwd)
 	}
-	var err error
-	if w.dir, err = filepath.EvalSymlinks(cwd); err != nil {
+	info, err := os.Stat(cwd)
+	if err != nil {
 		return w, fmt.Errorf("cwd: %w; name a folder inside %s", err, w.root)
 	}
+	w.dir = config.RealPath(cwd)
 	inside, _ := filepath.Rel(w.root, w.dir)
-	if info, err := os.Stat(w.dir); err != nil || !info.IsDir() || !filepath.IsLocal(inside) || slices.Contains(strings.Split(strings.ToLower(inside), "/"), ".git") {
+	inGitFolder := slices.Contains(strings.Split(strings.ToLower(inside), "/"), ".git")
+	if !info.IsDir() || !filepath.IsLocal(inside) || inGitFolder {
 		return w, fmt.Errorf("cwd must be a folder inside the project, %s, and outside .git; %s is not", w.root, cwd)
 	}
 	return w, nil
@@ -38,12 +41,14 @@ func (j *job) workspace(cwd string) (workspace, error) {
 // delegate runs Codex and records what it really changed, also when it fails. The caller
 // has the writer's turn.
 func (w workspace) delegate(ctx context.Context, req codex.Request, o *outcome) (result codex.Result, err error) {
-	req.Dir, o.Root = w.dir, w.root
+	req.Dir = w.dir
+	o.Root = w.root
 	req.OnEvent = func(event codex.Event) { w.job.progress(event.String()) }
 	run := func() {
 		w.job.progress("Codex is starting")
 		result, err = w.job.settings.Runner().Run(ctx, req)
-		if o.DebugLog = result.LogPath; result.Usage != (codex.Usage{}) {
+		o.DebugLog = result.LogPath
+		if result.Usage != (codex.Usage{}) {
 			o.Usage = &result.Usage
 		}
 		if result.Model != req.Model {
@@ -63,6 +68,7 @@ func (w workspace) delegate(ctx context.Context, req codex.Request, o *outcome) 
 	return result, err
 }
 
+// watch records what changes in the project while run runs.
 func (w workspace) watch(ctx context.Context, run func(), o *outcome) error {
 	repo, err := w.snapshots(ctx)
 	if err != nil {
@@ -84,7 +90,22 @@ func (w workspace) watch(ctx context.Context, run func(), o *outcome) error {
 		diff.WriteString(change.Patch)
 	}
 	o.record(filesOf(changes), diff.String())
+	noteDependencies(ctx, repo, o)
 	return err
+}
+
+// noteDependencies names the folders in which Codex may have changed files that are not listed.
+func noteDependencies(ctx context.Context, repo *worktree.Repo, o *outcome) {
+	unseen, _ := repo.Unseen(ctx)
+	var folders []string
+	for _, u := range unseen {
+		if u.Why == worktree.AbsentDependencies {
+			folders = append(folders, u.Path)
+		}
+	}
+	if len(folders) > 0 {
+		o.note("Changes in untracked dependency and build folders are not listed: %s. Add them to .gitignore.", listed(folders))
+	}
 }
 
 func (w workspace) changesSince(ctx context.Context, repo *worktree.Repo, before string) ([]worktree.Change, error) {
@@ -103,7 +124,8 @@ func (w workspace) changesSince(ctx context.Context, repo *worktree.Repo, before
 // filesOf gives both names of a renamed file.
 func filesOf(changes []worktree.Change) (files []string) {
 	for _, change := range changes {
-		if files = append(files, change.Path); change.OldPath != "" {
+		files = append(files, change.Path)
+		if change.OldPath != "" {
 			files = append(files, change.OldPath)
 		}
 	}

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -15,14 +16,15 @@ const maxSourceFiles = 200
 
 // findDependencies looks through untracked folders for those that a package manager or
 // a build has filled, and does not go into them. Once the search grows, narrow chooses
-// which folders of each level are worth reading.
-func (r *Repo) findDependencies(ctx context.Context, level []string, narrow func(context.Context, []string) ([]string, error)) (found []string, err error) {
+// which folders of each level are worth reading. It also gives the folders that it could not read.
+func (r *Repo) findDependencies(ctx context.Context, level []string, narrow func(context.Context, []string) ([]string, error)) (found, unreadable []string, err error) {
 	const cheapEntries = 1000
 	seen := 0
 	for len(level) > 0 {
 		if seen > cheapEntries {
-			if level, err = narrow(ctx, level); err != nil {
-				return nil, err
+			level, err = narrow(ctx, level)
+			if err != nil {
+				return nil, nil, err
 			}
 		}
 		var next []string
@@ -34,7 +36,10 @@ func (r *Repo) findDependencies(ctx context.Context, level []string, narrow func
 			if hasGit(r.path(folder)) {
 				continue
 			}
-			entries, _ := os.ReadDir(r.path(folder))
+			entries, err := os.ReadDir(r.path(folder))
+			if errors.Is(err, fs.ErrPermission) {
+				unreadable = append(unreadable, folder)
+			}
 			seen += len(entries)
 			for _, entry := range entries {
 				if entry.IsDir() {
@@ -43,12 +48,12 @@ func (r *Repo) findDependencies(ctx context.Context, level []string, narrow func
 			}
 			if seen > maxNewFiles {
 				// The rest is either ignored, or too much for a snapshot anyway.
-				return found, ctx.Err()
+				return found, unreadable, ctx.Err()
 			}
 		}
 		level = next
 	}
-	return found, ctx.Err()
+	return found, unreadable, ctx.Err()
 }
 
 // isDependencies judges an untracked folder. Where people give the name to their own code

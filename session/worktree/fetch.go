@@ -31,11 +31,11 @@ func (r *Repo) Fetch(ctx context.Context, remote string, refs ...string) error {
 	limited, cancel := context.WithTimeout(ctx, fetchLimit)
 	defer cancel()
 	args := []string{
-		"-c", "fetch.unpackLimit=1", "-c", "core.askPass=", "-c", "credential.interactive=false", "-c", "fetch.bundleURI=",
+		"-c", "fetch.unpackLimit=1", "-c", "credential.interactive=false", "-c", "fetch.bundleURI=",
 		"fetch", "--quiet", "--refmap=", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-prune-tags",
 		"--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph", "--no-filter", "--", remote,
 	}
-	cmd := r.with("SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never").command(limited, append(args, refs...)...)
+	cmd := r.with("GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never").command(limited, append(args, refs...)...)
 	// With no terminal, neither git nor ssh can ask for a password.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -34,7 +34,7 @@ func (r *Repo) Fingerprint(ctx context.Context) (string, error) {
 		return "", err
 	}
 	sum := sha256.New()
-	_, _ = io.WriteString(sum, head.Commit+" "+head.Branch+"\x00"+s.listing)
+	_, _ = io.WriteString(sum, head.Commit+" "+head.Branch+"\x00"+terminated(s.tracked, "\x00"))
 	for i, file := range slices.Concat(s.changed, s.assumed, s.skipped) {
 		var stat unix.Stat_t
 		err := unix.Lstat(r.path(file), &stat)

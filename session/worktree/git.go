@@ -14,11 +14,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pairhelm/session/config"
 )
 
 // Root is the top of the repository that holds dir, or dir itself outside git.
 func Root(dir string) string {
-	dir = realPath(dir)
+	dir = config.RealPath(dir)
 	for top := dir; ; top = filepath.Dir(top) {
 		if hasGit(top) {
 			return top
@@ -27,14 +29,6 @@ func Root(dir string) string {
 			return dir
 		}
 	}
-}
-
-func realPath(path string) string {
-	path, _ = filepath.Abs(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }
 
 // hasGit takes a linked work tree's file, but not the empty folder that Codex's sandbox makes.
@@ -73,7 +67,7 @@ func Open(ctx context.Context, root, store string) (*Repo, error) {
 	}
 	theirs, index, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
 	// While git commit runs a hook, what is being committed is in an index of its own.
-	if hook := realPath(os.Getenv("GIT_INDEX_FILE")); filepath.Dir(hook) == filepath.Dir(index) && isFile(hook) {
+	if hook := config.RealPath(os.Getenv("GIT_INDEX_FILE")); isFile(hook) && filepath.Dir(hook) == config.RealPath(filepath.Dir(index)) {
 		index = hook
 	}
 	r.index = index
@@ -111,7 +105,7 @@ func storeError(err error) error {
 // cleanEnv drops git's variables, since a git hook runs us with some that point at its
 // own repository. Those that say how to reach a remote stay.
 func cleanEnv() []string {
-	wanted := []string{"GIT_CONFIG", "GIT_EXEC_PATH=", "GIT_SSH", "GIT_SSL_", "GIT_PROXY_", "GIT_HTTP_", "GIT_ASKPASS=", "GIT_ALLOW_PROTOCOL="}
+	wanted := []string{"GIT_CONFIG", "GIT_EXEC_PATH=", "GIT_SSH", "GIT_SSL_", "GIT_PROXY_", "GIT_HTTP_", "GIT_ALLOW_PROTOCOL="}
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		isWanted := slices.ContainsFunc(wanted, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 		return strings.HasPrefix(entry, "GIT_") && !isWanted
@@ -151,7 +145,7 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	for _, setting := range []string{
 		"core.fsmonitor=false", "core.hooksPath=/dev/null", "core.splitIndex=false", "index.sparse=false",
 		"core.quotePath=false", "core.safecrlf=false", "core.looseCompression=1", "core.ignoreStat=false",
-		"diff.suppressBlankEmpty=false", "core.bigFileThreshold=" + strconv.Itoa(MaxFileBytes),
+		"diff.suppressBlankEmpty=false", "pack.packSizeLimit=0", "core.bigFileThreshold=" + strconv.Itoa(MaxFileBytes),
 		// The LFS filter would copy each file that it sees to .git/lfs.
 		"filter.lfs.process=", "filter.lfs.clean=", "filter.lfs.required=false",
 	} {

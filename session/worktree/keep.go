@@ -44,15 +44,7 @@ func (r *Repo) Keep(ctx context.Context, trees ...string) error {
 	}
 	kept := r.marked(keptMarks, forever)
 	if fresh := without(ids, kept); len(fresh) > 0 && r.inGit {
-		const compared = 4
-		needed, missing, err := r.objectsOf(ctx, fresh, kept[:min(len(kept), compared)])
-		if err != nil {
-			return err
-		}
-		if len(missing) > 0 && !r.isPartialClone() {
-			return fmt.Errorf("git has dropped a part of %s; start a new review", strings.Join(fresh, " or "))
-		}
-		if err := r.takeOver(ctx, slices.Concat(fresh, needed)); err != nil {
+		if err := r.keepBeside(ctx, fresh, kept); err != nil {
 			return err
 		}
 	}
@@ -64,6 +56,22 @@ func (r *Repo) Keep(ctx context.Context, trees ...string) error {
 	return nil
 }
 
+func (r *Repo) keepBeside(ctx context.Context, fresh, kept []string) error {
+	const compared = 3
+	needed, missing, err := r.objectsOf(ctx, fresh, kept[:min(len(kept), compared)])
+	if err != nil && len(kept) > 0 {
+		// Damage to an earlier tree must not stop a new one from being kept.
+		needed, missing, err = r.objectsOf(ctx, fresh, nil)
+	}
+	if err != nil {
+		return err
+	}
+	if len(missing) > 0 && !r.isPartialClone() {
+		return fmt.Errorf("git has dropped a part of %s; start a new review", strings.Join(fresh, " or "))
+	}
+	return r.takeOver(ctx, slices.Concat(fresh, needed))
+}
+
 // resolve gives the full ids of names, less the empty tree.
 func (r *Repo) resolve(ctx context.Context, names []string) (ids []string, err error) {
 	for _, name := range names {
@@ -71,7 +79,8 @@ func (r *Repo) resolve(ctx context.Context, names []string) (ids []string, err e
 			continue
 		}
 		if !isID(name) {
-			if name, err = r.line(ctx, "rev-parse", "--verify", "--end-of-options", name); err != nil {
+			name, err = r.line(ctx, "rev-parse", "--verify", "--end-of-options", name)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -85,7 +94,7 @@ func isID(name string) bool {
 }
 
 // objectsOf lists the trees and blobs that make up the wanted trees, but not the others.
-// Those that git lacks, a wanted tree included, come apart.
+// Those that git lacks are given apart.
 func (r *Repo) objectsOf(ctx context.Context, wanted, others []string) (present []string, missing map[string]bool, err error) {
 	var input strings.Builder
 	for _, tree := range wanted {

@@ -127,7 +127,8 @@ func (r *Repo) chooseContent(ctx context.Context, files []diskFile) (whole []dis
 		if err != nil {
 			return nil, nil, err
 		}
-		if already, err = r.alreadyInLFS(ctx, head.Commit, inLFS); err != nil {
+		already, err = r.alreadyInLFS(ctx, head.Commit, inLFS)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -180,7 +181,9 @@ func (r *Repo) recordSubstitutes(ctx context.Context, substitutes []substitute) 
 		}
 		files = append(files, quotePath(file))
 	}
-	out, err := r.git(ctx, terminated(files, "\n"), "hash-object", "-w", "--no-filters", "--stdin-paths")
+	// Git would touch the user's copy of an object that it finds there.
+	alone := r.with("GIT_ALTERNATE_OBJECT_DIRECTORIES=")
+	out, err := alone.git(ctx, terminated(files, "\n"), "hash-object", "-w", "--no-filters", "--stdin-paths")
 	if err != nil {
 		return err
 	}

@@ -151,10 +151,10 @@ func (r *Repo) prunePacks(ctx context.Context, needed map[string]bool) error {
 			continue
 		}
 		pack, err := r.useOf(ctx, strings.TrimSuffix(index, ".idx"), needed)
-		if err != nil {
-			return err
+		// A pack that cannot be read is left alone, and must not stop the others from being pruned.
+		if err == nil {
+			packs = append(packs, pack)
 		}
-		packs = append(packs, pack)
 	}
 	slices.SortFunc(packs, func(a, b packUse) int { return cmp.Compare(b.size, a.size) })
 	var stale, ids []string

@@ -14,13 +14,14 @@ const patchTempPrefix = ".pairhelm-patch-"
 
 // survey is how the files on disk differ from the index. Taking one stores nothing.
 type survey struct {
-	listing      string   // Git's own account, with every entry of the index.
+	tracked      []string // Git's line for each entry of the index.
 	changed      []string // Modified, deleted, in conflict or untracked.
 	assumed      []string // Marked assume-unchanged, so git has not looked at them.
 	skipped      []string // Marked skip-worktree, likewise.
 	submodules   []string
 	nested       []string // Untracked repositories. Like all folders here, they end in a slash.
 	dependencies []string // Untracked dependency and build folders, perhaps ignored ones too.
+	unreadable   []string // Untracked folders that cannot be read, likewise.
 	folders      []string // The outermost untracked folders.
 }
 
@@ -30,11 +31,12 @@ func (r *Repo) survey(ctx context.Context) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{listing: listing}
+	s := &survey{}
 	for _, line := range splitNUL(listing) {
 		r.noteLine(s, line)
 	}
-	if s.skipped, err = r.lessSparse(ctx, s.skipped); err != nil {
+	s.skipped, err = r.lessSparse(ctx, s.skipped)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.surveyFolders(ctx, s); err != nil {
@@ -57,6 +59,7 @@ func (r *Repo) noteLine(s *survey, line string) {
 		}
 		return
 	}
+	s.tracked = append(s.tracked, line)
 	about, file, _ := strings.Cut(rest, "\t")
 	isSubmodule := strings.HasPrefix(about, modeSubmodule)
 	if isSubmodule && tag != 'C' {
@@ -124,7 +127,7 @@ func (r *Repo) lessSparse(ctx context.Context, skipped []string) ([]string, erro
 
 // surveyFolders adds what is in the untracked folders, other than dependencies.
 func (r *Repo) surveyFolders(ctx context.Context, s *survey) (err error) {
-	s.dependencies, err = r.findDependencies(ctx, s.folders, r.lessIgnored)
+	s.dependencies, s.unreadable, err = r.findDependencies(ctx, s.folders, r.lessIgnored)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ const (
 	AbsentNested                          // An untracked repository inside this one.
 	AbsentDependencies                    // An untracked dependency or build folder that git does not ignore.
 	AbsentSubmodule                       // Uncommitted work inside a submodule.
+	AbsentUnreadable                      // An untracked folder that the user may not read.
 )
 
 // Unseen is something on disk that snapshots lack. The path of a folder ends in a slash,
@@ -38,6 +39,10 @@ func (r *Repo) Unseen(ctx context.Context) ([]Unseen, error) {
 	if err != nil {
 		return nil, err
 	}
+	unreadable, err := r.lessIgnored(ctx, s.unreadable)
+	if err != nil {
+		return nil, err
+	}
 	ignored, err := r.ignoredBeside(ctx, dependencies)
 	if err != nil {
 		return nil, err
@@ -47,7 +52,13 @@ func (r *Repo) Unseen(ctx context.Context) ([]Unseen, error) {
 		return nil, err
 	}
 	var all []Unseen
-	for why, paths := range map[Absence][]string{AbsentIgnored: ignored, AbsentNested: s.nested, AbsentDependencies: dependencies, AbsentSubmodule: dirty} {
+	for why, paths := range map[Absence][]string{
+		AbsentIgnored:      ignored,
+		AbsentNested:       s.nested,
+		AbsentDependencies: dependencies,
+		AbsentSubmodule:    dirty,
+		AbsentUnreadable:   unreadable,
+	} {
 		for _, path := range paths {
 			all = append(all, Unseen{Path: path, Why: why})
 		}
@@ -106,7 +117,7 @@ func (r *Repo) unseenUnder(ctx context.Context, dirs []string) ([]string, error)
 			}
 		}
 	}
-	skipped, err := r.findDependencies(ctx, inside, func(_ context.Context, all []string) ([]string, error) { return all, nil })
+	skipped, _, err := r.findDependencies(ctx, inside, func(_ context.Context, all []string) ([]string, error) { return all, nil })
 	if err != nil {
 		return nil, err
 	}

@@ -20,14 +20,14 @@ type Repo struct {
 func Folder(t testing.TB) *Repo {
 	t.Helper()
 	parent, err := filepath.EvalSymlinks(t.TempDir())
-	r := &Repo{t, filepath.Join(parent, "shop")}
+	r := &Repo{t: t, Root: filepath.Join(parent, "shop")}
 	r.check(err)
 	r.check(os.Mkdir(r.Root, 0o755))
 	return r
 }
 
 // At is a folder that already exists.
-func At(t testing.TB, root string) *Repo { return &Repo{t, root} }
+func At(t testing.TB, root string) *Repo { return &Repo{t: t, Root: root} }
 
 // New is a repository on the branch main, with pairs of a path and its text committed.
 func New(t testing.TB, files ...string) *Repo {
