@@ -29,7 +29,7 @@ func BenchmarkConsole(b *testing.B) {
 				s.t = b
 				d := s.open(160, 50).Sees("500 open").Press(kit.Keys(action.setup)...)
 				for i := 0; b.Loop(); i++ {
-					d.Press([]string{action.forth, action.back}[i/action.span%2]).View()
+					d.Press([]string{action.forth, action.back}[i/action.span%2]).Drain().View()
 				}
 			})
 		}

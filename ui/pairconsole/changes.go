@@ -28,7 +28,7 @@ func changedFiles(changes []worktree.Change, pairing *pair.Pairing) []changedFil
 	var covered, rest []changedFile
 	for _, change := range changes {
 		_, hunks, _ := strings.Cut(change.Patch, "\n@@ ")
-		file := changedFile{change.Path, change.Status, strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"), withheld[change.Path]}
+		file := changedFile{path: change.Path, status: change.Status, added: strings.Count(hunks, "\n+"), removed: strings.Count(hunks, "\n-"), withheld: withheld[change.Path]}
 		if file.withheld {
 			rest = append(rest, file)
 		} else {
@@ -45,15 +45,6 @@ func (s *scroller) follow(before, after []changedFile) {
 			s.cursor = i
 		}
 	}
-}
-
-func (c *Console) findingsIn(path string) (findings []*pair.Finding) {
-	for _, f := range c.findings.shown {
-		if f.File == path {
-			findings = append(findings, f)
-		}
-	}
-	return findings
 }
 
 // fileLines draws the Changes tab's list.

@@ -1,24 +1,23 @@
 // Package pairconsole is the Pair screen: consent, a review's progress, and its findings
-// beside the code, to triage by keyboard.
+// beside the code, to triage, fix and post by keyboard.
+//
+// Update does no I/O. It starts three kinds of background work, each of which comes back
+// as a then: reads of the project (state.go), saves (saves.go), and jobs for Codex or
+// GitHub (job.go). After every message, settle works out what View draws.
 package pairconsole
 
 import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/codex"
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
-)
-
-const (
-	// Narrower than this, the console shows one pane at a time.
-	twoPaneWidth = 78
-	// Narrower than this, the code takes the whole width while it has the focus.
-	zoomWidth = 100
+	"pairhelm/ui/pairconsole/internal/codeview"
 )
 
 // Options are what the console needs from its host.
@@ -51,6 +50,10 @@ const (
 	tabCount
 )
 
+func (t tab) String() string {
+	return [...]string{"Findings", "Changes", "Activity", "Report"}[t]
+}
+
 type focus int
 
 const (
@@ -69,12 +72,14 @@ type Console struct {
 	layout  kit.Layout
 
 	state
-	pinned string // The pairing to show, if not the most recently active.
-	feed   feed
-	job    *job   // What this screen has asked of the reviewer.
-	watch  *watch // Set in watch mode.
-	sheet  *sheet // Set while consent is asked.
-	undo   []undoStep
+	chosen    choice
+	feed      feed
+	saves     saves
+	colourist colourist
+	job       *job   // What this screen has asked of Codex or GitHub.
+	watch     *watch // Set in watch mode.
+	sheet     *sheet // Set while consent is asked.
+	undo      []undoStep
 	// unstarted is why the latest round never began, which no journal records.
 	unstarted error
 
@@ -89,7 +94,8 @@ type Console struct {
 
 // New makes the console. It reads nothing until it is shown.
 func New(options Options) *Console {
-	return &Console{Options: options, work: kit.NewWork(), filter: kit.NewInput("", "")}
+	return &Console{Options: options, work: kit.NewWork(), filter: kit.NewInput("", ""),
+		code: codePane{documents: map[documentKey]*codeview.Document{}, sources: map[string]*codeview.Source{}}}
 }
 
 // Name implements kit.Screen.
@@ -114,12 +120,16 @@ func (c *Console) Context() string {
 // Modal implements kit.Screen.
 func (c *Console) Modal() bool { return c.dialogs.Open() || c.focus == onFilter }
 
-// Unsaved implements kit.Screen. Decisions are saved as they are made.
+// Unsaved implements kit.Screen.
 func (c *Console) Unsaved() string {
-	if c.job == nil {
-		return ""
+	var lost []string
+	if c.job != nil {
+		lost = append(lost, "the "+c.job.kind.noun()+" that is running")
 	}
-	return "the review that is running"
+	if c.saves.pending() {
+		lost = append(lost, kit.Count(len(c.saves.queue), "unsaved change"))
+	}
+	return strings.Join(lost, " and ")
 }
 
 // Init implements kit.Screen.
@@ -153,8 +163,9 @@ func (c *Console) Update(msg tea.Msg) (cmd tea.Cmd) {
 		c.dialogs.Resize(msg.Width, msg.Height)
 		c.redraw()
 	case kit.Notice:
-		// One may come from the editor, which has perhaps changed the code.
-		c.notice, cmd = msg, c.reload()
+		c.notice = msg
+		// It may come from the editor, which has perhaps changed the code.
+		cmd = c.reload()
 	case then:
 		if msg != nil {
 			cmd = msg(c)
@@ -165,127 +176,13 @@ func (c *Console) Update(msg tea.Msg) (cmd tea.Cmd) {
 		cmd = c.point(msg)
 	}
 	c.settle()
-	return cmd
+	return tea.Batch(cmd, c.colour())
 }
 
-func (c *Console) press(key tea.KeyMsg) tea.Cmd {
-	c.notice = kit.Notice{}
-	keys := c.keymap()
-	switch {
-	case c.dialogs.Open():
-		return c.dialogs.Press(c.theme, key)
-	case c.focus == onFilter:
-		return c.editFilter(key)
-	case c.sheet != nil:
-		keys = c.sheetKeys()
-	}
-	if rows, ok := kit.Motion(key, c.layout.BodyRows, 1<<30); ok {
-		c.move(c.focus, rows)
-		return nil
-	}
-	cmd, refusal := keys.Press(key)
-	if refusal.Text != "" {
-		c.notice = refusal
-	}
-	return cmd
-}
-
-func (c *Console) editFilter(key tea.KeyMsg) tea.Cmd {
-	switch kit.KeyName(key) {
-	case "enter":
-		c.focus = onList
-	case "esc":
-		c.focus, c.filter = onList, kit.NewInput("", "")
-	case "up", "down", "pgup", "pgdown":
-		rows, _ := kit.Motion(key, c.layout.BodyRows, 0)
-		c.move(onList, rows)
-	case c.ApplyKey:
-		c.focus = onList
-		return c.press(key)
-	default:
-		c.filter.Update(key)
-	}
-	c.redraw()
+// say puts a remark on the status line. It gives no command, so that an action can end with it.
+func (c *Console) say(tone kit.Tone, text string) tea.Cmd {
+	c.notice = kit.Notice{Text: text, Tone: tone}
 	return nil
 }
 
-func (c *Console) move(pane focus, rows int) {
-	switch {
-	case c.sheet != nil:
-		c.sheet.move(rows, c.layout.BodyRows)
-	case !c.hasList():
-		c.page.move(rows, c.layout.BodyRows)
-	case pane == onCode:
-		c.code.top += rows
-	case c.tab == changesTab:
-		c.fileList.move(rows, len(c.files))
-	default:
-		c.findings.move(rows, len(c.findings.shown))
-	}
-}
-
-func (c *Console) point(mouse tea.MouseMsg) tea.Cmd {
-	if c.dialogs.Open() {
-		return c.dialogs.Mouse(c.theme, mouse)
-	}
-	pane := onList
-	if left, _ := c.paneWidths(); c.sideBySide() && kit.InSecondPane(mouse.X, left) || !c.sideBySide() && c.focus == onCode {
-		pane = onCode
-	}
-	line, inBody := c.layout.BodyRow(mouse.Y)
-	switch clicked, rows := c.tabs().At(mouse.X-2, c.layout.Inner()), kit.Wheel(mouse); {
-	case rows != 0:
-		c.move(pane, rows)
-	case !kit.Clicked(mouse):
-	case c.sheet != nil:
-		if inBody && c.sheet.click(mouse.X, line, c.layout) {
-			return c.leaveOut()
-		}
-	case c.layout.OnTabs(mouse.Y) && clicked >= 0:
-		c.setTab(tab(clicked))
-	case !inBody || !c.hasList():
-	case pane == onCode:
-		c.focus = onCode
-	case c.tab == changesTab:
-		c.focus = onList
-		c.move(onList, c.fileList.top+line-c.fileList.cursor)
-	default:
-		c.focus = onList
-		c.findings.click(line)
-	}
-	return nil
-}
-
-func (c *Console) setTab(to tab) {
-	c.tab, c.focus, c.page = (to+tabCount)%tabCount, onList, page{}
-	c.redraw()
-}
-
-func (c *Console) wide() bool { return c.layout.Width >= twoPaneWidth }
-
-func (c *Console) sideBySide() bool {
-	return c.wide() && (c.focus != onCode || c.layout.Width >= zoomWidth)
-}
-
-func (c *Console) paneWidths() (list, code int) {
-	list, code = c.layout.Split(min(max(c.layout.Width*35/100, 26), 52))
-	if !c.wide() {
-		list = c.layout.Inner()
-	}
-	if !c.sideBySide() {
-		code = c.layout.Inner()
-	}
-	return list, code
-}
-
-func (c *Console) fail(err error) tea.Cmd {
-	if err != nil {
-		c.notice = kit.Failed(err)
-	}
-	return nil
-}
-
-// scroller is a cursor in a list of which a window is shown.
-type scroller struct{ cursor, top int }
-
-func (s *scroller) move(rows, total int) { s.cursor = max(min(s.cursor+rows, total-1), 0) }
+func (c *Console) fail(err error) tea.Cmd { return c.say(kit.Failure, err.Error()) }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
 )
@@ -14,7 +12,8 @@ import (
 // findingList is the findings by file. The cursor counts findings, and top counts rows.
 type findingList struct {
 	scroller
-	shown []*pair.Finding
+	all   []*pair.Finding
+	shown []*pair.Finding // Those that the filter lets through, in order.
 	rows  []findingRow
 	first []int // Each finding's first row.
 }
@@ -22,16 +21,15 @@ type findingList struct {
 type findingRow struct {
 	finding int
 	part    rowPart
-	text    string // Safe to draw.
+	text    string // Styled and safe to draw.
 }
 
 type rowPart int
 
 const (
 	fileHeading rowPart = iota
-	titleLine
-	titleRest
-	doubtLine
+	firstLine
+	laterLine
 )
 
 const (
@@ -40,49 +38,86 @@ const (
 	maxTitleRows = 3
 )
 
-func (l *findingList) load(pairing *pair.Pairing, filter string, width int) {
-	was := ""
+func (l *findingList) load(th *kit.Theme, all []*pair.Finding, filter string, width int) {
+	selected := ""
 	if l.cursor < len(l.shown) {
-		was = l.shown[l.cursor].ID
+		selected = l.shown[l.cursor].ID
 	}
-	l.shown, l.rows, l.first = nil, nil, nil
-	if pairing == nil {
-		return
-	}
-	words, worst := strings.Fields(strings.ToLower(filter)), map[string]int{}
-	for i := range pairing.Findings {
-		if f := &pairing.Findings[i]; matches(f, words) {
-			l.shown, worst[f.File] = append(l.shown, f), max(worst[f.File], f.Severity.Rank())
-		}
-	}
-	slices.SortStableFunc(l.shown, func(a, b *pair.Finding) int {
-		return cmp.Or(worst[b.File]-worst[a.File], cmp.Compare(a.File, b.File), b.Severity.Rank()-a.Severity.Rank())
-	})
+	*l = findingList{scroller: l.scroller, all: all, shown: filterAndSort(all, filter)}
 	for i, f := range l.shown {
 		if i == 0 || f.File != l.shown[i-1].File {
-			l.rows = append(l.rows, findingRow{i, fileHeading, kit.Tail(f.File, width)})
+			l.rows = append(l.rows, findingRow{finding: i, part: fileHeading, text: th.Bold.Render(kit.Tail(f.File, width))})
 		}
 		l.first = append(l.first, len(l.rows))
-		l.addRows(i, width-titleColumn)
+		l.addRows(th, i, width-titleColumn)
 	}
 	l.move(0, len(l.shown))
-	l.selectID(was)
+	l.selectID(selected)
 }
 
-func (l *findingList) addRows(i, width int) {
-	f, part := l.shown[i], titleLine
-	title := kit.Wrap(kit.Line(f.Title), width)
+// filterAndSort puts the file with the gravest finding first.
+func filterAndSort(all []*pair.Finding, filter string) (shown []*pair.Finding) {
+	words := strings.Fields(strings.ToLower(filter))
+	gravest := map[string]int{}
+	for _, f := range all {
+		if matches(f, words) {
+			shown = append(shown, f)
+			gravest[f.File] = max(gravest[f.File], f.Severity.Rank())
+		}
+	}
+	slices.SortStableFunc(shown, func(a, b *pair.Finding) int {
+		return cmp.Or(gravest[b.File]-gravest[a.File], cmp.Compare(a.File, b.File), b.Severity.Rank()-a.Severity.Rank())
+	})
+	return shown
+}
+
+func (l *findingList) addRows(th *kit.Theme, i, width int) {
+	f := l.shown[i]
+	var style kit.Style
+	if settled(f) {
+		style = th.Muted
+	}
+	title := kit.Inline(th, style, f.Title, width)
 	if len(title) > maxTitleRows {
 		title = append(title[:maxTitleRows-1], kit.Fit(title[maxTitleRows-1]+"…", width))
 	}
-	for _, text := range title {
-		l.rows, part = append(l.rows, findingRow{i, part, text}), titleRest
-	}
 	if f.Doubt() != "" {
-		for _, text := range kit.Wrap(f.Doubt(), width) {
-			l.rows = append(l.rows, findingRow{i, doubtLine, text})
+		title = append(title, kit.Styled(th.Muted, f.Doubt(), width)...)
+	}
+	l.rows = append(l.rows, findingRow{finding: i, part: firstLine, text: title[0]})
+	for _, text := range title[1:] {
+		l.rows = append(l.rows, findingRow{finding: i, part: laterLine, text: text})
+	}
+}
+
+// byID gives nil for an unknown id.
+func (l *findingList) byID(id string) *pair.Finding {
+	if id == "" {
+		return nil
+	}
+	if i := slices.IndexFunc(l.all, func(f *pair.Finding) bool { return f.ID == id }); i >= 0 {
+		return l.all[i]
+	}
+	return nil
+}
+
+func (l *findingList) in(path string) (findings []*pair.Finding) {
+	for _, f := range l.shown {
+		if f.File == path {
+			findings = append(findings, f)
 		}
 	}
+	return findings
+}
+
+// wanted gives copies, for a command.
+func (l *findingList) wanted() (findings []pair.Finding) {
+	for _, f := range l.all {
+		if wanted(f) {
+			findings = append(findings, *f)
+		}
+	}
+	return findings
 }
 
 func matches(f *pair.Finding, words []string) bool {
@@ -130,80 +165,26 @@ func (l *findingList) reveal(page int) {
 	}
 }
 
-func (l *findingList) lines(th *kit.Theme, width, page int) (lines []string) {
+func (l *findingList) lines(th *kit.Theme, saves *saves, width, page int) (lines []string) {
 	for _, row := range kit.Window(l.rows, l.top, page) {
-		f, text, selected := l.shown[row.finding], row.text, row.finding == l.cursor
-		if row.part != fileHeading && (row.part == doubtLine || f.Resolved || f.Decision == pair.Rejected) {
-			text = th.Muted.Render(text)
-		}
+		f, text := l.shown[row.finding], row.text
+		selected := row.finding == l.cursor
 		switch row.part {
 		case fileHeading:
-			text = th.Bold.Render(text)
-		case titleLine:
+		case firstLine:
+			sign := mark(th, f)
+			if saves.changing(f.ID) {
+				sign = savingMark(th)
+			}
 			style, level := severity(th, f)
-			text = kit.Row(th, mark(th, f)+" "+style.Render(kit.Fit(level, 5))+text, width, selected)
-		default:
-			if text = strings.Repeat(" ", titleColumn) + text; selected {
+			text = kit.Row(th, sign+" "+style.Render(kit.Fit(level, 5))+text, width, selected)
+		case laterLine:
+			text = strings.Repeat(" ", titleColumn) + text
+			if selected {
 				text = th.SelectedRow.Fill(kit.Fit(text, width))
 			}
 		}
 		lines = append(lines, text)
 	}
 	return lines
-}
-
-func severity(th *kit.Theme, f *pair.Finding) (kit.Style, string) {
-	level := max(f.Severity.Rank(), 0)
-	style := [...]kit.Style{th.Accent, th.Warn, th.Bad}[level]
-	if f.Resolved || f.Decision == pair.Rejected {
-		style = th.Muted
-	}
-	return style, [...]string{"LOW", "MED", "HIGH"}[level]
-}
-
-func mark(th *kit.Theme, f *pair.Finding) string {
-	if f.Resolved {
-		return th.Good.Render("=")
-	}
-	return decisionMark(th, f.Decision)
-}
-
-func decisionMark(th *kit.Theme, decision pair.Decision) string {
-	switch decision {
-	case pair.Accepted:
-		return th.Good.Render("✓")
-	case pair.Rejected:
-		return th.Bad.Render("✗")
-	case pair.Deferred:
-		return th.Pending.Render("…")
-	default:
-		return " "
-	}
-}
-
-// card is a finding as it is set into the code.
-func card(th *kit.Theme, f *pair.Finding, width int) []string {
-	style, level := severity(th, f)
-	inner := max(min(width, 100)-4, 1)
-	body := slices.Concat(kit.Styled(th.Bold, f.Title, inner), kit.Wrap(f.Body, inner))
-	add := func(style kit.Style, text string) { body = append(body, kit.Styled(style, text, inner)...) }
-	if f.Recommendation != "" {
-		add(th.Good, "Fix: "+f.Recommendation)
-	}
-	if f.Evidence == pair.Changed || f.Evidence == pair.NotFound {
-		add(th.Muted, "Quoted: "+f.Quote)
-	}
-	if f.Decision != pair.Undecided {
-		body = append(body, kit.Field(th, decisionMark(th, f.Decision), f.Label.String(), 2, inner)...)
-	}
-	for _, reply := range f.Replies {
-		add(th.Accent, "\nYou: "+reply.Question)
-		add(kit.Style{}, reply.Answer)
-	}
-	heading := ansi.Truncate(kit.Line(level+" · "+cmp.Or(f.Doubt(), string(f.Evidence))+" · "+f.ID), inner-1, "…")
-	lines := []string{style.Render("╭─ " + heading + " " + strings.Repeat("─", inner-1-kit.Width(heading)) + "╮")}
-	for _, line := range body {
-		lines = append(lines, style.Render("│")+" "+kit.Fit(line, inner)+" "+style.Render("│"))
-	}
-	return append(lines, style.Render("╰"+strings.Repeat("─", inner+2)+"╯"))
 }

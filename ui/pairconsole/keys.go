@@ -10,25 +10,20 @@ import (
 	"pairhelm/ui/kit"
 )
 
-const panColumns = 8
-
 // keymap is made afresh for each use, since its hints follow what can be done now.
 func (c *Console) keymap() kit.Keymap {
 	keys, do, when := kit.Keys, kit.Just, kit.When
-	decide := func(decision pair.Decision) func() tea.Cmd {
-		return func() tea.Cmd { return c.decide(c.selected().ID, decision, "") }
-	}
 	return kit.Keymap{
 		{Keys: keys("up down k j"), Help: "Move, or scroll the code"},
 		{Keys: keys("pgup pgdown home end"), Help: "Move by a page, or to either end"},
-		{Keys: keys("a"), Help: "Accept the finding", Hint: "accept", Do: decide(pair.Accepted), Blocked: c.needFinding},
+		{Keys: keys("a"), Help: "Accept the finding", Hint: "accept", Do: c.decider(pair.Accepted), Blocked: c.needFinding},
 		{Keys: keys("x"), Help: "Reject it with a reason; it stays rejected in later pairings", Hint: "reject", Do: do(c.reject), Blocked: c.needFinding},
-		{Keys: keys("d"), Help: "Defer it", Hint: "defer", Do: decide(pair.Deferred), Blocked: c.needFinding},
+		{Keys: keys("d"), Help: "Defer it", Hint: "defer", Do: c.decider(pair.Deferred), Blocked: c.needFinding},
 		{Keys: keys("u"), Help: "Undo your last decision", Hint: "undo", Do: c.undoDecision, Blocked: c.whyNotUndo},
 		{Keys: keys("m"), Help: "Ask the reviewer about it", Hint: "ask", Do: do(c.ask), Blocked: func() string { return cmp.Or(c.needFinding(), c.needThread()) }},
 		{Keys: keys("r"), Help: "Review: start a pairing, or run its next checkpoint", Hint: "review", Pinned: !c.running(), Do: c.review, Blocked: c.whyBusy},
 		{Keys: keys("tab shift+tab enter"), Help: "Switch between the list and the code", Hint: when(c.hasList() && c.focus == onList && (c.layout.Width < zoomWidth || c.tab == changesTab), "code"), Pinned: !c.wide(),
-			Do: do(func() { c.focus = onCode - c.focus })},
+			Do: do(c.switchPane)},
 		{Keys: keys("["), Help: "Previous tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { c.setTab(c.tab - 1) })},
 		{Keys: keys("]"), Help: "Next tab", Do: do(func() { c.setTab(c.tab + 1) })},
 		{Keys: keys("{"), Help: "Previous file", Hint: when(c.hasList() && c.tab == changesTab, "files"), HintKey: "{ }", Do: do(func() { c.stepFile(-1) })},
@@ -41,71 +36,14 @@ func (c *Console) keymap() kit.Keymap {
 		{Keys: keys("o"), Help: "Switch between the latest pairing and that of automatic reviews", Do: c.switchPairing, Blocked: c.whyNotSwitch},
 		{Keys: keys("A"), Help: "Allow automatic reviews in Pi, or revoke that", Do: c.allow},
 		{Keys: keys("p"), Help: "Pause or resume automatic reviews", Do: c.togglePause},
-		{Keys: keys("/"), Help: "Filter findings by file, text, severity or decision", Hint: when(c.selected() != nil, "filter"), Do: do(func() { c.setTab(findingsTab); c.focus = onFilter })},
-		{Keys: keys("right l"), Help: "Go to the code, then pan along long lines", Do: do(func() { c.pan(panColumns) })},
-		{Keys: keys("left h"), Help: "Pan back, then go to the list", Do: do(func() { c.pan(-panColumns) })},
-		{Keys: keys("esc"), Help: "Leave the code, clear the filter, cancel a review started here, or close", Hint: c.escapeHint(), Pinned: c.escapeHint() != "close", Do: c.escape},
-		{Keys: keys(c.ApplyKey), Help: "Send accepted findings to Pi's model; with no Pi here, copy them", Hint: when(c.selected() != nil, "send"), Pinned: true, Do: c.send, Blocked: c.whyNotSend},
+		{Keys: keys("/"), Help: "Filter findings by file, text, severity or decision", Hint: when(c.selected() != nil, "filter"), Do: do(c.startFilter)},
+		{Keys: keys("right l"), Help: "Go to the code, then pan along long lines", Do: do(c.panRight)},
+		{Keys: keys("left h"), Help: "Pan back, then go to the list", Do: do(c.panLeft)},
+		c.escape(),
+		{Keys: keys(c.ApplyKey), Help: "Send accepted findings to Pi's model; with no Pi here, copy them", Hint: when(c.selected() != nil, "send"), Pinned: true, Do: func() tea.Cmd { return c.afterSaves(c.send) }, Blocked: c.whyNotSend},
 		{Keys: keys("?"), Help: "Show the guide", Hint: "help", Pinned: true, Do: do(func() { c.dialogs.Show(&kit.Pager{Title: "Guide", Lines: c.guide}) })},
 		{Keys: keys("q ctrl+c"), Help: "Close; an automatic review goes on"},
 	}
-}
-
-func (c *Console) whyNotWatch() string {
-	if c.watch == nil && !c.open() {
-		return "Watching needs an open pairing; r starts one"
-	}
-	return ""
-}
-
-func (c *Console) stepFile(step int) {
-	if c.tab == changesTab {
-		c.fileList.move(step, len(c.files))
-	} else if c.tab == findingsTab {
-		c.findings.stepFile(step)
-	}
-}
-
-func (c *Console) pan(columns int) {
-	switch {
-	case c.focus == onList:
-		if columns > 0 {
-			c.focus = onCode
-		}
-	case c.code.left == 0 && columns < 0:
-		c.focus = onList
-	default:
-		c.code.left = min(c.code.left+columns, maxLineBytes)
-	}
-}
-
-// escapeHint puts cancelling last but one, so that stepping back never loses a review.
-func (c *Console) escapeHint() string {
-	switch {
-	case c.focus == onCode:
-		return "back"
-	case c.filter.Value() != "":
-		return "clear"
-	case c.job != nil:
-		return "cancel"
-	}
-	return "close"
-}
-
-func (c *Console) escape() tea.Cmd {
-	switch c.escapeHint() {
-	case "back":
-		c.focus = onList
-	case "clear":
-		c.filter = kit.NewInput("", "")
-		c.redraw()
-	case "cancel":
-		c.job.doing = "cancelling"
-		c.job.cancel()
-	default:
-		return kit.RequestClose
-	}
-	return nil
 }
 
 func (c *Console) guide(th *kit.Theme, width int) (lines []string) {

@@ -76,7 +76,7 @@ func (c *Console) verdict() []string {
 		lines = append(lines, kit.Styled(th.Warn, "! The code has changed since, and those edits are not reviewed.\n", width)...)
 	}
 	for _, text := range append([]string{report.Summary}, report.Notes...) {
-		lines = append(lines, kit.Wrap(text, width)...)
+		lines = append(lines, kit.Markdown(th, text, width, nil)...)
 	}
 	if !c.open() {
 		return append(lines, c.nextSteps("r", "Start a new pairing; this one is finished")...)

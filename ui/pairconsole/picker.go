@@ -78,8 +78,7 @@ func (c *Console) pickEffort(terms pair.Terms, efforts []string) {
 	for _, effort := range efforts {
 		menu.Add(effort, "", func() tea.Cmd {
 			terms.Effort = effort
-			c.fail(terms.Remember())
-			return c.askConsent(terms)
+			return tea.Batch(c.save(save{write: func(context.Context) error { return terms.Remember() }}), c.askConsent(terms))
 		})
 	}
 	menu.Preselect(terms.Effort)

@@ -27,6 +27,7 @@ type scene struct {
 	codex          *ct.Fake
 	copied, edited string
 	agents         []Agent
+	console        *Console // The one opened last.
 }
 
 func newScene(t testing.TB) *scene {
@@ -49,7 +50,13 @@ func (s *scene) Edit(path string, line int) tea.Cmd {
 func (s *scene) open(width, height int) *uitest.Driver {
 	options := s.Options
 	options.Project = pair.Open(s.Root)
-	return uitest.Drive(s.t, width, height, uitest.Neighbour("Tools"), New(options))
+	s.console = New(options)
+	return uitest.Drive(s.t, width, height, uitest.Neighbour("Tools"), s.console)
+}
+
+// coloured waits until the code in view has its colours.
+func (s *scene) coloured(d *uitest.Driver) *uitest.Driver {
+	return d.Until("colours", func() bool { return !s.console.colourist.busy })
 }
 
 // consent opens on the sheet, as with --model and --effort.

@@ -52,6 +52,7 @@ func TestScreenshot(t *testing.T) {
 	d := s.consent(112, 27).Sees("Send 5 files", "6 files changed").Press("t").Type("Retry payments, and show an average price").Press("enter").Sees("Note ")
 	d.Press("j", "j", "j", "j", "space").Sees("Send 4 files").Resize(112, 24).Screenshot("consent").Inspect("consent").Resize(112, 27)
 	d.Press("y").Sees("4 open findings").Press("j", "a", "j", "j", "x").Type("the gateway logs failures").Inspect("reject").Press("enter", "home")
+	s.coloured(d.Sees("2 open", "✗ 1").Lacks("saving"))
 	d.Golden("wide").Screenshot("review").Inspect("review").FitsEverySize()
 	d.Resize(80, 24).Golden("narrow")
 	d.Press("]", "j").Sees("› M cart/total.go").Inspect("changes").Press("]").Inspect("activity").Press("]").Inspect("report").Press("?").Inspect("pair-guide")

@@ -118,15 +118,12 @@ func (c *Console) whyNotAgree() string {
 }
 
 func (c *Console) agree() tea.Cmd {
-	s := c.sheet
-	if !s.terms.Standing {
-		if err := c.Project.LeaveOut(s.plan.LeftOut); err != nil {
-			return c.fail(err)
-		}
-		return c.start(s.plan)
+	s, project := c.sheet, c.Project
+	c.sheet = nil
+	if s.terms.Standing {
+		return c.saveAndSay("Automatic reviews are allowed; A revokes that", func() error { return project.Allow(s.terms, pair.User) })
 	}
-	c.sheet, c.notice = nil, outcome("Automatic reviews are allowed; A revokes that", c.Project.Allow(s.terms, pair.User))
-	return c.reloadAfterChange()
+	return c.start(s.plan)
 }
 
 func (c *Console) leaveOut() tea.Cmd {

@@ -1,10 +1,8 @@
 package pairconsole
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"time"
 
@@ -13,6 +11,13 @@ import (
 	"pairhelm/codex"
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+)
+
+const (
+	// The project is read again this often, or less often if that would take more than
+	// one part in readShare of the time.
+	readInterval = 1500 * time.Millisecond
+	readShare    = 20
 )
 
 // state is what the console has read of the project. Other processes change it too.
@@ -29,12 +34,106 @@ type state struct {
 	trouble    error
 }
 
+func (s *state) open() bool { return s.pairing != nil && !s.pairing.Closed }
+
+func (s *state) allowed() bool { return s.standing.Consent != nil && !s.lapsed }
+
+func (s *state) allFindings() (all []*pair.Finding) {
+	if s.pairing != nil {
+		for i := range s.pairing.Findings {
+			all = append(all, &s.pairing.Findings[i])
+		}
+	}
+	return all
+}
+
+// choice is what the user has chosen to look at. The zero value is the latest pairing.
+type choice struct {
+	pairing string
+}
+
+// choose turns to another pairing. What was going on with the last one ends.
+func (c *Console) choose(chosen choice) {
+	c.stopWatching()
+	c.chosen = chosen
+	c.undo = nil
+	c.unstarted = nil
+}
+
+// reader reads the state in a command, so it holds copies of what it needs.
+type reader struct {
+	project   *pair.Project
+	runner    codex.Runner
+	chosen    choice
+	known     state
+	knownGood roundID
+	faults    []error
+}
+
+// noted keeps a fault for the status line. All else is still read.
+func (r *reader) noted(err error) { r.faults = append(r.faults, err) }
+
+func (r *reader) read(ctx context.Context) state {
+	next := state{loaded: true}
+	r.readPairing(ctx, &next)
+	r.readStanding(&next)
+	next.trouble = errors.Join(r.faults...)
+	return next
+}
+
+func (r *reader) readPairing(ctx context.Context, next *state) {
+	var err error
+	next.pairing, err = r.project.Pairing(ctx, r.chosen.pairing)
+	r.noted(err)
+	next.changes, err = r.project.Work(ctx, next.pairing, r.known.changes)
+	r.noted(err)
+	next.files = changedFiles(next.changes.Changes, next.pairing)
+	if automatic, _ := r.project.Automatic(); automatic != nil && next.pairing != nil && automatic.ID != next.pairing.ID {
+		next.automatic = automatic
+	}
+	next.unreviewed = r.unreviewed(ctx, next)
+}
+
+// unreviewed reads every changed file, so it keeps its answer until there is a reason.
+func (r *reader) unreviewed(ctx context.Context, next *state) bool {
+	switch good := goodRound(next.pairing); {
+	case good == roundID{}:
+		return false
+	case good == r.knownGood && next.changes.Version == r.known.changes.Version:
+		return r.known.unreviewed
+	}
+	plan, err := r.project.PlanNext(ctx, next.pairing)
+	return err != nil || plan.Nothing() == nil
+}
+
+func (r *reader) readStanding(next *state) {
+	var err error
+	next.standing, err = r.project.Standing()
+	r.noted(err)
+	next.marker, err = r.project.Marker()
+	r.noted(err)
+	_, err = r.runner.Locate()
+	r.noted(err)
+	_, err = r.project.Allowed()
+	next.lapsed = next.standing.Consent != nil && err != nil
+}
+
+// goodRound is a pairing's latest round, if that completed.
+func goodRound(p *pair.Pairing) roundID {
+	if p == nil || p.Status != pair.Completed {
+		return roundID{}
+	}
+	return latestRound(p)
+}
+
 // feed keeps to one read at a time, and one timer.
 type feed struct {
-	reading, again, ticking bool
-	outdated                bool // The read under way began before a change made here.
-	cost                    time.Duration
-	lastRead                time.Time
+	reading  bool
+	again    bool // Another read was asked for during this one.
+	outdated bool // The read under way began before a change made here.
+	ticking  bool
+	cost     time.Duration
+	lastRead time.Time
 }
 
 func (c *Console) subscribe() tea.Cmd {
@@ -59,51 +158,18 @@ func (c *Console) await(changed <-chan struct{}) tea.Cmd {
 }
 
 func (c *Console) reload() tea.Cmd {
-	if c.feed.again = c.feed.reading; c.feed.reading {
+	c.feed.again = c.feed.reading
+	if c.feed.reading {
 		return nil
 	}
 	c.feed.reading = true
-	project, runner, pinned, known, round := c.Project, c.Runner, c.pinned, c.state, lastGoodRound(c.pairing)
+	r := reader{project: c.Project, runner: c.Runner, chosen: c.chosen, known: c.state, knownGood: goodRound(c.pairing)}
 	return c.do(func(ctx context.Context) then {
 		began := time.Now()
-		next := read(ctx, project, runner, pinned, known.changes)
+		next := r.read(ctx)
 		cost := time.Since(began)
-		// Planning reads every changed file, so it waits for a reason.
-		switch latest := lastGoodRound(next.pairing); {
-		case latest == "":
-		case latest == round && next.changes.Version == known.changes.Version:
-			next.unreviewed = known.unreviewed
-		default:
-			plan, err := project.PlanNext(ctx, next.pairing)
-			next.unreviewed = err != nil || plan.Nothing() == nil
-		}
-		return func(c *Console) tea.Cmd { return c.take(next, cost) }
+		return func(c *Console) tea.Cmd { return c.afterRead(next, cost) }
 	})
-}
-
-func read(ctx context.Context, project *pair.Project, runner codex.Runner, id string, known pair.Work) state {
-	next := state{loaded: true}
-	var faults [5]error
-	next.pairing, faults[0] = project.Pairing(ctx, id)
-	next.changes, faults[1] = project.Work(ctx, next.pairing, known)
-	next.standing, faults[2] = project.Standing()
-	next.marker, faults[3] = project.Marker()
-	_, faults[4] = runner.Locate()
-	next.trouble, next.files = errors.Join(faults[:]...), changedFiles(next.changes.Changes, next.pairing)
-	if automatic, _ := project.Automatic(); automatic != nil && next.pairing != nil && automatic.ID != next.pairing.ID {
-		next.automatic = automatic
-	}
-	_, err := project.Allowed()
-	next.lapsed = next.standing.Consent != nil && err != nil
-	return next
-}
-
-// lastGoodRound names a pairing's latest round, if that completed.
-func lastGoodRound(p *pair.Pairing) string {
-	if p == nil || p.Status != pair.Completed {
-		return ""
-	}
-	return fmt.Sprint(p.ID, " ", p.Checkpoint)
 }
 
 // reloadAfterChange drops any read under way, which would undo the change on the screen.
@@ -112,34 +178,20 @@ func (c *Console) reloadAfterChange() tea.Cmd {
 	return c.reload()
 }
 
-func (c *Console) take(next state, cost time.Duration) tea.Cmd {
-	first := !c.loaded
-	c.feed.reading, c.feed.cost, c.feed.lastRead = false, cost, time.Now()
+func (c *Console) afterRead(next state, cost time.Duration) tea.Cmd {
+	c.feed.reading = false
+	c.feed.cost = cost
+	c.feed.lastRead = time.Now()
 	if c.feed.outdated {
 		c.feed.outdated = false
 		return c.reload()
 	}
-	if next.changes.Version != c.changes.Version {
-		c.code.documents = nil
-	}
-	if next.pairing != nil && c.pairing != nil && !next.pairing.Started.Equal(c.pairing.Started) {
-		// A new round, perhaps another process's, overtakes what was said of the last.
-		c.unstarted, c.notice = nil, kit.Notice{}
-	}
-	same := next.changes.Version == c.changes.Version && reflect.DeepEqual(next.pairing, c.pairing)
-	if c.tab == changesTab || c.fileList.cursor > 0 {
-		c.fileList.follow(c.files, next.files)
-	}
-	if c.state = next; !same {
-		c.redraw()
-	}
-	if first && c.OfferMarker && c.marker.Path == "" && c.pairing == nil && c.trouble == nil {
-		c.offerMarker()
-	}
+	c.take(next)
 	var after tea.Cmd
 	if c.job != nil && c.job.ended != nil {
 		ended := c.job.ended
-		c.job, c.page.fresh = nil, false
+		c.job = nil
+		c.page.fresh = false
 		after = ended()
 	}
 	if c.feed.again {
@@ -148,8 +200,31 @@ func (c *Console) take(next state, cost time.Duration) tea.Cmd {
 	return tea.Batch(after, c.tick())
 }
 
-// tick keeps the elapsed time moving, and follows edits, which no journal reports. A
-// large project is read less often.
+// take puts a newly read state on the screen.
+func (c *Console) take(next state) {
+	last := c.state
+	c.state = next
+	edited := next.changes.Version != last.changes.Version
+	if edited {
+		c.code.forget(next.changes)
+	}
+	if next.pairing != nil && last.pairing != nil && !next.pairing.Started.Equal(last.pairing.Started) {
+		// A new round, perhaps another process's, overtakes what was said of the last.
+		c.unstarted = nil
+		c.notice = kit.Notice{}
+	}
+	if c.tab == changesTab || c.fileList.cursor > 0 {
+		c.fileList.follow(last.files, next.files)
+	}
+	if edited || !reflect.DeepEqual(next.pairing, last.pairing) {
+		c.redraw()
+	}
+	if !last.loaded && c.OfferMarker && c.marker.Path == "" && c.pairing == nil && c.trouble == nil {
+		c.offerMarker()
+	}
+}
+
+// tick keeps the elapsed time moving, and follows edits, which no journal reports.
 func (c *Console) tick() tea.Cmd {
 	if c.feed.ticking {
 		return nil
@@ -161,7 +236,8 @@ func (c *Console) tick() tea.Cmd {
 		case <-ctx.Done():
 		}
 		return func(c *Console) tea.Cmd {
-			if c.feed.ticking = false; time.Since(c.feed.lastRead) < max(1500*time.Millisecond, 20*c.feed.cost) {
+			c.feed.ticking = false
+			if time.Since(c.feed.lastRead) < max(readInterval, readShare*c.feed.cost) {
 				return c.tick()
 			}
 			return tea.Batch(c.reload(), c.tick())
@@ -169,36 +245,24 @@ func (c *Console) tick() tea.Cmd {
 	})
 }
 
-func (c *Console) offerMarker() {
-	c.dialogs.Show(kit.Confirm{Title: "Set up automatic reviews?", Yes: "create the marker", No: "not now",
-		Text: "Codex can review Pi's edits as they happen. That takes a marker, .codex-pair/context.md, in which you can describe the project, " +
-			"and then your consent. Creating it sends nothing.",
-		OnYes: func() tea.Cmd {
-			if err := c.Project.CreateMarker(); err != nil {
-				return c.fail(err)
-			}
-			return tea.Batch(c.reloadAfterChange(), c.allow())
-		}})
-}
-
 func (c *Console) whyNotSwitch() string {
-	return cmp.Or(kit.When(c.job != nil, "Wait for this review, or cancel it"), kit.When(c.automatic == nil && c.pinned == "", "There is no other pairing to show"))
+	switch {
+	case c.job != nil:
+		return "Wait for this " + c.job.kind.noun() + ", or cancel it"
+	case c.automatic == nil && c.chosen == choice{}:
+		return "There is no other pairing to show"
+	}
+	return ""
 }
 
 func (c *Console) switchPairing() tea.Cmd {
-	c.stopWatching()
-	if c.pinned, c.undo = "", nil; c.automatic != nil {
-		c.pinned = c.automatic.ID
+	var other choice
+	if c.chosen == other {
+		other.pairing = c.automatic.ID
 	}
+	c.choose(other)
 	return c.reloadAfterChange()
 }
-
-// running reports whether the reviewer is at work, whoever asked.
-func (c *Console) running() bool {
-	return c.job != nil || c.pairing != nil && c.pairing.Status == pair.Active
-}
-
-func (c *Console) open() bool { return c.pairing != nil && !c.pairing.Closed }
 
 // failure is why the latest round gave no review, if it gave none.
 func (c *Console) failure() error {

@@ -91,17 +91,18 @@ func (d *Driver) FitsEverySize() *Driver {
 	return d.Resize(width, height)
 }
 
-// Golden compares the screen with testdata/NAME.txt, which go test -update rewrites.
+// Golden waits until the screen is testdata/NAME.txt, which go test -update rewrites.
 func (d *Driver) Golden(name string) *Driver {
 	d.t.Helper()
-	path, got := filepath.Join("testdata", name+".txt"), d.Screen()+"\n"
+	path := filepath.Join("testdata", name+".txt")
 	if *update {
-		d.write(path, got)
+		d.write(path, d.Screen()+"\n")
 	}
-	if want, err := os.ReadFile(path); string(want) != got {
-		d.t.Fatalf("the screen is not %s (%v); if this is right, run go test -update:\n%s", path, err, got)
+	want, err := os.ReadFile(path)
+	if err != nil {
+		d.t.Fatal(err)
 	}
-	return d
+	return d.Until("the screen in "+path+", which go test -update rewrites", func() bool { return d.Screen()+"\n" == string(want) })
 }
 
 // Screenshot keeps the frame for .ci/screenshots when PAIRHELM_SHOTS names a folder.

@@ -38,14 +38,14 @@ func (term *terminal) onEachKeyboard(script func(key func(name string) *terminal
 
 func (term *terminal) triesToolKeys() {
 	term.onEachKeyboard(func(key func(string) *terminal) {
-		key("?").sees(" 1–", "esc close")
+		key("?").sees("Guide", " 1–", "↑↓ scroll")
 		key("end").loses(" 1–")
 		key("home").sees(" 1–")
 		key("pgdown").loses(" 1–")
 		key("pgup").sees(" 1–")
 		key("down").sees(" 2–")
 		key("up").sees(" 1–")
-		key("esc").loses("esc close")
+		key("esc").loses("↑↓ scroll")
 		key("/").raw("web_fetch_codexx")
 		key("backspace").sees("(1/")
 		key("enter")
@@ -101,9 +101,9 @@ func TestCtrlZSuspends(t *testing.T) {
 		if state := term.show("#{alternate_on} #{mouse_any_flag}"); state != "0 0" {
 			t.Errorf("in the shell, the alternate screen and the mouse are %s", state)
 		}
-		return term.enter("fg").sees(panelFooter).press("?").sees("esc close")
+		return term.enter("fg").sees(panelFooter).press("?").sees("↑↓ scroll")
 	}
-	if mouse := suspendsAndReturns(shell().raw(program + "\r")).show("#{mouse_any_flag}"); mouse != "1" {
+	if mouse := suspendsAndReturns(shell().raw("'" + program + "'\r")).show("#{mouse_any_flag}"); mouse != "1" {
 		t.Error("the mouse is off after fg")
 	}
 	d.terminal(100, 30, program).sees(panelFooter).press("C-z").sees("no shell here to suspend to")

@@ -1,0 +1,199 @@
+package pairconsole
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"pairhelm/ui/kit"
+)
+
+const (
+	panColumns = 8
+	// Home and End move by more rows than anything has.
+	allRows = 1 << 30
+)
+
+func (c *Console) press(key tea.KeyMsg) tea.Cmd {
+	c.notice = kit.Notice{}
+	switch {
+	case c.dialogs.Open():
+		return c.dialogs.Press(c.theme, key)
+	case c.focus == onFilter:
+		return c.editFilter(key)
+	}
+	if rows, ok := kit.Motion(key, c.layout.BodyRows, allRows); ok {
+		c.move(c.focus, rows)
+		return nil
+	}
+	cmd, refusal := c.keysInForce().Press(key)
+	if refusal.Text != "" {
+		c.notice = refusal
+	}
+	return cmd
+}
+
+func (c *Console) keysInForce() kit.Keymap {
+	if c.sheet != nil {
+		return c.sheetKeys()
+	}
+	return c.keymap()
+}
+
+func (c *Console) startFilter() {
+	c.setTab(findingsTab)
+	c.focus = onFilter
+}
+
+func (c *Console) editFilter(key tea.KeyMsg) tea.Cmd {
+	switch kit.KeyName(key) {
+	case "enter":
+		c.focus = onList
+	case "esc":
+		c.focus = onList
+		c.filter = kit.NewInput("", "")
+	case "up", "down", "pgup", "pgdown":
+		rows, _ := kit.Motion(key, c.layout.BodyRows, 0)
+		c.move(onList, rows)
+	case c.ApplyKey:
+		c.focus = onList
+		return c.press(key)
+	default:
+		c.filter.Update(key)
+	}
+	c.redraw()
+	return nil
+}
+
+func (c *Console) move(pane focus, rows int) {
+	switch {
+	case c.sheet != nil:
+		c.sheet.move(rows, c.layout.BodyRows)
+	case !c.hasList():
+		c.page.move(rows, c.layout.BodyRows)
+	case pane == onCode:
+		c.code.Move(rows)
+	case c.tab == changesTab:
+		c.fileList.move(rows, len(c.files))
+	default:
+		c.findings.move(rows, len(c.findings.shown))
+	}
+}
+
+func (c *Console) point(mouse tea.MouseMsg) tea.Cmd {
+	if c.dialogs.Open() {
+		return c.dialogs.Mouse(c.theme, mouse)
+	}
+	pane := c.paneAt(mouse.X)
+	switch rows := kit.Wheel(mouse); {
+	case rows != 0 && pane == onCode:
+		c.code.Scroll(rows)
+	case rows != 0:
+		c.move(onList, rows)
+	case kit.Clicked(mouse):
+		return c.click(mouse, pane)
+	}
+	return nil
+}
+
+func (c *Console) paneAt(x int) focus {
+	listWidth, _ := c.paneWidths()
+	switch {
+	case c.sheet != nil || !c.hasList():
+		return onList
+	case c.sideBySide() && kit.InSecondPane(x, listWidth), !c.sideBySide() && c.focus == onCode:
+		return onCode
+	}
+	return onList
+}
+
+func (c *Console) click(mouse tea.MouseMsg, pane focus) tea.Cmd {
+	row, inBody := c.layout.BodyRow(mouse.Y)
+	switch clicked := c.tabs().At(mouse.X-2, c.layout.Inner()); {
+	case c.sheet != nil:
+		if inBody && c.sheet.click(mouse.X, row, c.layout) {
+			return c.leaveOut()
+		}
+	case c.layout.OnTabs(mouse.Y) && clicked >= 0:
+		c.setTab(tab(clicked))
+	case !inBody || !c.hasList():
+	case pane == onCode:
+		c.focus = onCode
+		c.code.Point(row)
+	case c.tab == changesTab:
+		c.focus = onList
+		c.fileList.click(row, len(c.files))
+	default:
+		c.focus = onList
+		c.findings.click(row)
+	}
+	return nil
+}
+
+func (c *Console) setTab(to tab) {
+	c.tab = (to + tabCount) % tabCount
+	c.focus = onList
+	c.page = page{}
+	c.redraw()
+}
+
+func (c *Console) switchPane() {
+	if c.focus == onCode {
+		c.focus = onList
+	} else {
+		c.focus = onCode
+	}
+}
+
+func (c *Console) stepFile(step int) {
+	if c.tab == changesTab {
+		c.fileList.move(step, len(c.files))
+	} else if c.tab == findingsTab {
+		c.findings.stepFile(step)
+	}
+}
+
+func (c *Console) panRight() {
+	if c.focus == onCode {
+		c.code.Pan(panColumns)
+	}
+	c.focus = onCode
+}
+
+func (c *Console) panLeft() {
+	if c.focus == onCode && !c.code.Pan(-panColumns) {
+		c.focus = onList
+	}
+}
+
+// escape is the next step back. Cancelling comes last but one, so that stepping back
+// never loses a review.
+func (c *Console) escape() kit.Binding {
+	b := kit.Binding{Keys: kit.Keys("esc"), Help: "Leave the code, clear the filter, cancel a review started here, or close", Pinned: true}
+	switch {
+	case c.focus == onCode:
+		b.Hint = "back"
+		b.Do = kit.Just(c.switchPane)
+	case c.filter.Value() != "":
+		b.Hint = "clear"
+		b.Do = func() tea.Cmd { return c.editFilter(kit.KeyNamed("esc")) }
+	case c.job != nil:
+		b.Hint = "cancel"
+		b.Do = kit.Just(c.job.stop)
+	default:
+		b.Hint = "close"
+		b.Pinned = false
+		b.Do = func() tea.Cmd { return kit.RequestClose }
+	}
+	return b
+}
+
+// scroller is a cursor in a list of which a window is shown.
+type scroller struct{ cursor, top int }
+
+func (s *scroller) move(rows, total int) { s.cursor = max(min(s.cursor+rows, total-1), 0) }
+
+func (s *scroller) click(row, total int) { s.move(s.top+row-s.cursor, total) }
+
+func (s *scroller) keepInView(page, total int) {
+	s.move(0, total)
+	s.top = kit.Reveal(s.top, s.cursor, page, total)
+}

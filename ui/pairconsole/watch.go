@@ -1,0 +1,79 @@
+package pairconsole
+
+import (
+	"context"
+	"errors"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"pairhelm/codex"
+	"pairhelm/session/pair"
+	"pairhelm/ui/kit"
+)
+
+// watch runs a pairing's checkpoints whenever edits settle.
+type watch struct {
+	pairing string
+	scope   pair.Scope
+	stop    context.CancelFunc
+}
+
+func (c *Console) whyNotWatch() string {
+	return kit.When(c.watch == nil && !c.open(), "Watching needs an open pairing; r starts one")
+}
+
+func (c *Console) toggleWatch() tea.Cmd {
+	if c.watch != nil {
+		c.stopWatching()
+		return c.say(kit.Info, "No longer watching")
+	}
+	c.watch = &watch{pairing: c.pairing.ID, scope: c.pairing.Scope}
+	c.say(kit.Info, "Watching: a checkpoint runs whenever edits settle")
+	return c.awaitEdits("")
+}
+
+func (c *Console) stopWatching() {
+	if c.watch != nil {
+		c.watch.stop()
+		c.watch = nil
+	}
+}
+
+func (c *Console) awaitEdits(seen string) tea.Cmd {
+	project, w := c.Project, c.watch
+	scope := w.scope
+	cmd, stop := c.work.Cancellable(func(ctx context.Context) tea.Msg {
+		settled, err := project.Settled(ctx, scope, seen)
+		return then(func(c *Console) tea.Cmd {
+			switch {
+			case c.watch != w:
+				return nil
+			case err != nil:
+				c.stopWatching()
+				return c.fail(err)
+			case c.job != nil || c.sheet != nil || c.saves.pending():
+				return c.awaitEdits(seen)
+			}
+			return c.reviewWatched(w, settled)
+		})
+	})
+	w.stop = stop
+	return cmd
+}
+
+func (c *Console) reviewWatched(w *watch, settled string) tea.Cmd {
+	project, id := c.Project, w.pairing
+	checkpoint := func(ctx context.Context) error { return project.Checkpoint(ctx, id, pair.Trigger{Automatic: true}) }
+	return c.beginRound(checkpoint, func(err error) tea.Cmd {
+		switch {
+		case c.watch != w:
+			return nil
+		case errors.Is(err, pair.ErrNothingNew):
+			c.notice = kit.Notice{}
+		case errors.Is(err, pair.ErrPaused), err != nil && codex.Describe(err).Kind == codex.KindSession:
+			c.stopWatching()
+			return c.say(kit.Warning, "Watching has stopped: "+err.Error())
+		}
+		return c.awaitEdits(settled)
+	})
+}
