@@ -31,13 +31,13 @@ func (pl *Plan) Apply() error {
 func (pl *Plan) apply(t *transaction) error {
 	defer t.removeTemps()
 	t.sweep(pl.Files())
-	steps := make([]step, len(pl.changes))
-	for i, c := range pl.changes {
+	var steps []step
+	for _, c := range pl.withoutOldSpellings() {
 		staged, err := t.stage(c)
 		if err != nil {
 			return fmt.Errorf("write %s: %w; nothing was changed", c.path, err)
 		}
-		steps[i] = staged
+		steps = append(steps, staged)
 	}
 	// Staging is the slow part, so the last look at the files comes after it.
 	for _, c := range pl.changes {
@@ -51,6 +51,24 @@ func (pl *Plan) apply(t *transaction) error {
 		}
 	}
 	return nil
+}
+
+// withoutOldSpellings leaves out the deletion of a file that only changes the case of its name.
+// On a disk that ignores case, it would delete the new file.
+func (pl *Plan) withoutOldSpellings() []*change {
+	respelt := map[*change]bool{}
+	for _, c := range pl.changes {
+		respelt[c.respells] = true
+	}
+	return slices.DeleteFunc(slices.Clone(pl.changes), func(c *change) bool { return respelt[c] })
+}
+
+// onDisk is the file that the change's path leads to before the patch.
+func (c *change) onDisk() *file {
+	if c.respells != nil {
+		return c.respells.before
+	}
+	return c.before
 }
 
 // inSafeOrder puts deletions last, so that a kill cannot leave a renamed file under neither
@@ -73,7 +91,7 @@ func (pl *Plan) verify(folder *os.Root, c *change) error {
 		return err
 	}
 	now, err := readFile(folder, c.path)
-	if err == nil && !now.equal(c.before) {
+	if err == nil && !now.equal(c.onDisk()) {
 		return noFit(c.path, errors.New("it changed while the patch was being prepared; try again"))
 	}
 	return err
@@ -89,22 +107,28 @@ type transaction struct {
 }
 
 // step is one path, with the temporary names of its new and old texts where it has them.
-type step struct{ path, staged, backup string }
+type step struct {
+	path, staged, backup string
+	oldSpelling          string // Set if the file has this name now, which differs only in case.
+}
 
 func (t *transaction) stage(c *change) (s step, err error) {
 	s.path = c.path
+	if c.respells != nil {
+		s.oldSpelling = c.respells.path
+	}
 	if c.after != nil {
 		s.staged = t.tempBeside(c.path)
 		if err := t.write(s.staged, c.after); err != nil {
 			return s, err
 		}
 	}
-	if c.before != nil {
+	if c.onDisk() != nil {
 		s.backup = t.tempBeside(c.path)
 		// With the old text on disk, rolling back needs no free space. A deletion makes its
 		// backup by renaming.
 		if c.after != nil && t.folder.Link(c.path, s.backup) != nil {
-			err = t.write(s.backup, c.before)
+			err = t.write(s.backup, c.onDisk())
 		}
 	}
 	return s, err
@@ -143,6 +167,15 @@ func (t *transaction) write(name string, f *file) error {
 }
 
 func (t *transaction) commit(s step) error {
+	if s.oldSpelling != "" {
+		if err := t.rename(s.oldSpelling, s.path); err != nil {
+			return err
+		}
+		t.undo = append(t.undo, step{path: s.oldSpelling, backup: s.path})
+	}
+	if _, err := t.folder.Lstat(s.path); err == nil && s.backup == "" {
+		return errors.New("it exists by now, perhaps because this disk takes two of the patch's names for one")
+	}
 	from, to := s.staged, s.path
 	if s.staged == "" {
 		from, to = s.path, s.backup

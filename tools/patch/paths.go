@@ -39,20 +39,19 @@ func (p *Patch) check(root, dir string) (project, error) {
 
 // project is the folder that a patch must stay in.
 type project struct {
-	root  string // With symlinks resolved.
-	given string // As the caller spells it, and so as an absolute path in a patch may.
-	dir   string // Relative to root.
+	root string // With symlinks resolved.
+	dir  string // Relative to root.
 }
 
 func openProject(root, dir string) (proj project, err error) {
-	proj.given, err = filepath.Abs(root)
+	root, err = filepath.Abs(root)
 	if err != nil {
 		return proj, err
 	}
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(proj.given, dir)
+		dir = filepath.Join(root, dir)
 	}
-	realRoot, rootErr := filepath.EvalSymlinks(proj.given)
+	realRoot, rootErr := filepath.EvalSymlinks(root)
 	realDir, dirErr := filepath.EvalSymlinks(dir)
 	if err := cmp.Or(rootErr, dirErr); err != nil {
 		return proj, fmt.Errorf("open the folder to patch: %w", err)
@@ -74,10 +73,7 @@ func (p project) resolve(name string) (string, error) {
 	route := p.dir + "/" + name
 	if filepath.IsAbs(name) {
 		var inside bool
-		route, inside = strings.CutPrefix(name, strings.TrimSuffix(p.root, "/")+"/")
-		if !inside {
-			route, inside = strings.CutPrefix(name, p.given+"/")
-		}
+		route, inside = p.cutRoot(name)
 		if !inside {
 			return "", refuse(name, "is outside the project")
 		}
@@ -99,6 +95,24 @@ func (p project) resolve(name string) (string, error) {
 		return "", refuse(name, "is not a file name")
 	}
 	return path, nil
+}
+
+// cutRoot takes the root off an absolute name. The name may spell the root in another way: through
+// a symlink, as /tmp is on macOS, or in another case on a disk that ignores case.
+func (p project) cutRoot(name string) (rest string, found bool) {
+	root, err := os.Stat(p.root)
+	if err != nil {
+		return "", false
+	}
+	for i := range len(name) {
+		if name[i] != '/' {
+			continue
+		}
+		if folder, err := os.Stat(name[:i+1]); err == nil && os.SameFile(folder, root) {
+			return name[i+1:], true
+		}
+	}
+	return "", false
 }
 
 // isGitFolder knows the other names that macOS and Windows file systems take for .git.

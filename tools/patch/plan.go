@@ -23,6 +23,9 @@ type Plan struct {
 type change struct {
 	path          string
 	before, after *file
+	// respells is the deleted file whose name differs from path only in case, on a disk where
+	// the two are one name.
+	respells *change
 
 	// Git copies a file as it was when the commit began, whatever else the commit does to it.
 	commit   int
@@ -74,7 +77,7 @@ func (p *Patch) plan(root, dir string, read reader) (*Plan, error) {
 		return nil, err
 	}
 	defer folder.Close()
-	d := draft{project: proj, folder: folder, read: read, changes: map[string]*change{}, work: maxWork}
+	d := draft{project: proj, folder: folder, read: read, changes: map[string]*change{}, byFoldedPath: map[string]*change{}, work: maxWork}
 	for _, e := range p.edits {
 		err := d.add(e)
 		if d.work < 0 {
@@ -92,6 +95,9 @@ func (p *Patch) plan(root, dir string, read reader) (*Plan, error) {
 	}
 	slices.SortFunc(plan.changes, func(a, b *change) int { return strings.Compare(a.path, b.path) })
 	for _, c := range plan.changes {
+		if c.respells != nil && c.respells.after != nil {
+			return nil, noFit(c.path, errExists)
+		}
 		if err := d.checkFolders(c); err != nil {
 			return nil, err
 		}
@@ -118,8 +124,10 @@ type draft struct {
 	folder  *os.Root
 	read    reader
 	changes map[string]*change
-	work    budget
-	notes   []string
+	// byFoldedPath has the changes to files that exist, by their paths in lower case.
+	byFoldedPath map[string]*change
+	work         budget
+	notes        []string
 }
 
 func (d *draft) add(e *edit) error {
@@ -159,12 +167,12 @@ func (d *draft) add(e *edit) error {
 		from.after = nil
 		return nil
 	case rename, duplicate:
+		if e.action == rename {
+			from.after = nil
+		}
 		to, err = d.open(e.to, e.commit)
 		if err != nil {
 			return err
-		}
-		if e.action == rename {
-			from.after = nil
 		}
 		if to.after != nil {
 			return noFit(to.path, errExists)
@@ -217,18 +225,38 @@ func (d *draft) open(name string, commit int) (*change, error) {
 	}
 	c := d.changes[path]
 	if c == nil {
-		f, err := d.read(d.folder, path)
+		c, err = d.startChange(path)
 		if err != nil {
 			return nil, err
 		}
-		c = &change{path: path, before: f, after: f, commit: -1}
-		d.changes[path] = c
-		d.work.spend(f.cost())
 	}
 	if c.commit != commit {
 		c.commit = commit
 		c.atCommit = c.after
 	}
+	return c, nil
+}
+
+// startChange reads a path that the patch has not named before. On a disk that ignores case, the
+// patch may have named the same file in another spelling.
+func (d *draft) startChange(path string) (*change, error) {
+	f, err := d.read(d.folder, path)
+	if err != nil {
+		return nil, err
+	}
+	d.work.spend(f.cost())
+	c := &change{path: path, before: f, after: f, commit: -1}
+	twin := d.byFoldedPath[strings.ToLower(path)]
+	switch {
+	case f == nil:
+	case twin == nil || !os.SameFile(twin.before.info, f.info):
+		d.byFoldedPath[strings.ToLower(path)] = c
+	case twin.after != nil:
+		return twin, nil
+	default:
+		c = &change{path: path, respells: twin, commit: -1}
+	}
+	d.changes[path] = c
 	return c, nil
 }
 
