@@ -20,10 +20,13 @@ func mcpCommand() *cobra.Command {
 		Long: `Serve the web and Codex tools over stdin and stdout, until stdin closes. An MCP client
 starts this command; 'pairhelm install cursor' sets that up for Cursor.
 
-It offers what the project default allows, which 'pairhelm tools --default' edits.`,
+It offers what the project default allows, which 'pairhelm tools --default' edits.
+
+Use --compact with Codex, Claude Code and VS Code. They show their model a structured result
+in place of the text, and that holds a page two or three times.`,
 		Example: `  pairhelm mcp --dir ~/src/shop
   # In a client's settings:
-  {"mcpServers":{"pairhelm":{"command":"pairhelm","args":["mcp"]}}}`,
+  {"mcpServers":{"pairhelm":{"command":"pairhelm","args":["mcp","--compact"]}}}`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if isTerminal(os.Stdin) {
@@ -36,6 +39,7 @@ It offers what the project default allows, which 'pairhelm tools --default' edit
 		},
 	}
 	cmd.Flags().StringVar(&opts.Dir, "dir", "", "the project's `folder`, for a client that starts servers elsewhere")
+	cmd.Flags().BoolVar(&opts.Compact, "compact", false, "have the web tools send their text alone, with no structured result")
 	_ = cmd.MarkFlagDirname("dir")
 	return cmd
 }

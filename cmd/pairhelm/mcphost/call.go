@@ -10,11 +10,20 @@ import (
 	"pairhelm/tools"
 )
 
-func describe(tool tools.Tool) *mcp.Tool {
-	return &mcp.Tool{
-		Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.Input, OutputSchema: tool.Output,
+func (s *server) describe(tool tools.Tool) *mcp.Tool {
+	described := &mcp.Tool{
+		Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.Input,
 		Annotations: &mcp.ToolAnnotations{Title: tool.Title, ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive, OpenWorldHint: &tool.OpenWorld},
 	}
+	// A tool that declares an output schema must send a structured result.
+	if !s.sendsTextAlone(tool) {
+		described.OutputSchema = tool.Output
+	}
+	return described
+}
+
+func (s *server) sendsTextAlone(tool tools.Tool) bool {
+	return s.compact && strings.HasPrefix(tool.Name, "web_")
 }
 
 // handler leaves the arguments to the registry, which reads them alike for every host.
@@ -35,7 +44,12 @@ func (s *server) handler(tool tools.Tool) mcp.ToolHandler {
 			defer p.stop()
 			call.Progress = p.report
 		}
-		return toResult(s.registry.Call(ctx, call)), nil
+		result := s.registry.Call(ctx, call)
+		reply := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.Text}}, IsError: result.IsError}
+		if !s.sendsTextAlone(tool) {
+			reply.StructuredContent = structured(result)
+		}
+		return reply, nil
 	}
 }
 
@@ -45,21 +59,16 @@ func refusal(err error) *mcp.CallToolResult {
 	return result
 }
 
-func toResult(r tools.Result) *mcp.CallToolResult {
-	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: r.Text}}, StructuredContent: r.Details, IsError: r.IsError}
-	if r.IsError {
-		result.StructuredContent = withMessage(r.Details, r.Text)
+// structured gives a result's details. It adds a failure's words to them, because some clients
+// show the model the structured result in place of the text.
+func structured(result tools.Result) any {
+	if !result.IsError {
+		return result.Details
 	}
-	return result
-}
-
-// withMessage adds a failure's words to its details, because some clients show the
-// model the structured result in place of the text.
-func withMessage(details any, text string) any {
 	var fields map[string]any
-	if data, err := json.Marshal(details); err != nil || json.Unmarshal(data, &fields) != nil || len(fields) == 0 {
+	if data, err := json.Marshal(result.Details); err != nil || json.Unmarshal(data, &fields) != nil || len(fields) == 0 {
 		return nil
 	}
-	fields["message"], _, _ = strings.Cut(text, "\n\n")
+	fields["message"], _, _ = strings.Cut(result.Text, "\n\n")
 	return fields
 }

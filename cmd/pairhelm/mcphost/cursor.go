@@ -58,7 +58,8 @@ func (c cursor) read() (list *serverList, r receipt, err error) {
 	if info, err := os.Lstat(c.own("")); err == nil && !info.IsDir() {
 		return nil, r, fmt.Errorf("%s is a link or a file, where pairhelm needs a folder of its own; move it away", c.own(""))
 	}
-	if list, err = readServerList(c.list()); err == nil {
+	list, err = readServerList(c.list())
+	if err == nil {
 		err = config.ReadJSON(c.receipt(), receiptVersion, &r)
 	}
 	return list, r, err
@@ -75,9 +76,11 @@ func Install(project string) (report []string, err error) {
 		return nil, err
 	}
 	before := list.text
-	r.AddedFile, r.AddedList = r.AddedFile || !list.exists, r.AddedList || !list.top().has(serversKey)
+	r.AddedFile = r.AddedFile || !list.exists
+	r.AddedList = r.AddedList || !list.top().has(serversKey)
 	// Cursor starts a user's servers outside the project.
-	if err := list.add(entry{"stdio", c.program(), []string{"mcp", "--dir", "${workspaceFolder}"}}); err != nil {
+	server := entry{Type: "stdio", Command: c.program(), Args: []string{"mcp", "--dir", "${workspaceFolder}"}}
+	if err := list.add(server); err != nil {
 		return nil, err
 	}
 	if err := c.copyProgram(); err != nil {
@@ -89,7 +92,8 @@ func Install(project string) (report []string, err error) {
 	} else if err := write(c.skill(), skill, 0o644); err != nil {
 		return report, unwritable(err)
 	} else {
-		r.Skill, report = hash(skill), append(report, "Wrote the codex-pair skill to "+c.skill())
+		r.Skill = hash(skill)
+		report = append(report, "Wrote the codex-pair skill to "+c.skill())
 	}
 	var saved receipt
 	if err := config.UpdateJSON(c.receipt(), receiptVersion, &saved, func() error { saved = r; return nil }); err != nil {
@@ -139,7 +143,8 @@ func Uninstall(project string) (report []string, err error) {
 		return nil, err
 	}
 	if list.command() != "" {
-		if list.remove(r.AddedList); r.AddedFile && list.text == emptyFile {
+		list.remove(r.AddedList)
+		if r.AddedFile && list.text == emptyFile {
 			err = os.Remove(config.Target(c.list()))
 		} else {
 			err = list.save()
@@ -151,7 +156,8 @@ func Uninstall(project string) (report []string, err error) {
 	}
 	files := []string{c.skill(), c.program(), c.own(".gitignore"), c.receipt()}
 	if c.skillIsTheirs(r) {
-		files, report = files[1:], append(report, "Kept "+c.skill()+", which is edited or not ours.")
+		files = files[1:]
+		report = append(report, "Kept "+c.skill()+", which is edited or not ours.")
 	}
 	for _, path := range files {
 		if err := os.Remove(path); errors.Is(err, fs.ErrNotExist) {
@@ -162,14 +168,21 @@ func Uninstall(project string) (report []string, err error) {
 		if path == c.skill() || path == c.program() {
 			report = append(report, "Removed "+path)
 		}
-		for dir := filepath.Dir(path); strings.HasPrefix(dir, string(c)) && syscall.Rmdir(dir) == nil; {
-			dir = filepath.Dir(dir)
-		}
+		c.removeEmptyFolders(filepath.Dir(path))
 	}
 	if report == nil {
 		report = []string{"Nothing of pairhelm's is in " + string(c)}
 	}
 	return report, nil
+}
+
+// removeEmptyFolders climbs from dir to the .cursor folder, and stops at one that holds anything.
+func (c cursor) removeEmptyFolders(dir string) {
+	for ; strings.HasPrefix(dir, string(c)); dir = filepath.Dir(dir) {
+		if err := syscall.Rmdir(dir); err != nil {
+			return
+		}
+	}
 }
 
 // Check looks at the set-up that Cursor would use in a project: its own, else the user's.

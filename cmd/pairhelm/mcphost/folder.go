@@ -34,7 +34,9 @@ func findFolder(named string) (folder, error) {
 	// Desktop clients start servers in one of these, and all under it would be writable.
 	home, _ := os.Stat(os.Getenv("HOME"))
 	if named == "" && (path == "/" || os.SameFile(here, home)) {
-		return folder{path, fmt.Errorf("the MCP server was started in %s, not in a project, so only the read-only tools run; add --dir and the project's folder to its arguments", path)}, nil
+		notProject := fmt.Errorf("the MCP server was started in %s, not in a project, so only the read-only tools run; "+
+			"add --dir and the project's folder to its arguments", path)
+		return folder{path: path, notProject: notProject}, nil
 	}
 	return folder{path: path}, config.AdoptState(path)
 }

@@ -28,7 +28,8 @@ func objectAt(text string, offset int) (o object, ok bool) {
 	if token, _ := dec.Token(); token != json.Delim('{') {
 		return o, false
 	}
-	o.text, o.open = text, here()-1
+	o.text = text
+	o.open = here() - 1
 	for dec.More() {
 		start := here() + strings.IndexByte(text[here():], '"')
 		var value json.RawMessage
@@ -37,7 +38,7 @@ func objectAt(text string, offset int) (o object, ok bool) {
 			return o, false
 		}
 		name, _ := key.(string)
-		o.members = append(o.members, member{name, start, here() - len(value), here()})
+		o.members = append(o.members, member{key: name, start: start, value: here() - len(value), end: here()})
 	}
 	_, err := dec.Token()
 	return o, err == nil

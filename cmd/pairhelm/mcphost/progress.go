@@ -35,7 +35,8 @@ func (p *progress) report(text string) {
 	if p.send == nil || status == p.status {
 		return
 	}
-	p.step, p.status = p.step+1, cmp.Or(status, p.status)
+	p.step++
+	p.status = cmp.Or(status, p.status)
 	p.send(p.step, p.status)
 	p.timer.Reset(heartbeat)
 }

@@ -23,6 +23,9 @@ type Options struct {
 	Dir     string // The project, or a folder in it, as the client gave it. See findFolder.
 	Version string
 	Warn    func(error) // Told of faults that do not end the server.
+	// Compact has the web tools send their text alone, for a client that would show its model
+	// the much larger structured result instead.
+	Compact bool
 }
 
 type server struct {
@@ -32,6 +35,7 @@ type server struct {
 	root     string
 	watch    *watch
 	alive    context.Context
+	compact  bool
 
 	mu     sync.Mutex
 	listed map[string]bool
@@ -47,13 +51,17 @@ func Serve(ctx context.Context, transport mcp.Transport, opts Options) error {
 	if folder.notProject != nil {
 		opts.Warn(folder.notProject)
 	}
-	s := &server{registry: tools.New(), folder: folder, root: worktree.Root(folder.path), alive: ctx, listed: map[string]bool{}}
+	s := &server{
+		registry: tools.New(), folder: folder, root: worktree.Root(folder.path),
+		alive: ctx, compact: opts.Compact, listed: map[string]bool{},
+	}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: serverName, Version: opts.Version}, &mcp.ServerOptions{
 		// Stated, since a server that starts with every tool off may gain some.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
 	s.sdk.AddReceivingMiddleware(s.enforceOffer)
-	if s.watch, err = watchOffer(s.root, func() { _ = s.refresh() }); err != nil {
+	s.watch, err = watchOffer(s.root, func() { _ = s.refresh() })
+	if err != nil {
 		opts.Warn(fmt.Errorf("changes to the list of tools are obeyed, but cannot be announced: %w", err))
 	}
 	defer s.watch.stop()
@@ -74,12 +82,13 @@ func (s *server) refresh() error {
 	defer s.mu.Unlock()
 	offered, err := s.registry.Offered(s.root)
 	if err != nil {
-		offered, err = nil, fmt.Errorf("no tool is offered while the project default cannot be read: %w", err)
+		offered = nil
+		err = fmt.Errorf("no tool is offered while the project default cannot be read: %w", err)
 	}
 	for _, tool := range s.registry.List() {
 		wanted := slices.ContainsFunc(offered, func(t tools.Tool) bool { return t.Name == tool.Name })
 		if wanted && !s.listed[tool.Name] {
-			s.sdk.AddTool(describe(tool), s.handler(tool))
+			s.sdk.AddTool(s.describe(tool), s.handler(tool))
 		} else if !wanted {
 			s.sdk.RemoveTools(tool.Name)
 		}

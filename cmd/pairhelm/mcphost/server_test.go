@@ -47,6 +47,11 @@ type client struct {
 
 func connect(t *testing.T, dir string) *client {
 	t.Helper()
+	return connectWith(t, Options{Dir: dir})
+}
+
+func connectWith(t *testing.T, opts Options) *client {
+	t.Helper()
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	ctx, signal := context.WithCancel(context.Background())
@@ -54,7 +59,9 @@ func connect(t *testing.T, dir string) *client {
 		warnings: make(chan error, 10), ended: make(chan error, 1), stdin: clientOut, signal: signal}
 	go func() {
 		defer close(c.ended)
-		c.ended <- Serve(ctx, &mcp.IOTransport{Reader: serverIn, Writer: serverOut}, Options{dir, "v1.2.3", func(err error) { c.warnings <- err }})
+		opts.Version = "v1.2.3"
+		opts.Warn = func(err error) { c.warnings <- err }
+		c.ended <- Serve(ctx, &mcp.IOTransport{Reader: serverIn, Writer: serverOut}, opts)
 	}()
 	t.Cleanup(func() {
 		signal()

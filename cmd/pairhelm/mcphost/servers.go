@@ -33,7 +33,7 @@ type serverList struct {
 
 func readServerList(path string) (*serverList, error) {
 	data, err := config.ReadText(path)
-	list := &serverList{path, string(data), err == nil}
+	list := &serverList{path: path, text: string(data), exists: err == nil}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; check the file's owner and mode", err)
 	}
@@ -66,7 +66,8 @@ func (l *serverList) servers() (object, bool) { return l.top().child(serversKey)
 func (l *serverList) command() string {
 	var e entry
 	servers, _ := l.servers()
-	if servers.decode(serverName, &e); filepath.Base(e.Command) != serverName {
+	servers.decode(serverName, &e)
+	if filepath.Base(e.Command) != serverName {
 		return ""
 	}
 	return e.Command
@@ -79,12 +80,13 @@ func (l *serverList) add(e entry) error {
 		l.text = l.top().with(serversKey, struct{}{})
 	}
 	servers, _ := l.servers()
-	switch ours, _ := servers.child(serverName); {
+	switch {
 	case !servers.has(serverName):
 		l.text = servers.with(serverName, e)
 	case l.command() == "":
 		return fmt.Errorf("%s has a server named %s that does not start pairhelm; rename or remove it", l.path, serverName)
 	default:
+		ours, _ := servers.child(serverName)
 		l.text = ours.with("command", e.Command)
 	}
 	return nil

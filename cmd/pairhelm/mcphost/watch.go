@@ -1,13 +1,13 @@
 package mcphost
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/fsnotify/fsnotify"
 
 	"pairhelm/session/config"
+	"pairhelm/session/selection"
 )
 
 // watch follows the files that decide the offer: both defaults, standing consent, and
@@ -24,7 +24,7 @@ func watchOffer(root string, changed func()) (*watch, error) {
 	if err != nil {
 		return &watch{}, err
 	}
-	w := &watch{events, root, make(chan struct{})}
+	w := &watch{events: events, root: root, done: make(chan struct{})}
 	go func() {
 		defer close(w.done)
 		for {
@@ -47,11 +47,16 @@ func watchOffer(root string, changed func()) (*watch, error) {
 // add watches folders, since a save replaces the file.
 func (w *watch) add() error {
 	_ = w.events.Add(filepath.Join(w.root, ".codex-pair")) // Most projects have none.
-	project := config.ProjectDir(w.root)
-	if err := os.MkdirAll(project, 0o700); err != nil {
-		return err
+	// Linked worktrees share their project's default, so it may lie apart from their other state.
+	for _, dir := range []string{config.ProjectDir(w.root), filepath.Dir(string(selection.ProjectDefault(w.root))), config.StateDir()} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+		if err := w.events.Add(dir); err != nil {
+			return err
+		}
 	}
-	return errors.Join(w.events.Add(config.StateDir()), w.events.Add(project))
+	return nil
 }
 
 // renew takes up folders that are new, or were deleted and took their watch along.
