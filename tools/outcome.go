@@ -34,8 +34,11 @@ type outcome struct {
 }
 
 func (o *outcome) report(warnings []string, err error) {
-	o.Warnings, o.Error = warnings, errorText(err)
-	o.FilesChanged, o.Notes = append([]string{}, o.FilesChanged...), append([]string{}, o.Notes...)
+	o.Warnings = warnings
+	o.Error = errorText(err)
+	// In JSON these are empty lists, never null.
+	o.FilesChanged = append([]string{}, o.FilesChanged...)
+	o.Notes = append([]string{}, o.Notes...)
 	if failure, ok := errors.AsType[*codex.Error](err); ok {
 		o.ErrorKind = failure.Kind
 	}
@@ -53,7 +56,8 @@ func (o outcome) changed() (paths []string) {
 }
 
 func (o *outcome) record(files []string, diff string) {
-	if o.FilesChanged = files; diff != "" {
+	o.FilesChanged = files
+	if diff != "" {
 		o.Diff = new(string)
 		*o.Diff, o.DiffPath = shorten("change-*.diff", diff, diffBytes, diffLines)
 	}
@@ -72,7 +76,11 @@ func (o *outcome) text(filesLabel string, more ...string) string {
 		lines = append(lines, fmt.Sprintf("Tokens: %d in, %d out", o.Usage.Input, o.Usage.Output))
 	}
 	if o.ErrorKind != "" {
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("Error kind: %s. Debug log: %s", o.ErrorKind, o.DebugLog), " Debug log: "))
+		line := fmt.Sprintf("Error kind: %s.", o.ErrorKind)
+		if o.DebugLog != "" {
+			line += " Debug log: " + o.DebugLog
+		}
+		lines = append(lines, line)
 	}
 	if o.Diff != nil {
 		lines = append(lines, "", *o.Diff)

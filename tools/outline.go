@@ -27,12 +27,14 @@ func isMarkdownFile(name string) bool {
 // headingsOf finds the headings of Markdown, outside its code.
 func headingsOf(markdown string) (headings []heading) {
 	link := regexp.MustCompile(`\[([^\]]*)\]\([^)]*\)`)
-	number, fence := 0, ""
+	number := 0
+	fence := ""
 	for line := range strings.Lines(markdown) {
 		number++
 		text := strings.TrimSpace(line)
 		level := len(line) - len(strings.TrimLeft(line, "#"))
-		switch marks := text[:len(text)-len(strings.TrimLeft(text, "`~"))]; {
+		marks := strings.TrimSuffix(text, strings.TrimLeft(text, "`~"))
+		switch {
 		case fence != "":
 			if strings.HasPrefix(marks, fence) && marks == text {
 				fence = ""
@@ -40,7 +42,8 @@ func headingsOf(markdown string) (headings []heading) {
 		case len(marks) >= 3 && !strings.Contains(text[len(marks):], "`"):
 			fence = marks
 		case level >= 1 && level <= 6 && strings.HasPrefix(line[level:], " "):
-			headings = append(headings, heading{number, level, link.ReplaceAllString(strings.TrimSpace(line[level:]), "$1")})
+			words := link.ReplaceAllString(strings.TrimSpace(line[level:]), "$1")
+			headings = append(headings, heading{line: number, level: level, text: words})
 		}
 	}
 	return headings
@@ -77,24 +80,34 @@ func letters(text string) string {
 	}, text)
 }
 
-// outline lists the headings outside the lines shown. To fit, it drops the deepest
-// levels, and then thins out the rest evenly.
+// outline words the headings outside the lines shown, for the end of a long page's text.
 func outline(headings []heading, first, last int) string {
-	headings = slices.DeleteFunc(slices.Clone(headings), func(h heading) bool { return h.line >= first && h.line <= last })
-	if len(headings) == 0 {
+	entries, total := outlineEntries(headings, first, last)
+	if total == 0 {
 		return ""
 	}
-	total := len(headings)
-	for level, step := 6, 1; ; {
-		var lines []string
-		for i := 0; i < len(headings) && len(lines) <= outlineLines; i += step {
-			lines = append(lines, fmt.Sprintf("%d: %s %.70s", headings[i].line, strings.Repeat("#", headings[i].level), headings[i].text))
+	return fmt.Sprintf("\nOther headings, by line (%d of %d):\n%s", len(entries), total, strings.Join(entries, "\n"))
+}
+
+// outlineEntries lists the headings outside the lines shown, and says how many there are. To
+// fit, it drops the deepest levels, and then thins out the rest evenly.
+func outlineEntries(headings []heading, first, last int) (entries []string, total int) {
+	headings = slices.DeleteFunc(slices.Clone(headings), func(h heading) bool { return h.line >= first && h.line <= last })
+	total = len(headings)
+	deepest := 6
+	step := 1
+	for {
+		entries = nil
+		for i := 0; i < len(headings) && len(entries) <= outlineLines; i += step {
+			h := headings[i]
+			entries = append(entries, fmt.Sprintf("%d: %s %.70s", h.line, strings.Repeat("#", h.level), h.text))
 		}
-		if text := strings.Join(lines, "\n"); len(lines) <= outlineLines && len(text) <= outlineBytes {
-			return fmt.Sprintf("\nOther headings, by line (%d of %d):\n%s", len(lines), total, text)
+		if len(entries) <= outlineLines && len(strings.Join(entries, "\n")) <= outlineBytes {
+			return entries, total
 		}
-		level--
-		if upper := slices.DeleteFunc(slices.Clone(headings), func(h heading) bool { return h.level > level }); len(upper) >= 5 {
+		deepest--
+		upper := slices.DeleteFunc(slices.Clone(headings), func(h heading) bool { return h.level > deepest })
+		if len(upper) >= 5 {
 			headings = upper
 		} else {
 			step += step/4 + 1

@@ -37,14 +37,19 @@ func cut(text string, maxBytes, maxLines int) truncation {
 		switch {
 		case t.Truncated:
 		case t.OutputLines == maxLines:
-			t.Truncated, t.TruncatedBy = true, "lines"
+			t.Truncated = true
+			t.TruncatedBy = "lines"
 		case t.OutputBytes+len(line) <= maxBytes:
-			t.OutputLines, t.OutputBytes = t.OutputLines+1, t.OutputBytes+len(line)
+			t.OutputLines++
+			t.OutputBytes += len(line)
 		default:
-			t.Truncated, t.TruncatedBy = true, "bytes"
+			t.Truncated = true
+			t.TruncatedBy = "bytes"
 			if len(line) > maxBytes {
-				t.FirstLineExceedsLimit, t.LastLinePartial = t.OutputLines == 0, true
-				t.OutputLines, t.OutputBytes = t.OutputLines+1, maxBytes
+				t.FirstLineExceedsLimit = t.OutputLines == 0
+				t.LastLinePartial = true
+				t.OutputLines++
+				t.OutputBytes = maxBytes
 			}
 		}
 	}

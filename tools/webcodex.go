@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pairhelm/tools/extract"
+	"pairhelm/tools/internal/lean"
 	"pairhelm/tools/search"
 )
 
@@ -20,7 +21,9 @@ type summarised struct {
 }
 
 func (s *summarised) report(warnings []string, err error) {
-	s.OK, s.Warnings, s.Error = err == nil, warnings, errorText(err)
+	s.OK = err == nil
+	s.Warnings = warnings
+	s.Error = errorText(err)
 }
 
 func errorText(err error) *string {
@@ -55,12 +58,12 @@ func (d *SearchCodexDetails) report(warnings []string, err error) {
 func (s searcher) webSearchCodex() Tool {
 	return define(Tool{
 		Name: "web_search_codex", Title: "Search, and have Codex summarise", ReadOnly: true, OpenWorld: true, ignores: "cwd",
-		Description: "web_search, plus a Codex summary of those results only. Slower, and spends Codex quota.",
+		Description: "web_search plus a Codex summary of the results. Slower; spends quota.",
 	}, func(ctx context.Context, job *job, args searchCodexArgs, details *SearchCodexDetails) (string, error) {
 		ctx, cancel := context.WithTimeout(ctx, seconds(args.TimeoutSeconds))
 		defer cancel()
 		answer, err := s.search(ctx, job, args.searchArgs)
-		details.Query, details.Provider, details.Results, details.ErrorKind = args.Query, answer.Provider, answer.Results, searchErrorKind(err)
+		*details = SearchCodexDetails{Query: args.Query, Provider: answer.Provider, Results: answer.Results, ErrorKind: searchErrorKind(err)}
 		if err != nil {
 			return "", err
 		}
@@ -76,8 +79,15 @@ type fetchCodexArgs struct {
 	URL            string `json:"url"`
 	Extract        string `json:"extract,omitempty" default:"summary" enum:"summary,text,markdown"`
 	MaxChars       int    `json:"max_chars,omitempty" default:"12000" range:"500-50000"`
-	Summarize      *bool  `json:"summarize,omitempty" jsonschema:"True by default only when extract is summary"`
+	Summarize      *bool  `json:"summarize,omitempty" jsonschema:"Default true if extract is summary"`
 	TimeoutSeconds int    `json:"timeout_seconds,omitempty" default:"120" range:"5-300"`
+}
+
+func (args fetchCodexArgs) wantsSummary() bool {
+	if args.Summarize != nil {
+		return *args.Summarize
+	}
+	return args.Extract == "summary"
 }
 
 type fetchCodexDetails struct {
@@ -98,7 +108,7 @@ type fetchCodexDetails struct {
 func webFetchCodex() Tool {
 	return define(Tool{
 		Name: "web_fetch_codex", Title: "Read a page, and have Codex summarise", ReadOnly: true, OpenWorld: true, ignores: "cwd",
-		Description: "Fetch up to max_chars of a page, plus a Codex summary of that text only. Slower than web_fetch, and spends Codex quota.",
+		Description: "Up to max_chars of a page plus a Codex summary of it. Slower; spends quota.",
 	}, func(ctx context.Context, job *job, args fetchCodexArgs, details *fetchCodexDetails) (string, error) {
 		ctx, cancel := context.WithTimeout(ctx, seconds(args.TimeoutSeconds))
 		defer cancel()
@@ -112,7 +122,7 @@ func webFetchCodex() Tool {
 		}
 		job.headline = p.headline()
 		evidence := p.header() + details.fill(&p, args)
-		if wanted := args.Summarize; wanted == nil && args.Extract != "summary" || wanted != nil && !*wanted {
+		if !args.wantsSummary() {
 			return evidence, nil
 		}
 		return details.summarise(ctx, job, "Summarise this page for a programmer, keeping exact names, versions and commands.", evidence), nil
@@ -126,12 +136,19 @@ func (d *fetchCodexDetails) fill(p *page, args fetchCodexArgs) string {
 		all = extract.AllText(p.source)
 	}
 	first := func(text string) string { return fmt.Sprintf("%.*s", args.MaxChars, text) }
-	d.Text, d.Markdown, d.RawText = first(p.Text), first(p.Markdown), first(all)
+	d.Text = first(p.Text)
+	d.Markdown = first(p.Markdown)
+	d.RawText = first(all)
 	whole, shown := p.Markdown, d.Markdown
 	if args.Extract == "text" {
 		whole, shown = p.Text, d.Text
 	}
-	if d.Truncated = len(shown) < len(whole); !d.Truncated {
+	d.Truncated = len(shown) < len(whole)
+	if args.Extract != "text" {
+		// The URLs in a summary are checked against these, so they stay whole.
+		shown = p.forModel(lean.Excerpt{Markdown: shown, KeepSite: args.wantsSummary()})
+	}
+	if !d.Truncated {
 		return shown
 	}
 	path, where := spill("page-*.md", whole)

@@ -37,7 +37,7 @@ func (d *SearchDetails) report(warnings []string, _ error) {
 func (s searcher) webSearch() Tool {
 	return define(Tool{
 		Name: "web_search", Title: "Search the web", ReadOnly: true, OpenWorld: true,
-		Description: "Search the web. Gives titles, URLs, dates and snippets; read a result with web_fetch.",
+		Description: "Search the web; read a result with web_fetch.",
 	}, func(ctx context.Context, job *job, args searchArgs, details *SearchDetails) (string, error) {
 		answer, err := s.search(ctx, job, args)
 		*details = SearchDetails{Query: args.Query, Backend: answer.Provider, ResultCount: len(answer.Results), Results: answer.Results, ErrorKind: searchErrorKind(err)}

@@ -41,7 +41,8 @@ func (r *Response) read(body io.Reader, encoding string) error {
 	}
 	// The sniffer's charset is a guess, and would overrule the page's own declaration.
 	r.ContentType = cmp.Or(r.ContentType, mediaType(http.DetectContentType(head)))
-	if r.Kind, err = classify(r.ContentType, head); err != nil {
+	r.Kind, err = classify(r.ContentType, head)
+	if err != nil {
 		return err
 	}
 	tooLarge := fmt.Errorf("the PDF is over the limit of %d MB, and a part of one cannot be read; download it instead", MaxBytes>>20)
@@ -57,7 +58,8 @@ func (r *Response) read(body io.Reader, encoding string) error {
 	case r.Kind == PDF:
 		return tooLarge
 	default:
-		r.Body, r.Cut = cutAtRune(all, MaxBytes), true
+		r.Body = cutAtRune(all, MaxBytes)
+		r.Cut = true
 	}
 	return nil
 }
@@ -79,7 +81,8 @@ func decompress(body *bufio.Reader, encoding string) (io.Reader, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	switch encoding = strings.ToLower(strings.TrimSpace(encoding)); encoding {
+	encoding = strings.ToLower(strings.TrimSpace(encoding))
+	switch encoding {
 	case "gzip", "x-gzip":
 		return gzip.NewReader(body)
 	case "deflate":

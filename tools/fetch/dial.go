@@ -54,7 +54,8 @@ func (c Client) send(g guard, req *http.Request) (*http.Response, error) {
 	transport := &http.Transport{DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 1 << 20}
 	if proxy != nil {
 		// The user chose the proxy, so it may be private.
-		transport.Proxy, transport.DialContext = http.ProxyURL(proxy), c.dial
+		transport.Proxy = http.ProxyURL(proxy)
+		transport.DialContext = c.dial
 		err = g.checkProxied(to, addrs)
 	} else if err == nil {
 		addrs, err = g.permitted(to, addrs)
@@ -118,7 +119,7 @@ func (c Client) dialFirst(ctx context.Context, addrs []netip.Addr, port uint16) 
 	try := func(addr netip.Addr) {
 		conn, err := c.dial(ctx, "tcp", netip.AddrPortFrom(addr, port).String())
 		select {
-		case done <- attempt{conn, err}:
+		case done <- attempt{conn: conn, err: err}:
 		case <-ctx.Done():
 			if err == nil {
 				conn.Close()
@@ -130,14 +131,16 @@ func (c Client) dialFirst(ctx context.Context, addrs []netip.Addr, port uint16) 
 		var next <-chan time.Time
 		if started < len(addrs) {
 			go try(addrs[started])
-			started, next = started+1, time.After(headStart)
+			started++
+			next = time.After(headStart)
 		}
 		select {
 		case a := <-done:
 			if a.err == nil {
 				return a.conn, nil
 			}
-			firstErr, failed = cmp.Or(firstErr, a.err), failed+1
+			firstErr = cmp.Or(firstErr, a.err)
+			failed++
 		case <-next:
 		case <-ctx.Done():
 			return nil, ctx.Err()

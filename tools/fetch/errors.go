@@ -22,7 +22,8 @@ func explain(ctx context.Context, u *url.URL, err error) error {
 		return err
 	}
 	if ctx.Err() != nil {
-		if err = context.Cause(ctx); !errors.Is(err, ctx.Err()) && !errors.Is(err, context.DeadlineExceeded) {
+		err = context.Cause(ctx)
+		if !errors.Is(err, ctx.Err()) && !errors.Is(err, context.DeadlineExceeded) {
 			err = fmt.Errorf("%w: %w", ctx.Err(), err)
 		}
 	}

@@ -37,6 +37,9 @@ var (
 type Client struct {
 	// Allow opens private destinations. Each entry is a host, a host:port or a CIDR range.
 	Allow []string
+	// Refresh, if set, is shown each reply whose body was read. If it returns an address, as
+	// for a page that is only a meta refresh, Get follows that like any other redirect.
+	Refresh func(*Response) string
 
 	// Tests replace these; each has a default when it is zero.
 	lookup  func(ctx context.Context, network, host string) ([]netip.Addr, error)
@@ -74,61 +77,79 @@ func (c Client) Get(ctx context.Context, rawURL string, preferMarkdown bool) (*R
 	ctx, dog := watch(ctx, c.silence)
 	defer dog.stop()
 
-	reply, err := c.follow(ctx, target, preferMarkdown, dog)
-	if err != nil {
-		return nil, err
-	}
-	defer reply.Body.Close()
-	res := &Response{
-		URL:           reply.Request.URL,
-		Status:        reply.StatusCode,
-		ContentType:   reply.Header.Get("Content-Type"),
-		ContentLength: reply.ContentLength,
-	}
-	if res.Status/100 != 2 {
-		return res, statusError(reply)
-	}
-	if err := res.read(dog.reader(reply.Body), reply.Header.Get("Content-Encoding")); err != nil {
-		return res, explain(ctx, res.URL, err)
-	}
-	return res, nil
+	jar, _ := cookiejar.New(nil)
+	v := visit{client: c, guard: newGuard(c.Allow), jar: jar, dog: dog, preferMarkdown: preferMarkdown}
+	return v.follow(ctx, target)
 }
 
-// follow returns the first reply that is not a redirect.
-func (c Client) follow(ctx context.Context, target *url.URL, preferMarkdown bool, dog *watchdog) (*http.Response, error) {
-	// Some sites redirect in a circle until their cookie comes back.
-	jar, _ := cookiejar.New(nil)
-	g, asked := newGuard(c.Allow), target.Fragment
+// visit is what the requests of one Get share.
+type visit struct {
+	client         Client
+	guard          guard
+	jar            http.CookieJar // Some sites redirect in a circle until their cookie comes back.
+	dog            *watchdog
+	preferMarkdown bool
+}
+
+// follow returns the first reply that leads nowhere else.
+func (v visit) follow(ctx context.Context, target *url.URL) (*Response, error) {
+	askedFragment := target.Fragment
 	var visited []string
 	for {
 		target = gitHubFile(target)
-		reply, err := c.send(g, newRequest(ctx, target, preferMarkdown, jar))
+		reply, err := v.client.send(v.guard, newRequest(ctx, target, v.preferMarkdown, v.jar))
 		if err != nil && len(visited) > 0 {
 			return nil, fmt.Errorf("after a redirect from %s: %w", clip(visited[len(visited)-1]), explain(ctx, target, err))
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, explain(ctx, target, err)
 		}
-		dog.feed()
-		if !isRedirect(reply) {
-			return reply, nil
+		res, location, err := v.receive(ctx, reply)
+		if location == "" {
+			return res, err
 		}
-		reply.Body.Close()
-		jar.SetCookies(target, reply.Cookies())
+		v.jar.SetCookies(target, reply.Cookies())
 		visited = append(visited, target.String())
 
-		next, err := target.Parse(reply.Header.Get("Location"))
+		next, err := target.Parse(location)
 		if err != nil {
 			return nil, fmt.Errorf("%s redirects to something that is not a URL; look for another address of the page", show(target))
 		}
-		next.Fragment = cmp.Or(asked, next.Fragment, target.Fragment)
-		switch target = next; {
+		next.Fragment = cmp.Or(askedFragment, next.Fragment, target.Fragment)
+		switch {
 		case len(visited) <= maxRedirects:
+			target = next
 		case slices.Contains(visited, next.String()):
 			return nil, fmt.Errorf("redirect loop at %s; the page may need a login or a browser", show(next))
 		default:
 			return nil, fmt.Errorf("more than %d redirects; to go on, fetch %s", maxRedirects, show(next))
 		}
 	}
+}
+
+// receive reads one reply. Location is where it leads, if it is a redirect of either kind.
+func (v visit) receive(ctx context.Context, reply *http.Response) (res *Response, location string, err error) {
+	defer reply.Body.Close()
+	v.dog.feed()
+	if isRedirect(reply) {
+		return nil, reply.Header.Get("Location"), nil
+	}
+	res = &Response{
+		URL:           reply.Request.URL,
+		Status:        reply.StatusCode,
+		ContentType:   reply.Header.Get("Content-Type"),
+		ContentLength: reply.ContentLength,
+	}
+	if res.Status/100 != 2 {
+		return res, "", statusError(reply)
+	}
+	if err := res.read(v.dog.reader(reply.Body), reply.Header.Get("Content-Encoding")); err != nil {
+		return res, "", explain(ctx, res.URL, err)
+	}
+	if v.client.Refresh != nil {
+		location = v.client.Refresh(res)
+	}
+	return res, location, nil
 }
 
 func newRequest(ctx context.Context, u *url.URL, preferMarkdown bool, jar http.CookieJar) *http.Request {

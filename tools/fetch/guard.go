@@ -53,10 +53,14 @@ func parseRule(entry string) (r rule, ok bool) {
 	host, port, err := net.SplitHostPort(entry)
 	if err != nil {
 		host = strings.Trim(entry, "[]")
-	} else if r.port, ok = parsePort(port); !ok {
-		return r, false
+	} else {
+		r.port, ok = parsePort(port)
+		if !ok {
+			return r, false
+		}
 	}
-	if host, err = canonicalHost(host); err != nil {
+	host, err = canonicalHost(host)
+	if err != nil {
 		return r, false
 	}
 	if addr, err := netip.ParseAddr(host); err == nil {
@@ -86,7 +90,8 @@ func (g guard) checkURL(u *url.URL) (endpoint, error) {
 	if err != nil {
 		return endpoint{}, fmt.Errorf("%w: %w", ErrRefused, err)
 	}
-	to, ok := endpoint{host, 80}, true
+	to := endpoint{host: host, port: 80}
+	ok := true
 	if u.Port() != "" {
 		to.port, ok = parsePort(u.Port())
 	} else if u.Scheme == "https" {

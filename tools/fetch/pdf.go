@@ -22,9 +22,12 @@ func PDFText(ctx context.Context, pdf []byte) (string, error) {
 	}
 	run, stop := context.WithTimeout(ctx, defaultTimeout)
 	defer stop()
-	out, complaints := &capped{limit: MaxBytes, onFull: stop}, &capped{limit: 4 << 10, onFull: func() {}}
+	out := &capped{limit: MaxBytes, onFull: stop}
+	complaints := &capped{limit: 4 << 10, onFull: func() {}}
 	cmd := exec.CommandContext(run, program, "-layout", "-enc", "UTF-8", "-eol", "unix", "-", "-")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(pdf), out, complaints
+	cmd.Stdin = bytes.NewReader(pdf)
+	cmd.Stdout = out
+	cmd.Stderr = complaints
 	// A shim can exit while its child holds stdout, so bound the wait.
 	cmd.WaitDelay = 2 * time.Second
 	err = cmd.Run()

@@ -19,7 +19,7 @@ func watch(ctx context.Context, limit time.Duration) (context.Context, *watchdog
 	timer := time.AfterFunc(limit, func() {
 		cancel(fmt.Errorf("the server sent nothing for %v: %w", limit, context.DeadlineExceeded))
 	})
-	return ctx, &watchdog{timer, limit, cancel}
+	return ctx, &watchdog{timer: timer, limit: limit, cancel: cancel}
 }
 
 func (w *watchdog) feed() { w.timer.Reset(w.limit) }
