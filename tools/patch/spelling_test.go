@@ -15,8 +15,9 @@ func TestARenameMayChangeOnlyTheCase(t *testing.T) {
 		pl, err := plan(root, text)
 		must(t, err)
 		must(t, pl.Apply())
-		if got, err := os.ReadFile(filepath.Join(root, "F")); string(got) != "b\n" || len(readTree(t, root)) != 1 || len(pl.Files()) != 2 {
-			t.Errorf("%q left %q (%v), and names %q", text, readTree(t, root), err, pl.Files())
+		entries, _ := os.ReadDir(root)
+		if got, err := os.ReadFile(filepath.Join(root, "F")); string(got) != "b\n" || len(entries) != 1 || len(pl.Files()) != 2 {
+			t.Errorf("%q left %v with %q (%v), and names %q", text, entries, got, err, pl.Files())
 		}
 	}
 }
