@@ -368,18 +368,18 @@ func TestAskHasThreeKindsOfSession(t *testing.T) {
 	}
 	contains(t, fake.Args(1), "--ephemeral", "--sandbox read-only", "--model gpt-6")
 
-	result, text := c.call("ask-codex", args{"prompt": "hi", "sessionId": "", "model": "gpt-5.5", "reasoningEffort": "high", "includeDirs": []string{"src"}})
+	result, text := c.call("ask-codex", args{"prompt": "hi", "sessionId": "", "model": "gpt-6", "reasoningEffort": "high", "includeDirs": []string{"src"}})
 	got := result.StructuredContent.(args)
 	got["usage"].(args)["durationMs"] = 0.0
 	var want any
-	must(t, json.Unmarshal([]byte(`{"provider":"codex","response":"kept","model":"gpt-5.5","sessionId":"`+codextest.Thread+`","usage":{"provider":"codex",
-		"model":"gpt-5.5","inputTokens":300,"outputTokens":15,"cachedTokens":30,"thinkingTokens":0,"durationMs":0,"fellBack":false}}`), &want))
+	must(t, json.Unmarshal([]byte(`{"provider":"codex","response":"kept","model":"gpt-6","sessionId":"`+codextest.Thread+`","usage":{"provider":"codex",
+		"model":"gpt-6","inputTokens":300,"outputTokens":15,"cachedTokens":30,"thinkingTokens":0,"durationMs":0,"fellBack":false}}`), &want))
 	if codextest.JSON(got) != codextest.JSON(want) || text != "kept\n\n[Thread ID: "+codextest.Thread+"]" || strings.Contains(fake.Args(2), "--ephemeral") {
 		t.Errorf("got %s from %s", codextest.JSON(result), fake.Args(2))
 	}
 	contains(t, fake.Prompt(2), `"src"`)
 
-	c.call("ask-codex", args{"prompt": "hi", "sessionId": codextest.Thread, "model": "gpt-5.5", "reasoningEffort": "high"})
+	c.call("ask-codex", args{"prompt": "hi", "sessionId": codextest.Thread, "model": "gpt-6", "reasoningEffort": "high"})
 	contains(t, fake.Args(3), "resume "+codextest.Thread, "--sandbox read-only", `model_reasoning_effort="high"`)
 }
 
