@@ -148,9 +148,13 @@ func (r Runner) prepare(req *Request) (scratch, schemaPath string, err error) {
 	return scratch, schemaPath, err
 }
 
-// environment keeps the search key from Codex and its commands.
+// environment keeps the search keys from Codex and its commands.
 func environment() []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "BRAVE_SEARCH_API_KEY=") })
+	searchKeys := []string{"BRAVE_SEARCH_API_KEY", "EXA_API_KEY", "TAVILY_API_KEY", "KAGI_API_KEY"}
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(searchKeys, name)
+	})
 }
 
 // complaint is what stderr says, less a backtrace and the warnings that good runs print too.
