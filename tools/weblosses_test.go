@@ -79,6 +79,7 @@ func TestOnlyTheModelsTextIsShortened(t *testing.T) {
 		contains(t, u.calls("web_fetch_codex", args{"url": page, "extract": "markdown"}).works(shortened).field("markdown"), "/chart.png")
 		u.callsWith(t.Context(), Call{Name: "web_fetch", Uncut: true}, args{"url": page}).works("/chart.png")
 	}
+	u.calls("web_fetch", args{"url": "/docs/next"}).fails("the page that links to it")
 	const readme = "![logo](https://b.example/logo.png)"
 	u.calls("web_fetch", args{"url": u.serves("/README.md", "text/markdown", readme)}).works(readme)
 }

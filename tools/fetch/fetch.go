@@ -179,6 +179,8 @@ func parseURL(raw string) (*url.URL, error) {
 	switch {
 	case err != nil:
 		return nil, errors.New("not a valid URL; give a whole one, such as https://example.com/page, with any % written as %25")
+	case u.Scheme == "" && u.Host == "" && strings.HasPrefix(u.Path, "/"):
+		return nil, errors.New("the URL has no scheme or host; put those of the page that links to it first, as in https://example.com/page")
 	case u.Scheme == "":
 		return nil, errors.New("the URL has no scheme; start it with https:// or http://")
 	}

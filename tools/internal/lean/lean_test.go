@@ -18,6 +18,7 @@ func TestWhatAModelCannotUseIsDropped(t *testing.T) {
 		"an emoji's address": {"Thanks![:)](https://b.example/s.gif)", "Thanks :)"},
 		"decoration":         {"A\n\n![](https://b.example/x)\n\n- ![](https://b.example/y)\n- B\n", "A\n\n- B\n"},
 		"between two words":  {"a![](https://b.example/x.png)b", "a b"},
+		"a thumbnail":        {"a[![](https://b.example/s.png)](https://b.example/large.png)b", "a b"},
 		"a badge":            {"[![Build passing](https://b.example/b.svg)](https://ci.example/1)", "[Build passing](https://ci.example/1)"},
 		"the same page":      {"[Below](https://a.example/docs/page?v=2#b) [¶](https://a.example/docs/page?v=2#c)", "Below "},
 		"a footnote":         {`so[1](https://a.example/docs/page?v=2#n) and.[\[2\]](https://a.example/docs/page?v=2#m)`, "so[1] and.[2]"},

@@ -26,7 +26,7 @@ func dropNeedlessTargets(links []*link, page *url.URL) {
 		case withoutFragment(l.target) == self:
 			l.words = strings.Trim(l.words, "¶↩🔗\ufe0e\ufe0f")
 			l.target = ""
-		case l.words == "" && hasWords[l.target], l.spellsTarget(), earlier == l.target:
+		case l.words == "" && (hasWords[l.target] || isPictureFile(l.target)), l.spellsTarget(), earlier == l.target:
 			l.target = ""
 		case l.target == previous.target && l.line-previous.line <= cardLines:
 			l.target = ""

@@ -41,6 +41,8 @@ func (l line) String() string {
 			out.WriteString(p.text)
 		case p.link.target != "":
 			out.WriteString("[" + p.link.words + "](" + p.link.target + ")")
+		case p.link.words == "" && endsInWord(out.String()) && l.startsWithWord(i+1):
+			out.WriteString(" ")
 		case p.link.words != "" && (endsInWord(out.String()) || l.startsWithWord(i+1)):
 			// Without its brackets, a footnote's number would run into the word before it.
 			out.WriteString("[" + strings.TrimSuffix(strings.TrimPrefix(p.link.words, `\[`), `\]`) + "]")
@@ -179,10 +181,13 @@ func isImage(before []byte, target string) bool {
 	if last < 0 || before[last] != '!' || last > 0 && before[last-1] == '\\' {
 		return false
 	}
-	file, _, _ := strings.Cut(strings.ToLower(target), "?")
-	isPicture := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif"}, path.Ext(file))
 	previous, _ := utf8.DecodeLastRune(before[:last])
-	return isPicture || !isWordRune(previous)
+	return isPictureFile(target) || !isWordRune(previous)
+}
+
+func isPictureFile(address string) bool {
+	file, _, _ := strings.Cut(strings.ToLower(address), "?")
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif"}, path.Ext(file))
 }
 
 // appendImage writes an image's words, marked as such unless they are a link's or an emoji's.
