@@ -48,6 +48,7 @@ func Run(ctx context.Context, dir string, hosts ...Host) []Check {
 	groups = append(groups,
 		func() []Check { return checkCodex(ctx) },
 		func() []Check { return []Check{checkSearch(), checkPDF()} },
+		func() []Check { return []Check{checkGitHub(ctx, dir)} },
 		checkFiles,
 		func() []Check { return checkProject(ctx, dir) },
 	)
