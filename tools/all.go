@@ -13,10 +13,15 @@ import (
 // serve a process for its whole life.
 func New() *Registry {
 	searcher := searcher{new(search.Client)}
-	return &Registry{[]Tool{
-		searcher.webSearch(), webFetch(), searcher.webSearchCodex(), webFetchCodex(),
-		applyPatch(), codexTask(), codexPair(), askCodex(), askLLM(),
+	return &Registry{tools: []Tool{
+		searcher.webSearch(), webFetch(), needsCodex(searcher.webSearchCodex()), needsCodex(webFetchCodex()),
+		applyPatch(), needsCodex(codexTask()), needsCodex(codexPair()), needsCodex(askCodex()), needsCodex(askLLM()),
 	}}
+}
+
+func needsCodex(tool Tool) Tool {
+	tool.NeedsCodex = true
+	return tool
 }
 
 // DefaultCatalog is the project default, over our own tools and those last seen in Pi.
@@ -31,25 +36,31 @@ func (r *Registry) DefaultCatalog(root string) (selection.Catalog, error) {
 			ReadOnly: tool.ReadOnly, Destructive: tool.Destructive, State: selection.Active,
 		}
 		row.Parameters, _ = json.Marshal(tool.Input)
-		if row.Tokens = row.Estimate(); tool.MCPOnly {
+		row.Tokens = row.Estimate()
+		if tool.MCPOnly {
 			row.Scope = "MCP only"
 		}
 		if tool.Name == selection.PairTool {
 			if _, err := pair.Open(root).Allowed(); err != nil {
-				row.State, row.Locked = selection.Inactive, "inactive until you allow automatic reviews on the Pair screen"
+				row.State = selection.Inactive
+				row.Locked = "inactive until you allow automatic reviews on the Pair screen"
 			}
 			row.Managed = true
 		} else if tool.OffByDefault {
-			row.State, row.RestsOff = selection.Inactive, true
+			row.State = selection.Inactive
+			row.RestsOff = true
 		}
 	}
 	return selection.DefaultCatalog(root, own)
 }
 
-// Offered gives the tools that the project default allows.
+// Offered gives the tools that the project default allows over MCP. A client there has no
+// dialog of ours to ask in, and decides for itself what to declare.
 func (r *Registry) Offered(root string) ([]Tool, error) {
 	catalog, err := r.DefaultCatalog(root)
-	return slices.DeleteFunc(r.List(), func(tool Tool) bool {
-		return !slices.ContainsFunc(catalog.Tools, func(row selection.Tool) bool { return row.Name == tool.Name && row.State == selection.Active })
-	}), err
+	offered := map[string]bool{}
+	for _, row := range catalog.Tools {
+		offered[row.Name] = row.State == selection.Active || row.State == selection.OnDemand
+	}
+	return slices.DeleteFunc(r.List(), func(tool Tool) bool { return !offered[tool.Name] }), err
 }

@@ -29,7 +29,7 @@ type parameters struct {
 }
 
 func parametersOf[Args any]() parameters {
-	p := parameters{schemaOf[Args](), map[string][2]float64{}}
+	p := parameters{schema: schemaOf[Args](), ranges: map[string][2]float64{}}
 	p.schema.AdditionalProperties = nil
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[Args]()) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -43,7 +43,8 @@ func parametersOf[Args any]() parameters {
 func (p parameters) applyTags(name string, prop *jsonschema.Schema, tag reflect.StructTag) {
 	if prop.Type == "" {
 		// Several model providers refuse a list of types such as ["null", "string"].
-		prop.Type, prop.Types = prop.Types[len(prop.Types)-1], nil
+		prop.Type = prop.Types[len(prop.Types)-1]
+		prop.Types = nil
 	}
 	if choices, ok := tag.Lookup("enum"); ok {
 		for choice := range strings.SplitSeq(choices, ",") {
@@ -64,7 +65,8 @@ func (p parameters) applyTags(name string, prop *jsonschema.Schema, tag reflect.
 		// Hosts would refuse what minimum, maximum or "integer" rule out, before we
 		// could clamp it.
 		p.ranges[name] = [2]float64{low, high}
-		prop.Type, prop.Description = "number", strings.TrimSpace(prop.Description+" ("+limits+")")
+		prop.Type = "number"
+		prop.Description = strings.TrimSpace(prop.Description + " (" + limits + ")")
 	}
 }
 
@@ -86,7 +88,8 @@ func (p parameters) decode(raw json.RawMessage, tool Tool, args any) (warnings [
 	}
 	clean := map[string]any{}
 	for _, name := range p.schema.PropertyOrder {
-		if clean[name], err = p.value(name, given[name]); err != nil {
+		clean[name], err = p.value(name, given[name])
+		if err != nil {
 			return warnings, fmt.Errorf("the argument %q %w", name, err)
 		}
 	}
@@ -115,7 +118,8 @@ func (p parameters) value(name string, given any) (any, error) {
 		return word, nil
 	case isText && (prop.Type == "number" || prop.Type == "boolean"):
 		// Models often quote numbers and booleans.
-		if parsed := any(nil); json.Unmarshal([]byte(word), &parsed) == nil && parsed != nil {
+		var parsed any
+		if json.Unmarshal([]byte(word), &parsed) == nil && parsed != nil {
 			given = parsed
 		}
 	}

@@ -20,12 +20,25 @@ type job struct {
 	uncut    bool
 	settings config.Settings
 	progress func(text string) // Never nil; see Call.Progress.
-	headline string            // Defaults to the first line of the text.
-	warnings []string          // Added to the text, and given to a reporter.
+	mayWrite func(paths []string) (warning string, err error)
+	headline string   // Defaults to the first line of the text.
+	warnings []string // Added to the text, and given to a reporter.
 }
 
 func (j *job) warn(format string, args ...any) {
 	j.warnings = append(j.warnings, fmt.Sprintf(format, args...))
+}
+
+// askToWrite gives the host its say before files change. See Call.MayWrite.
+func (j *job) askToWrite(paths []string) error {
+	if j.mayWrite == nil {
+		return nil
+	}
+	warning, err := j.mayWrite(paths)
+	if warning != "" {
+		j.warn("%s", warning)
+	}
+	return err
 }
 
 // reporter is implemented by details that have fields such as ok, error or warnings.
@@ -38,7 +51,8 @@ type reporter interface {
 // tags that Args may carry.
 func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
 	params := parametersOf[Args]()
-	tool.Input, tool.Output = params.schema, outputSchema[Details]()
+	tool.Input = params.schema
+	tool.Output = outputSchema[Details]()
 	tool.run = func(ctx context.Context, call Call) Result {
 		var (
 			args    Args
@@ -61,11 +75,12 @@ func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
 }
 
 func newJob(call Call) (j *job, err error) {
-	j = &job{host: call.Host, uncut: call.Uncut, progress: call.Progress}
+	j = &job{host: call.Host, uncut: call.Uncut, progress: call.Progress, mayWrite: call.MayWrite}
 	if j.progress == nil {
 		j.progress = func(string) {}
 	}
-	if j.dir, err = filepath.Abs(call.Dir); err != nil {
+	j.dir, err = filepath.Abs(call.Dir)
+	if err != nil {
 		return j, fmt.Errorf("find the working directory: %w", err)
 	}
 	j.settings, err = config.Load()

@@ -24,6 +24,7 @@ type Tool struct {
 
 	MCPOnly      bool // Not registered in Pi.
 	OffByDefault bool // Not offered until the user switches it on, or consents.
+	NeedsCodex   bool // It is of no use where Codex is not installed.
 
 	// Input and Output come from the Go types of the arguments and of Result.Details.
 	// Input.PropertyOrder starts with the argument that says most about a call.
@@ -46,6 +47,9 @@ type Call struct {
 	// Progress, if set, is told what the tool is doing. Each text replaces the one
 	// before; its first line is a status, and any more lines are the result so far.
 	Progress func(text string)
+	// MayWrite, if set, is asked before the tool changes files, and its error stops the
+	// call. The paths are absolute, and nil where they cannot be known beforehand.
+	MayWrite func(paths []string) (warning string, err error) `json:"-"`
 }
 
 // Result is the outcome of a call, good or bad.
@@ -74,7 +78,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		Content []content `json:"content"`
 		Details any       `json:"details"`
 		IsError bool      `json:"isError"`
-	}{[]content{{"text", r.Text}}, r.Details, r.IsError})
+	}{Content: []content{{Type: "text", Text: r.Text}}, Details: r.Details, IsError: r.IsError})
 }
 
 // Registry holds the tools. It is safe for parallel calls.

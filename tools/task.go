@@ -26,13 +26,13 @@ const taskSchema = `{"type":"object","additionalProperties":false,"required":["s
 "tests_run":{"type":"array","items":{"type":"string"}},"notes":{"type":"array","items":{"type":"string"}}}}`
 
 type taskArgs struct {
-	Task           string        `json:"task" jsonschema:"Complete in itself: Codex sees none of this conversation"`
+	Task           string        `json:"task" jsonschema:"Codex sees none of this conversation"`
 	Sandbox        codex.Sandbox `json:"sandbox,omitempty" default:"workspace-write" enum:"read-only,workspace-write,danger-full-access"`
 	ApprovalPolicy string        `json:"approval_policy,omitempty" default:"never" enum:"never"`
-	Model          string        `json:"model,omitempty" jsonschema:"Exact id; Codex's default when absent"`
-	WebSearch      bool          `json:"web_search,omitempty" jsonschema:"Let Codex search the web"`
+	Model          string        `json:"model,omitempty" jsonschema:"Exact id"`
+	WebSearch      bool          `json:"web_search,omitempty"`
 	TimeoutSeconds int           `json:"timeout_seconds,omitempty" default:"900" range:"5-1800"`
-	Cwd            string        `json:"cwd,omitempty" jsonschema:"A folder inside the project"`
+	Cwd            string        `json:"cwd,omitempty"`
 }
 
 type taskDetails struct {
@@ -44,7 +44,10 @@ type taskDetails struct {
 
 func (d *taskDetails) report(warnings []string, err error) {
 	d.outcome.report(warnings, err)
-	d.Success, d.TestsRun, d.Commands = err == nil, append([]codex.Command{}, d.TestsRun...), append([]codex.Command{}, d.Commands...)
+	d.Success = err == nil
+	// The JSON has empty lists, not nulls.
+	d.TestsRun = append([]codex.Command{}, d.TestsRun...)
+	d.Commands = append([]codex.Command{}, d.Commands...)
 }
 
 // account is what the model says that it did.
@@ -59,7 +62,7 @@ type account struct {
 func codexTask() Tool {
 	return define(Tool{
 		Name: "codex_task", Title: "Delegate a bounded task to Codex", Destructive: true, OpenWorld: true,
-		Description: "Delegate a bounded coding, debugging or review task to Codex, sandboxed to this project. Reports the files, diff and tests as measured, not as claimed.",
+		Description: "Give Codex a bounded coding or review task in this project. Reports the real diff and test runs.",
 	}, runTask)
 }
 
@@ -72,6 +75,9 @@ func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails)
 		return "", err
 	}
 	if args.Sandbox != codex.ReadOnly {
+		if err := job.askToWrite(nil); err != nil {
+			return "", err
+		}
 		done, err := w.takeTurn(ctx, seconds(args.TimeoutSeconds))
 		if err != nil {
 			return "", err
@@ -84,7 +90,9 @@ func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails)
 	if err == nil {
 		err = json.Unmarshal([]byte(result.Answer), &claimed)
 	}
-	details.Summary, details.Commands, details.TestsRun = shortAnswer(claimed.Summary), result.Commands, testsAmong(result.Commands, claimed.TestsRun)
+	details.Summary = shortAnswer(claimed.Summary)
+	details.Commands = result.Commands
+	details.TestsRun = testsAmong(result.Commands, claimed.TestsRun)
 	if err == nil {
 		details.compare(w, claimed)
 		for _, note := range claimed.Notes {
@@ -131,7 +139,8 @@ func (d *taskDetails) compare(w workspace, claimed account) {
 		}
 		fromDir, _ = filepath.Rel(w.root, fromDir)
 		meant := func(changed string) bool { return changed == fromDir || changed == filepath.Clean(file) }
-		if unmentioned = slices.DeleteFunc(unmentioned, meant); !slices.ContainsFunc(d.FilesChanged, meant) {
+		unmentioned = slices.DeleteFunc(unmentioned, meant)
+		if !slices.ContainsFunc(d.FilesChanged, meant) {
 			d.note("Codex says that it changed %s, but no such change is in the project's files (ignored ones are not watched).", file)
 		}
 	}

@@ -46,6 +46,7 @@ what new Pi sessions start with and what 'pairhelm mcp' offers.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runApp(cmd, how) },
 	}
 	cmd.Flags().BoolVar(&how.defaultOnly, "default", false, "edit the project default, even if Pi is running")
+	cmd.AddCommand(toolsSubcommands()...)
 	return cmd
 }
 

@@ -5,24 +5,29 @@ import (
 	"slices"
 )
 
-// Entry is the data of a tool-control-selection entry in a Pi session.
+// Entry is the data of a tool-control-selection entry in a Pi session. The three lists
+// are for older readers, and Inactive also has what Pi left off at its start.
 type Entry struct {
 	Version  int      `json:"version"`
 	Inactive []string `json:"inactiveToolNames"`
 	Blocked  []string `json:"blockedToolNames,omitempty"`
 	Active   []string `json:"activeToolNames,omitempty"` // Managed tools that the user switched on.
+	Choices  *Choices `json:"choices,omitempty"`         // Nil in the entries of older writers.
 }
 
 // Plan is a change for the extension to make in one step. It is a difference, so that
 // whatever else has changed Pi's tools meanwhile stays.
 type Plan struct {
-	Branch string   `json:"branch"`
-	Add    []string `json:"add"`
-	Remove []string `json:"remove"`
-	Save   *Entry   `json:"save,omitempty"`
+	Branch   string   `json:"branch"`
+	Arrivals int      `json:"arrivals"` // See Snapshot.Arrivals.
+	Add      []string `json:"add"`
+	Remove   []string `json:"remove"`
+	Save     *Entry   `json:"save,omitempty"`
 	// Off and On are to be done to a tool when it appears or is offered anew.
 	Off []string `json:"off"`
 	On  []string `json:"on"`
+	// Unusable tools are to stay off, whoever switches them on.
+	Unusable []string `json:"unusable,omitempty"`
 }
 
 // saved is the branch's entry, or else the baseline.
@@ -33,73 +38,159 @@ func (s Snapshot) saved() Entry {
 	return Entry{Version: 1, Inactive: s.baseline()}
 }
 
-// baseline names the ordinary tools that Pi left inactive at its start. A session that
-// started on a branch with an entry shows that entry's doing, which is taken back.
-func (s Snapshot) baseline() []string {
-	inactive, names := setOf(s.Startup.Inactive), []string{}
-	var chosen map[string]bool
-	if entry := s.Startup.Entry; entry != nil {
-		chosen = setOf(slices.Concat(entry.Inactive, entry.Blocked))
+// choices gives what the user chose in an entry. An older entry does not say, so there
+// each name counts, except where it agrees with a bare Pi.
+func (s Snapshot) choices(entry *Entry) Choices {
+	switch {
+	case entry == nil || entry.Version == 0 && entry.Inactive == nil:
+		return Choices{}
+	case entry.Choices != nil:
+		return *entry.Choices
+	}
+	choices := Choices{Names: Changes{}}
+	for _, name := range entry.Active {
+		choices.Names[name] = On
+	}
+	for _, name := range entry.Inactive {
+		choices.Names[name] = Off
 	}
 	for _, tool := range s.Tools {
-		off := inactive[tool.Name] && !chosen[tool.Name]
-		if tool.source() == BuiltIn && (chosen != nil || s.Flags.decide(tool.Name, BuiltIn)) {
-			off = !slices.Contains([]string{"read", "bash", "edit", "write"}, tool.Name)
+		if tool.source() != BuiltIn || onInBarePi(tool.Name) || tool.Name == "codemode" || tool.Name == "tool_search" {
+			continue
 		}
-		managed := slices.Contains([]string{"codemode", "tool_search", PairTool}, tool.Name) ||
-			slices.Contains([]string{"codemode", "deferred", "hidden"}, tool.Exposure)
-		if off && !managed && (tool.source() == BuiltIn || !s.Flags.decide(tool.Name, "")) {
-			names = append(names, tool.Name)
+		if choices.Names[tool.Name] == Off {
+			delete(choices.Names, tool.Name)
+		} else {
+			choices.WereOn = append(choices.WereOn, tool.Name)
 		}
 	}
-	slices.Sort(names)
-	return names
+	for _, name := range entry.Blocked {
+		choices.Names[name] = Block
+	}
+	return choices
 }
 
-// Start is the plan for a session that has just started. Without an entry, a new session
+// startUp is how Pi offered its tools before anything of ours changed them.
+type startUp struct {
+	Snapshot
+	inactive map[string]bool
+	chosen   decider
+}
+
+func (s Snapshot) startUp() startUp {
+	return startUp{Snapshot: s, inactive: setOf(s.Startup.Inactive), chosen: s.choices(s.Startup.Entry).decider()}
+}
+
+// leftOff reports whether Pi leaves a tool off by itself. A session that started on a
+// branch with an entry shows that entry's doing, which does not count.
+func (s *startUp) leftOff(tool *Tool) bool {
+	flagged := s.Flags.decide(tool.Name, tool.Source)
+	if tool.Source == BuiltIn && !tool.isGateway() && (s.Startup.Entry != nil || flagged) {
+		return !onInBarePi(tool.Name)
+	}
+	if tool.Deferred || tool.Own && tool.Name == PairTool {
+		return tool.Deferred
+	}
+	return s.inactive[tool.Name] && !flagged && s.chosen.decide(tool).Choice == ""
+}
+
+// baseline names the ordinary tools that Pi leaves off by itself.
+func (s Snapshot) baseline() []string {
+	start := s.startUp()
+	off := map[string]bool{}
+	for _, raw := range s.Tools {
+		if raw.Exposure == "hidden" || raw.Exposure == "deferred" || raw.Exposure == "codemode" || raw.Name == PairTool {
+			continue
+		}
+		if tool := raw.describe(false); !tool.isGateway() && start.leftOff(&tool) {
+			off[tool.Name] = true
+		}
+	}
+	return members(off)
+}
+
+// Begin is the plan for a session that has just started. Without an entry, a new session
 // takes the defaults, and any other keeps Pi's own selection.
-func (s Snapshot) Start(defaults Changes) Plan {
+func (s Snapshot) Begin(defaults Choices) Plan {
 	switch {
 	case s.Entry != nil:
 		return s.Restore()
-	case !s.Fresh || len(defaults) == 0:
+	case !s.Fresh || defaults.Empty():
 		return s.FollowConsent()
 	}
-	entry := s.with(defaults)
-	s.Entry = &entry
+	s.Entry = s.entryFor(s.Catalog(), defaults)
 	plan := s.Restore()
-	plan.Save = &entry
+	plan.Save = s.Entry
 	return plan
 }
 
-// Restore is the plan for arriving on a branch: ordinary tools are the registered ones
-// less the inactive, and managed ones stay as Pi has them unless the user chose.
+// Restore is the plan for arriving on a branch. What the user chose holds. Other tools
+// go back to how the branch had them, unless Pi or another extension has seen to them.
 func (s Snapshot) Restore() Plan {
-	entry, plan := s.saved(), s.FollowConsent()
-	off, on := setOf(entry.Inactive), setOf(entry.Active)
-	for _, tool := range s.Catalog().Tools {
-		switch {
-		case tool.State == Blocked:
-			plan.Remove = append(plan.Remove, tool.Name)
-		case tool.Locked != "" || s.Flags.decide(tool.Name, tool.Source):
-		case off[tool.Name] && tool.State == Active:
-			plan.Remove = append(plan.Remove, tool.Name)
-		case !off[tool.Name] && tool.State != Active && (!tool.Managed || on[tool.Name]):
-			plan.Add = append(plan.Add, tool.Name)
+	plan := s.FollowConsent()
+	asRecorded := s.asRecorded()
+	active := setOf(s.Active)
+	tools := s.Catalog().Tools
+	for i := range tools {
+		tool := &tools[i]
+		choice := s.onArrival(tool, asRecorded)
+		if choice == Block || choice != "" && needsActive(tool, choice) != active[tool.Name] {
+			plan.set(tool, choice)
 		}
 	}
 	return plan
+}
+
+// onArrival gives what Restore does to a tool, or "" to leave it as it is.
+func (s Snapshot) onArrival(tool *Tool, asRecorded func(*Tool) bool) Choice {
+	decision := tool.Decision
+	_, switched := s.Switched[tool.Name]
+	switch {
+	case decision.Choice == Block:
+		return Block
+	case tool.Locked != "" || s.Flags.decide(tool.Name, tool.Source):
+		return ""
+	case decision.Choice == Off:
+		return Off
+	// Pi forgets its record of a server that is still connecting when any tool is switched off.
+	case asRecorded(tool) && (tool.Source != MCP || decision.Choice == ""):
+		return ""
+	case decision.Choice == On && !decision.WasOn:
+		return On
+	case tool.OffElsewhere:
+		return ""
+	case decision.Choice != "":
+		return decision.Choice
+	case tool.Managed || switched:
+		return ""
+	case tool.RestsOff:
+		return Off
+	}
+	return On
+}
+
+// asRecorded tells the tools for which nothing was chosen since the branch's last
+// request. Pi has restored those from its own record, with what plan mode did to them.
+func (s Snapshot) asRecorded() func(*Tool) bool {
+	if s.Recorded == nil {
+		return func(*Tool) bool { return false }
+	}
+	then := s.choices(s.Recorded).decider()
+	return func(tool *Tool) bool { return then.decide(tool).Choice == tool.Decision.Choice }
 }
 
 // FollowConsent is the plan that offers the pairing tool only while it has consent.
 func (s Snapshot) FollowConsent() Plan {
-	entry := s.saved()
-	plan := s.standing(s.Entry)
+	plan := s.noChange(s.Entry)
+	if !slices.Contains(s.Own, PairTool) {
+		return plan
+	}
+	tool := &Tool{Name: PairTool, Source: Extension}
+	choice := s.choices(s.Entry).decider().decide(tool).Choice
 	switch {
-	case !slices.Contains(s.Own, PairTool):
 	case !s.Consented:
 		plan.Remove = append(plan.Remove, PairTool)
-	case !slices.Contains(slices.Concat(entry.Inactive, entry.Blocked), PairTool) && !s.Flags.decide(PairTool, Extension):
+	case choice != Off && choice != Block && !s.switchedOff(tool) && !s.Flags.decide(PairTool, Extension):
 		plan.Add = append(plan.Add, PairTool)
 	}
 	return plan
@@ -107,33 +198,58 @@ func (s Snapshot) FollowConsent() Plan {
 
 // Reconnect is the plan for a new MCP inventory. It only removes.
 func (s Snapshot) Reconnect() Plan {
-	plan, inventory := s.standing(s.Entry), latestInventory(s.Inventories)
-	for _, name := range plan.Off {
-		if item, listed := inventory[name]; listed && *item.Available {
-			plan.Remove = append(plan.Remove, name)
+	plan := s.noChange(s.Entry)
+	inventory := latestInventory(s.Inventories)
+	for _, tool := range s.Catalog().Tools {
+		if _, listed := inventory[tool.Name]; listed && tool.Decision.Choice == Off && !s.Flags.decide(tool.Name, "") {
+			plan.Remove = append(plan.Remove, tool.Name)
 		}
 	}
 	return plan
 }
 
-// Apply is the plan for the user's staged changes.
-func (s Snapshot) Apply(changes Changes) Plan {
-	entry := s.with(changes)
-	plan := s.standing(&entry)
-	plan.Save = &entry
-	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		if changes[name] == On {
-			plan.Add = append(plan.Add, name)
-		} else {
-			plan.Remove = append(plan.Remove, name)
+// Change is the plan for the user's edit.
+func (s Snapshot) Change(edit Edit) Plan {
+	catalog := s.Catalog()
+	choices := catalog.Choices.With(edit)
+	entry := s.entryFor(catalog, choices)
+	plan := s.noChange(entry)
+	plan.Save = entry
+	after := choices.decider()
+	for i := range catalog.Tools {
+		tool := &catalog.Tools[i]
+		decision := after.decide(tool)
+		// Pi's flags win over a rule, which does not name the tool as they do.
+		if decision.Choice != Block && !decision.ByName() && s.Flags.decide(tool.Name, tool.Source) && tool.State != Blocked {
+			continue
+		}
+		if choice := edit.asks(tool, decision); choice != "" {
+			plan.set(tool, tool.possible(choice))
 		}
 	}
 	return plan
 }
 
-// standing is the plan that changes nothing now, and holds an entry for tools to come.
-func (s Snapshot) standing(entry *Entry) Plan {
-	plan := Plan{Branch: s.Branch, Add: []string{}, Remove: []string{}, Off: []string{}, On: []string{}}
+// needsActive reports whether Pi must have the tool active. The extension keeps an
+// ordinary tool that is on demand active, and hides its declaration.
+func needsActive(tool *Tool, choice Choice) bool {
+	return choice == On || choice == Ask || choice == Demand && !tool.Deferred
+}
+
+func (p *Plan) set(tool *Tool, choice Choice) {
+	switch {
+	case tool.ProxyOnly:
+	case needsActive(tool, choice):
+		p.Add = append(p.Add, tool.Name)
+	default:
+		p.Remove = append(p.Remove, tool.Name)
+	}
+}
+
+// noChange is the plan that changes nothing now, and holds an entry for tools to come.
+func (s Snapshot) noChange(entry *Entry) Plan {
+	plan := Plan{Branch: s.Branch, Arrivals: s.Arrivals, Add: []string{}, Remove: []string{}, Off: []string{}, On: []string{}}
+	plan.Unusable = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Unusable)), func(name string) bool { return !slices.Contains(s.Own, name) })
 	if entry != nil {
 		flagged := func(name string) bool { return s.Flags.decide(name, "") }
 		plan.Off = slices.DeleteFunc(append(plan.Off, entry.Inactive...), flagged)
@@ -142,30 +258,34 @@ func (s Snapshot) standing(entry *Entry) Plan {
 	return plan
 }
 
-// with lays changes over the saved entry. Names whose tools are missing are kept.
-func (s Snapshot) with(changes Changes) Entry {
-	entry, ordinary := s.saved(), map[string]bool{}
-	for _, tool := range s.Catalog().Tools {
+// entryFor makes the entry that holds new choices. Names whose tools are missing are kept.
+func (s Snapshot) entryFor(catalog Catalog, choices Choices) *Entry {
+	inactive := setOf(s.saved().Inactive)
+	for name := range catalog.Choices.Names {
+		if choices.Names[name] == "" {
+			inactive[name] = false
+		}
+	}
+	ordinary := map[string]bool{}
+	for i := range catalog.Tools {
+		tool := &catalog.Tools[i]
 		// Consent alone brings the pairing tool back.
 		ordinary[tool.Name] = !tool.Managed || tool.Name == PairTool
+		if tool.Decision.Choice != "" && choices.Names[tool.Name] == "" {
+			inactive[tool.Name] = tool.StartsOff && !tool.Managed
+		}
 	}
-	inactive, blocked, active := setOf(entry.Inactive), setOf(entry.Blocked), setOf(entry.Active)
-	for name, choice := range changes {
-		blocked[name], active[name] = choice == Block, choice == On && !ordinary[name]
+	blocked, active := map[string]bool{}, map[string]bool{}
+	for _, name := range choices.WereOn {
+		inactive[name] = false
+	}
+	for name, choice := range choices.Names {
+		blocked[name] = choice == Block
+		active[name] = choice == On && !ordinary[name]
+		// A block leaves what is under it, for when it is lifted.
 		if choice != Block {
 			inactive[name] = choice == Off
 		}
 	}
-	return Entry{1, members(inactive), members(blocked), members(active)}
-}
-
-func members(set map[string]bool) []string {
-	names := []string{}
-	for name, in := range set {
-		if in {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
+	return &Entry{Version: 1, Inactive: members(inactive), Blocked: members(blocked), Active: members(active), Choices: &choices}
 }

@@ -1,5 +1,6 @@
-// Package selection holds the rules of tool control: the catalog, staging and undo, what
-// a branch of a Pi session saves and restores, and defaults and presets.
+// Package selection holds the rules of tool control: the catalog, the user's choices and
+// rules, staging and undo, what a branch of a Pi session saves and restores, and defaults
+// and presets.
 package selection
 
 import (
@@ -19,27 +20,69 @@ type State string
 const (
 	Active   State = "active"
 	Inactive State = "inactive"
-	OnDemand State = "on demand" // Not declared, but reachable through codemode or tool search.
+	OnDemand State = "on demand" // Not declared, but the model can find and run it.
+	AskFirst State = "ask first" // Declared, but each call needs the user's leave.
 	Blocked  State = "blocked"
 )
+
+// Declared reports whether requests carry a tool in this state.
+func (s State) Declared() bool { return s == Active || s == AskFirst }
+
+// Choice is the choice that leads to the state.
+func (s State) Choice() Choice {
+	switch s {
+	case Active:
+		return On
+	case OnDemand:
+		return Demand
+	case AskFirst:
+		return Ask
+	case Blocked:
+		return Block
+	default:
+		return Off
+	}
+}
 
 // Choice is what the user asks of a tool.
 type Choice string
 
 // The choices, as files spell them.
 const (
-	On    Choice = "on"
-	Off   Choice = "off"
-	Block Choice = "blocked"
+	On     Choice = "on"
+	Off    Choice = "off"
+	Demand Choice = "demand"
+	Ask    Choice = "ask"
+	Block  Choice = "blocked"
 )
+
+// Word is the choice as commands spell it.
+func (c Choice) Word() string {
+	if c == Block {
+		return "block"
+	}
+	return string(c)
+}
+
+// Words are all the choices, as commands spell them.
+func Words() []string { return []string{"on", "off", "demand", "ask", "block"} }
 
 // UnmarshalText refuses any other word, since passing over it could leave a tool on.
 func (c *Choice) UnmarshalText(text []byte) error {
-	if *c = Choice(strings.ToLower(strings.TrimSpace(string(text)))); *c != On && *c != Off && *c != Block {
-		return fmt.Errorf("a tool must be on, off or blocked, not %q", text)
+	word := Choice(strings.ToLower(strings.TrimSpace(string(text))))
+	switch word {
+	case On, Off, Demand, Ask, Block:
+		*c = word
+	case "block":
+		*c = Block
+	default:
+		return fmt.Errorf("a tool must be demand, ask, on, off or blocked, not %q", text)
 	}
 	return nil
 }
+
+// guards reports whether the choice stops calls, whoever switches the tool on.
+func (c Choice) guards() bool { return c == Block || c == Ask }
 
 // Changes are choices by registered tool name.
 type Changes map[string]Choice
@@ -62,6 +105,7 @@ type Tool struct {
 
 	Source    string `json:"source"`
 	Group     string `json:"group"`
+	Server    string `json:"server,omitempty"` // The MCP server's name.
 	Registrar string `json:"registrar,omitempty"`
 	Provider  string `json:"provider,omitempty"`
 	Scope     string `json:"scope,omitempty"`
@@ -73,12 +117,20 @@ type Tool struct {
 	Tokens      int  `json:"tokens"`
 	Calls       int  `json:"calls,omitempty"`
 
-	State    State  `json:"state"`
-	Deferred bool   `json:"deferred,omitempty"` // Off leaves it on demand.
-	Managed  bool   `json:"managed,omitempty"`  // Something else decides when it is active.
-	RestsOff bool   `json:"restsOff,omitempty"` // Lifting a block leaves it off.
-	Locked   string `json:"locked,omitempty"`   // Why it cannot be switched on.
-	Returns  string `json:"returns,omitempty"`  // When Pi switches it on by itself.
+	State    State    `json:"state"`
+	Decision Decision `json:"decision,omitzero"`
+	Deferred bool     `json:"deferred,omitempty"` // Off leaves it within reach of codemode and tool search.
+	Managed  bool     `json:"managed,omitempty"`  // Something else decides when it is active.
+	RestsOff bool     `json:"restsOff,omitempty"` // Lifting a block leaves it off.
+	Locked   string   `json:"locked,omitempty"`   // Why it cannot be switched on.
+	Returns  string   `json:"returns,omitempty"`  // When Pi switches it on by itself.
+
+	Proxied      bool `json:"proxied,omitempty"`      // Off leaves it within reach of pi-mcp-adapter's proxy.
+	ProxyOnly    bool `json:"proxyOnly,omitempty"`    // Only that proxy reaches it, so it is never declared.
+	StartsOff    bool `json:"startsOff,omitempty"`    // With no choice it is off.
+	OffElsewhere bool `json:"offElsewhere,omitempty"` // Pi's settings or another extension switched it off.
+	// RefusesToWrite is set on our own writers while Pi's edit and write are both off.
+	RefusesToWrite bool `json:"refusesToWrite,omitempty"`
 }
 
 // Catalog is every tool of one Pi branch, or of the project default.
@@ -87,32 +139,68 @@ type Catalog struct {
 	Branch string    `json:"branch,omitempty"`
 	Seen   time.Time `json:"seen,omitzero"` // When Pi last showed these tools, if it is not here now.
 	Tools  []Tool    `json:"tools"`
+
+	Choices Choices `json:"choices,omitzero"`
+	// ContextTokens is the size of the conversation so far, which a provider has cached.
+	ContextTokens int      `json:"contextTokens,omitempty"`
+	Remarks       []string `json:"remarks,omitempty"` // Where a choice may not hold.
 }
 
 // Under is the state that a choice leads to. No choice leaves the state as it is.
 func (t *Tool) Under(choice Choice) State {
 	switch {
-	case choice == On:
-		return Active
+	case choice == "":
+		return t.State
 	case choice == Block:
 		return Blocked
-	case choice == Off && t.Deferred:
+	case choice == Ask:
+		return AskFirst
+	case choice == On && !t.ProxyOnly:
+		return Active
+	case choice == Demand, t.reachableWhenOff():
 		return OnDemand
-	case choice == Off:
-		return Inactive
 	}
-	return t.State
+	return Inactive
+}
+
+func (t *Tool) reachableWhenOff() bool { return t.Deferred || t.Proxied }
+
+// isGateway reports whether it is one of Pi's two ways to the tools that are not declared.
+func (t *Tool) isGateway() bool {
+	return t.Source == BuiltIn && (t.Name == "codemode" || t.Name == "tool_search")
 }
 
 // Allows reports whether a choice can be staged. A locked tool that codemode can still
 // reach may be blocked, and any block may be lifted.
 func (t *Tool) Allows(choice Choice) bool {
-	return t.Locked == "" || t.Under(choice) == t.State || choice != On && (t.Deferred || t.State == Blocked)
+	switch {
+	case t.Locked == "", t.Under(choice) == t.State:
+		return true
+	case t.Deferred:
+		return choice != On
+	}
+	return t.State == Blocked && choice == Off
+}
+
+// possible is the choice itself, or Off where that would switch a locked tool on.
+func (t *Tool) possible(choice Choice) Choice {
+	if t.Locked != "" && choice != "" && choice != Block && (choice == On || !t.Deferred) {
+		return Off
+	}
+	return choice
 }
 
 // Unblocked is the choice that lifts a block.
 func (t *Tool) Unblocked() Choice {
-	if t.RestsOff || t.Deferred || t.Locked != "" {
+	if t.RestsOff || t.Deferred || t.ProxyOnly || t.Locked != "" {
+		return Off
+	}
+	return On
+}
+
+// unchosen is the choice that leaves the tool as Pi would have it.
+func (t *Tool) unchosen() Choice {
+	if t.StartsOff || t.OffElsewhere || t.Deferred || t.ProxyOnly || t.Locked != "" {
 		return Off
 	}
 	return On
@@ -120,9 +208,9 @@ func (t *Tool) Unblocked() Choice {
 
 // Estimate is the cost of declaring a tool in a request, with its prompt guidelines.
 func (t *Tool) Estimate() int {
-	const envelope = len(`{"type":"function","function":{"name":"","description":,"parameters":}},`)
-	description, _ := json.Marshal(t.Description)
-	return t.tokens(envelope + len(t.Name) + len(description) + len(t.Parameters))
+	const envelope = len(`{"type":"function","function":{"name":"","description":"","parameters":}},`)
+	escapes := strings.Count(t.Description, "\n") + strings.Count(t.Description, `"`) + strings.Count(t.Description, `\`)
+	return t.tokens(envelope + len(t.Name) + len(t.Description) + escapes + len(t.Parameters))
 }
 
 func (t *Tool) tokens(declarationBytes int) int {

@@ -1,10 +1,14 @@
 package selection
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"pairhelm/session/config"
@@ -12,46 +16,156 @@ import (
 
 const fileVersion = 1
 
-// Default is the path of a file of overrides for new Pi sessions and the MCP server.
+// Default is the path of a file of choices for new Pi sessions and the MCP server.
 type Default string
 
 // UserDefault holds for every project.
 func UserDefault() Default { return Default(filepath.Join(config.StateDir(), "default.json")) }
 
-// ProjectDefault lies above the user's.
+// ProjectDefault lies above the user's, and a repository's work trees share it. The first
+// release gave each work tree its own, which stays in use until it is cleared.
 func ProjectDefault(root string) Default {
+	own := defaultOf(root)
+	if choices, err := own.read(); err != nil || !choices.Empty() {
+		return own
+	}
+	return defaultOf(mainWorkTree(root))
+}
+
+func defaultOf(root string) Default {
 	return Default(filepath.Join(config.ProjectDir(root), "default.json"))
 }
 
-type defaultFile struct {
+// mainWorkTree gives the folder that stands for all the work trees of root's repository.
+// It reads git's two pointer files, since starting git would slow each MCP request.
+func mainWorkTree(root string) string {
+	gitDir, linked := pointsTo(root, ".git", "gitdir:")
+	if !linked {
+		return root
+	}
+	if common, ok := pointsTo(gitDir, "commondir", ""); ok {
+		gitDir = common
+	}
+	if filepath.Base(gitDir) == ".git" {
+		return filepath.Dir(gitDir)
+	}
+	return gitDir // A bare repository, or a submodule's.
+}
+
+// pointsTo reads a file that holds a path after a label.
+func pointsTo(dir, file, label string) (string, bool) {
+	text, err := os.ReadFile(filepath.Join(dir, file))
+	target, labelled := strings.CutPrefix(string(text), label)
+	target = strings.TrimSpace(target)
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	return target, err == nil && labelled
+}
+
+// choicesFile is a set of choices as a default stores it.
+type choicesFile struct {
 	Tools Changes `json:"tools"`
+	laterFields
 }
 
-// Defaults gives the overrides that hold in a project.
-func Defaults(root string) (Changes, error) {
-	// Decoding into one map lays the second file over the first.
-	both := defaultFile{Changes{}}
-	err := errors.Join(config.ReadJSON(string(UserDefault()), fileVersion, &both), config.ReadJSON(string(ProjectDefault(root)), fileVersion, &both))
-	return both.Tools, err
+// laterFields are those that the first release did not write.
+type laterFields struct {
+	ChosenOn   []string `json:"chosenOn,omitempty"` // Any other "on" is one of Choices.WereOn.
+	Rules      []Rule   `json:"rules,omitempty"`
+	Preset     string   `json:"preset,omitempty"`
+	Edited     bool     `json:"edited,omitempty"`
+	FromPreset []string `json:"fromPreset,omitempty"`
 }
 
-// Merge adds overrides, and keeps those for other tools.
-func (d Default) Merge(changes Changes) error {
-	var file defaultFile
+func toFile(c Choices) choicesFile {
+	file := choicesFile{Tools: Changes{}, laterFields: laterFields{Rules: c.Rules, Preset: c.Preset, Edited: c.Edited, FromPreset: c.FromPreset}}
+	for _, name := range c.WereOn {
+		file.Tools[name] = On
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Names)) {
+		file.Tools[name] = c.Names[name]
+		if c.Names[name] == On {
+			file.ChosenOn = append(file.ChosenOn, name)
+		}
+	}
+	return file
+}
+
+func (f choicesFile) choices(path string) (Choices, error) {
+	c := Choices{Names: Changes{}, Preset: f.Preset, Edited: f.Edited, FromPreset: f.FromPreset}
+	chosenOn := setOf(f.ChosenOn)
+	for _, name := range slices.Sorted(maps.Keys(f.Tools)) {
+		if f.Tools[name] == On && !chosenOn[name] {
+			c.WereOn = append(c.WereOn, name)
+		} else if f.Tools[name] != "" {
+			c.Names[name] = f.Tools[name]
+		}
+	}
+	var faults []error
+	for i, rule := range f.Rules {
+		if err := rule.check(); err != nil {
+			faults = append(faults, fmt.Errorf("%s, rule %d: %w", path, i+1, err))
+		} else {
+			c.Rules = append(c.Rules, rule)
+		}
+	}
+	return c, errors.Join(faults...)
+}
+
+// read gives, with an error, all that could still be read.
+func (d Default) read() (Choices, error) {
+	var file choicesFile
+	readErr := config.ReadJSON(string(d), fileVersion, &file)
+	choices, err := file.choices(string(d))
+	return choices, cmp.Or(readErr, err)
+}
+
+// DefaultChoices gives the choices that new sessions in a project start from.
+func DefaultChoices(root string) (Choices, error) {
+	var all Choices
+	var faults []error
+	for _, file := range slices.Compact([]Default{UserDefault(), defaultOf(mainWorkTree(root)), defaultOf(root)}) {
+		choices, err := file.read()
+		all = all.under(choices)
+		faults = append(faults, err)
+	}
+	return all, errors.Join(faults...)
+}
+
+func (d Default) update(change func(Choices) Choices) error {
+	var file choicesFile
 	return config.UpdateJSON(string(d), fileVersion, &file, func() error {
-		merged := Changes{}
-		maps.Copy(merged, file.Tools)
-		maps.Copy(merged, changes)
-		file.Tools = merged
-		return nil
+		choices, err := file.choices(string(d))
+		file = toFile(change(choices))
+		return err
 	})
 }
 
-// Clear removes every override.
+// Change applies an edit, and keeps the other choices.
+func (d Default) Change(edit Edit) error {
+	return d.update(func(choices Choices) Choices { return choices.With(edit) })
+}
+
+// Replace makes a selection the default. Choices by name for other tools than these stay.
+func (d Default) Replace(selection Choices, tools []Tool) error {
+	shown := map[string]bool{}
+	for i := range tools {
+		shown[tools[i].Name] = true
+	}
+	return d.update(func(old Choices) Choices {
+		maps.DeleteFunc(old.Names, func(name string, _ Choice) bool { return shown[name] })
+		selection.Names = merged(old.Names, selection.Names)
+		selection.WereOn = slices.Concat(without(old.WereOn, shown), selection.WereOn)
+		return selection
+	})
+}
+
+// Clear removes every choice.
 func (d Default) Clear() error {
-	var file defaultFile
+	var file choicesFile
 	return config.UpdateJSON(string(d), fileVersion, &file, func() error {
-		file.Tools = Changes{}
+		file = toFile(Choices{})
 		return nil
 	})
 }
@@ -65,14 +179,14 @@ func (s Snapshot) Remember(root string) error {
 	if s.Flags.allowlist() {
 		return nil
 	}
-	s.Entry, s.Calls, s.Flags = nil, nil, Flags{}
+	s.Entry = nil
+	s.Calls = nil
+	s.Switched = nil
+	s.Flags = Flags{}
 	tools := slices.DeleteFunc(s.Catalog().Tools, func(t Tool) bool { return t.Own })
 	for i := range tools {
-		switch tool := &tools[i]; {
-		case tool.RestsOff || tool.Deferred:
-			tool.State = tool.Under(Off)
-		case !tool.Managed:
-			tool.State = Active
+		if tool := &tools[i]; !tool.isGateway() {
+			tool.State = tool.Under(tool.unchosen())
 		}
 	}
 	var file Catalog
@@ -87,15 +201,22 @@ func (s Snapshot) Remember(root string) error {
 func DefaultCatalog(root string, own []Tool) (Catalog, error) {
 	var catalog Catalog
 	seenErr := config.ReadJSON(lastSeenPath(root), fileVersion, &catalog)
+	if seenErr == nil && catalog.Tools == nil {
+		seenErr = config.ReadJSON(lastSeenPath(mainWorkTree(root)), fileVersion, &catalog)
+	}
 	// Where another extension has taken one of our names, ours is still the MCP server's.
 	catalog.Tools = append(slices.DeleteFunc(catalog.Tools, func(seen Tool) bool {
 		return slices.ContainsFunc(own, func(t Tool) bool { return t.Name == seen.Name })
 	}), own...)
-	defaults, err := Defaults(root)
+	choices, err := DefaultChoices(root)
+	catalog.Choices = choices
+	decider := choices.decider()
 	for i := range catalog.Tools {
-		if tool := &catalog.Tools[i]; tool.Locked == "" || defaults[tool.Name] != On {
-			tool.State = tool.Under(defaults[tool.Name])
-		}
+		tool := &catalog.Tools[i]
+		tool.StartsOff = tool.State != Active
+		decision := decider.decide(tool)
+		tool.State = tool.Under(tool.possible(Edit{}.asks(tool, decision)))
+		tool.Decision = decision
 	}
 	return catalog, errors.Join(seenErr, err)
 }

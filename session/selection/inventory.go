@@ -55,7 +55,10 @@ func (i inventoryItem) valid() bool {
 }
 
 func (i inventoryItem) describe(tool *Tool) {
-	tool.Source, tool.Label, tool.Provider = MCP, i.Source.RemoteName, i.Source.AgentLabel+" / "+i.Source.ServerName
+	tool.Source = MCP
+	tool.Server = i.Source.ServerName
+	tool.Label = i.Source.RemoteName
+	tool.Provider = i.Source.AgentLabel + " / " + i.Source.ServerName
 	tool.Group = "MCP · " + tool.Provider
 	tool.Provider += " (" + i.Source.PrimitiveKind + ")"
 }

@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -10,85 +11,116 @@ import (
 	"pairhelm/session/config"
 )
 
-const readOnlyName = "Read-only"
+// ReadOnlyPreset is the built-in preset's name, as commands spell it.
+const ReadOnlyPreset = "read-only"
 
-// Preset is a named selection.
+// Preset is a named set of choices.
 type Preset struct {
-	Name string
-	// Choose is for Stage.Set.
+	Name    string
+	Choices Choices
+	// Choose gives the preset's choice for a tool, for Stage.Set.
 	Choose func(*Tool) Choice
 }
 
+func newPreset(name string, choices Choices) Preset {
+	choices.Preset = name
+	decider := choices.decider()
+	return Preset{Name: name, Choices: choices, Choose: func(tool *Tool) Choice {
+		decision := decider.decide(tool)
+		if tool.State == Blocked && decision.Rule.ReadOnly {
+			return ""
+		}
+		return decision.Choice
+	}}
+}
+
 type presetFile struct {
-	Presets map[string]Changes `json:"presets"`
+	Presets map[string]Changes     `json:"presets"`
+	More    map[string]laterFields `json:"more,omitempty"`
 }
 
 func presetsPath() string { return filepath.Join(config.StateDir(), "presets.json") }
 
 // Presets gives the built-in one, then the user's by name.
 func Presets() ([]Preset, error) {
+	readOnly := newPreset(ReadOnlyPreset, Choices{Rules: []Rule{{ReadOnly: true}}})
+	readOnly.Name = "Read-only"
+	presets := []Preset{readOnly}
+
 	var file presetFile
-	err := config.ReadJSON(presetsPath(), fileVersion, &file)
-	presets := []Preset{{readOnlyName, readOnly}}
+	faults := []error{config.ReadJSON(presetsPath(), fileVersion, &file)}
 	for _, name := range slices.Sorted(maps.Keys(file.Presets)) {
-		presets = append(presets, Preset{name, file.Presets[name].choose})
+		choices, err := choicesFile{Tools: file.Presets[name], laterFields: file.More[name]}.choices(presetsPath())
+		faults = append(faults, err)
+		presets = append(presets, newPreset(name, choices))
 	}
-	return presets, err
+	return presets, errors.Join(faults...)
 }
 
-// SavePreset adds or replaces a preset. A nil selection deletes it.
-func SavePreset(name string, selection Changes) error {
-	if name == "" || strings.EqualFold(name, readOnlyName) {
-		return fmt.Errorf("a preset needs a name other than %s", readOnlyName)
+// PresetNames gives the presets' names as commands spell them.
+func PresetNames() ([]string, error) {
+	presets, err := Presets()
+	names := make([]string, len(presets))
+	for i, preset := range presets {
+		names[i] = preset.Choices.Preset
 	}
+	return names, err
+}
+
+// ErrNoPreset marks a name that no preset has.
+var ErrNoPreset = errors.New("there is no preset")
+
+// FindPreset takes a name in any letter case, but prefers the case given.
+func FindPreset(name string) (Preset, error) {
+	name = strings.TrimSpace(name)
+	presets, err := Presets()
+	at := slices.IndexFunc(presets, func(p Preset) bool { return p.Name == name })
+	if at < 0 {
+		at = slices.IndexFunc(presets, func(p Preset) bool { return strings.EqualFold(p.Name, name) })
+	}
+	switch {
+	case at == 0:
+		return presets[0], nil // It needs no file.
+	case err != nil:
+		return Preset{}, err
+	case at < 0:
+		names, _ := PresetNames()
+		return Preset{}, fmt.Errorf("%w %q; choose from %s", ErrNoPreset, name, strings.Join(names, ", "))
+	}
+	return presets[at], nil
+}
+
+// SaveAsPreset adds or replaces a preset.
+func SaveAsPreset(name string, choices Choices) error {
+	name = strings.TrimSpace(name)
+	if name == "" || strings.EqualFold(name, ReadOnlyPreset) {
+		return fmt.Errorf("a preset needs a name other than %s", ReadOnlyPreset)
+	}
+	stored := toFile(choices)
+	return updatePresets(func(file *presetFile) {
+		file.Presets[name] = stored.Tools
+		file.More[name] = laterFields{ChosenOn: stored.ChosenOn, Rules: stored.Rules}
+	})
+}
+
+// DeletePreset forgets a preset.
+func DeletePreset(name string) error {
+	return updatePresets(func(file *presetFile) {
+		delete(file.Presets, name)
+		delete(file.More, name)
+	})
+}
+
+func updatePresets(change func(*presetFile)) error {
 	var file presetFile
 	return config.UpdateJSON(presetsPath(), fileVersion, &file, func() error {
 		if file.Presets == nil {
 			file.Presets = map[string]Changes{}
 		}
-		if file.Presets[name] = selection; selection == nil {
-			delete(file.Presets, name)
+		if file.More == nil {
+			file.More = map[string]laterFields{}
 		}
+		change(&file)
 		return nil
 	})
-}
-
-// Selection is what the tools will be after apply, to keep as a preset or a default.
-// A managed tool is in it only where the user has had a say.
-func (s *Stage) Selection(tools []Tool) Changes {
-	selection := Changes{}
-	for i := range tools {
-		switch tool, after := &tools[i], s.After(&tools[i]); {
-		case after == Blocked:
-			selection[tool.Name] = Block
-		case after == Active && (!tool.Managed || tool.Deferred || tool.State != Active):
-			selection[tool.Name] = On
-		case after == Inactive && (!tool.Managed || tool.State == Active):
-			selection[tool.Name] = Off
-		}
-	}
-	return selection
-}
-
-func (c Changes) choose(tool *Tool) Choice {
-	if c[tool.Name] == "" && tool.Deferred {
-		return Off
-	}
-	return c[tool.Name]
-}
-
-// readOnly stops every tool that does not claim to be read-only. Codemode and tool
-// search stay, since they reach only what is left.
-func readOnly(tool *Tool) Choice {
-	switch {
-	case tool.State == Blocked, tool.Source == BuiltIn && tool.Managed:
-		return ""
-	case tool.Source == BuiltIn && tool.ReadOnly:
-		return On
-	case tool.ReadOnly:
-		return ""
-	case tool.Deferred:
-		return Block
-	}
-	return Off
 }

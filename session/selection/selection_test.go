@@ -57,7 +57,7 @@ func stageSome(t *rapid.T, stage *Stage, tools []Tool) int {
 	for _, i := range rapid.SliceOfDistinct(rapid.IntRange(0, len(tools)-1), rapid.ID).Draw(t, "tools") {
 		picked = append(picked, &tools[i])
 	}
-	choice := rapid.SampledFrom([]Choice{On, Off, Block}).Draw(t, "choice")
+	choice := rapid.SampledFrom([]Choice{On, Off, Block, Ask, Demand}).Draw(t, "choice")
 	return stage.Set(picked, func(*Tool) Choice { return choice })
 }
 
@@ -117,7 +117,12 @@ func TestApplyGivesWhatWasShownAndRestoreKeepsIt(t *testing.T) {
 }
 
 func TestBranchRules(t *testing.T) {
-	show := func(p Plan) string { return fmt.Sprint(p.Add, p.Remove, p.Save) }
+	show := func(p Plan) string {
+		if e := p.Save; e != nil {
+			return fmt.Sprintf("%v %v &{%d %v %v %v}", p.Add, p.Remove, e.Version, e.Inactive, e.Blocked, e.Active)
+		}
+		return fmt.Sprint(p.Add, p.Remove, p.Save)
+	}
 	s := started()
 	check := func(what string, plan Plan, want string) {
 		if show(plan) != want {

@@ -20,40 +20,83 @@ func (p *Panel) describe(width int) []string {
 	th, r := p.theme, p.list.selected()
 	switch {
 	case r.tool != nil:
-		return slices.Concat(p.standing(r.tool, width), p.declaration(r.tool, width))
+		return slices.Concat(p.summary(r.tool, width), p.declaration(r.tool, width))
 	case r.group == nil:
 		return nil
 	}
+	keys := fmt.Sprintf("space, a, d and b act on the %s shown, as do !, o and x. Enter folds the group.", kit.Count(len(r.group.matching), "tool"))
+	if p.list.chosenServer() != "" {
+		keys += " A choice here is a rule, which also holds for the server's later tools."
+	}
 	return slices.Concat(kit.Styled(th.Title, r.group.name, width),
 		kit.Wrap(fmt.Sprintf("%s, ~%s tokens a request after apply\n", kit.Count(len(r.group.tools), "tool"), kit.Thousands(r.group.tokens)), width),
-		kit.Styled(th.Muted, fmt.Sprintf("space, a, d and b act on the %s shown. Enter folds the group.", kit.Count(len(r.group.matching), "tool")), width))
+		kit.Styled(th.Muted, keys, width))
 }
 
-func (p *Panel) standing(tool *selection.Tool, width int) []string {
+// why says which choice or rule decides a tool's state after apply.
+func (p *Panel) why(tool *selection.Tool) string {
+	decision := p.stage.Decision(tool)
+	switch {
+	case tool.OffElsewhere && p.stage.After(tool) == selection.Inactive && decision.Choice != selection.Off:
+		return "Switched off by Pi's settings or another extension."
+	case decision.Choice == "":
+		return ""
+	case tool.Under(decision.Choice) != p.stage.After(tool):
+		return "Pi or another extension has changed it since " + decision.String() + "."
+	}
+	return "Decided by " + decision.String() + "."
+}
+
+// cautions are what the user might not expect of a tool.
+func (p *Panel) cautions(tool *selection.Tool) (texts []string) {
+	after := p.stage.After(tool)
+	if tool.Locked != "" {
+		texts = append(texts, "It is "+tool.Locked+".")
+	}
+	if tool.Returns != "" && after != selection.Blocked {
+		texts = append(texts, "Pi switches it on by itself "+tool.Returns+". Only b stops that.")
+	}
+	if tool.Proxied && after == selection.OnDemand {
+		texts = append(texts, "The adapter's proxy and scripts reach it. Only b stops that.")
+	}
+	if p.wouldRefuseToWrite(tool) {
+		texts = append(texts, "It refuses to write while edit and write are off. a allows it anyway.")
+	}
+	if after == selection.OnDemand && tool.NeedsLoader() && p.stage.Decision(tool).Choice == selection.Demand {
+		texts = append(texts, fmt.Sprintf("The model loads it with %s, which adds ~%d tokens to the total for all such tools.", selection.LoaderTool, p.list.totals.loaderTokens))
+	}
+	return texts
+}
+
+// summary is the top of Details: the tool's state, and its fields.
+func (p *Panel) summary(tool *selection.Tool, width int) []string {
 	th := p.theme
 	style, mark := look(th, tool.State)
 	state := fmt.Sprintf("%s %s now and after apply", mark, tool.State)
 	if after := p.stage.After(tool); after != tool.State {
-		style, state = th.Pending, fmt.Sprintf("%s now, %s after %s", tool.State, after, p.ApplyKey)
+		style = th.Pending
+		state = fmt.Sprintf("%s now, %s after %s", tool.State, after, p.ApplyKey)
 	}
 	lines := slices.Concat(kit.Styled(th.Title, tool.Label, width), kit.Styled(style, state, width))
-	if tool.Locked != "" {
-		lines = append(lines, kit.Styled(th.Warn, "It is "+tool.Locked+".", width)...)
+	if why := p.why(tool); why != "" {
+		lines = append(lines, kit.Styled(th.Muted, why, width)...)
 	}
-	if tool.Returns != "" && p.stage.After(tool) != selection.Blocked {
-		lines = append(lines, kit.Styled(th.Warn, "Pi switches it on by itself "+tool.Returns+". Only b stops that.", width)...)
+	for _, caution := range p.cautions(tool) {
+		lines = append(lines, kit.Styled(th.Warn, caution, width)...)
 	}
 	if tool.Own {
 		lines = append(lines, th.Accent.Render("t")+th.Muted.Render(" tries it now"))
 	}
 	hint, _ := hints(&kit.Theme{}, &selection.Tool{ReadOnly: tool.ReadOnly, Destructive: tool.Destructive})
+	use := kit.When(p.catalog.Branch != "", kit.Count(tool.Calls, "call")+" on this branch")
+	cost := kit.When(!tool.ProxyOnly, fmt.Sprintf("~%d tokens a request while active", tool.Tokens))
 	lines = append(lines, "")
-	for _, field := range [][2]string{
+	for _, field := range []struct{ label, text string }{
 		{"Name", tool.Name}, {"Registrar", tool.Registrar}, {"Provider", tool.Provider}, {"Scope", tool.Scope}, {"Path", tool.Path},
-		{"Cost", fmt.Sprintf("~%d tokens a request while active", tool.Tokens)}, {"Use", kit.Count(tool.Calls, "call") + " on this branch"}, {"Hint", hint},
+		{"Cost", cost}, {"Use", use}, {"Hint", hint},
 	} {
-		if field[1] != "" && (field[0] != "Use" || p.catalog.Branch != "") {
-			lines = append(lines, kit.Field(th, field[0], field[1], fieldColumn, width)...)
+		if field.text != "" {
+			lines = append(lines, kit.Field(th, field.label, field.text, fieldColumn, width)...)
 		}
 	}
 	return lines

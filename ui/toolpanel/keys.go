@@ -13,7 +13,9 @@ import (
 
 // keymap is made afresh for each use, since its hints follow what can be done now.
 func (p *Panel) keymap() kit.Keymap {
-	keys, do, when := kit.Keys, kit.Just, kit.When
+	keys := kit.Keys
+	do := kit.Just
+	when := kit.When
 	onTool := p.list.selected().tool != nil
 	return kit.Keymap{
 		{Keys: keys("up down k j"), Help: "Move, or scroll Details"},
@@ -21,10 +23,13 @@ func (p *Panel) keymap() kit.Keymap {
 		{Keys: keys("space"), Help: "Stage the opposite state; on a group, for all its tools", Hint: "toggle", Do: do(p.toggle), Blocked: p.needRow},
 		{Keys: keys("a"), Help: "Stage the tool, or the group's matching tools, as active", Do: do(func() { p.set(selection.On) }), Blocked: p.needRow},
 		{Keys: keys("d"), Help: "Stage them as inactive", Do: do(func() { p.set(selection.Off) }), Blocked: p.needRow},
-		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: "block", Do: do(p.block), Blocked: p.needRow},
+		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: "block", Do: do(func() { p.flip(selection.Block) }), Blocked: p.needRow},
 		{Keys: keys("u"), Help: "Undo the last staging step", Hint: when(p.stage.Len() > 0, "undo"), Do: do(p.undo)},
 		{Keys: keys("t"), Help: "Try one of pairhelm's own tools", Hint: "try", Do: p.try, Blocked: p.whyNotTry},
 		{Keys: keys("/"), Help: "Filter by name; Tab adds descriptions, Enter keeps the filter", Hint: "filter", Do: do(p.startFilter)},
+		{Keys: keys("!"), Help: "Stage ask first, or lift it", Hint: "ask", Do: do(func() { p.flip(selection.Ask) }), Blocked: p.needRow},
+		{Keys: keys("o"), Help: "Stage on demand", Hint: "demand", Do: do(func() { p.set(selection.Demand) }), Blocked: p.needRow},
+		{Keys: keys("x"), Help: "Forget choices made by name", Do: do(p.forget), Blocked: p.needRow},
 		{Keys: keys("enter"), Help: "Fold or unfold the group, or open Details", Hint: when(onTool && !p.wide() && p.focus == onList, "details"), Do: do(p.enter), Blocked: p.needRow},
 		{Keys: keys("left h"), Help: "Fold the group, or go back to the list", Do: do(func() { p.sideways(true) })},
 		{Keys: keys("right l"), Help: "Unfold the group, or go to Details", Do: do(func() { p.sideways(false) })},
@@ -32,9 +37,9 @@ func (p *Panel) keymap() kit.Keymap {
 		{Keys: keys("["), Help: "Previous source tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { p.list.stepTab(-1) })},
 		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { p.list.stepTab(1) })},
 		{Keys: keys("s"), Help: "Sort by name, by cost, by use (least first) or as registered", Hint: "sort", Do: do(p.list.nextOrder)},
-		{Keys: keys("p"), Help: "Presets and defaults", Hint: "presets", Do: p.showPresets, Blocked: p.needTools},
+		{Keys: keys("p"), Help: "Presets, defaults and rules", Hint: "presets", Do: do(p.showPresets), Blocked: p.needTools},
 		{Keys: keys("c"), Help: "Choose another Pi session, or the project default", Do: func() tea.Cmd { return p.findTargets(true) }, Blocked: p.whyNotLeave},
-		{Keys: keys("esc"), Help: "Go back from narrow Details, clear the filter, or close", Hint: p.escapeHint(), Pinned: p.escapeHint() != "close", Do: p.escape},
+		{Keys: keys("esc"), Help: "Go back from narrow Details, clear the filter, or close", Hint: string(p.escapeAction()), Pinned: p.escapeAction() != escapeCloses, Do: p.escape},
 		{Keys: keys(p.ApplyKey), Help: "Apply and save every staged change", Hint: "apply", Pinned: true, Do: p.apply, Blocked: p.whyNotApply},
 		{Keys: keys("?"), Help: "Show the guide", Hint: "help", Pinned: true, Do: do(func() { p.dialogs.Show(&kit.Pager{Title: "Guide", Lines: p.guide}) })},
 		{Keys: keys("q ctrl+c"), Help: "Close, asking first if anything is staged"},
@@ -59,78 +64,10 @@ func (p *Panel) whyNotLeave() string {
 	return ""
 }
 
-func (p *Panel) anyWillBe(state selection.State) bool {
-	return slices.ContainsFunc(p.list.chosen(), func(t *selection.Tool) bool { return p.stage.After(t) == state })
+func (p *Panel) startFilter() {
+	p.focus = onFilter
+	p.filter = kit.NewInput(p.list.filter, "")
 }
-
-func (p *Panel) toggle() {
-	if p.anyWillBe(selection.Active) {
-		p.stageAll(selection.Off)
-	} else {
-		p.stageAll(selection.On)
-	}
-}
-
-func (p *Panel) set(choice selection.Choice) {
-	p.stageAll(choice)
-	if choice == selection.Off && p.anyWillBe(selection.OnDemand) {
-		p.notice = kit.Notice{Text: "◌ stays within reach of codemode and tool search; only b stops it", Tone: kit.Warning}
-	}
-}
-
-// stageAll leaves blocks alone, so that no key but b can lift one.
-func (p *Panel) stageAll(choice selection.Choice) {
-	p.stageEach(func(tool *selection.Tool) selection.Choice {
-		if p.stage.After(tool) == selection.Blocked {
-			return ""
-		}
-		return choice
-	})
-}
-
-func (p *Panel) block() {
-	lift := !slices.ContainsFunc(p.list.chosen(), func(t *selection.Tool) bool {
-		return p.stage.After(t) != selection.Blocked && t.Allows(selection.Block)
-	})
-	p.stageEach(func(tool *selection.Tool) selection.Choice {
-		switch {
-		case !lift:
-			return selection.Block
-		case tool.State == selection.Blocked:
-			return tool.Unblocked()
-		case tool.State == selection.Active:
-			return selection.On
-		}
-		return selection.Off
-	})
-}
-
-func (p *Panel) stageEach(choose func(*selection.Tool) selection.Choice) {
-	chosen := p.list.chosen()
-	if p.stage.Set(chosen, choose) > 0 {
-		p.list.recount()
-		return
-	}
-	switch tool := chosen[0]; {
-	case len(chosen) > 1:
-		p.notice.Text = "Nothing to change in this group"
-	case p.stage.After(tool) == selection.Blocked:
-		p.notice = kit.Notice{Text: tool.Label + " is blocked; b lifts that", Tone: kit.Warning}
-	case tool.Locked != "":
-		p.notice = kit.Notice{Text: fmt.Sprintf("%s is %s", tool.Label, tool.Locked), Tone: kit.Warning}
-	default:
-		p.notice.Text = fmt.Sprintf("%s is already %s", tool.Label, p.stage.After(tool))
-	}
-}
-
-func (p *Panel) undo() {
-	if !p.stage.Undo() {
-		p.notice.Text = "Nothing to undo"
-	}
-	p.list.recount()
-}
-
-func (p *Panel) startFilter() { p.focus, p.filter = onFilter, kit.NewInput(p.list.filter, "") }
 
 func (p *Panel) sideways(left bool) {
 	switch r := p.list.selected(); {
@@ -148,23 +85,32 @@ func (p *Panel) enter() {
 	p.sideways(r.tool == nil && !p.list.isFolded(r.group))
 }
 
-func (p *Panel) escapeHint() string {
+// escapeAction is what Escape does now, in the footer's word for it.
+type escapeAction string
+
+const (
+	escapeGoesBack escapeAction = "back"
+	escapeClears   escapeAction = "clear"
+	escapeCloses   escapeAction = "close"
+)
+
+func (p *Panel) escapeAction() escapeAction {
 	switch {
 	case p.focus == onDetails && !p.wide():
-		return "back"
+		return escapeGoesBack
 	case p.list.filter != "":
-		return "clear"
+		return escapeClears
 	}
-	return "close"
+	return escapeCloses
 }
 
 func (p *Panel) escape() tea.Cmd {
-	switch p.escapeHint() {
-	case "back":
+	switch p.escapeAction() {
+	case escapeGoesBack:
 		p.focus = onList
-	case "clear":
+	case escapeClears:
 		p.list.setFilter("", false)
-	default:
+	case escapeCloses:
 		return kit.RequestClose
 	}
 	return nil
@@ -192,7 +138,8 @@ func (p *Panel) guide(th *kit.Theme, width int) (lines []string) {
 	for _, state := range [][2]string{
 		{mark(th, selection.Active), "Active: declared to the model."},
 		{mark(th, selection.Inactive), "Inactive: the model cannot call it, unless something switches it on."},
-		{mark(th, selection.OnDemand), "On demand: not declared, but codemode and tool search reach it."},
+		{mark(th, selection.OnDemand), "On demand: not declared, but the model can find and run it."},
+		{mark(th, selection.AskFirst), "Ask first: declared, but each call waits for your answer."},
 		{mark(th, selection.Blocked), "Blocked: never declared and never run."},
 		{th.Pending.Render("●→○"), "Staged: the state now, and after " + p.ApplyKey + ". △ counts these."},
 		{"×3", "Calls on this branch."},

@@ -30,14 +30,21 @@ type catalogMsg struct {
 	link    int
 	catalog selection.Catalog
 	err     error
-	applied selection.Changes // Set when this answers an apply.
-	follows bool              // Another wait is due.
+	applied *sent // Set when this answers an apply.
+	follows bool  // Another wait is due.
 	gone    bool
+}
+
+// sent is what an apply asked for.
+type sent struct {
+	edit    selection.Edit
+	changes selection.Changes // What it means for each tool.
+	count   int
 }
 
 func (p *Panel) findTargets(asked bool) tea.Cmd {
 	find := p.Targets
-	return p.work.Do(func(ctx context.Context) tea.Msg { return targetsMsg{find(ctx), asked} })
+	return p.work.Do(func(ctx context.Context) tea.Msg { return targetsMsg{targets: find(ctx), asked: asked} })
 }
 
 func (p *Panel) offer(msg targetsMsg) tea.Cmd {
@@ -65,7 +72,8 @@ func (p *Panel) attach(target Target) tea.Cmd {
 	if p.link.stop != nil {
 		p.link.stop()
 	}
-	p.link, p.stage = link{target: target, number: p.link.number + 1}, selection.Stage{}
+	p.link = link{target: target, number: p.link.number + 1}
+	p.stage = selection.Stage{}
 	p.show(selection.Catalog{})
 	return p.load(true)
 }
@@ -104,10 +112,17 @@ func (p *Panel) whyNotApply() string {
 
 func (p *Panel) apply() tea.Cmd {
 	p.link.applying = true
-	target, number, branch, changes := p.link.target, p.link.number, p.catalog.Branch, p.stage.Changes()
+	target, number := p.link.target, p.link.number
+	branch := p.catalog.Branch
+	asked := &sent{edit: p.stage.Edit(), changes: p.stage.Changes(), count: p.stage.Len()}
 	return p.work.Do(func(ctx context.Context) tea.Msg {
-		catalog, err := target.Apply(ctx, branch, changes)
-		return catalogMsg{link: number, catalog: catalog, err: err, applied: changes}
+		msg := catalogMsg{link: number, applied: asked}
+		if editor, ok := target.(Editor); ok {
+			msg.catalog, msg.err = editor.Edit(ctx, branch, asked.edit)
+		} else {
+			msg.catalog, msg.err = target.Apply(ctx, branch, asked.changes)
+		}
+		return msg
 	})
 }
 
@@ -116,17 +131,20 @@ func (p *Panel) receive(msg catalogMsg) tea.Cmd {
 		return nil
 	}
 	if msg.gone {
-		p.link.gone, p.notice = true, kit.Notice{}
+		p.link.gone = true
+		p.notice = kit.Notice{}
 		return nil
 	}
 	switch {
 	case msg.applied == nil:
 		p.link.fault = msg.err
 	case msg.err != nil:
-		p.link.applying, p.notice = false, kit.Failed(fmt.Errorf("not applied: %w", msg.err))
+		p.link.applying = false
+		p.notice = kit.Failed(fmt.Errorf("not applied: %w", msg.err))
 	default:
-		p.link.applying, p.notice = false, readBack(msg.applied, msg.catalog)
-		p.stage.Applied(msg.applied)
+		p.link.applying = false
+		p.notice = readBack(msg.applied, msg.catalog)
+		p.stage.Sent(msg.applied.edit)
 	}
 	if msg.err == nil || msg.catalog.Tools != nil {
 		if p.catalog.Branch != "" && msg.catalog.Branch != p.catalog.Branch {
@@ -138,7 +156,8 @@ func (p *Panel) receive(msg catalogMsg) tea.Cmd {
 		}
 		p.show(msg.catalog)
 	}
-	if p.link.loaded = true; msg.follows {
+	p.link.loaded = true
+	if msg.follows {
 		return p.awaitChange()
 	}
 	return nil
@@ -146,18 +165,18 @@ func (p *Panel) receive(msg catalogMsg) tea.Cmd {
 
 func (p *Panel) show(catalog selection.Catalog) {
 	p.catalog = catalog
-	p.stage.Refresh(catalog.Tools)
+	p.stage.Follow(catalog)
 	p.list.load(catalog.Tools, &p.stage)
 }
 
 // readBack words an apply by what the target says now, not by what was asked.
-func readBack(applied selection.Changes, catalog selection.Catalog) kit.Notice {
+func readBack(applied *sent, catalog selection.Catalog) kit.Notice {
 	for i := range catalog.Tools {
-		if tool := &catalog.Tools[i]; tool.Under(applied[tool.Name]) != tool.State {
+		if tool := &catalog.Tools[i]; tool.Under(applied.changes[tool.Name]) != tool.State {
 			return kit.Notice{Text: fmt.Sprintf("Saved, but Pi keeps %s %s", tool.Name, tool.State), Tone: kit.Warning}
 		}
 	}
-	text := "Applied " + kit.Count(len(applied), "change")
+	text := "Applied " + kit.Count(applied.count, "change")
 	if catalog.Branch == "" {
 		text += ", for new Pi sessions and the MCP server"
 	}

@@ -101,9 +101,9 @@ func TestMakingAndClearingDefaults(t *testing.T) {
 	o.Targets = func(context.Context) []Target { return []Target{newPi("Pi", session()[:2]...)} }
 	d := drive(t, 100, 30, o).Sees("read").Press("space", "p").Click("this project's default").Sees("Saved as this project's default", "△ 1")
 	d.Press("u", "j", "b", "p").Click("the default everywhere").Sees("Saved as the default for all")
-	defaultsAre(t, o.Root, selection.Changes{"read": selection.Off, "bash": selection.On})
+	defaultsAre(t, o.Root, selection.Changes{"read": selection.Off, "bash": selection.Block})
 	d.Press("p").Click("Clear this project's").Press("y").Sees("Cleared this project's default")
-	defaultsAre(t, o.Root, selection.Changes{"read": selection.On, "bash": selection.Block})
+	defaultsAre(t, o.Root, selection.Changes{"bash": selection.Block})
 	d.Press("p").Click("Clear the default everywhere").Press("y").Sees("Cleared the default for all")
 	defaultsAre(t, o.Root, selection.Changes{})
 }

@@ -25,7 +25,7 @@ const (
 	byName
 	byCost
 	byUse
-	orders
+	orderCount
 )
 
 func (o order) String() string {
@@ -35,7 +35,7 @@ func (o order) String() string {
 type group struct {
 	name, source string
 	tools        []*selection.Tool
-	names        []string // As registered.
+	names        []string // As registered; made on the first search.
 	descriptions []string // In lower case; made on the first search that needs them.
 	matching     []*selection.Tool
 	tokens       int // After apply.
@@ -50,10 +50,13 @@ type row struct {
 // fold holds under one filter, so that a new filter never hides its matches.
 type fold struct{ group, filter string }
 
-// totals are the header's numbers, after apply but for tokensNow.
+// totals are the header's numbers. Those that do not say "now" are after apply.
 type totals struct {
-	tools, active, inactive, onDemand, blocked int
-	tokensNow, tokens                          int
+	tools, active, inactive, onDemand, askFirst, blocked int
+
+	tokensNow, tokens int  // These include the loader's.
+	loaderTokens      int  // What the tools on demand cost.
+	changesRequest    bool // Apply changes which tools are declared.
 }
 
 // list is the tools as rows: grouped, sorted, filtered and folded.
@@ -77,15 +80,20 @@ type list struct {
 func newList() list { return list{folded: map[fold]bool{}} }
 
 func (l *list) load(tools []selection.Tool, stage *selection.Stage) {
-	l.all, l.stage, l.groups, l.counts = tools, stage, nil, map[string]int{allTab: len(tools)}
+	l.all = tools
+	l.stage = stage
+	l.groups = nil
+	l.counts = map[string]int{allTab: len(tools)}
 	byGroup := map[string]*group{}
 	for i := range tools {
 		tool := &tools[i]
-		if byGroup[tool.Group] == nil {
-			byGroup[tool.Group] = &group{name: tool.Group, source: tool.Source}
-			l.groups = append(l.groups, byGroup[tool.Group])
+		g := byGroup[tool.Group]
+		if g == nil {
+			g = &group{name: tool.Group, source: tool.Source}
+			byGroup[tool.Group] = g
+			l.groups = append(l.groups, g)
 		}
-		byGroup[tool.Group].tools = append(byGroup[tool.Group].tools, tool)
+		g.tools = append(g.tools, tool)
 		l.counts[tool.Source]++
 	}
 	if l.counts[sources()[l.tab]] == 0 {
@@ -103,50 +111,80 @@ func (l *list) sort() {
 		}
 		return cmp.Or(slices.Index(sources(), a.source)-slices.Index(sources(), b.source), cmp.Compare(a.name, b.name))
 	})
+	if l.order == asRegistered {
+		return
+	}
 	for _, g := range l.groups {
 		slices.SortStableFunc(g.tools, func(a, b *selection.Tool) int {
 			// What is paid for now comes before what would only cost if it were on.
 			cost := cmp.Or(cmp.Compare(paid(b), paid(a)), b.Tokens-a.Tokens)
-			return [...]int{0, cmp.Compare(a.Label, b.Label), cost, cmp.Or(a.Calls-b.Calls, cost)}[l.order]
+			switch l.order {
+			case byName:
+				return cmp.Compare(a.Label, b.Label)
+			case byUse:
+				return cmp.Or(a.Calls-b.Calls, cost)
+			default:
+				return cost
+			}
 		})
-		for _, tool := range g.tools {
-			g.names = append(g.names, kit.Line(tool.Name))
-		}
 	}
 }
 
 func paid(tool *selection.Tool) int {
-	if tool.State != selection.Active {
+	if !tool.State.Declared() {
 		return 0
 	}
 	return tool.Tokens
 }
 
 func (l *list) nextOrder() {
-	l.order = (l.order + 1) % orders
+	l.order = (l.order + 1) % orderCount
 	l.load(l.all, l.stage)
 }
 
 // recount follows any change to the stage.
 func (l *list) recount() {
 	l.totals = totals{tools: len(l.all)}
+	var loaderNow, loader selection.Loader
 	for _, g := range l.groups {
 		g.tokens = 0
 		for _, tool := range g.tools {
-			l.totals.tokensNow += paid(tool)
-			switch l.stage.After(tool) {
-			case selection.Active:
-				l.totals.active++
+			after := l.stage.After(tool)
+			l.totals.count(tool, after)
+			if after.Declared() {
 				g.tokens += tool.Tokens
-			case selection.Inactive:
-				l.totals.inactive++
-			case selection.OnDemand:
-				l.totals.onDemand++
-			case selection.Blocked:
-				l.totals.blocked++
+			}
+			if tool.State == selection.OnDemand && tool.NeedsLoader() {
+				loaderNow.Add(tool, tool.Decision.Choice)
+			}
+			if after == selection.OnDemand && tool.NeedsLoader() {
+				loader.Add(tool, l.stage.Decision(tool).Choice)
 			}
 		}
 		l.totals.tokens += g.tokens
+	}
+	l.totals.loaderTokens = loader.Tokens()
+	l.totals.tokens += loader.Tokens()
+	l.totals.tokensNow += loaderNow.Tokens()
+	l.totals.changesRequest = l.totals.changesRequest || loader != loaderNow
+}
+
+func (t *totals) count(tool *selection.Tool, after selection.State) {
+	t.tokensNow += paid(tool)
+	if after.Declared() != tool.State.Declared() && !tool.ProxyOnly {
+		t.changesRequest = true
+	}
+	switch after {
+	case selection.Active:
+		t.active++
+	case selection.Inactive:
+		t.inactive++
+	case selection.OnDemand:
+		t.onDemand++
+	case selection.AskFirst:
+		t.askFirst++
+	case selection.Blocked:
+		t.blocked++
 	}
 }
 
@@ -155,15 +193,17 @@ func (l *list) rebuild() {
 	was := l.selected()
 	l.rows = l.rows[:0]
 	for _, g := range l.groups {
-		if g.matching = nil; l.tab == 0 || g.source == sources()[l.tab] {
+		g.matching = nil
+		if l.tab == 0 || g.source == sources()[l.tab] {
 			g.matching = l.match(g)
 		}
 		if len(g.matching) == 0 {
 			continue
 		}
-		if l.rows = append(l.rows, row{g, nil}); !l.isFolded(g) {
+		l.rows = append(l.rows, row{group: g})
+		if !l.isFolded(g) {
 			for _, tool := range g.matching {
-				l.rows = append(l.rows, row{g, tool})
+				l.rows = append(l.rows, row{group: g, tool: tool})
 			}
 		}
 	}
@@ -184,6 +224,9 @@ func (r row) same(other row) bool {
 func (l *list) match(g *group) (matching []*selection.Tool) {
 	if l.filter == "" {
 		return g.tools
+	}
+	for _, tool := range g.tools[len(g.names):] {
+		g.names = append(g.names, kit.Line(tool.Name))
 	}
 	hit := make([]bool, len(g.tools))
 	for _, match := range fuzzy.FindNoSort(l.filter, g.names) {
@@ -211,7 +254,8 @@ func (l *list) hits(text string) []int {
 }
 
 func (l *list) setFilter(text string, deep bool) {
-	l.filter, l.deep = strings.TrimSpace(text), deep
+	l.filter = strings.TrimSpace(text)
+	l.deep = deep
 	l.rebuild()
 }
 
@@ -233,11 +277,21 @@ func (l *list) chosen() []*selection.Tool {
 	return nil
 }
 
+// chosenServer names the MCP server whose heading is selected, unless a filter shows only a part of it.
+func (l *list) chosenServer() string {
+	r := l.selected()
+	if r.group == nil || r.tool != nil || len(r.group.matching) < len(r.group.tools) {
+		return ""
+	}
+	return r.group.tools[0].Server
+}
+
 func (l *list) moveTo(row int) { l.cursor = max(min(row, len(l.rows)-1), 0) }
 
 // reveal leaves a row above the cursor, for the heading that sticks to the top.
 func (l *list) reveal(page int) {
-	if l.top = kit.Reveal(l.top, l.cursor, page, len(l.rows)); l.top == l.cursor && l.selected().tool != nil && page > 1 {
+	l.top = kit.Reveal(l.top, l.cursor, page, len(l.rows))
+	if l.top == l.cursor && l.selected().tool != nil && page > 1 {
 		l.top--
 	}
 }
@@ -252,10 +306,10 @@ func (l *list) rowAt(line int) int {
 	return at
 }
 
-func (l *list) isFolded(g *group) bool { return l.folded[fold{g.name, l.filter}] }
+func (l *list) isFolded(g *group) bool { return l.folded[fold{group: g.name, filter: l.filter}] }
 
 func (l *list) fold(folded bool) {
-	l.folded[fold{l.selected().group.name, l.filter}] = folded
+	l.folded[fold{group: l.selected().group.name, filter: l.filter}] = folded
 	l.rebuild()
 }
 

@@ -118,7 +118,8 @@ func (p *Panel) Update(msg tea.Msg) (cmd tea.Cmd) {
 	case catalogMsg:
 		cmd = p.receive(msg)
 	case defaultSavedMsg:
-		p.notice, cmd = msg.notice, p.load(false)
+		p.notice = msg.notice
+		cmd = p.load(false)
 	case tea.KeyMsg:
 		if p.trial == nil {
 			cmd = p.press(msg)
@@ -133,7 +134,8 @@ func (p *Panel) Update(msg tea.Msg) (cmd tea.Cmd) {
 		}
 	}
 	if p.trial != nil {
-		if cmd = tea.Batch(cmd, p.trial.Update(msg)); p.trial.Done() {
+		cmd = tea.Batch(cmd, p.trial.Update(msg))
+		if p.trial.Done() {
 			p.trial = nil
 		}
 	}
@@ -206,7 +208,9 @@ func (p *Panel) point(mouse tea.MouseMsg) tea.Cmd {
 	case p.layout.OnTabs(mouse.Y) && tab >= 0:
 		p.list.setTab(tab)
 	case inBody:
-		if p.focus, p.notice = pane, (kit.Notice{}); pane == onList && p.list.top+line < len(p.list.rows) {
+		p.focus = pane
+		p.notice = kit.Notice{}
+		if pane == onList && p.list.top+line < len(p.list.rows) {
 			p.click(p.list.rowAt(line), mouse.X)
 		}
 	}
@@ -231,7 +235,8 @@ func (p *Panel) settle() {
 	p.layout = p.layout.With(p.standingNotice())
 	p.list.reveal(p.layout.BodyRows)
 	if selected := p.list.selected(); !selected.same(p.described) {
-		p.described, p.detailsTop = selected, 0
+		p.described = selected
+		p.detailsTop = 0
 	}
 	_, width := p.paneWidths()
 	p.details = p.describe(width)

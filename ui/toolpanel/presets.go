@@ -3,6 +3,7 @@ package toolpanel
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -12,43 +13,69 @@ import (
 
 type defaultSavedMsg struct{ notice kit.Notice }
 
-func (p *Panel) showPresets() tea.Cmd {
+// showPresets reads one small file, which takes no lock, so that keys typed after p reach the menu.
+func (p *Panel) showPresets() {
 	presets, err := selection.Presets()
-	chosen := p.stage.Selection(p.catalog.Tools)
-	menu, deletions := &kit.Menu{Title: "Presets"}, &kit.Menu{Title: "Delete which preset?"}
+	chosen := p.stage.Choices()
+	menu := &kit.Menu{Title: "Presets"}
 	if err != nil {
 		menu.Remark = err.Error()
 	}
-	for i, preset := range presets {
-		about := "stage this preset"
-		if i == 0 {
-			about = "stage only what does not write"
-		} else {
-			deletions.Add(preset.Name, "", p.save("Deleted "+preset.Name, func() error { return selection.SavePreset(preset.Name, nil) }))
-		}
-		menu.Add(preset.Name, about, kit.Just(func() { p.stagePreset(preset) }))
+	builtIn, saved := presets[0], presets[1:]
+	menu.Add(builtIn.Name, "stage only what does not write", kit.Just(func() { p.stagePreset(builtIn) }))
+	for _, preset := range saved {
+		menu.Add(preset.Name, "stage this preset", kit.Just(func() { p.stagePreset(preset) }))
 	}
-	menu.Add("Save this selection as…", "staged changes included", kit.Just(func() {
-		p.dialogs.Show(&kit.Prompt{Title: "Name the preset", Input: kit.NewInput("", "an existing name replaces that preset"), Verb: "save", OnEnter: func(name string) tea.Cmd {
-			return p.save("Saved the preset "+name, func() error { return selection.SavePreset(name, chosen) })()
-		}})
-	}))
-	project, user := selection.ProjectDefault(p.Root), selection.UserDefault()
-	menu.Add("Make it this project's default", "for new Pi sessions and MCP", p.save("Saved as this project's default", func() error { return project.Merge(chosen) }))
-	menu.Add("Make it the default everywhere", "a project's own default wins", p.save("Saved as the default for all projects", func() error { return user.Merge(chosen) }))
-	menu.Add("Clear this project's default", "", p.confirmClear("this project's default", project))
-	menu.Add("Clear the default everywhere", "", p.confirmClear("the default for all projects", user))
-	if len(presets) > 1 {
-		menu.Add("Delete a preset…", "", kit.Just(func() { p.dialogs.Show(deletions) }))
+	menu.Add("Save this selection as…", "staged changes included", kit.Just(func() { p.askPresetName(chosen) }))
+
+	root, tools := p.Root, p.catalog.Tools
+	menu.Add("Make it this project's default", "for new Pi sessions and MCP",
+		p.save("Saved as this project's default", func() error { return selection.ProjectDefault(root).Replace(chosen, tools) }))
+	menu.Add("Make it the default everywhere", "a project's own default wins",
+		p.save("Saved as the default for all projects", func() error { return selection.UserDefault().Replace(chosen, tools) }))
+	menu.Add("Clear this project's default", "", p.confirmClear("this project's default", func() error { return selection.ProjectDefault(root).Clear() }))
+	menu.Add("Clear the default everywhere", "", p.confirmClear("the default for all projects", selection.UserDefault().Clear))
+	if len(chosen.Rules) > 0 {
+		menu.Add("Remove a rule…", kit.Count(len(chosen.Rules), "rule"), kit.Just(func() { p.showRules(chosen.Rules) }))
+	}
+	if len(saved) > 0 {
+		menu.Add("Delete a preset…", "", kit.Just(func() { p.showDeletions(saved) }))
 	}
 	p.dialogs.Show(menu)
-	return nil
 }
 
-func (p *Panel) confirmClear(name string, file selection.Default) func() tea.Cmd {
+func (p *Panel) askPresetName(chosen selection.Choices) {
+	p.dialogs.Show(&kit.Prompt{
+		Title: "Name the preset", Input: kit.NewInput("", "an existing name replaces that preset"), Verb: "save",
+		OnEnter: func(name string) tea.Cmd {
+			return p.save("Saved the preset "+name, func() error { return selection.SaveAsPreset(name, chosen) })()
+		},
+	})
+}
+
+func (p *Panel) showRules(rules []selection.Rule) {
+	menu := &kit.Menu{Title: "Remove which rule?", Remark: "Of two that fit a tool, the upper one wins."}
+	for _, rule := range slices.Backward(rules) {
+		menu.Add(rule.String(), "", kit.Just(func() {
+			p.stage.Drop(rule)
+			p.list.recount()
+		}))
+	}
+	p.dialogs.Show(menu)
+}
+
+func (p *Panel) showDeletions(saved []selection.Preset) {
+	menu := &kit.Menu{Title: "Delete which preset?"}
+	for _, preset := range saved {
+		menu.Add(preset.Name, "", p.save("Deleted "+preset.Name, func() error { return selection.DeletePreset(preset.Name) }))
+	}
+	p.dialogs.Show(menu)
+}
+
+func (p *Panel) confirmClear(name string, clearIt func() error) func() tea.Cmd {
 	return kit.Just(func() {
 		p.dialogs.Show(kit.Confirm{Title: "Clear " + name + "?", Text: "Its choices and blocks are forgotten. Running sessions keep theirs.",
-			Yes: "clear", OnYes: p.save("Cleared "+name, file.Clear)})
+			Yes: "clear", OnYes: p.save("Cleared "+name, clearIt)})
 	})
 }
 
@@ -58,16 +85,15 @@ func (p *Panel) save(done string, write func() error) func() tea.Cmd {
 			if err := write(); err != nil {
 				return kit.Failed(err)
 			}
-			return defaultSavedMsg{kit.Notice{Text: done, Tone: kit.Success}}
+			return defaultSavedMsg{notice: kit.Notice{Text: done, Tone: kit.Success}}
 		})
 	}
 }
 
 func (p *Panel) stagePreset(preset selection.Preset) {
-	all := make([]*selection.Tool, len(p.catalog.Tools))
-	for i := range all {
-		all[i] = &p.catalog.Tools[i]
-	}
-	p.notice.Text = fmt.Sprintf("%s stages %s", preset.Name, kit.Count(p.stage.Set(all, preset.Choose), "change"))
+	p.notice.Text = fmt.Sprintf("%s stages %s", preset.Name, kit.Count(p.stage.SetPreset(preset), "change"))
 	p.list.recount()
+	if cost := p.cacheNotice(); cost != "" {
+		p.notice.Text += ". " + cost
+	}
 }

@@ -18,6 +18,14 @@ type Target interface {
 	Wait(ctx context.Context) error
 }
 
+// Editor is a Target that also keeps rules and presets. Any other is sent, by name, what
+// they mean for today's tools.
+type Editor interface {
+	Target
+	// Edit is Apply for any edit.
+	Edit(ctx context.Context, branch string, edit selection.Edit) (selection.Catalog, error)
+}
+
 // ProjectDefault is the Target for new Pi sessions and the MCP server of a project.
 type ProjectDefault struct {
 	Root     string
@@ -34,7 +42,12 @@ func (d ProjectDefault) Load(context.Context) (selection.Catalog, error) {
 
 // Apply implements Target.
 func (d ProjectDefault) Apply(ctx context.Context, _ string, changes selection.Changes) (selection.Catalog, error) {
-	if err := selection.ProjectDefault(d.Root).Merge(changes); err != nil {
+	return d.Edit(ctx, "", selection.Edit{Names: changes})
+}
+
+// Edit implements Editor.
+func (d ProjectDefault) Edit(ctx context.Context, _ string, edit selection.Edit) (selection.Catalog, error) {
+	if err := selection.ProjectDefault(d.Root).Change(edit); err != nil {
 		return selection.Catalog{}, err
 	}
 	return d.Load(ctx)

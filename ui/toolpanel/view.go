@@ -34,7 +34,8 @@ func (p *Panel) View() string {
 	panes := []kit.Pane{details}
 	if p.wide() || p.focus != onDetails {
 		list.Lines = p.listLines(listWidth)
-		if panes = []kit.Pane{list}; p.wide() {
+		panes = []kit.Pane{list}
+		if p.wide() {
 			panes = append(panes, details)
 		}
 	}
@@ -51,18 +52,24 @@ func (p *Panel) counts() string {
 	if t.onDemand > 0 {
 		parts = append(parts, th.Accent.Render(fmt.Sprint("◌ ", t.onDemand)))
 	}
+	if t.askFirst > 0 {
+		parts = append(parts, th.Warn.Render(fmt.Sprint("◐ ", t.askFirst)))
+	}
 	if t.blocked > 0 {
 		parts = append(parts, th.Bad.Render(fmt.Sprint("⊘ ", t.blocked)))
 	}
-	pending, cost := th.Muted, "~"+kit.Thousands(t.tokensNow)
+	pending := th.Muted
+	cost := "~" + kit.Thousands(t.tokensNow)
 	if p.stage.Len() > 0 {
-		pending, cost = th.Pending, cost+" → "+kit.Thousands(t.tokens)
+		pending = th.Pending
+		cost += " → " + kit.Thousands(t.tokens)
 	}
 	parts = append(parts, pending.Render(fmt.Sprint("△ ", p.stage.Len())))
 	var left string
-	for _, fit := range [][2]string{{"  ·  ", " tokens/request"}, {"  ·  ", " tokens"}, {" · ", " tokens"}, {"  ", ""}} {
-		if left = strings.Join(parts, th.Border.Render(fit[0])); kit.Width(left+cost+fit[1])+2 <= p.layout.Inner() {
-			return kit.Spread(left, pending.Render(cost+fit[1]), p.layout.Inner())
+	for _, form := range []struct{ between, unit string }{{"  ·  ", " tokens/request"}, {"  ·  ", " tokens"}, {" · ", " tokens"}, {"  ", ""}} {
+		left = strings.Join(parts, th.Border.Render(form.between))
+		if kit.Width(left+cost+form.unit)+2 <= p.layout.Inner() {
+			return kit.Spread(left, pending.Render(cost+form.unit), p.layout.Inner())
 		}
 	}
 	return left
@@ -77,12 +84,19 @@ func (p *Panel) standingNotice() kit.Notice {
 		return kit.Notice{Text: p.whyNotApply(), Tone: kit.Warning}
 	case p.link.fault != nil && len(p.catalog.Tools) > 0:
 		return kit.Failed(p.link.fault)
+	case p.cacheNotice() != "":
+		return kit.Notice{Text: p.cacheNotice(), Tone: kit.Warning}
+	case len(p.catalog.Remarks) > 0:
+		return kit.Notice{Text: strings.Join(p.catalog.Remarks, " "), Tone: kit.Warning}
 	}
 	return kit.Notice{}
 }
 
 func (p *Panel) listTitle() string {
 	title := "Tools"
+	if preset := p.catalog.Choices.Preset; preset != "" {
+		title += " · " + preset + kit.When(p.catalog.Choices.Edited, " (edited)")
+	}
 	if p.list.order != asRegistered {
 		title += " " + p.list.order.String()
 	}
@@ -129,7 +143,7 @@ func (p *Panel) listLines(width int) []string {
 
 // remarks follow the list. A long list leaves no room for them, so the guide has them too.
 func (p *Panel) remarks(width int) (lines []string) {
-	for _, remark := range p.Remarks {
+	for _, remark := range slices.Concat(p.Remarks, p.catalog.Remarks) {
 		lines = slices.Concat(lines, []string{""}, kit.Field(p.theme, p.theme.Warn.Render("!"), remark, 2, width))
 	}
 	return lines
@@ -148,7 +162,8 @@ func (p *Panel) whyEmpty() string {
 }
 
 func (p *Panel) groupLine(g *group, width int) string {
-	arrow, count := "▾ ", fmt.Sprintf(" (%d)", len(g.tools))
+	arrow := "▾ "
+	count := fmt.Sprintf(" (%d)", len(g.tools))
 	if p.list.isFolded(g) {
 		arrow = "▸ "
 	}
@@ -170,8 +185,9 @@ func (p *Panel) toolLine(tool *selection.Tool, width int) string {
 	if width+2 < figuresWidth {
 		return "  " + mark + p.label(tool)
 	}
-	cost, calls := fmt.Sprintf("%5s", kit.Thousands(tool.Tokens)), ""
-	if after != selection.Active {
+	cost := fmt.Sprintf("%5s", kit.Thousands(tool.Tokens))
+	calls := ""
+	if !after.Declared() {
 		cost = th.Muted.Render(cost)
 	}
 	if tool.Calls > 0 {
@@ -191,6 +207,8 @@ func hints(th *kit.Theme, tool *selection.Tool) (full, short string) {
 	switch {
 	case tool.Locked != "":
 		return th.Muted.Render("unavailable"), th.Muted.Render("n/a")
+	case tool.RefusesToWrite && tool.State.Declared():
+		return th.Muted.Render("no writes"), th.Muted.Render("r/o")
 	case tool.Destructive:
 		return th.Warn.Render("destructive"), th.Warn.Render("destr.")
 	case tool.ReadOnly:
@@ -231,6 +249,8 @@ func look(th *kit.Theme, state selection.State) (kit.Style, string) {
 		return th.Good, "●"
 	case selection.OnDemand:
 		return th.Accent, "◌"
+	case selection.AskFirst:
+		return th.Warn, "◐"
 	case selection.Blocked:
 		return th.Bad, "⊘"
 	default:

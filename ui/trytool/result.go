@@ -36,7 +36,9 @@ func newResult(name string, outcome tools.Result) *result {
 	case tools.SearchDetails:
 		r.hits = details.Results
 	case tools.SearchCodexDetails:
-		if r.hits, r.summary = details.Results, strings.Join(details.Warnings, "\n"); details.Summary != nil {
+		r.hits = details.Results
+		r.summary = strings.Join(details.Warnings, "\n")
+		if details.Summary != nil {
 			r.summary = *details.Summary + "\n" + r.summary
 		}
 	}
@@ -49,7 +51,11 @@ func (r *result) tabs() kit.Tabs {
 	return kit.Tabs{Labels: []string{"Readable", "As the model gets it", "Details"}, Current: r.tab}
 }
 
-func (r *result) setTab(tab int) { r.tab, r.top, r.cursor = (tab+tabCount)%tabCount, 0, 0 }
+func (r *result) setTab(tab int) {
+	r.tab = (tab + tabCount) % tabCount
+	r.top = 0
+	r.cursor = 0
+}
 
 func (r *result) headline(th *kit.Theme) string {
 	if r.IsError {

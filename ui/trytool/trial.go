@@ -83,7 +83,8 @@ func (t *Trial) Update(msg tea.Msg) (cmd tea.Cmd) {
 		}
 	case resultMsg:
 		if msg.run == t.run {
-			t.run, t.results = nil, append(t.results, newResult(msg.run.name, msg.result))
+			t.run = nil
+			t.results = append(t.results, newResult(msg.run.name, msg.result))
 			t.reflow()
 		}
 	}
@@ -148,7 +149,8 @@ func (t *Trial) point(mouse tea.MouseMsg) {
 		shown.top = kit.ClampTop(shown.top+kit.Wheel(mouse), t.layout.BodyRows, len(shown.lines))
 	case !kit.Clicked(mouse):
 	case shown == nil:
-		if line += t.formTop(); inBody && line < len(t.form.fields) {
+		line += t.formTop()
+		if inBody && line < len(t.form.fields) {
 			t.form.cursor = line
 		}
 	case inBody && shown.browsing():
@@ -188,7 +190,8 @@ func (t *Trial) read(key tea.KeyMsg) tea.Cmd {
 
 func (t *Trial) start(name string, args json.RawMessage) tea.Cmd {
 	r := &run{name: name, status: "starting", started: time.Now(), progress: make(chan string, 16)}
-	registry, call := t.registry, tools.Call{Name: name, Args: args, Dir: t.dir, Host: "pairhelm", Progress: func(text string) {
+	registry := t.registry
+	call := tools.Call{Name: name, Args: args, Dir: t.dir, Host: "pairhelm", Progress: func(text string) {
 		select {
 		case r.progress <- text:
 		default:
@@ -196,7 +199,7 @@ func (t *Trial) start(name string, args json.RawMessage) tea.Cmd {
 	}}
 	var cmd tea.Cmd
 	cmd, r.cancel = t.work.Cancellable(func(ctx context.Context) tea.Msg {
-		return resultMsg{r, registry.Call(ctx, call)}
+		return resultMsg{run: r, result: registry.Call(ctx, call)}
 	})
 	t.run = r
 	return tea.Batch(cmd, t.listen())
@@ -208,7 +211,7 @@ func (t *Trial) listen() tea.Cmd {
 	return t.work.Do(func(ctx context.Context) tea.Msg {
 		select {
 		case text := <-r.progress:
-			return progressMsg{r, text}
+			return progressMsg{run: r, text: text}
 		case <-time.After(time.Second - time.Since(r.started)%time.Second):
 		case <-ctx.Done():
 		}
@@ -218,9 +221,11 @@ func (t *Trial) listen() tea.Cmd {
 
 // View draws the trial at its screen's size.
 func (t *Trial) View() string {
-	th, width, rows := t.theme, t.layout.Inner(), t.layout.BodyRows
+	th := t.theme
+	width, rows := t.layout.Inner(), t.layout.BodyRows
 	header := []string{th.Title.Render("Try "+t.tool.Name) + "  " + t.tool.Title, th.Muted.Render("It runs for real, just as a model would call it.")}
-	pane, hints := kit.Pane{Width: width, Focused: true}, kit.Hints("enter", "run", "↑↓", "field", "←→", "choice", "esc", "back")
+	pane := kit.Pane{Width: width, Focused: true}
+	hints := kit.Hints("enter", "run", "↑↓", "field", "←→", "choice", "esc", "back")
 	switch shown := t.shown(); {
 	case t.run != nil:
 		doing := "Running"
@@ -228,16 +233,21 @@ func (t *Trial) View() string {
 			doing = "Cancelling"
 		}
 		pane.Title = fmt.Sprint(doing, " ", t.run.name, " ", time.Since(t.run.started).Truncate(time.Second))
-		pane.Lines, hints = kit.Wrap(t.run.status[:min(len(t.run.status), 4*width*rows)], width), kit.Hints("esc", "cancel")
+		pane.Lines = kit.Wrap(t.run.status[:min(len(t.run.status), 4*width*rows)], width)
+		hints = kit.Hints("esc", "cancel")
 	case shown != nil:
 		header = []string{shown.headline(th), shown.tabs().View(th, width)}
-		pane.Title, pane.Note, pane.Lines = shown.name, kit.Position(shown.top, rows, len(shown.lines)), shown.window(th, width, rows)
-		if hints = kit.Hints("↑↓", "scroll", "[ ]", "views", "esc", "back"); shown.browsing() {
+		pane.Title = shown.name
+		pane.Note = kit.Position(shown.top, rows, len(shown.lines))
+		pane.Lines = shown.window(th, width, rows)
+		hints = kit.Hints("↑↓", "scroll", "[ ]", "views", "esc", "back")
+		if shown.browsing() {
 			hints = kit.Hints("enter", "open the page", "↑↓", "result", "[ ]", "views", "esc", "back")
 		}
 	default:
 		lines := append(t.form.lines(th, width), append([]string{"", th.Bold.Render("What the model is told")}, kit.Styled(th.Muted, t.tool.Description, width)...)...)
-		pane.Title, pane.Lines = "Arguments", lines[t.formTop():]
+		pane.Title = "Arguments"
+		pane.Lines = lines[t.formTop():]
 	}
 	hints[len(hints)-1].Pinned = true
 	return t.dialogs.Over(th, kit.Frame{Layout: t.layout, Header: header, Panes: []kit.Pane{pane}, Notice: t.notice, Footer: hints.Footer(th, width)}.View(th))

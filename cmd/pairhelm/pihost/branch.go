@@ -3,31 +3,37 @@ package pihost
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"pairhelm/cmd/pairhelm/pihost/peer"
 	"pairhelm/session/selection"
+	"pairhelm/ui/kit"
 )
 
 // branch reads and changes the tools of the branch that Pi is on.
 type branch struct {
 	pi        *peer.Peer
 	consented func() bool
+	unusable  map[string]string // See selection.Snapshot.Unusable.
 	// Plans take turns, since each new entry builds on the one before.
 	planning sync.Mutex
 	known    atomic.Pointer[reading]
 
-	mu      sync.Mutex
-	version int
-	offered int           // How many tools Pi has.
-	next    chan struct{} // Closed at the next change.
+	mu       sync.Mutex
+	version  int
+	arrivals int           // It rises whenever Pi or the MCP adapter may have new tools.
+	next     chan struct{} // Closed at the next change.
 }
 
 // reading comes without the tools' definitions when we have that revision of them.
 type reading struct {
 	selection.Snapshot
-	Revision int
+	Revision   int
+	SubAgent   bool
+	PresetFlag string // The value of --tools-preset, if it is for this session.
 }
 
 // view is a catalog, and the version after which it may be out of date.
@@ -40,19 +46,25 @@ type view struct {
 // staged is what a panel asks to have applied.
 type staged struct {
 	Branch  string            `json:"branch"`
-	Changes selection.Changes `json:"changes"`
+	Edit    selection.Edit    `json:"edit"`
+	Changes selection.Changes `json:"changes,omitempty"` // The first release sends this instead.
 }
 
+// latest gives the last reading, without asking Pi.
+func (b *branch) latest() *reading { return cmp.Or(b.known.Load(), new(reading)) }
+
 func (b *branch) snapshot(ctx context.Context) (selection.Snapshot, error) {
-	known := cmp.Or(b.known.Load(), new(reading))
+	known := b.latest()
 	var now reading
 	if err := b.pi.Call(ctx, "snapshot", known.Revision, &now); err != nil {
 		return selection.Snapshot{}, err
 	}
 	if now.Revision == known.Revision {
 		now.Tools = known.Tools
+		now.AdapterTools = known.AdapterTools
 	}
 	now.Consented = b.consented()
+	now.Unusable = b.unusable
 	b.known.Store(&now)
 	return now.Snapshot, nil
 }
@@ -78,9 +90,12 @@ func (b *branch) change(ctx context.Context, plan func(selection.Snapshot) selec
 }
 
 func (b *branch) apply(ctx context.Context, asked staged) (view, error) {
+	if asked.Changes != nil {
+		asked.Edit.Names = asked.Changes
+	}
 	err := b.change(ctx, func(now selection.Snapshot) selection.Plan {
 		now.Branch = asked.Branch
-		return now.Apply(asked.Changes)
+		return now.Change(asked.Edit)
 	})
 	if err != nil {
 		return view{}, err
@@ -88,22 +103,24 @@ func (b *branch) apply(ctx context.Context, asked staged) (view, error) {
 	return b.load(ctx)
 }
 
-func (b *branch) changed(offered int) {
+func (b *branch) changed(arrivals int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.next != nil {
 		close(b.next)
 	}
-	b.version, b.offered, b.next = b.version+1, offered, nil
+	b.next = nil
+	b.version++
+	b.arrivals = arrivals
 }
 
-func (b *branch) state() (version, offered int, next <-chan struct{}) {
+func (b *branch) state() (version, arrivals int, next <-chan struct{}) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.next == nil {
 		b.next = make(chan struct{})
 	}
-	return b.version, b.offered, b.next
+	return b.version, b.arrivals, b.next
 }
 
 // wait returns once the tools may differ from those of a version.
@@ -120,16 +137,42 @@ func (b *branch) wait(ctx context.Context, seen int) error {
 	}
 }
 
-// remember keeps the catalog for a panel that opens while Pi is not running.
-func (b *branch) remember(ctx context.Context, root string) {
-	for version, kept := 0, 0; b.wait(ctx, version) == nil; {
-		var offered int
-		if version, offered, _ = b.state(); offered == kept {
+// follow keeps Pi's footer up to date, and saves the catalog for a panel that opens while
+// Pi is not running.
+func (b *branch) follow(ctx context.Context, root string) {
+	var version, arrivals, remembered int
+	var footer string
+	for b.wait(ctx, version) == nil {
+		version, arrivals, _ = b.state()
+		now, err := b.snapshot(ctx)
+		if err != nil {
 			continue
 		}
+		if text := footerText(now.Catalog()); text != footer {
+			footer = text
+			b.pi.Notify("toolStatus", footer)
+		}
 		// The panel shows the age of what it finds, so a failure here misleads nobody.
-		if now, err := b.snapshot(ctx); err == nil && now.Remember(root) == nil {
-			kept = offered
+		if arrivals != remembered && !b.latest().SubAgent && now.Remember(root) == nil {
+			remembered = arrivals
 		}
 	}
+}
+
+// footerText names the preset, and counts the blocked and ask-first tools.
+func footerText(catalog selection.Catalog) string {
+	var parts []string
+	if preset := catalog.Choices.Preset; preset != "" {
+		parts = append(parts, kit.Line(preset)+kit.When(catalog.Choices.Edited, " (edited)"))
+	}
+	counts := map[selection.State]int{}
+	for i := range catalog.Tools {
+		counts[catalog.Tools[i].State]++
+	}
+	for _, state := range []selection.State{selection.Blocked, selection.AskFirst} {
+		if counts[state] > 0 {
+			parts = append(parts, fmt.Sprint(counts[state], " ", state))
+		}
+	}
+	return kit.When(len(parts) > 0, "tools: "+strings.Join(parts, " · "))
 }

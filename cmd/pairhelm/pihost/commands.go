@@ -22,7 +22,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		{"tools", "Choose which tools the model may use", (*session).showTools},
+		{"tools", "Choose which tools the model may use (or: PRESET)", (*session).showTools},
 		{"codex-pair", "Have Codex review this project, read-only (or: status, revoke)", (*session).pair},
 		{"codex-pair-pause", "Pause automatic reviews", (*session).pause},
 		{"codex-pair-resume", "Resume automatic reviews", (*session).resume},
@@ -51,7 +51,10 @@ func (s *session) hasTUI() bool { return s.Mode == "tui" }
 
 func (s *session) self() *Live { return newLive("Pi · this branch", s.link()) }
 
-func (s *session) showTools(ctx context.Context, _ string) error {
+func (s *session) showTools(ctx context.Context, preset string) error {
+	if preset != "" {
+		return s.usePreset(ctx, preset)
+	}
 	if !s.hasTUI() {
 		return errors.New("/tools needs Pi's TUI; run `pairhelm tools` in a terminal to change this session's tools from there")
 	}

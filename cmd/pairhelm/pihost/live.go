@@ -10,6 +10,10 @@ import (
 
 // Live is a running Pi session, as a panel or a console sees it.
 type Live struct {
+	// ID is Pi's id for the session, and PID its process's. Sessions sets them.
+	ID  string
+	PID int
+
 	title atomic.Pointer[string]
 	link  link
 	seen  atomic.Int64
@@ -42,10 +46,15 @@ func (l *Live) Load(ctx context.Context) (selection.Catalog, error) {
 	return now.Catalog, err
 }
 
-// Apply changes the tools, unless the session has left the branch.
-func (l *Live) Apply(ctx context.Context, branch string, changes selection.Changes) (selection.Catalog, error) {
-	now, err := l.link.apply(ctx, staged{branch, changes})
+// Edit changes the user's choices, unless the session has left the branch.
+func (l *Live) Edit(ctx context.Context, branch string, edit selection.Edit) (selection.Catalog, error) {
+	now, err := l.link.apply(ctx, staged{Branch: branch, Edit: edit})
 	return now.Catalog, err
+}
+
+// Apply is Edit for choices by name.
+func (l *Live) Apply(ctx context.Context, branch string, changes selection.Changes) (selection.Catalog, error) {
+	return l.Edit(ctx, branch, selection.Edit{Names: changes})
 }
 
 // Wait returns when the tools may have changed since Load, or an error once Pi has gone.
@@ -64,4 +73,4 @@ func (d direct) send(ctx context.Context, text string) error {
 	return d.session.message(ctx, text, true)
 }
 
-func (s *session) link() link { return direct{&s.branch, s} }
+func (s *session) link() link { return direct{branch: &s.branch, session: s} }

@@ -12,7 +12,7 @@ import (
 	"pairhelm/cmd/pairhelm/pihost/peer"
 )
 
-// Sessions finds the Pi sessions that run in a project.
+// Sessions finds the Pi sessions that run in a project. Sub-agents do not count.
 func Sessions(ctx context.Context, root string) (sessions []*Live) {
 	for _, path := range liveSockets(root) {
 		// A Pi that has been suspended still has its socket.
@@ -25,8 +25,11 @@ func Sessions(ctx context.Context, root string) (sessions []*Live) {
 		if hello.Protocol != socketProtocol {
 			link.fault = errors.New("that Pi runs another version of pairhelm; run `pairhelm install pi`, then /reload there")
 		}
-		if err == nil {
-			sessions = append(sessions, newLive(hello.Title, link))
+		if err == nil && !hello.SubAgent {
+			session := newLive(hello.Title, link)
+			session.ID = hello.Session
+			session.PID = hello.Pi
+			sessions = append(sessions, session)
 		}
 	}
 	slices.SortFunc(sessions, func(a, b *Live) int { return cmp.Compare(a.Title(), b.Title()) })
@@ -60,14 +63,19 @@ func (s socket) load(ctx context.Context) (now view, err error) {
 }
 
 func (s socket) apply(ctx context.Context, asked staged) (now view, err error) {
-	err = s.call(ctx, "apply", asked, &now)
+	// A child of the first release would pass over the edit in an "apply", and lacks this method.
+	err = s.call(ctx, "edit", asked, &now)
 	return now, err
 }
 
 // wait outlasts /new, /fork and /reload, after which the same Pi starts another child.
 func (s socket) wait(ctx context.Context, seen int) error {
 	err := s.call(ctx, "wait", seen, nil)
-	for tries := 0; err != nil && s.fault == nil && tries < 60 && ctx.Err() == nil && syscall.Kill(s.pi, 0) == nil; tries++ {
+	for range 60 {
+		piIsRunning := syscall.Kill(s.pi, 0) == nil
+		if err == nil || s.fault != nil || ctx.Err() != nil || !piIsRunning {
+			break
+		}
 		time.Sleep(50 * time.Millisecond)
 		err = s.call(ctx, "introduce", nil, nil)
 	}

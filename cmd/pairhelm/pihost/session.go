@@ -48,7 +48,8 @@ type session struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	s := &session{ctx: ctx, pi: peer.New(out), registry: tools.New(), greeted: make(chan struct{})}
-	s.branch.pi, s.overlay.pi = s.pi, s.pi
+	s.branch.pi = s.pi
+	s.overlay.pi = s.pi
 	defer s.workers.Wait()
 	defer stop()
 	return s.pi.Serve(ctx, in, s.methods())
@@ -58,6 +59,7 @@ func (s *session) methods() peer.Methods {
 	methods := peer.Methods{
 		"call":      peer.Takes(s.callTool),
 		"command":   peer.Takes(s.runCommand),
+		"presets":   peer.Takes(completePreset),
 		"restore":   peer.Does(func(ctx context.Context) error { return s.branch.change(ctx, selection.Snapshot.Restore) }),
 		"reconnect": peer.Does(func(ctx context.Context) error { return s.branch.change(ctx, selection.Snapshot.Reconnect) }),
 	}
@@ -70,8 +72,8 @@ func (s *session) methods() peer.Methods {
 		once.Do(func() { err = s.start(ctx, hello) })
 		return nil, err
 	})
-	methods["changed"] = peer.Takes(func(_ context.Context, offered int) (any, error) {
-		s.branch.changed(offered)
+	methods["changed"] = peer.Takes(func(_ context.Context, arrivals int) (any, error) {
+		s.branch.changed(arrivals)
 		return nil, nil
 	})
 	s.overlay.handle(methods)
@@ -93,14 +95,16 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 	if hello.Build != newManifest(s.registry).Build {
 		return fmt.Errorf("pairhelm's extension and its program are from different versions; /reload, or if that does not help, %s, then /reload", hello.Way.Repair)
 	}
-	s.greeting, s.project = hello, pair.Open(hello.Dir)
+	s.greeting = hello
+	s.project = pair.Open(hello.Dir)
+	s.branch.unusable = s.unusableTools()
 	s.branch.consented = s.pairing.consented
 	s.pairing.start(s)
 	close(s.greeted)
 
 	s.tellOfInstallation()
 	s.warn(s.restore(ctx))
-	s.workers.Go(func() { s.branch.remember(s.ctx, s.project.Root) })
+	s.workers.Go(func() { s.branch.follow(s.ctx, s.project.Root) })
 	s.workers.Go(func() { s.pairing.follow(s.ctx) })
 	s.workers.Go(func() {
 		if err := s.listen(); err != nil {
@@ -108,25 +112,6 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 		}
 	})
 	return nil
-}
-
-// restore brings Pi's tools in line with the branch, or with the defaults in a new session.
-func (s *session) restore(ctx context.Context) error {
-	if s.Restored {
-		return s.branch.change(ctx, selection.Snapshot.FollowConsent)
-	}
-	defaults, err := selection.Defaults(s.project.Root)
-	return errors.Join(err, s.branch.change(ctx, func(now selection.Snapshot) selection.Plan { return now.Start(defaults) }))
-}
-
-func (s *session) callTool(ctx context.Context, call tools.Call) (any, error) {
-	if call.Name == selection.PairTool && s.pairing.whyNot != nil {
-		return nil, s.pairing.whyNot
-	}
-	call.Dir, call.Host, call.Progress = s.Dir, hostName, peer.Progress(ctx)
-	result := s.registry.Call(ctx, call)
-	s.pairing.edited(result.Changed()...)
-	return map[string]any{"text": result.Text, "headline": result.Headline, "details": result.Details, "isError": result.IsError}, nil
 }
 
 // say shows the user a line. Its level is info, warning or error.

@@ -34,6 +34,8 @@ type introduction struct {
 	Protocol int    `json:"protocol"`
 	Title    string `json:"title"`
 	Pi       int    `json:"pi"` // Its process id.
+	Session  string `json:"session"`
+	SubAgent bool   `json:"subAgent"`
 }
 
 // listen serves second terminals until the session ends.
@@ -42,7 +44,7 @@ func (s *session) listen() error {
 	if err != nil {
 		return err
 	}
-	liveSockets(s.project.Root)
+	liveSockets(s.project.Root) // This clears those of sessions that crashed.
 	// The path is the same for this Pi's next session here, so that a panel can follow it.
 	path := filepath.Join(scratch, fmt.Sprintf("%s-%d.sock", tag(s.project.Root), os.Getppid()))
 	symlink := filepath.Join(liveDir(s.project.Root), fmt.Sprintf("%s-%d", tag(s.Session), os.Getppid()))
@@ -55,7 +57,10 @@ func (s *session) listen() error {
 	if err != nil {
 		return fmt.Errorf("%w; set TMPDIR to a folder with a short path", err)
 	}
-	hangUp := func() { _, _ = os.Remove(symlink), listener.Close() }
+	hangUp := func() {
+		_ = os.Remove(symlink)
+		_ = listener.Close()
+	}
 	defer hangUp()
 	defer context.AfterFunc(s.ctx, hangUp)()
 	if err := cmp.Or(os.Chmod(path, 0o600), os.MkdirAll(filepath.Dir(symlink), 0o700), os.Symlink(path, symlink)); err != nil {
@@ -77,17 +82,19 @@ func (s *session) listen() error {
 
 func (s *session) socketMethods() peer.Methods {
 	link := s.link()
+	apply := peer.Takes(func(ctx context.Context, asked staged) (any, error) { return link.apply(ctx, asked) })
 	return peer.Methods{
 		"introduce": func(ctx context.Context, _ json.RawMessage) (any, error) {
 			title, err := s.title(ctx)
-			return introduction{socketProtocol, title, os.Getppid()}, err
+			return introduction{Protocol: socketProtocol, Title: title, Pi: os.Getppid(), Session: s.Session, SubAgent: s.branch.latest().SubAgent}, err
 		},
 		"load": func(ctx context.Context, _ json.RawMessage) (any, error) {
 			now, err := link.load(ctx)
 			now.Title, _ = s.title(ctx)
 			return now, err
 		},
-		"apply": peer.Takes(func(ctx context.Context, asked staged) (any, error) { return link.apply(ctx, asked) }),
+		"edit":  apply,
+		"apply": apply,
 		"wait":  peer.Takes(func(ctx context.Context, seen int) (any, error) { return nil, link.wait(ctx, seen) }),
 		"send":  peer.Takes(func(ctx context.Context, text string) (any, error) { return nil, link.send(ctx, text) }),
 	}
@@ -109,7 +116,8 @@ func liveSockets(root string) map[string]string {
 		path, _ := os.Readlink(symlink)
 		conn, err := net.Dial("unix", path)
 		if err == nil {
-			_, sockets[entry.Name()] = conn.Close(), path
+			_ = conn.Close()
+			sockets[entry.Name()] = path
 		} else if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, fs.ErrNotExist) {
 			if info, err := os.Lstat(path); err == nil && info.Mode().Type() == fs.ModeSocket {
 				_ = os.Remove(path)

@@ -1,32 +1,125 @@
-// Keeps blocked tools from being declared or run, whoever switches them on, and tells the model why.
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+// Stops the calls that the user has blocked or wants to be asked about, on every route, and tells the model why.
+import type { ExtensionAPI, ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import { APPROVAL_EVENT, type ApprovalRequest, factsOfRequest } from "./adapter.ts";
+import { Asker } from "./ask.ts";
+import { type Facts, factsOf } from "./policy.ts";
+
+/** "ask the parent" is an ask state of the Pi that started this one. */
+export type Limit = "blocked" | "ask" | "ask the parent" | undefined;
+
+export interface Limits {
+	any(): boolean;
+	of(tool: Facts): Limit;
+	facts?(name: string): Facts | undefined;
+}
 
 function blockNotice(names: string[]): string {
 	return `The user has blocked ${names.join(", ")}. A blocked tool does not run, however it is called; go on without it, or ask the user.`;
 }
 
-export function guardBlocked(pi: ExtensionAPI, blocked: ReadonlySet<string>): void {
-	pi.on("tool_call", ({ toolName }) => (blocked.has(toolName) ? { block: true, reason: blockNotice([toolName]) } : undefined));
+/** An edit with nothing to replace changes no file. A patch uses one to consult Pi's guards. */
+function isGuardProbe({ toolName, parentToolCallId, input }: ToolCallEvent): boolean {
+	const { path: _path, ...rest } = input as Record<string, unknown>;
+	return toolName === "edit" && parentToolCallId !== undefined && JSON.stringify(rest) === '{"edits":[]}';
+}
+
+export class Guard {
+	readonly asker = new Asker();
+	/** Set once another extension has answered the adapter before we could. */
+	outbid = false;
+	private ctx: ExtensionContext | undefined;
+	/** The adapter words every refusal as a declined approval, so the real reasons follow in its result. */
+	private readonly adapterReasons = new Set<string>();
+	/** A direct tool of the adapter passes both guards. This counts the calls that are between them. */
+	private readonly askedAlready = new Map<string, number>();
+
+	constructor(
+		private readonly pi: ExtensionAPI,
+		private readonly limits: Limits,
+	) {
+		pi.on("tool_call", async (event, ctx) => {
+			this.ctx = ctx;
+			const reason = limits.any() && !isGuardProbe(event) ? await this.refuseCall(event, ctx) : undefined;
+			return reason ? { block: true, reason } : undefined;
+		});
+		pi.events.on(APPROVAL_EVENT, (request) => this.answerAdapter(request as ApprovalRequest));
+		pi.on("tool_execution_end", ({ toolCallId }) => this.asker.withdraw(toolCallId));
+		pi.on("turn_end", () => this.askedAlready.clear());
+		// Pi would only say that the tool is not found, or that tool search has loaded it.
+		pi.on("message_end", ({ message }) => {
+			if (message.role !== "toolResult" || !message.isError || this.blockedAmong([message.toolName]).length === 0) return undefined;
+			return { message: { ...message, content: [{ type: "text", text: blockNotice([message.toolName]) }] } };
+		});
+		pi.on("tool_result", ({ toolName, input, content }) => {
+			const notices = [...this.adapterReasons];
+			this.adapterReasons.clear();
+			if (toolName === "tool_search" || toolName === "codemode") {
+				const texts = toolName === "codemode" ? Object.values(input) : content.map((part) => (part.type === "text" ? part.text : ""));
+				const named = this.blockedAmong([...new Set(texts.join(" ").match(/[\w-]+/g))]);
+				if (named.length > 0) notices.push(blockNotice(named));
+			}
+			return notices.length > 0 ? { content: [...content, { type: "text", text: notices.join("\n") }] } : undefined;
+		});
+	}
+
+	/** Gives the registered tools of these names that are blocked. */
+	blockedAmong(names: string[]): string[] {
+		if (!this.limits.any()) return [];
+		const wanted = new Set(names);
+		const tools = this.pi.getAllTools().filter((tool) => wanted.has(tool.name));
+		return tools.flatMap((tool) => (this.limits.of(this.limits.facts?.(tool.name) ?? factsOf(tool)) === "blocked" ? tool.name : []));
+	}
+
+	private async refuseCall({ toolName, input, parentToolCallId }: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+		const tool = this.pi.getAllTools().find(({ name }) => name === toolName);
+		const limit = this.limits.of(this.limits.facts?.(toolName) ?? (tool ? factsOf(tool) : { name: toolName }));
+		const reason = await this.refusal(limit, toolName, input, ctx.signal, parentToolCallId);
+		if (limit === "ask" && !reason) this.askedAlready.set(toolName, (this.askedAlready.get(toolName) ?? 0) + 1);
+		return reason;
+	}
+
+	private async refusal(limit: Limit, name: string, args: object, signal?: AbortSignal, caller?: string): Promise<string | undefined> {
+		if (!limit) return undefined;
+		if (limit === "blocked") return blockNotice([name]);
+		if (limit === "ask" && this.ctx?.hasUI) return this.asker.refusal(this.ctx, { name, args, signal, caller });
+		const who = limit === "ask" ? "this Pi has no UI" : "a sub-agent has no UI";
+		return `The user must allow each call of ${name}, and ${who} to ask in, so the call was refused. Go on without it.`;
+	}
+
+	private answerAdapter(request: ApprovalRequest): void {
+		if (!this.limits.any()) return;
+		const tool = factsOfRequest(this.pi, request);
+		const limit = this.limits.of(tool);
+		const asked = this.askedAlready.get(tool.name) ?? 0;
+		if (limit === "ask" && asked > 0 && (request.origin === "direct" || request.origin === "resource")) {
+			this.askedAlready.set(tool.name, asked - 1);
+			return;
+		}
+		if (!limit) return;
+		const claimed = request.claim(async () => {
+			const reason = await this.refusal(limit, tool.name, request.args, request.signal);
+			if (reason) this.adapterReasons.add(reason);
+			// Abstaining leaves the adapter's own approvals in force.
+			return reason ? "deny" : "abstain";
+		});
+		if (claimed) return;
+		// Only the first claim counts, and ending the run is the one way left to stop the call.
+		this.outbid = true;
+		this.ctx?.abort();
+		this.ctx?.ui.notify(`pairhelm ended the run to stop ${tool.name}: another extension answers pi-mcp-adapter first.`, "warning");
+	}
+}
+
+/** Takes declarations out of the next request. */
+export function undeclare(pi: ExtensionAPI, unwanted: (declared: string[]) => string[]): void {
 	pi.on("context_with_system", ({ messages }) => {
-		if (blocked.size === 0) return undefined;
-		const allowed = <Tool extends { name: string }>(tools: Tool[]): Tool[] => tools.filter((tool) => !blocked.has(tool.name));
-		for (const message of messages) {
-			if (message.role !== "system") continue;
-			if (message.toolsAdded) message.toolsAdded = allowed(message.toolsAdded);
-			if (message.toolsRemoved) message.toolsRemoved = allowed(message.toolsRemoved);
+		const system = messages.filter((message) => message.role === "system");
+		const hidden = new Set(unwanted(system.flatMap((message) => message.toolsAdded?.map((tool) => tool.name) ?? [])));
+		if (hidden.size === 0) return undefined;
+		for (const message of system) {
+			if (message.toolsAdded) message.toolsAdded = message.toolsAdded.filter((tool) => !hidden.has(tool.name));
+			if (message.toolsRemoved) message.toolsRemoved = message.toolsRemoved.filter((tool) => !hidden.has(tool.name));
 		}
 		return { messages };
-	});
-	// Pi would only say that the tool is not found, or that tool search has loaded it.
-	pi.on("message_end", ({ message }) => {
-		if (message.role !== "toolResult" || !blocked.has(message.toolName)) return undefined;
-		return { message: { ...message, content: [{ type: "text", text: blockNotice([message.toolName]) }] } };
-	});
-	pi.on("tool_result", ({ toolName, input, content }) => {
-		if (toolName !== "tool_search" && toolName !== "codemode") return undefined;
-		const texts = toolName === "codemode" ? Object.values(input) : content.map((part) => (part.type === "text" ? part.text : ""));
-		const words = new Set(texts.join(" ").match(/[\w-]+/g));
-		const named = [...blocked].filter((name) => words.has(name));
-		return named.length > 0 ? { content: [...content, { type: "text", text: blockNotice(named) }] } : undefined;
 	});
 }

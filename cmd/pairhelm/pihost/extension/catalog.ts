@@ -1,5 +1,6 @@
 // Reads Pi's tools and their use, for Go to make sense of.
 import type { ExtensionAPI, ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
+import { type Adapter, type AdapterTool, usualName } from "./adapter.ts";
 
 const INVENTORY = "@async23/pi-mcp-control/tool-inventory";
 
@@ -25,6 +26,13 @@ export function watchInventory(pi: ExtensionAPI): Inventory {
 	return inventory;
 }
 
+/** Pairs each tool's name with its server's, the newest snapshot last. */
+export function serversInInventory({ snapshots }: Inventory): (readonly [string, string])[] {
+	type Item = { toolName?: string; source?: { serverName?: string } } | null;
+	const items = snapshots.flatMap((snapshot) => (snapshot as { tools?: Item[] } | null)?.tools ?? []);
+	return items.flatMap((item) => (item?.toolName && item.source?.serverName ? [[item.toolName, item.source.serverName] as const] : []));
+}
+
 export function firstPrompt(ctx: ExtensionContext): string | undefined {
 	for (const item of ctx.sessionManager.getBranch()) {
 		if (item.type !== "message" || item.message.role !== "user") continue;
@@ -40,13 +48,15 @@ function same(a: ToolInfo, b: ToolInfo | undefined): boolean {
 
 export class Catalog {
 	private tools: ToolInfo[] = [];
+	private adapterTools: AdapterTool[] | undefined;
 	private revision = 1;
 	private sent: { name?: string; function?: { name?: string } }[] = [];
 
 	constructor(
 		private readonly pi: ExtensionAPI,
 		private readonly ctx: ExtensionContext,
-		private readonly unlisted: string,
+		private readonly adapter: Adapter,
+		private readonly unlisted: (name: string) => boolean,
 	) {
 		pi.on("before_provider_request", ({ payload }) => {
 			const tools = (payload as { tools?: unknown } | null)?.tools;
@@ -56,14 +66,18 @@ export class Catalog {
 
 	/** Leaves out the definitions, which can run to megabytes, if Go has their revision. */
 	read(known: number): object {
-		const tools = this.pi.getAllTools().filter((tool) => tool.name !== this.unlisted);
-		if (tools.length !== this.tools.length || !tools.every((tool, i) => same(tool, this.tools[i]))) this.revision++;
+		const tools = this.pi.getAllTools().filter((tool) => !this.unlisted(tool.name));
+		const adapterTools = this.adapter.tools(tools);
+		const sameTools = tools.length === this.tools.length && tools.every((tool, i) => same(tool, this.tools[i]));
+		if (!sameTools || adapterTools !== this.adapterTools) this.revision++;
 		this.tools = tools;
+		this.adapterTools = adapterTools;
+		const fresh = firstPrompt(this.ctx) === undefined;
 		return {
 			revision: this.revision,
-			tools: known === this.revision ? undefined : tools.map((tool) => ({ ...tool, outputSchema: undefined })),
-			active: this.pi.getActiveTools(),
-			fresh: firstPrompt(this.ctx) === undefined,
+			...(known === this.revision ? {} : { tools: tools.map((tool) => ({ ...tool, outputSchema: undefined })), adapterTools }),
+			fresh,
+			contextTokens: fresh ? 0 : Math.round(this.ctx.getContextUsage()?.tokens ?? 0),
 			calls: Object.fromEntries(this.calls()),
 			sentBytes: Object.fromEntries(this.sent.map((tool) => [tool.function?.name ?? tool.name, Buffer.byteLength(JSON.stringify(tool))])),
 		};
@@ -73,8 +87,12 @@ export class Catalog {
 		const calls = new Map<string, number>();
 		for (const item of this.ctx.sessionManager.getBranch()) {
 			if (item.type !== "message" || item.message.role !== "toolResult") continue;
-			const { toolName, nestedCalls } = item.message;
-			for (const name of [toolName, ...(nestedCalls?.calls.map((call) => call.name) ?? [])]) calls.set(name, (calls.get(name) ?? 0) + 1);
+			const { toolName, nestedCalls, details } = item.message;
+			// A patch calls edit only to consult its guards.
+			const nested = toolName === "apply_patch_codex" ? [] : (nestedCalls?.calls.map((call) => call.name) ?? []);
+			const { mode, server, tool } = (details ?? {}) as Record<string, unknown>;
+			const proxied = mode === "call" && typeof server === "string" && typeof tool === "string" ? [usualName(server, tool)] : [];
+			for (const name of [toolName, ...nested, ...proxied]) calls.set(name, (calls.get(name) ?? 0) + 1);
 		}
 		return calls;
 	}

@@ -1,193 +1,312 @@
-// Holds Pi to the branch's saved selection. Pi's hooks for that are synchronous and must
+// Holds Pi to the branch's saved choices. Pi's hooks for that are synchronous and must
 // work while the child is down, so this much lives here; Go decides the rest.
-import { type ExtensionAPI, type ExtensionContext, parseArgs, type ToolLoadout } from "@earendil-works/pi-coding-agent";
-import { guardBlocked } from "./blocks.ts";
-import { Catalog, type Inventory } from "./catalog.ts";
+import {
+	type ExtensionAPI,
+	type ExtensionContext,
+	parseArgs,
+	type SessionStartEvent,
+	type ToolInfo,
+} from "@earendil-works/pi-coding-agent";
+import { ADAPTER, Adapter, type AdapterTool, APPROVAL_EVENT, adapterOwned } from "./adapter.ts";
+import { Guard, type Limit, undeclare } from "./blocks.ts";
+import { Catalog, type Inventory, serversInInventory, watchInventory } from "./catalog.ts";
 import type { Child } from "./child.ts";
+import {
+	handDown,
+	inheritedLimit,
+	inheritedPolicies,
+	mentions,
+	readsOurRegistration,
+	requireGuardInChildren,
+	startedByAnotherPi,
+} from "./children.ts";
+import { choicesOf, ENTRY, type Entry, readBranch } from "./entry.ts";
+import { Loadout } from "./loadout.ts";
+import { type Facts, factsOf, globToRegExp, Policy, type Verdict } from "./policy.ts";
+import { OwnTools, type ToolSpec } from "./tools.ts";
 
-const ENTRY = "tool-control-selection";
-/** Never declared. Pi calls its hook whenever a tool is registered or switched, and tells nobody else. */
-const CARRIER = "pairhelm_selection";
-
-interface Entry {
-	version: 1;
-	inactiveToolNames: string[];
-	blockedToolNames?: string[];
-	activeToolNames?: string[];
-}
+const PRESET_FLAG = "tools-preset";
+const FOOTER = "pairhelm-tools";
 
 interface Plan {
 	branch: string;
+	arrivals: number;
 	add: string[];
 	remove: string[];
 	save?: Entry;
-	off: string[];
-	on: string[];
+	unusable?: string[];
 }
 
-function isEntry(data: unknown): data is Entry {
-	const isNames = (list: unknown): boolean => Array.isArray(list) && list.every((name) => typeof name === "string");
-	const entry = data as Partial<Entry> | null | undefined;
-	return (
-		entry?.version === 1 &&
-		isNames(entry.inactiveToolNames) &&
-		isNames(entry.blockedToolNames ?? []) &&
-		isNames(entry.activeToolNames ?? [])
-	);
+/** Reports whether no other copy of this extension has been loaded. Pi exits if two register one flag. */
+export function firstCopy(pi: ExtensionAPI): boolean {
+	const question = { answered: false };
+	pi.events.emit("pairhelm:anyone", question);
+	pi.events.on("pairhelm:anyone", (other) => {
+		(other as typeof question).answered = true;
+	});
+	return !question.answered;
 }
 
 export class Selection {
 	/** Whether Go has restored this branch. A new child must not undo what happened since. */
 	restored = false;
 	private readonly flags;
-	private readonly startup: { inactive: string[]; entry: Entry | undefined };
-	private entry: Entry | undefined;
-	private moves = 0;
-	private readonly blocked = new Set<string>();
-	/** What becomes of a tool when it is offered anew, and the tools for which that is due. */
-	private onArrival = new Map<string, boolean>();
-	private readonly due = new Map<string, boolean>();
-	private offered = new Set<string>();
-	private readonly everOffered = new Set<string>();
-	private readonly catalog: Catalog;
-	private queued = false;
-	private stopped = false;
-	private announce = (): void => {};
+	private readonly inventory: Inventory;
+	private readonly adapter: Adapter;
+	private readonly loadout: Loadout;
+	private readonly guard: Guard;
+	private readonly own: OwnTools;
+	private readonly subAgent = startedByAnotherPi();
+	private readonly inherited = inheritedPolicies(false);
 
+	private entry: Entry | undefined;
+	private recorded: Entry | undefined;
+	private moves = 0;
+	private policy = new Policy({});
+	private handedDown = true;
+	private unusable = new Set<string>();
+	/** Made anew whenever the choices or the servers change. */
+	private readonly known = new Map<string, { facts: Facts; verdict: Verdict }>();
+	private servers = new Map<string, string>();
+	private serversFrom: [AdapterTool[]?, unknown[]?] = [];
+	private readonly hooksFound = new Map<string, boolean>();
+
+	/** Runs at load. Flags can only be registered then, and the first to hear an event of the adapter decides it. */
 	constructor(
 		private readonly pi: ExtensionAPI,
-		private readonly ctx: ExtensionContext,
-		private readonly inventory: Inventory,
+		specs: ToolSpec[],
 	) {
 		const { tools, noTools, noBuiltinTools } = parseArgs(process.argv.slice(2));
 		this.flags = { tools, noTools, noBuiltinTools };
-		this.catalog = new Catalog(pi, ctx, CARRIER);
-		this.startup = { inactive: [], entry: this.savedEntry() };
+		pi.registerFlag(PRESET_FLAG, { type: "string", description: "Start with one of pairhelm's tool presets, such as read-only" });
+		this.inventory = watchInventory(pi);
+		this.adapter = new Adapter(pi);
+		this.own = new OwnTools(pi, specs, (work) => this.loadout.withEdit(work));
+		const wishes = {
+			review: (all: ToolInfo[]) => this.reviewServers(all),
+			onArrival: (tool: ToolInfo) => this.onArrival(tool),
+			staysOff: (tool: ToolInfo) => this.unusable.has(tool.name) || (this.limited() && this.isBlocked(tool)),
+			onDemand: (tool: ToolInfo) => this.lookUp(tool).verdict === "demand" && !this.flagged(tool.name),
+		};
+		this.loadout = new Loadout(pi, wishes, () => this.registerOwnTools());
+		this.guard = new Guard(pi, {
+			any: () => this.limited() || this.loadout.isLent("edit"),
+			of: (tool) => (this.loadout.isLent(tool.name) ? "blocked" : this.limit(tool, this.policy.decide(tool))),
+			facts: (name) => this.known.get(name)?.facts,
+		});
 	}
 
-	follow(child: Child, own: string[], warn: (error: unknown) => void): void {
-		const { pi } = this;
-		Object.assign(child.methods, { snapshot: (known: number) => this.snapshot(own, known), select: (plan: Plan) => this.select(plan) });
-		let timer: NodeJS.Timeout | undefined;
-		this.announce = () => {
-			clearTimeout(timer);
-			timer = setTimeout(() => child.notify("changed", this.offered.size), 30).unref();
+	/** Gives the names of our tools that Pi has, and of those that another extension has. */
+	start(event: SessionStartEvent, ctx: ExtensionContext, child: Child, warn: (error: unknown) => void): ReturnType<OwnTools["connect"]> {
+		const { pi, loadout } = this;
+		this.registerOwnTools();
+		const own = this.own.connect(child);
+		loadout.own = own.names;
+		const catalog = new Catalog(pi, ctx, this.adapter, (name) => loadout.isHelper(name));
+		const session = {
+			own: own.names,
+			flags: this.flags,
+			// An interactive Pi is somebody's session, wherever it was started from.
+			subAgent: this.subAgent && ctx.mode !== "tui",
+			presetFlag: event.reason === "startup" || event.reason === "new" ? pi.getFlag(PRESET_FLAG) : undefined,
+			startup: { inactive: loadout.startedOff, entry: readBranch(ctx).entry },
 		};
+		Object.assign(child.methods, {
+			snapshot: (known: number) => ({ ...catalog.read(known), ...session, ...this.snapshot(ctx) }),
+			select: (plan: Plan) => this.select(ctx, plan),
+			toolStatus: (text: string) => ctx.ui.setStatus(FOOTER, text || undefined),
+		});
+		this.announceChanges(child);
 		let settled: Promise<unknown> | undefined;
 		this.inventory.onSnapshot = () => {
 			settled = child.call("reconnect").catch(warn);
 		};
-		pi.registerTool({
-			name: CARRIER,
-			label: "pairhelm",
-			description: "Keeps the user's tool selection. It does nothing when called.",
-			parameters: { type: "object", properties: {} },
-			exposure: "model-only",
-			prepareLoadout: (loadout) => ({ hiddenDeclarations: this.observe(loadout) }),
-			execute: async () => ({ content: [], details: undefined }),
-		});
-		this.arrive();
+
+		this.arrive(ctx, false);
+		// A reload keeps the tools as they were, so there is nothing to catch up on.
+		if (event.reason === "reload") this.recorded = this.entry ?? { version: 0 };
 		pi.on("session_tree", async () => {
 			this.moves++;
-			this.arrive();
+			session.presetFlag = undefined;
+			this.arrive(ctx, true);
 			await child.call("restore").catch(warn);
 		});
 		pi.on("before_agent_start", async () => {
 			await Promise.all([settled, child.ready().catch(warn)]);
-			this.enforce();
+			loadout.enforce();
 		});
 		// Another extension can switch the carrier off, and --tools leaves it out.
-		pi.on("turn_end", () => this.enforce());
-		guardBlocked(pi, this.blocked);
+		pi.on("turn_end", () => void loadout.enforce());
+		undeclare(pi, (declared) => [...loadout.enforce(), ...this.guard.blockedAmong(declared)]);
+		// This waits for a call, since pi-subagents refuses other extensions a session that has an entry.
+		pi.on("tool_call", () => void requireGuardInChildren(ctx.sessionManager.getSessionId(), this.limited()));
+		pi.on("session_shutdown", () => {
+			requireGuardInChildren(ctx.sessionManager.getSessionId(), false);
+			ctx.ui.setStatus(FOOTER, undefined);
+		});
+		return own;
 	}
 
 	stop(): void {
-		this.stopped = true;
+		this.loadout.stop();
 	}
 
-	private savedEntry(): Entry | undefined {
-		return this.ctx.sessionManager
-			.getBranch()
-			.map((item) => (item.type === "custom" && item.customType === ENTRY ? item.data : undefined))
-			.findLast(isEntry);
+	private registerOwnTools(): void {
+		this.loadout.own = this.own.register();
 	}
 
-	/** Takes up the branch's entry. What Pi's flags leave of it is for Go to say. */
-	private arrive(): void {
+	private announceChanges(child: Child): void {
+		let timer: NodeJS.Timeout | undefined;
+		let adapterEvents = 0;
+		this.loadout.onChange = () => {
+			clearTimeout(timer);
+			timer = setTimeout(() => child.notify("changed", this.loadout.arrivals + adapterEvents), 30).unref();
+		};
+		this.adapter.onChange = () => {
+			adapterEvents++;
+			this.loadout.enforce();
+		};
+	}
+
+	/** Takes up the branch's entry. Go then sees to the tools that are not to be off. */
+	private arrive(ctx: ExtensionContext, moved: boolean): void {
+		const { entry, recorded } = readBranch(ctx);
 		this.restored = false;
-		this.entry = this.savedEntry();
-		const flagged = Object.values(this.flags).some(Boolean);
-		this.hold(flagged ? [] : (this.entry?.inactiveToolNames ?? []), []);
-		this.offered.clear();
-		this.enforce();
+		this.recorded = recorded;
+		this.adopt(entry);
+		this.loadout.arrive(moved && recorded !== undefined);
 		this.inventory.ask();
 	}
 
-	private hold(off: string[], on: string[]): void {
-		this.blocked.clear();
-		for (const name of this.entry?.blockedToolNames ?? []) this.blocked.add(name);
-		this.onArrival = new Map([...off.map((name) => [name, false] as const), ...on.map((name) => [name, true] as const)]);
-		this.due.clear();
+	private adopt(entry: Entry | undefined): void {
+		this.entry = entry;
+		this.policy = new Policy(choicesOf(entry));
+		this.handedDown = handDown(this.policy);
+		this.known.clear();
 	}
 
-	private branch(): string {
-		return `${this.ctx.sessionManager.getSessionId()}/${this.moves}`;
+	private branch(ctx: ExtensionContext): string {
+		return `${ctx.sessionManager.getSessionId()}/${this.moves}`;
 	}
 
-	private snapshot(own: string[], known: number): unknown {
-		const { entry, startup, flags } = this;
-		return { ...this.catalog.read(known), branch: this.branch(), own, entry, startup, flags, inventories: this.inventory.snapshots };
+	private snapshot(ctx: ExtensionContext): object {
+		const { pi, loadout } = this;
+		loadout.enforceIfChanged();
+		return {
+			branch: this.branch(ctx),
+			active: pi.getActiveTools().filter((name) => !loadout.isLent(name)),
+			entry: this.entry,
+			recorded: this.recorded,
+			arrivals: loadout.arrivals,
+			switched: Object.fromEntries(loadout.switched),
+			loaded: [...loadout.loaded],
+			defaultTools: pi.getSettings?.().defaultTools,
+			inventories: this.inventory.snapshots,
+			remarks: this.remarks(ctx),
+		};
 	}
 
-	private select(plan: Plan): void {
-		if (plan.branch !== this.branch()) throw new Error("Pi is on another branch now, so nothing was applied");
+	private select(ctx: ExtensionContext, plan: Plan): void {
+		if (plan.branch !== this.branch(ctx)) throw new Error("Pi is on another branch now, so nothing was applied");
 		if (plan.save) {
 			this.pi.appendEntry(ENTRY, plan.save);
-			this.entry = plan.save;
+			this.adopt(plan.save);
+			for (const name of [...plan.add, ...plan.remove]) this.loadout.loaded.delete(name);
+			this.forgetAllowances(plan);
 		}
-		this.hold(plan.off, plan.on);
-		for (const name of plan.add) this.due.set(name, true);
-		for (const name of plan.remove) this.due.set(name, false);
-		this.enforce();
+		this.unusable = new Set(plan.unusable);
 		this.restored = true;
+		this.loadout.change(plan.add, plan.remove, plan.arrivals);
 	}
 
-	/** Gives the declarations to hide until the set can be changed, which is not from inside this hook. */
-	private observe(loadout: ToolLoadout): string[] {
-		this.notice(
-			loadout.registered.map(({ name }) => ({ name, exposure: loadout.getExposure(name) })),
-			new Set(loadout.declared.map((tool) => tool.name)),
-		);
-		if (!this.queued) queueMicrotask(() => this.enforce());
-		this.queued = true;
-		return [CARRIER, ...this.blocked, ...[...this.due].flatMap(([name, on]) => (on ? [] : name))];
+	/** "Allow for this session" ends when the user chooses for that tool again. */
+	private forgetAllowances({ add, remove }: Plan): void {
+		const { allowed } = this.guard.asker;
+		const registered = new Set(this.pi.getAllTools().map(({ name }) => name));
+		for (const name of allowed) if (add.includes(name) || remove.includes(name) || !registered.has(name)) allowed.delete(name);
 	}
 
-	private notice(tools: { name: string; exposure: string }[], active: Set<string>): void {
-		const before = this.offered;
-		this.offered = new Set(tools.flatMap((tool) => (tool.exposure === "hidden" ? [] : tool.name)));
-		for (const name of this.offered) {
-			if (before.has(name)) continue;
-			const on = this.onArrival.get(name);
-			if (on !== undefined && !this.due.has(name)) this.due.set(name, on);
-			if (!this.everOffered.has(name) && !active.has(name)) this.startup.inactive.push(name);
-			this.everOffered.add(name);
+	/** Learns which server each tool of the adapter or the inventory belongs to, if a rule needs that. */
+	private reviewServers(tools: ToolInfo[]): void {
+		if (!this.policy.choices.rules?.some((rule) => rule.server)) return;
+		const adapted = this.adapter.tools(tools);
+		if (adapted === this.serversFrom[0] && this.inventory.snapshots === this.serversFrom[1]) return;
+		this.serversFrom = [adapted, this.inventory.snapshots];
+		const direct = adapted.filter(({ registered }) => registered).map(({ name, server }) => [name, server] as const);
+		this.servers = new Map([...serversInInventory(this.inventory), ...direct]);
+		this.known.clear();
+	}
+
+	private lookUp(tool: ToolInfo): { facts: Facts; verdict: Verdict } {
+		let known = this.known.get(tool.name);
+		if (!known) {
+			const facts = factsOf(tool);
+			facts.server ??= this.servers.get(tool.name);
+			known = { facts, verdict: this.policy.decide(facts) };
+			this.known.set(tool.name, known);
 		}
+		return known;
 	}
 
-	private enforce(): void {
-		this.queued = false;
-		if (this.stopped) return;
-		const active = new Set(this.pi.getActiveTools());
-		this.notice(this.pi.getAllTools(), active);
-		const wanted = new Set(active);
-		for (const [name, on] of [...this.due, [CARRIER, true] as const]) {
-			if (!on) wanted.delete(name);
-			else if (this.offered.has(name)) wanted.add(name);
+	private onArrival(tool: ToolInfo): boolean | undefined {
+		// A server may offer a tool anew with other hints.
+		this.known.delete(tool.name);
+		const { verdict } = this.lookUp(tool);
+		if (!verdict || this.flagged(tool.name)) return undefined;
+		if (verdict === "off" || verdict === "blocked" || verdict === "writer") return false;
+		// Go knows whether another extension or a setting is why one of Pi's own tools is off.
+		if (!this.restored) return undefined;
+		return verdict !== "demand" || (tool.exposure !== "deferred" && tool.exposure !== "codemode");
+	}
+
+	/** Reports whether Pi's command line settles the tool's state. */
+	private flagged(name: string): boolean {
+		const { tools = [], noTools } = this.flags;
+		const allowlist = noTools || /^[^+-]/.test(tools[0] ?? "");
+		return allowlist || tools.some((pattern) => globToRegExp(pattern.slice(1).replace(/[[\]]/g, "?")).test(name));
+	}
+
+	private limited(): boolean {
+		return this.policy.limits || this.inherited.length > 0;
+	}
+
+	private isBlocked(tool: ToolInfo): boolean {
+		const { facts, verdict } = this.lookUp(tool);
+		return this.limit(facts, verdict) === "blocked";
+	}
+
+	private limit(tool: Facts, verdict: Verdict): Limit {
+		if (this.loadout.isHelper(tool.name)) return undefined;
+		// Read-only blocks a server's tools, and only switches off the others, which Pi's flags may overrule.
+		const heldByReadOnly = verdict === "writer" && (tool.server !== undefined || !this.flagged(tool.name));
+		if (verdict === "blocked" || heldByReadOnly) return "blocked";
+		return inheritedLimit(this.inherited, tool) ?? (verdict === "ask" ? "ask" : undefined);
+	}
+
+	/** Says where a choice may not hold. Two of our guards rest on other packages' internals. */
+	private remarks(ctx: ExtensionContext): string[] {
+		const remarks = this.adapter
+			.unlisted()
+			.map((server) => `${ADAPTER} has no list of the tools of ${server} yet; /mcp reconnect makes one.`);
+		if (this.inherited.length > 0) remarks.push("Another Pi started this one. Its blocks and ask states hold here too, and are not shown.");
+		if (!this.limited()) return remarks;
+		if (!this.handedDown) remarks.push("Too many tools are named to tell sub-agents of the latest blocks; use rules instead.");
+		const tools = this.pi.getAllTools();
+		const subagent = tools.find(({ sourceInfo }) => sourceInfo.path.includes("/pi-subagents/"));
+		const session = ctx.sessionManager.getSessionId();
+		if (subagent && !(requireGuardInChildren(session, true) && this.once("subagents", () => readsOurRegistration(subagent)))) {
+			remarks.push("Blocks and ask states do not reach the foreground children of this pi-subagents. Block subagent to be safe.");
 		}
-		for (const name of this.blocked) wanted.delete(name);
-		this.due.clear();
-		if (wanted.symmetricDifference(active).size > 0) this.pi.setActiveTools([...wanted]);
-		this.announce();
+		const [proxy] = adapterOwned(tools);
+		if (proxy && !this.once("adapter", () => mentions(proxy, APPROVAL_EVENT))) {
+			remarks.push(`Blocks and ask states do not reach the proxy of this ${ADAPTER}. Block its own tools to be safe.`);
+		}
+		if (this.guard.outbid) remarks.push(`Another extension answers ${ADAPTER} first, so a blocked or ask-first call there ends the run.`);
+		return remarks;
+	}
+
+	private once(name: string, check: () => boolean): boolean {
+		if (!this.hooksFound.has(name)) this.hooksFound.set(name, check());
+		return this.hooksFound.get(name) === true;
 	}
 }

@@ -1,12 +1,13 @@
 // Ties one Pi session to its Go child: commands, dialogs and messages.
 import { execFileSync } from "node:child_process";
 import type { ExtensionAPI, ExtensionContext, SessionStartEvent, SourceInfo } from "@earendil-works/pi-coding-agent";
-import { firstPrompt, watchInventory } from "./catalog.ts";
+import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import { firstPrompt } from "./catalog.ts";
 import { Child, type Program, reason } from "./child.ts";
 import { Overlay } from "./overlay.ts";
 import { findingsMessage, followEdits } from "./pairing.ts";
-import { Selection } from "./selection.ts";
-import { registerTools, type ToolSpec } from "./tools.ts";
+import { firstCopy, Selection } from "./selection.ts";
+import type { ToolSpec } from "./tools.ts";
 
 export interface Manifest {
 	build: string;
@@ -41,28 +42,15 @@ interface Dialog {
 }
 
 export function attach(pi: ExtensionAPI, installation: Installation): void {
-	const inventory = watchInventory(pi);
-	const preset = sharedFlag(pi, "tools-preset", "Start with the tools of a pairhelm preset");
+	const selection = firstCopy(pi) ? new Selection(pi, installation.manifest.tools) : undefined;
 	// Pi exits on a clash of names at load, and only now can it say which are taken.
 	const stop = pi.on("session_start", (event, ctx) => {
 		stop();
 		const inUse = otherInstallation(pi);
-		if (!inUse) start(pi, installation, event, ctx, new Selection(pi, ctx, inventory), preset());
-		else if (isLaunch(event)) tell(ctx, { text: twiceNotice(installation, ctx, inUse), level: "warning" });
+		if (selection && !inUse) return start(pi, installation, event, ctx, selection);
+		selection?.stop();
+		if (inUse && isLaunch(event)) tell(ctx, { text: twiceNotice(installation, ctx, inUse), level: "warning" });
 	});
-}
-
-/** Pi exits if two extensions register one flag, so a second installation reads the first one's. */
-function sharedFlag(pi: ExtensionAPI, name: string, description: string): () => unknown {
-	const channel = `pairhelm/flag/${name}`;
-	const readers: (() => unknown)[] = [];
-	pi.events.emit(channel, readers);
-	if (readers[0]) return readers[0];
-	pi.registerFlag(name, { description, type: "string" });
-	const read = (): unknown => pi.getFlag(name);
-	const stopSharing = pi.events.on(channel, (asked) => void (asked as typeof readers).push(read));
-	pi.on("session_start", () => stopSharing());
-	return read;
 }
 
 /** Finds a pairhelm that started before this one. Older ones have no /pairhelm, and are known by their path. */
@@ -91,14 +79,19 @@ function tell(ctx: ExtensionContext, { text, level }: Notice): void {
 }
 
 /** Registers the slash commands, and gives those whose names were taken. They move to /pairhelm-NAME. */
-function registerCommands(pi: ExtensionAPI, manifest: Manifest, run: (name: string, args: string) => Promise<void>): Taken[] {
+function registerCommands(pi: ExtensionAPI, manifest: Manifest, child: Child, run: (name: string, args: string) => Promise<void>): Taken[] {
 	const existing = pi.getCommands().filter(({ source }) => source === "extension");
 	const taken: Taken[] = [];
 	for (const { name, description } of manifest.commands) {
 		// Pi numbers the commands that share a name, as in tools:1.
 		const owners = existing.filter((command) => command.name.split(":")[0] === name);
 		taken.push(...owners.map(({ sourceInfo }) => ({ name: `/${name}`, by: sourceInfo })));
-		pi.registerCommand(owners.length > 0 ? `pairhelm-${name}` : name, { description, handler: (args) => run(name, args) });
+		pi.registerCommand(owners.length > 0 ? `pairhelm-${name}` : name, {
+			description,
+			handler: (args) => run(name, args),
+			getArgumentCompletions:
+				name === "tools" ? (typed) => child.call<AutocompleteItem[] | null>("presets", typed).catch(() => null) : undefined,
+		});
 	}
 	return taken;
 }
@@ -114,7 +107,6 @@ function start(
 	event: SessionStartEvent,
 	ctx: ExtensionContext,
 	selection: Selection,
-	preset: unknown,
 ): void {
 	let ended = false;
 	let warned = "";
@@ -136,7 +128,6 @@ function start(
 		restored: selection.restored,
 		taken: taken.splice(0),
 		way: manifest.way,
-		preset,
 	});
 	const child = new Child(program, greeting, warn);
 	const overlay = new Overlay(ctx, child);
@@ -151,9 +142,9 @@ function start(
 			pi.sendMessage(findingsMessage(text), { triggerTurn: startTurn, deliverAs: "steer" }),
 	});
 
-	const own = registerTools(pi, child, manifest.tools);
+	const own = selection.start(event, ctx, child, warn);
 	// An overlay lasts as long as its command, so it also closes if the child dies.
-	const takenCommands = registerCommands(pi, manifest, (name, args) =>
+	const takenCommands = registerCommands(pi, manifest, child, (name, args) =>
 		child
 			.call<void>("command", { name, args })
 			.finally(() => overlay.close())
@@ -161,7 +152,6 @@ function start(
 	);
 	if (isLaunch(event)) taken.push(...takenTools(pi, own.taken), ...takenCommands);
 
-	selection.follow(child, own.names, warn);
 	followEdits(pi, ctx, child, overlay, warn);
 	pi.on("resources_discover", () => ({ skillPaths: [`${folder}skill`] }));
 	pi.on("session_shutdown", async () => {

@@ -92,7 +92,8 @@ func (p *Peer) Serve(ctx context.Context, r io.Reader, methods Methods) error {
 	defer p.handlers.Wait()
 	defer close(p.gone)
 	defer stop()
-	lines, failed := make(chan string), make(chan error, 1)
+	lines := make(chan string)
+	failed := make(chan error, 1)
 	go func() {
 		scanner := bufio.NewScanner(r)
 		scanner.Buffer(nil, maxLineBytes)
@@ -124,7 +125,8 @@ func (p *Peer) receive(ctx context.Context, line string, methods Methods) {
 		return
 	}
 	p.mu.Lock()
-	waiting, cancel := p.asked[msg.ID], p.running[msg.ID]
+	waiting := p.asked[msg.ID]
+	cancel := p.running[msg.ID]
 	p.mu.Unlock()
 	switch handle := methods[msg.Method]; {
 	case msg.Method == "":

@@ -1,0 +1,91 @@
+// Hands the user's blocks and ask states down to sub-agents, through the environment that they all inherit.
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { ToolInfo } from "@earendil-works/pi-coding-agent";
+import type { Limit } from "./blocks.ts";
+import { type Choices, type Facts, Policy } from "./policy.ts";
+
+const TOP_PI = "PAIRHELM_TOP_PI";
+const LIMITS = "PAIRHELM_LIMITS";
+/** Linux starts no program if one variable is longer than 128 KiB. */
+const MAX_VARIABLE = 100_000;
+const REGISTRY = "pi-subagents.required-child-extensions.v1";
+
+/** The choices of one Pi in the chain from the user's own down to this one. */
+interface Layer {
+	pid: number;
+	choices: Choices;
+}
+
+function readLayers(): Layer[] {
+	const packed = process.env[LIMITS];
+	return packed ? JSON.parse(process.getBuiltinModule("node:zlib").inflateSync(Buffer.from(packed, "base64")).toString()) : [];
+}
+
+/** Gives the policies in the environment. A sub-agent inside its parent's process needs that process's too. */
+export function inheritedPolicies(ownProcessToo: boolean): Policy[] {
+	return readLayers().flatMap(({ pid, choices }) => (ownProcessToo || pid !== process.pid ? new Policy(choices) : []));
+}
+
+export function inheritedLimit(policies: Policy[], tool: Facts): Limit {
+	const verdicts = policies.map((policy) => policy.decide(tool));
+	if (verdicts.includes("blocked") || verdicts.includes("writer")) return "blocked";
+	return verdicts.includes("ask") ? "ask the parent" : undefined;
+}
+
+/** Marks the programs that this Pi starts, and reports whether another Pi started this one. */
+export function startedByAnotherPi(): boolean {
+	process.env[TOP_PI] ||= String(process.pid);
+	return process.env[TOP_PI] !== String(process.pid);
+}
+
+/** Reports whether the choices fitted the environment. */
+export function handDown(policy: Policy): boolean {
+	const layers = readLayers().filter(({ pid }) => pid !== process.pid);
+	const { names, rules } = policy.choices;
+	if (policy.limits) layers.push({ pid: process.pid, choices: { names, rules } });
+	if (layers.length === 0) {
+		delete process.env[LIMITS];
+		return true;
+	}
+	const packed = process.getBuiltinModule("node:zlib").deflateSync(JSON.stringify(layers)).toString("base64");
+	if (packed.length <= MAX_VARIABLE) process.env[LIMITS] = packed;
+	return packed.length <= MAX_VARIABLE;
+}
+
+interface Registry {
+	version?: number;
+	bySession?: Map<string, readonly { id: string; path: string }[]>;
+}
+
+/**
+ * Has pi-subagents load our guard into its children, which in the foreground load no installed
+ * extension. We cannot import its function for that, so this writes to its registry.
+ * It reports whether that worked.
+ */
+export function requireGuardInChildren(session: string, required: boolean): boolean {
+	const globals = globalThis as Record<symbol, Registry | undefined>;
+	const key = Symbol.for(REGISTRY);
+	if (required) globals[key] ??= { version: 1, bySession: new Map() };
+	const { version, bySession } = globals[key] ?? {};
+	const guard = fileURLToPath(new URL("subagent.ts", import.meta.url));
+	if (version !== 1 || !(bySession instanceof Map) || !existsSync(guard)) return false;
+	const others = bySession.get(session)?.filter(({ id }) => id !== "pairhelm") ?? [];
+	const all = required ? [...others, { id: "pairhelm", path: realpathSync(guard) }] : others;
+	if (all.length > 0) bySession.set(session, all);
+	else bySession.delete(session);
+	return true;
+}
+
+/** Reports whether the code beside an extension's entry point has a text, such as the name of a hook that we rely on. */
+export function mentions(tool: ToolInfo, text: string): boolean {
+	const folder = dirname(tool.sourceInfo.path);
+	const sources = (dir: string): string[] =>
+		existsSync(dir) ? readdirSync(dir).flatMap((name) => (/\.[jt]s$/.test(name) ? join(dir, name) : [])) : [];
+	return [...sources(folder), ...sources(join(folder, "src/shared"))].some((file) => readFileSync(file).includes(text));
+}
+
+export function readsOurRegistration(subagentTool: ToolInfo): boolean {
+	return mentions(subagentTool, REGISTRY);
+}

@@ -1,0 +1,89 @@
+// Finds the user's choice for a tool. Go does the same in session/selection; this copy is
+// for tools that register between two plans, for sub-agents, and for when the child is down.
+import type { ToolInfo } from "@earendil-works/pi-coding-agent";
+
+export type Choice = "on" | "off" | "demand" | "ask" | "blocked";
+
+/** A "writer" is a tool that the read-only rule stops. */
+export type Verdict = Choice | "writer" | undefined;
+
+interface Rule {
+	glob?: string;
+	server?: string;
+	readOnly?: boolean;
+	state?: Choice;
+}
+
+export interface Choices {
+	names?: Record<string, Choice>;
+	rules?: Rule[];
+	wereOn?: string[];
+}
+
+/** What a choice or a rule can ask about a tool. */
+export interface Facts {
+	name: string;
+	/** Another name under which the user may have chosen for it. */
+	alias?: string;
+	server?: string;
+	builtIn?: boolean;
+	readOnly?: boolean;
+}
+
+const READERS = ["read", "grep", "find", "ls"];
+const GATEWAYS = ["codemode", "tool_search"];
+
+export function factsOf(tool: ToolInfo): Facts {
+	const mcp = tool.sourceInfo.path === "builtin:mcp";
+	const builtIn = !mcp && tool.sourceInfo.source === "builtin";
+	return {
+		name: tool.name,
+		server: mcp ? (tool.namespace?.aliases?.[0] ?? tool.namespace?.name.replace(/^mcp__/, "")) : undefined,
+		builtIn,
+		readOnly: tool.annotations?.readOnlyHint || (builtIn && READERS.includes(tool.name)),
+	};
+}
+
+/** Go has checked that the glob is well formed. */
+export function globToRegExp(glob: string): RegExp {
+	const source = glob.replace(/\[[^\]]+\]|[^\w-]/gu, (part) => {
+		if (part === "*") return ".*";
+		if (part === "?") return ".";
+		return part.startsWith("[") ? part : part.replace(/[$()+.\\\]^{|}]/, "\\$&");
+	});
+	return new RegExp(`^${source}$`, "s");
+}
+
+function compile({ glob, server, readOnly, state }: Rule): (tool: Facts) => Verdict {
+	if (readOnly) return (tool) => (tool.readOnly || (tool.builtIn && GATEWAYS.includes(tool.name)) ? undefined : "writer");
+	if (server) return (tool) => (tool.server === server ? state : undefined);
+	const pattern = globToRegExp(glob ?? "");
+	return (tool) => (pattern.test(tool.name) ? state : undefined);
+}
+
+export class Policy {
+	private readonly names: Map<string, Choice>;
+	private readonly newestRulesFirst: ((tool: Facts) => Verdict)[];
+	private readonly wereOn: Set<string>;
+	/** Whether it stops or asks about any call. */
+	readonly limits: boolean;
+
+	constructor(readonly choices: Choices) {
+		const rules = choices.rules ?? [];
+		this.names = new Map(Object.entries(choices.names ?? {}));
+		this.newestRulesFirst = rules.map(compile).reverse();
+		this.wereOn = new Set(choices.wereOn);
+		const states = [...this.names.values(), ...rules.map((rule) => (rule.readOnly ? "blocked" : rule.state))];
+		this.limits = states.includes("blocked") || states.includes("ask");
+	}
+
+	decide(tool: Facts): Verdict {
+		const byName = this.names.get(tool.name) ?? this.names.get(tool.alias ?? "");
+		if (byName) return byName;
+		for (const rule of this.newestRulesFirst) {
+			const verdict = rule(tool);
+			if (verdict) return verdict;
+		}
+		return this.wereOn.has(tool.name) ? "on" : undefined;
+	}
+}
