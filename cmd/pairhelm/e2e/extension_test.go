@@ -86,6 +86,7 @@ func TestPiStartsWhenOurNamesAreTaken(t *testing.T) {
 	if n := strings.Count(pi.prompt("three").output(), "Another extension already has web_search, /tools"); n != 1 {
 		t.Errorf("the user was told %d times", n)
 	}
+	contains(t, pi.output(), "extensions/zafter.ts has web_search. To remove it, run `rm ", "extensions/before.ts has /tools.")
 }
 
 func TestAnInventoryThatIsNotJSONIsPassedOver(t *testing.T) {
@@ -107,7 +108,7 @@ func TestTwoInstallsActAsOne(t *testing.T) {
 	pi := d.rpc("--approve").prompt("one")
 	d.declares("web_fetch")
 	d.live()
-	lacks(t, pi.output(), "Another extension")
+	lacks(t, pi.output(), "Another extension", "installed twice")
 	lacks(t, d.Git("status", "--porcelain"), ".pi")
 	pi.quit()
 	pairhelm(t, d.Root, "uninstall", "pi", "--project")

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"crypto/sha256"
+	"debug/buildinfo"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,10 +17,11 @@ import (
 
 const releaseTag = "v1.99.0"
 
-func succeeds(t *testing.T, dir string, command ...string) string {
+func succeeds(t testing.TB, dir string, command ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Stderr = dir, t.Output()
+	cmd.Dir = dir
+	cmd.Stderr = t.Output()
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%q: %v\n%s", command, err, out)
@@ -28,7 +30,7 @@ func succeeds(t *testing.T, dir string, command ...string) string {
 }
 
 // taggedClone clones what is committed. Go keeps its caches when the home folder changes.
-func taggedClone(t *testing.T) string {
+func taggedClone(t testing.TB) string {
 	t.Helper()
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOENV"} {
 		t.Setenv(name, succeeds(t, ".", "go", "env", name))
@@ -54,7 +56,8 @@ func worksWithoutItsClone(t *testing.T, binary, clone string) {
 }
 
 func TestReleaseArchiveWorksAlone(t *testing.T) {
-	clone, unpacked := taggedClone(t), t.TempDir()
+	clone := taggedClone(t)
+	unpacked := t.TempDir()
 	t.Setenv("PAIRHELM_TARGETS", runtime.GOOS+"/"+runtime.GOARCH)
 	succeeds(t, "/", filepath.Join(clone, ".ci", "release"))
 	name := fmt.Sprintf("pairhelm_%s_%s_%s", releaseTag, runtime.GOOS, runtime.GOARCH)
@@ -65,11 +68,13 @@ func TestReleaseArchiveWorksAlone(t *testing.T) {
 	succeeds(t, unpacked, "tar", "-xzf", path)
 	binary := filepath.Join(unpacked, name, "pairhelm")
 	contains(t, succeeds(t, "/", "go", "version", "-m", binary), "CGO_ENABLED=0")
+	hasEveryLicence(t, filepath.Join(unpacked, name), binary)
 	worksWithoutItsClone(t, binary, clone)
 }
 
 func TestReleaseByGoInstallWorksAlone(t *testing.T) {
-	clone, bin := taggedClone(t), t.TempDir()
+	clone := taggedClone(t)
+	bin := t.TempDir()
 	t.Setenv("GOBIN", bin)
 	// This is Go's default, which a machine's GOFLAGS may have changed.
 	succeeds(t, clone, "go", "install", "-buildvcs=auto", "./cmd/pairhelm")
@@ -87,4 +92,18 @@ func TestReleaseInstalledByGoRunOutlivesItsBinary(t *testing.T) {
 	}
 	model.Will(ct.Say("Hello."))
 	contains(t, startAsCursorWould(t, pairtest.Shop(t).Root).call("ask-codex", ct.Object{"prompt": "hi"}), `"response":"Hello."`)
+}
+
+// hasEveryLicence compares a folder's notices with the modules that Go recorded in a program.
+func hasEveryLicence(t *testing.T, folder, binary string) {
+	t.Helper()
+	info, err := buildinfo.ReadFile(binary)
+	if err != nil || len(info.Deps) == 0 {
+		t.Fatalf("the program names no modules: %v", err)
+	}
+	notices, _ := os.ReadFile(filepath.Join(folder, "THIRD-PARTY-NOTICES.txt"))
+	for _, module := range info.Deps {
+		contains(t, string(notices), "\n"+module.Path+" "+module.Version+": ")
+	}
+	contains(t, string(notices), "The Go Authors", "Permission is hereby granted", "Apache License")
 }
