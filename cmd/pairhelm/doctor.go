@@ -14,6 +14,13 @@ import (
 	"pairhelm/ui/kit"
 )
 
+// doctorReport is what --json prints.
+type doctorReport struct {
+	OK      bool           `json:"ok"`
+	Version string         `json:"version"`
+	Checks  []doctor.Check `json:"checks"`
+}
+
 func doctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -49,11 +56,7 @@ func runDoctor(cmd *cobra.Command, asJSON bool) error {
 		counts[check.Status]++
 	}
 	if asJSON {
-		err = printJSON(cmd, struct {
-			OK      bool           `json:"ok"`
-			Version string         `json:"version"`
-			Checks  []doctor.Check `json:"checks"`
-		}{counts[doctor.Fail] == 0, version(), checks})
+		err = printJSON(cmd, doctorReport{OK: counts[doctor.Fail] == 0, Version: version(), Checks: checks})
 	} else {
 		printChecks(cmd.OutOrStdout(), checks)
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "\npairhelm %s: %d ok, %d to note, %d failed, %d skipped\n",

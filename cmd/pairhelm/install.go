@@ -22,8 +22,8 @@ type host struct{ install, uninstall setUp }
 
 func hosts() map[string]host {
 	return map[string]host{
-		"pi":     {pihost.Install, pihost.Uninstall},
-		"cursor": {mcphost.Install, mcphost.Uninstall},
+		"pi":     {install: pihost.Install, uninstall: pihost.Uninstall},
+		"cursor": {install: mcphost.Install, uninstall: mcphost.Uninstall},
 	}
 }
 
@@ -41,7 +41,7 @@ func uninstallCommand() *cobra.Command {
 	return hostCommand(&cobra.Command{
 		Use:   "uninstall pi|cursor",
 		Short: "Take out what install added",
-		Long:  "Take out exactly what install added. Settings and pairing history stay.",
+		Long:  "Take out exactly what install added, and from Pi also a pairhelm that `pi install` added.\nSettings and pairing history stay.",
 		Example: `  pairhelm uninstall pi
   pairhelm uninstall cursor --project`,
 	}, func(h host) setUp { return h.uninstall })
@@ -51,16 +51,18 @@ func hostCommand(cmd *cobra.Command, action func(host) setUp) *cobra.Command {
 	forProject := cmd.Flags().Bool("project", false, "only for the project in the current folder")
 	cmd.ValidArgs = slices.Sorted(maps.Keys(hosts()))
 	cmd.Args = cobra.MaximumNArgs(1)
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		host, ok := hosts()[strings.ToLower(strings.Join(args, ""))]
 		if !ok {
 			return usagef("name the host: %s", strings.Join(cmd.ValidArgs, " or "))
 		}
 		project := ""
 		if *forProject {
-			if project, err = os.Getwd(); err != nil {
+			dir, err := os.Getwd()
+			if err != nil {
 				return err
 			}
+			project = dir
 		}
 		report, err := action(host)(project)
 		for _, line := range report {

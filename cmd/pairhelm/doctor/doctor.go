@@ -5,9 +5,12 @@ package doctor
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+
+	"pairhelm/session/worktree"
 )
 
 // Status says how much a result matters.
@@ -50,6 +53,7 @@ func Run(ctx context.Context, dir string, hosts ...Host) []Check {
 		func() []Check { return []Check{checkSearch(), checkPDF()} },
 		func() []Check { return []Check{checkGitHub(ctx, dir)} },
 		checkFiles,
+		func() []Check { return checkSharedFolder(runtime.GOOS, worktree.Root(dir)) },
 		func() []Check { return checkProject(ctx, dir) },
 	)
 	// Pi and Codex are slow to start, so the groups run side by side.
@@ -74,7 +78,7 @@ func (h Host) check(dir string) []Check {
 // verdict is one good result, or a fault for each error that err joins.
 func verdict(name, summary string, err error, cure string) []Check {
 	if err == nil {
-		return []Check{{name, OK, summary, ""}}
+		return []Check{{Name: name, Status: OK, Detail: summary}}
 	}
 	var checks []Check
 	for line := range strings.SplitSeq(err.Error(), "\n") {
@@ -88,5 +92,5 @@ func fault(name, message, cure string) Check {
 	if i := strings.LastIndex(message, "; "); i >= 0 {
 		message, cure = message[:i], message[i+2:]
 	}
-	return Check{name, Fail, message, cure}
+	return Check{Name: name, Status: Fail, Detail: message, Cure: cure}
 }

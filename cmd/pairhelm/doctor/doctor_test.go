@@ -85,11 +85,13 @@ func TestAHealthyMachinePassesAndNothingIsSpent(t *testing.T) {
 	m.allow()
 	checks := Run(t.Context(), m.root)
 	for _, check := range checks {
-		if check.Status != OK && check.Name != "marker" && check.Name != "pdf" {
+		// On macOS the test's own project is in a shared folder.
+		if check.Status != OK && check.Name != "marker" && check.Name != "pdf" && !strings.Contains(check.Cure, "out of /tmp") {
 			t.Errorf("%+v", check)
 		}
 	}
-	if m.finds(checks, Check{"search", OK, "Brave, with the key BSA********klm", ""}); m.fake.Calls() != 0 {
+	m.finds(checks, Check{"search", OK, "Brave, with the key BSA********klm", ""})
+	if m.fake.Calls() != 0 {
 		t.Error("Codex took a turn")
 	}
 }
@@ -196,6 +198,23 @@ func TestTheManualNamesEveryCheck(t *testing.T) {
 	for _, oldest := range []string{oldestGit, oldestCodex} {
 		if !strings.Contains(string(manual), oldest) {
 			t.Errorf("docs/hosts.md does not name the version %s", oldest)
+		}
+	}
+}
+
+func TestOnlyAProjectInASharedFolderOfMacOSIsWarnedOf(t *testing.T) {
+	for _, c := range []struct {
+		goos, root string
+		warnings   int
+	}{
+		{goos: "darwin", root: "/private/tmp/shop", warnings: 1},
+		{goos: "darwin", root: "/private/var/tmp", warnings: 1},
+		{goos: "darwin", root: "/private/tmpfiles/shop"},
+		{goos: "darwin", root: "/private/var/folders/ab/T/shop"},
+		{goos: "linux", root: "/private/tmp/shop"},
+	} {
+		if got := checkSharedFolder(c.goos, c.root); len(got) != c.warnings {
+			t.Errorf("%s on %s gives %v", c.root, c.goos, got)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"pairhelm/cmd/pairhelm/internal/shell"
 	"pairhelm/session/config"
 )
 
@@ -28,11 +29,11 @@ func checkFiles() []Check {
 			paths = append(paths, filepath.Join(config.StateDir(), name))
 		}
 	}
-	if exposed := exposed(paths); len(exposed) > 0 {
-		checks = append(checks, exposure(exposed))
+	if open := exposed(paths); len(open) > 0 {
+		checks = append(checks, exposure(open))
 	}
 	if checks == nil {
-		return []Check{{"files", OK, "settings, state and debug logs are private, and state can be saved", ""}}
+		return []Check{{Name: "files", Status: OK, Detail: "settings, state and debug logs are private, and state can be saved"}}
 	}
 	return checks
 }
@@ -48,12 +49,16 @@ func exposed(paths []string) (found []string) {
 }
 
 func exposure(paths []string) Check {
-	const named = 4
-	if len(paths) > named {
-		return Check{"files", Fail, fmt.Sprintf("%s and %d more are open to other users", paths[0], len(paths)-1),
-			"run: chmod -R go-rwx " + quoted(existing(filepath.Dir(config.Path()), config.Path(), config.StateDir()))}
+	const mostNamed = 4
+	check := Check{Name: "files", Status: Fail}
+	if len(paths) > mostNamed {
+		check.Detail = fmt.Sprintf("%s and %d more are open to other users", paths[0], len(paths)-1)
+		check.Cure = "run: chmod -R go-rwx " + shell.Line(existing(filepath.Dir(config.Path()), config.Path(), config.StateDir())...)
+	} else {
+		check.Detail = "open to other users: " + strings.Join(paths, ", ")
+		check.Cure = "run: chmod go-rwx " + shell.Line(paths...)
 	}
-	return Check{"files", Fail, "open to other users: " + strings.Join(paths, ", "), "run: chmod go-rwx " + quoted(paths)}
+	return check
 }
 
 func existing(paths ...string) []string {
@@ -63,27 +68,37 @@ func existing(paths ...string) []string {
 	})
 }
 
-// quoted makes each absolute path one word for a shell.
-func quoted(paths []string) string {
-	words := make([]string, len(paths))
-	for i, path := range paths {
-		words[i] = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
-	}
-	return strings.Join(words, " ")
-}
-
-// writable really writes, since modes say nothing of a full or read-only disk.
 func writable(dir string) error {
-	err := os.MkdirAll(dir, 0o700)
-	if err == nil {
-		var f *os.File
-		if f, err = os.CreateTemp(dir, "probe"); err == nil {
-			_, err = f.WriteString("\n")
-			err = cmp.Or(err, f.Close(), os.Remove(f.Name()))
-		}
-	}
-	if err != nil {
+	if err := writeProbe(dir); err != nil {
 		return fmt.Errorf("nothing can be saved in %s: %w; make room, or set XDG_STATE_HOME to a folder that you can write to", dir, err)
 	}
 	return nil
+}
+
+// writeProbe really writes, since modes say nothing of a full or read-only disk.
+func writeProbe(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(dir, "probe")
+	if err != nil {
+		return err
+	}
+	_, err = probe.WriteString("\n")
+	return cmp.Or(err, probe.Close(), os.Remove(probe.Name()))
+}
+
+// checkSharedFolder warns of a project in a folder that Codex's sandbox leaves open. On macOS
+// it lets every command read and write /tmp and /var/tmp, whose real paths start with /private.
+func checkSharedFolder(goos, root string) []Check {
+	isShared := strings.HasPrefix(root+"/", "/private/tmp/") || strings.HasPrefix(root+"/", "/private/var/tmp/")
+	if goos != "darwin" || !isShared {
+		return nil
+	}
+	return []Check{{
+		Name:   sandboxCheck,
+		Status: Warn,
+		Detail: "on macOS the reviewer can read and change all of " + root + ", withheld files too",
+		Cure:   "move the project out of /tmp and /var/tmp",
+	}}
 }

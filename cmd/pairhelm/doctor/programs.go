@@ -25,26 +25,27 @@ func checkGit(ctx context.Context, dir string) Check {
 	version := versionIn(out)
 	switch {
 	case err != nil:
-		return Check{"git", Fail, "git does not run: " + err.Error(), cure}
+		return Check{Name: "git", Status: Fail, Detail: "git does not run: " + err.Error(), Cure: cure}
 	case older(version, oldestGit):
-		return Check{"git", Fail, out + " is too old", cure}
+		return Check{Name: "git", Status: Fail, Detail: out + " is too old", Cure: cure}
 	}
 	root := worktree.Root(dir)
 	if _, err := os.Stat(filepath.Join(root, ".git")); err != nil {
-		return Check{"git", OK, version + "; this folder is not in a repository", ""}
+		return Check{Name: "git", Status: OK, Detail: version + "; this folder is not in a repository"}
 	}
 	// Git refuses a repository that is damaged, or belongs to another user.
 	if _, err := git(ctx, root, "rev-parse", "--git-dir"); err != nil {
-		return Check{"git", Fail, "git cannot read this repository: " + err.Error(), "run `git status` here, and do as it says"}
+		return Check{Name: "git", Status: Fail, Detail: "git cannot read this repository: " + err.Error(), Cure: "run `git status` here, and do as it says"}
 	}
-	return Check{"git", OK, version, ""}
+	return Check{Name: "git", Status: OK, Detail: version}
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	cmd.Dir = dir
+	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		said, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
@@ -56,9 +57,9 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 func checkPDF() Check {
 	path, err := exec.LookPath("pdftotext")
 	if err != nil {
-		return Check{"pdf", Warn, "pdftotext was not found, so fetch cannot read a PDF", "install poppler-utils (apt, dnf) or poppler (brew)"}
+		return Check{Name: "pdf", Status: Warn, Detail: "pdftotext was not found, so fetch cannot read a PDF", Cure: "install poppler-utils (apt, dnf) or poppler (brew)"}
 	}
-	return Check{"pdf", OK, path, ""}
+	return Check{Name: "pdf", Status: OK, Detail: path}
 }
 
 func versionIn(text string) string { return regexp.MustCompile(`\d+(\.\d+)+`).FindString(text) }

@@ -40,7 +40,8 @@ func TestDoctorPassesWithRealHostsAndCallsNoModel(t *testing.T) {
 	found := diagnose(t)
 	contains(t, found, "pi: ok", "codex: ok", "codex login: ok: the provider scripted needs no login", "codex safety: ok", "codex sandbox: ok")
 	lacks(t, found, ": fail:")
-	if nothingRanOutsideTheSandbox(t, codexHome); len(model.Requests()) > 0 {
+	nothingRanOutsideTheSandbox(t, codexHome)
+	if len(model.Requests()) > 0 {
 		t.Errorf("the model was sent %.300s", model.Last())
 	}
 }
@@ -66,7 +67,8 @@ func TestDoctorFindsWhatRealCodexObjectsTo(t *testing.T) {
 			}
 			t.Setenv("PAIRHELM_CODEX", wrapper)
 			t.Setenv("CODEX_API_KEY", "")
-			if contains(t, diagnose(t), test.want); len(model.Requests()) > 0 {
+			contains(t, diagnose(t), test.want)
+			if len(model.Requests()) > 0 {
 				t.Errorf("the model was sent %.300s", model.Last())
 			}
 		})

@@ -200,6 +200,9 @@ func TestNpmPackage(t *testing.T) {
 			pairhelm(t, d.Root, "install", "pi")
 			d.pi("install", "--local", "--approve", "npm:pairhelm")
 			contains(t, strings.Join(d.worksInPi("--approve"), "\n"), "installed twice", "pi remove npm:pairhelm --local")
+			// Whether a project is trusted is for Pi to say.
+			contains(t, pairhelm(t, d.Root, "uninstall", "pi", "--project").stderr, "not trusted", "pi remove npm:pairhelm --local")
+			d.settings(ct.Object{"defaultProjectTrust": "always"})
 			contains(t, pairhelm(t, d.Root, "uninstall", "pi", "--project").stdout, "Removed the package")
 			d.wantNone(d.worksInPi("--approve"))
 		},

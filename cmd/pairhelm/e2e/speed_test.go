@@ -22,36 +22,67 @@ func median(times []time.Duration) float64 {
 	return float64(times[len(times)/2]) / float64(time.Millisecond)
 }
 
-// BenchmarkPiStartUp times RPC mode to its first answer. The set-ups take turns, so that
-// a busy machine slows them alike.
+// BenchmarkPiStartUp times RPC mode to its first answer, for each way of installing. The
+// set-ups take turns, and each is compared with bare Pi's run of the same turn, so that a
+// busy machine slows them alike.
 func BenchmarkPiStartUp(b *testing.B) {
-	d := newDesk(b)
-	agents := []string{d.agent + "-bare", d.agent + "-empty", d.agent}
-	for _, agent := range agents[:2] {
-		d.check(os.CopyFS(agent, os.DirFS(d.agent)))
-		d.check(os.RemoveAll(agent + "/extensions"))
+	clone := taggedClone(b)
+	release := releaseForNpm(b, clone, releaseTag)
+	d := bareDesk(b).withGitSource(clone)
+	newNpmRegistry(b).publish(release.main, release.program)
+	setUps := []struct {
+		name    string
+		install func()
+	}{
+		{name: "bare", install: func() {}},
+		{name: "empty", install: func() { d.put("../empty/extensions/empty.ts", "export default () => {};") }},
+		{name: "copy", install: func() { pairhelm(b, d.Root, "install", "pi") }},
+		{name: "npm", install: func() { d.pi("install", "npm:pairhelm") }},
+		{name: "git", install: func() { d.pi("install", gitSource) }},
 	}
-	d.put("../agent-empty/extensions/empty.ts", "export default () => {};")
-	times := make([][]time.Duration, len(agents))
+	use := func(name string) { b.Setenv("PI_CODING_AGENT_DIR", filepath.Join(d.agent, "..", name)) }
+	for _, setUp := range setUps {
+		use(setUp.name)
+		d.check(os.CopyFS(os.Getenv("PI_CODING_AGENT_DIR"), os.DirFS(d.agent)))
+		setUp.install()
+		// The first start also compiles the TypeScript, and keeps the result.
+		d.timeStartUp()
+	}
+	var bare []time.Duration
+	ratios := map[string][]float64{}
 	for b.Loop() {
-		for i, agent := range agents {
-			pi := exec.Command("pi", "--mode", "rpc")
-			pi.Dir, pi.Env = d.Root, append(os.Environ(), "PI_CODING_AGENT_DIR="+agent)
-			in, _ := pi.StdinPipe()
-			out, _ := pi.StdoutPipe()
-			began := time.Now()
-			d.check(pi.Start())
-			fmt.Fprintln(in, `{"type":"get_state"}`)
-			for lines := bufio.NewScanner(out); lines.Scan() && !strings.Contains(lines.Text(), "get_state"); {
-			}
-			times[i] = append(times[i], time.Since(began))
-			d.check(errors.Join(in.Close(), pi.Wait()))
+		use("bare")
+		base := d.timeStartUp()
+		bare = append(bare, base)
+		for _, setUp := range setUps[1:] {
+			use(setUp.name)
+			ratios[setUp.name] = append(ratios[setUp.name], float64(d.timeStartUp())/float64(base))
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(times[0]), "bare-ms")
-	b.ReportMetric(median(times[1])/median(times[0]), "empty/bare")
-	b.ReportMetric(median(times[2])/median(times[0]), "pairhelm/bare")
+	b.ReportMetric(median(bare), "bare-ms")
+	for name, values := range ratios {
+		slices.Sort(values)
+		b.ReportMetric(values[len(values)/2], name+"/bare")
+	}
+}
+
+func (d *desk) timeStartUp() time.Duration {
+	pi := exec.Command("pi", "--mode", "rpc")
+	pi.Dir = d.Root
+	in, _ := pi.StdinPipe()
+	out, _ := pi.StdoutPipe()
+	began := time.Now()
+	d.check(pi.Start())
+	fmt.Fprintln(in, `{"type":"get_state"}`)
+	for lines := bufio.NewScanner(out); lines.Scan(); {
+		if strings.Contains(lines.Text(), "get_state") {
+			break
+		}
+	}
+	took := time.Since(began)
+	d.check(errors.Join(in.Close(), pi.Wait()))
+	return took
 }
 
 // BenchmarkIdleChild gives the child's memory, and how often it wakes in an idle second.
@@ -98,14 +129,17 @@ type tty struct {
 
 func (d *desk) tty(argv ...string) *tty {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = d.Root, append(os.Environ(), "TERM=xterm-256color", "COLORTERM=truecolor")
+	cmd.Dir = d.Root
+	cmd.Env = append(os.Environ(), "TERM=xterm-256color", "COLORTERM=truecolor")
 	file, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 120, Rows: 36})
 	d.check(err)
-	term := &tty{d.t, file, make(chan string, 1024)}
+	term := &tty{t: d.t, file: file, chunks: make(chan string, 1024)}
 	go func() { _, _ = io.Copy(term, file) }()
 	d.t.Cleanup(func() {
 		child := childOf(cmd.Process.Pid)
-		_, _, _ = cmd.Process.Kill(), cmd.Wait(), file.Close()
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		_ = file.Close()
 		d.awaitEnd(child)
 	})
 	return term

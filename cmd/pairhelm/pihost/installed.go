@@ -49,17 +49,21 @@ func (i installation) name() string {
 	case i.isPackage() && filepath.Base(i.Source) != filepath.Base(i.Path):
 		// The source is a folder, and not the one file.
 		return i.BaseDir
-	case !i.isPackage() && isIndex(i.Path):
-		return filepath.Dir(i.Path)
+	case i.Source == foundSource:
+		return entryOfExtensions(i.Path)
 	default:
 		return i.Path
 	}
 }
 
-// isIndex says whether a file stands for the folder that holds it.
-func isIndex(path string) bool {
-	name := filepath.Base(path)
-	return (name == "index.ts" || name == "index.js") && filepath.Base(filepath.Dir(path)) != "extensions"
+// entryOfExtensions is the file or folder in an extensions folder that path belongs to.
+func entryOfExtensions(path string) string {
+	for entry := path; entry != filepath.Dir(entry); entry = filepath.Dir(entry) {
+		if filepath.Base(filepath.Dir(entry)) == "extensions" {
+			return entry
+		}
+	}
+	return path
 }
 
 // isLocal says whether a package's source is a path. Every other kind has a colon before any slash.
@@ -87,6 +91,8 @@ func (i installation) removal() string {
 	case i.isCopy():
 		// `pairhelm uninstall pi` would take out our packages too.
 		return "run `" + shell.Line("rm", "-r", i.name()) + "`"
+	case i.Source == foundSource && i.name() == i.Path:
+		return "run `" + shell.Line("rm", i.Path) + "`, or switch it off in `pi config`"
 	case i.Source == foundSource:
 		return "run `" + shell.Line("rm", "-r", i.name()) + "`, or switch it off in `pi config`"
 	default:

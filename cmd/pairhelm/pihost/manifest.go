@@ -16,6 +16,8 @@ const (
 	// oldestPi is the oldest release that the host tests have passed on.
 	oldestPi     = "1.5.0"
 	manifestFile = "manifest.json"
+	// sessionModule imports all that Pi needs as it starts.
+	sessionModule = "session.ts"
 )
 
 //go:embed extension
@@ -105,5 +107,6 @@ func extensionFiles(installedBy way) (map[string][]byte, error) {
 	}
 	files := sources()
 	files[manifestFile] = encoded
-	return files, nil
+	files[sessionModule], err = joinModules(files, sessionModule)
+	return files, err
 }

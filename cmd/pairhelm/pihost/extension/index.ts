@@ -2,11 +2,11 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
-import * as host from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Manifest } from "./session.ts";
 
 /** An error at load would stop Pi from starting, so each becomes a notice. */
-export default async function pairhelm(pi: host.ExtensionAPI): Promise<void> {
+export default async function pairhelm(pi: ExtensionAPI): Promise<void> {
 	const folder = fileURLToPath(new URL(".", import.meta.url));
 	const standAside = (notice: string): void => {
 		pi.on("session_start", (event, ctx) => {
@@ -20,13 +20,22 @@ export default async function pairhelm(pi: host.ExtensionAPI): Promise<void> {
 		const manifest: Manifest = JSON.parse(readFileSync(`${folder}manifest.json`, "utf8"));
 		repair = manifest.way.repair;
 		// Nothing else is imported until this Pi is known to have it.
-		if (isOlder(host.VERSION ?? "0", manifest.oldestPi)) return standAside(manifest.tooOld);
+		if (isOlder(piVersion(), manifest.oldestPi)) return standAside(manifest.tooOld);
 		const program = { path: findProgram(folder, manifest.way.programScope), repair };
 		const { attach } = await import("./session.ts");
 		attach(pi, { manifest, folder, program });
 	} catch (error) {
 		const [cause] = String(error instanceof Error ? error.message : error).split("\n");
 		standAside(`pairhelm in ${folder} is off: ${cause}; ${repair}, then /reload.`);
+	}
+}
+
+/** An old Pi has its package under another name. */
+function piVersion(): string {
+	try {
+		return require("@earendil-works/pi-coding-agent").VERSION ?? "0";
+	} catch {
+		return "0";
 	}
 }
 

@@ -1,0 +1,92 @@
+package pihost
+
+// Pi's loader spends about 2 ms on each module at every start, so an install joins the
+// extension's modules into one. Only their import and export lines are rewritten. esbuild
+// could do it, but would add 6 MB to the program and half a millisecond to each of its starts.
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// joiner makes each module a function's body, so that its names stay its own.
+type joiner struct {
+	files   map[string][]byte
+	begun   map[string]bool
+	exports map[string][]string // Of the modules that have been written.
+	out     strings.Builder
+
+	importLine, exportLine, otherLine *regexp.Regexp
+}
+
+// joinModules gives one module that does the work of entry and of all the files that it imports.
+func joinModules(files map[string][]byte, entry string) ([]byte, error) {
+	j := joiner{
+		files:      files,
+		begun:      map[string]bool{},
+		exports:    map[string][]string{},
+		importLine: regexp.MustCompile(`(?m)^import (type )?\{([^}]*)\} from "([^"]+)";$`),
+		exportLine: regexp.MustCompile(`(?m)^export ((?:async )?(function|class|const|interface|type) (\w+))`),
+		otherLine:  regexp.MustCompile(`(?m)^(import|export)\b.*`),
+	}
+	fmt.Fprintf(&j.out, "// %s and the modules that it imports, joined by pairhelm so that Pi starts sooner.\n", entry)
+	j.out.WriteString("const modules = {};\n")
+	if err := j.add(entry); err != nil {
+		return nil, fmt.Errorf("join the extension's modules: %w", err)
+	}
+	fmt.Fprintf(&j.out, "export const { %s } = modules[%q];\n", strings.Join(j.exports[entry], ", "), entry)
+	return []byte(j.out.String()), nil
+}
+
+// add writes a module, after those that it imports.
+func (j *joiner) add(name string) error {
+	if _, written := j.exports[name]; written {
+		return nil
+	}
+	if j.begun[name] || j.files[name] == nil {
+		return fmt.Errorf("%s is missing, or imports itself through others", name)
+	}
+	j.begun[name] = true
+	// Git can be set to check files out with CRLF.
+	source := strings.ReplaceAll(string(j.files[name]), "\r\n", "\n")
+	for _, found := range j.importLine.FindAllStringSubmatch(source, -1) {
+		line, typesOnly, names, from := found[0], found[1] != "", found[2], found[3]
+		binding, err := j.binding(names, from, typesOnly)
+		if err != nil {
+			return err
+		}
+		source = strings.Replace(source, line, binding, 1)
+	}
+	var exported []string
+	for _, found := range j.exportLine.FindAllStringSubmatch(source, -1) {
+		if kind := found[2]; kind != "interface" && kind != "type" {
+			exported = append(exported, found[3])
+		}
+	}
+	source = j.exportLine.ReplaceAllString(source, "$1")
+	if line := j.otherLine.FindString(source); line != "" {
+		return fmt.Errorf("%s has %q; use named imports, and export functions, classes and constants where they are declared", name, line)
+	}
+	j.exports[name] = exported
+	fmt.Fprintf(&j.out, "modules[%q] = (() => {\n%sreturn { %s };\n})();\n", name, source, strings.Join(exported, ", "))
+	return nil
+}
+
+// binding is the statement that replaces an import. Pi's loader supplies require.
+func (j *joiner) binding(names, from string, typesOnly bool) (string, error) {
+	values := slices.DeleteFunc(strings.Split(names, ","), func(name string) bool {
+		words := strings.Fields(name)
+		return len(words) == 0 || len(words) > 1 && words[0] == "type"
+	})
+	if typesOnly || len(values) == 0 {
+		return "", nil
+	}
+	pattern := strings.ReplaceAll(strings.TrimSpace(strings.Join(values, ",")), " as ", ": ")
+	module, isOurs := strings.CutPrefix(from, "./")
+	if !isOurs {
+		return fmt.Sprintf("const { %s } = require(%q);", pattern, from), nil
+	}
+	return fmt.Sprintf("const { %s } = modules[%q];", pattern, module), j.add(module)
+}

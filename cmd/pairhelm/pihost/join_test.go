@@ -1,0 +1,67 @@
+package pihost
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestModulesAreJoinedOnceEachInTheOrderOfNeed(t *testing.T) {
+	joined, err := joinModules(map[string][]byte{
+		"main.ts": []byte(`import { setTimeout as delay } from "node:timers/promises";
+import type { Only } from "./types.ts";
+import { a, type Shape } from "./a.ts";
+import { B } from "./b.ts";
+export async function attach() {}
+`),
+		"a.ts": []byte("import {\r\n\tB,\r\n} from \"./b.ts\";\r\nexport interface Shape {}\r\nexport const a = 1;\r\n"),
+		"b.ts": []byte("import { type Shape } from \"./a.ts\";\nexport class B {}\n"),
+	}, "main.ts")
+	_, got, _ := strings.Cut(string(joined), "\n")
+	const want = `const modules = {};
+modules["b.ts"] = (() => {
+
+class B {}
+return { B };
+})();
+modules["a.ts"] = (() => {
+const { B } = modules["b.ts"];
+interface Shape {}
+const a = 1;
+return { a };
+})();
+modules["main.ts"] = (() => {
+const { setTimeout: delay } = require("node:timers/promises");
+
+const { a } = modules["a.ts"];
+const { B } = modules["b.ts"];
+async function attach() {}
+return { attach };
+})();
+export const { attach } = modules["main.ts"];
+`
+	if err != nil || got != want {
+		t.Errorf("the modules are joined as (%v):\n%s", err, got)
+	}
+}
+
+func TestWhatCannotBeJoinedIsRefused(t *testing.T) {
+	for source, want := range map[string]string{
+		`import * as fs from "node:fs";`: "use named imports",
+		`export default () => {};`:       "use named imports",
+		`export let count = 0;`:          "use named imports",
+		`export { a } from "./a.ts";`:    "use named imports",
+		`import { a } from "./main.ts";`: "imports itself",
+		`import { a } from "./gone.ts";`: "gone.ts is missing",
+	} {
+		if _, err := joinModules(map[string][]byte{"main.ts": []byte(source)}, "main.ts"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %q", source, err, want)
+		}
+	}
+}
+
+func TestTheExtensionCanBeJoined(t *testing.T) {
+	files, err := extensionFiles(way{})
+	if joined := string(files[sessionModule]); err != nil || !strings.Contains(joined, "class Child") || strings.Contains(joined, "\nimport ") {
+		t.Errorf("%s is not whole: %v", sessionModule, err)
+	}
+}
