@@ -309,7 +309,7 @@ func TestADamagedCopyDoesNotStopPi(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
 			d.put("extensions/pairhelm/"+name, "{{")
-			contains(t, d.isOffInPi(), "is off", "run `pairhelm install pi`, then /reload")
+			contains(t, d.isOffInPi(), "is off", "`pairhelm install pi`, then /reload")
 		})
 	}
 }

@@ -15,7 +15,7 @@ export default async function pairhelm(pi: ExtensionAPI): Promise<void> {
 			else console.error(notice);
 		});
 	};
-	let repair = "install it again";
+	let repair = "install it again, as with `pairhelm install pi`";
 	try {
 		const manifest: Manifest = JSON.parse(readFileSync(`${folder}manifest.json`, "utf8"));
 		repair = manifest.way.repair;
