@@ -13,14 +13,25 @@ need() {
 	$sudo apt-get install -y -qq "$2" >/dev/null
 }
 
+# install_hosts installs the current folder's packages, unless that is done. After changing
+# a version in .ci/hosts/package.json, run `npm install` there to update the lock file.
+install_hosts() {
+	wanted=$(cat package.json package-lock.json 2>/dev/null | cksum)
+	[ "$wanted" = "$(cat node_modules/.installed-sum 2>/dev/null)" ] && return
+	if [ -f package-lock.json ]; then
+		npm ci --no-audit --no-fund --loglevel=error || return
+	else
+		npm install --no-audit --no-fund --no-package-lock --loglevel=error || return
+	fi
+	echo "$wanted" >node_modules/.installed-sum
+}
+
 # use_hosts puts Pi, Codex, their Node.js and the extension's checkers on the PATH.
 use_hosts() {
 	need tmux tmux
 	need npm npm
 	hosts=${PAIRHELM_HOSTS:-$PWD/.ci/hosts}
-	if ! cmp -s "$hosts/package.json" "$hosts/node_modules/.installed"; then
-		(cd "$hosts" && npm install --no-audit --no-fund --no-package-lock --loglevel=error && cp package.json node_modules/.installed)
-	fi
+	(cd "$hosts" && install_hosts)
 	export PATH="$hosts/node_modules/.bin:$PATH" PAIRHELM_HOST_TESTS=1
 }
 
