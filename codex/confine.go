@@ -183,12 +183,12 @@ func systemFolders(goos string) []string {
 }
 
 // developerTools are the programs that ":minimal" lacks on macOS: Apple's command line
-// tools, Homebrew and MacPorts. Their etc and var, which hold settings and data, stay out.
+// tools, Nix, Homebrew and MacPorts. Their etc and var hold settings and data, and stay out.
 func developerTools(goos string) []string {
 	if goos != "darwin" {
 		return nil
 	}
-	folders := []string{"/Library/Developer/CommandLineTools", "/Applications/Xcode.app", "/private/var/select"}
+	folders := []string{"/Library/Developer/CommandLineTools", "/Applications/Xcode.app", "/private/var/select", "/nix/store"}
 	for _, prefix := range []string{"/opt/homebrew", "/usr/local", "/opt/local"} {
 		for _, name := range []string{"bin", "sbin", "lib", "libexec", "opt", "share", "Cellar", "Frameworks"} {
 			folders = append(folders, filepath.Join(prefix, name))
@@ -216,6 +216,9 @@ func (r Runner) installation(ctx context.Context, program string) []string {
 	program = realPath("", program)
 	if packages := packagesOf(program); packages != nil {
 		return packages
+	}
+	if runtime.GOOS != "linux" {
+		return []string{program}
 	}
 	// A wrapper or a version manager's shim hides the program, which is the first process
 	// in its own sandbox on Linux.

@@ -136,3 +136,13 @@ func TestAProjectIsHiddenButForWhatTheSandboxNeeds(t *testing.T) {
 		t.Errorf("a project that holds Codex: %q", got)
 	}
 }
+
+func TestAnAnswerMayLackAnOptionalProperty(t *testing.T) {
+	const schema = `{"properties":{"findings":{"items":{"required":["title","repeats"]}}}}`
+	if err := validate(schema, `{"findings":[{"title":"a"}]}`, []string{"repeats"}); err != nil {
+		t.Error(err)
+	}
+	if validate(schema, `{"findings":[{"repeats":""}]}`, []string{"repeats"}) == nil {
+		t.Error("an answer with no title passed")
+	}
+}

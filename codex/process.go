@@ -25,12 +25,12 @@ const killStrays = `kill_strays() {
 	else
 		tagged=$(ps -AEww -o pid= -o command= | awk "/PAIRHELM_RUN[=]$tag/ { print \$1 }")
 	fi
-	members=$(pgrep -d ' ' -g "$group")
+	members=$(echo $(pgrep -g "$group"))
 	family=
 	generation=$(echo $members $tagged)
 	while [ -n "$generation" ]; do
 		family="$family $generation"
-		generation=$(pgrep -d ' ' -P "$(echo $generation | tr ' ' ,)")
+		generation=$(pgrep -P "$(echo $generation | tr ' ' ,)")
 	done
 	for pid in $family; do
 		case " $members " in *" $pid "*) ;; *) kill -s KILL -- "-$pid" "$pid" ;; esac

@@ -43,9 +43,12 @@ type Request struct {
 	// Sealed runs in an empty folder with no shell. Dir and Sandbox are ignored.
 	Sealed bool
 
-	Schema  string // JSON Schema that the answer must meet.
-	Timeout time.Duration
-	OnEvent func(Event)
+	Schema string // JSON Schema that the answer must meet.
+	// Optional names properties that Schema requires, as the API wants of all, but that an
+	// answer may lack.
+	Optional []string
+	Timeout  time.Duration
+	OnEvent  func(Event)
 }
 
 // TimeLimit is how long one turn may take at a reasoning effort. The empty effort, which

@@ -181,14 +181,14 @@ func (r Request) accept(result Result) error {
 	case r.Schema == "":
 		return nil
 	}
-	if err := validate(r.Schema, result.Answer); err != nil {
+	if err := validate(r.Schema, result.Answer, r.Optional); err != nil {
 		return Errorf(KindMalformed, "Codex's answer is not in the shape that was asked for (%s); try again", brief(err.Error(), 300))
 	}
 	return nil
 }
 
 // validate lets unknown fields pass. The API wants them ruled out, but they do no harm.
-func validate(schemaText, answer string) error {
+func validate(schemaText, answer string, optional []string) error {
 	schemaText = strings.ReplaceAll(schemaText, `"additionalProperties":false`, `"additionalProperties":true`)
 	var (
 		schema jsonschema.Schema
@@ -200,9 +200,22 @@ func validate(schemaText, answer string) error {
 	if err := json.Unmarshal([]byte(schemaText), &schema); err != nil {
 		return err
 	}
+	makeOptional(&schema, optional)
 	resolved, err := schema.Resolve(nil)
 	if err != nil {
 		return err
 	}
 	return resolved.Validate(value)
+}
+
+// makeOptional stops a schema from requiring the named properties, at any depth.
+func makeOptional(schema *jsonschema.Schema, names []string) {
+	if schema == nil {
+		return
+	}
+	schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool { return slices.Contains(names, name) })
+	makeOptional(schema.Items, names)
+	for _, property := range schema.Properties {
+		makeOptional(property, names)
+	}
 }

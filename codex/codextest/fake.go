@@ -60,7 +60,12 @@ func NewFake(t testing.TB) *Fake {
 func Isolate(t testing.TB) {
 	t.Helper()
 	// Socket paths are short, and t.TempDir's are not.
-	home, err := os.MkdirTemp("/tmp", "ph")
+	// On macOS /tmp is a link, and tests compare real paths.
+	temp, err := filepath.EvalSymlinks("/tmp")
+	if err != nil {
+		t.Fatal(err)
+	}
+	home, err := os.MkdirTemp(temp, "ph")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,9 +31,15 @@ func checkCodex(ctx context.Context) []Check {
 		return checks
 	}
 	login := checkLogin(ctx, runner)
-	safety := checkSafety(ctx, runner)
+	err := runner.CheckSettings(ctx)
+	safety := describeSafety(err)
+	signedOut := err != nil && codex.Describe(err).Kind == codex.KindAuth
+	if signedOut && login.Status == OK {
+		// Codex calls itself logged in as long as it has a token, even one that is refused.
+		login = Check{Name: loginCheck, Status: Fail, Detail: "the provider no longer accepts Codex's login", Cure: safety.Cure}
+	}
 	sandbox := Check{Name: sandboxCheck, Status: Skipped, Detail: "needs the safety settings"}
-	if safety.Status == OK {
+	if err == nil || signedOut {
 		sandbox = checkSandbox(ctx, runner)
 	}
 	return []Check{version, login, safety, sandbox}
@@ -85,10 +91,9 @@ func checkLogin(ctx context.Context, runner codex.Runner) Check {
 	return Check{Name: loginCheck, Status: OK, Detail: "signed in, for the provider " + id}
 }
 
-// checkSafety blames the settings only when Codex refused them. Codex may stop before it
-// reads them, for want of a login or a network, and that has a cure of its own.
-func checkSafety(ctx context.Context, runner codex.Runner) Check {
-	err := runner.CheckSettings(ctx)
+// describeSafety gives the result of the settings' check. Codex may fail it for want of a
+// login or of time, and then the settings are not to blame.
+func describeSafety(err error) Check {
 	if err == nil {
 		return Check{Name: safetyCheck, Status: OK, Detail: "Codex accepts the settings that keep a review read-only"}
 	}
