@@ -105,6 +105,9 @@ func TestAnInventoryThatIsNotJSONIsPassedOver(t *testing.T) {
 func TestTwoInstallsActAsOne(t *testing.T) {
 	d := newDesk(t)
 	pairhelm(t, d.Root, "install", "pi", "--project")
+	// Without --approve Pi loads the user's copy first, and yet starts the project's first.
+	d.settings(codextest.Object{"defaultProjectTrust": "always"})
+	d.wantNone(d.worksInPi("--no-session"))
 	pi := d.rpc("--approve").prompt("one")
 	d.declares("web_fetch")
 	d.live()

@@ -37,6 +37,15 @@ func commitNextVersion(t *testing.T, clone string) {
 	succeeds(t, clone, "git", "-c", "tag.gpgSign=false", "tag", nextTag)
 }
 
+// buildFirstRelease gives the program that users have installed from. It moves the clone there.
+func buildFirstRelease(t *testing.T, clone string) string {
+	t.Helper()
+	binary := filepath.Join(t.TempDir(), "pairhelm")
+	succeeds(t, clone, "git", "checkout", "--quiet", "d200e0f")
+	succeeds(t, clone, "env", "CGO_ENABLED=0", "go", "build", "-trimpath", "-o", binary, "./cmd/pairhelm")
+	return binary
+}
+
 // pi runs one of Pi's package commands, which do nothing when Pi is offline.
 func (d *desk) pi(args ...string) string {
 	d.t.Helper()
@@ -153,6 +162,7 @@ func TestNpmPackage(t *testing.T) {
 	first := releaseForNpm(t, clone, releaseTag)
 	commitNextVersion(t, clone)
 	next := releaseForNpm(t, clone, nextTag)
+	released := buildFirstRelease(t, clone)
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
@@ -205,6 +215,22 @@ func TestNpmPackage(t *testing.T) {
 			d.settings(ct.Object{"defaultProjectTrust": "always"})
 			contains(t, pairhelm(t, d.Root, "uninstall", "pi", "--project").stdout, "Removed the package")
 			d.wantNone(d.worksInPi("--approve"))
+		},
+		"for the user and for a project": func(t *testing.T, d *desk, registry *npmRegistry) {
+			registry.publish(first.main, first.program)
+			// Pi then loads the user's package before it reads the project's settings.
+			d.settings(ct.Object{"defaultProjectTrust": "always"})
+			d.pi("install", "npm:pairhelm")
+			d.pi("install", "--local", "npm:pairhelm")
+			contains(t, d.toldProgram(d.worksInPi()), filepath.Join(d.Root, ".pi"))
+		},
+		"beside the first release": func(t *testing.T, d *desk, registry *npmRegistry) {
+			registry.publish(first.main, first.program)
+			d.pi("install", "npm:pairhelm")
+			d.toldProgram(d.worksInPi())
+			succeeds(t, d.Root, released, "install", "pi")
+			d.paste(d.theOnly(d.worksInPi()), "passes over the older one")
+			d.wantNone(d.worksInPi())
 		},
 		"gives the command": func(t *testing.T, d *desk, registry *npmRegistry) {
 			registry.publish(first.main, first.program)

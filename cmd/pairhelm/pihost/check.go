@@ -61,7 +61,7 @@ func Check(dir string) (summary string, err error) {
 }
 
 // installedOnce fails for installations made in more than one way. The copies that Install
-// wrote for the user and for a project count as one, and the project's is used.
+// wrote for the user and for a project count as one.
 func installedOnce(found []installation) error {
 	if len(found) < 2 || !slices.ContainsFunc(found, installation.isPackage) {
 		return nil

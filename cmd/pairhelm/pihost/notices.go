@@ -58,8 +58,9 @@ func TwiceNotice(projectDir, inUse, spareDir string) (string, error) {
 	if err := json.Unmarshal([]byte(inUse), &first); err != nil {
 		return "", fmt.Errorf("read the extension's source: %w", err)
 	}
-	// Trying a package with -e is on purpose, and so is a project's copy over the user's.
-	if first.Scope == temporaryScope || first.isCopy() && sameFile(spareDir, folder("")) {
+	// Trying a package with -e is on purpose, and so is a copy for the user and one for a project.
+	spareIsCopy := sameFile(spareDir, folder("")) || sameFile(spareDir, folder(projectDir))
+	if first.Scope == temporaryScope || first.isCopy() && spareIsCopy {
 		return "", nil
 	}
 	spareName := filepath.Clean(spareDir)
@@ -93,14 +94,26 @@ func (s *session) tellOfInstallation() {
 	if len(s.Taken) > 0 {
 		s.say("warning", takenNotice(s.Taken))
 	}
-	// A script that runs Pi would use up the one telling.
-	if !s.Way.ThroughPi || s.Mode != "tui" && s.Mode != "rpc" {
+	if !s.Way.ThroughPi || !s.Launched {
 		return
 	}
+	for _, other := range installations(s.Dir) {
+		if other.isFirstRelease() {
+			s.say("warning", fmt.Sprintf("pairhelm is installed twice, and Pi passes over the older one in %s. To remove it, %s.", other.name(), other.removal()))
+		}
+	}
+	// A script that runs Pi would use up the one telling.
+	isWatched := s.Mode == "tui" || s.Mode == "rpc"
 	program, err := os.Executable()
-	if err == nil && !onPath(program) && firstTimeFor(program) {
+	if isWatched && err == nil && !onPath(program) && firstTimeFor(program) {
 		s.say("info", programNotice(program))
 	}
+}
+
+// isFirstRelease finds a copy that stands aside for another without saying so.
+func (i installation) isFirstRelease() bool {
+	var installed struct{ Way *way }
+	return i.isCopy() && readJSON(filepath.Join(i.name(), manifestFile), &installed) == nil && installed.Way == nil
 }
 
 // showProgram is /pairhelm.

@@ -27,6 +27,7 @@ type greeting struct {
 	Restored                  bool        // An earlier child of this session did that.
 	Taken                     []takenName // Our names that other extensions have.
 	Way                       way         // How the extension was installed.
+	Launched                  bool        // Pi has just started or reloaded.
 }
 
 // session is the child's side of one Pi session.

@@ -41,22 +41,29 @@ interface Dialog {
 	options: string[];
 }
 
+/** The command by which other installations know the one that is in use. */
+const OWN_COMMAND = "pairhelm";
+
+/** Of several installations, the one that Pi loads first is used. */
 export function attach(pi: ExtensionAPI, installation: Installation): void {
-	const selection = firstCopy(pi) ? new Selection(pi, installation.manifest.tools) : undefined;
+	const { tools } = installation.manifest;
+	const selection = firstCopy(pi) ? new Selection(pi, tools) : undefined;
+	// This gets its handler in start. The first release also stands aside once it sees it.
+	if (selection) pi.registerCommand(OWN_COMMAND, { handler: async () => {} });
 	// Pi exits on a clash of names at load, and only now can it say which are taken.
 	const stop = pi.on("session_start", (event, ctx) => {
 		stop();
-		const inUse = otherInstallation(pi);
-		if (selection && !inUse) return start(pi, installation, event, ctx, selection);
-		selection?.stop();
-		if (inUse && isLaunch(event)) tell(ctx, { text: twiceNotice(installation, ctx, inUse), level: "warning" });
+		const inUse = selection ? undefined : otherInstallation(pi);
+		// Pi drops a package that it has loaded if a project then names the same one.
+		if (!inUse) start(pi, installation, event, ctx, selection ?? new Selection(pi, tools));
+		else if (isLaunch(event)) tell(ctx, { text: twiceNotice(installation, ctx, inUse), level: "warning" });
 	});
 }
 
-/** Finds a pairhelm that started before this one. Older ones have no /pairhelm, and are known by their path. */
+/** The first release has no /pairhelm, and is known by its path. */
 function otherInstallation(pi: ExtensionAPI): SourceInfo | undefined {
 	const commands = pi.getCommands().filter(({ source }) => source === "extension");
-	return commands.find(({ name, sourceInfo }) => name === "pairhelm" || sourceInfo.path.endsWith("/pairhelm/index.ts"))?.sourceInfo;
+	return commands.find(({ name, sourceInfo }) => name === OWN_COMMAND || sourceInfo.path.endsWith("/pairhelm/index.ts"))?.sourceInfo;
 }
 
 function twiceNotice({ folder, program }: Installation, ctx: ExtensionContext, inUse: SourceInfo): string {
@@ -80,7 +87,7 @@ function tell(ctx: ExtensionContext, { text, level }: Notice): void {
 
 /** Registers the slash commands, and gives those whose names were taken. They move to /pairhelm-NAME. */
 function registerCommands(pi: ExtensionAPI, manifest: Manifest, child: Child, run: (name: string, args: string) => Promise<void>): Taken[] {
-	const existing = pi.getCommands().filter(({ source }) => source === "extension");
+	const existing = pi.getCommands().filter(({ name, source }) => source === "extension" && name !== OWN_COMMAND);
 	const taken: Taken[] = [];
 	for (const { name, description } of manifest.commands) {
 		// Pi numbers the commands that share a name, as in tools:1.
@@ -128,6 +135,7 @@ function start(
 		restored: selection.restored,
 		taken: taken.splice(0),
 		way: manifest.way,
+		launched: isLaunch(event),
 	});
 	const child = new Child(program, greeting, warn);
 	const overlay = new Overlay(ctx, child);
