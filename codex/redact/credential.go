@@ -90,7 +90,9 @@ func isToolCredentials(folder, name string) bool {
 				return true
 			}
 		case ".aws", ".kube":
-			if name == "credentials" || hasAnyPrefix(name, "config") && !strings.HasPrefix(name, "configmap") || strings.HasSuffix(folder, "/cache/") {
+			// Projects keep their manifests and task definitions here too.
+			stem, _, dotted := strings.Cut(name, ".")
+			if !dotted || stem == "config" || stem == "credentials" || strings.Contains(folder, "/cache/") {
 				return true
 			}
 		}
@@ -117,7 +119,7 @@ func isNamedForSecrets(name string) bool {
 // holdsNoSettings knows the folders of translations and of schemas.
 func holdsNoSettings(folder string) bool {
 	for part := range strings.SplitSeq(folder, "/") {
-		if isTranslationFolder(part) || part == "schema" || part == "schemas" {
+		if isTranslationFolder(part) || isLocale(part) || part == "schema" || part == "schemas" {
 			return true
 		}
 	}
@@ -132,11 +134,10 @@ func isTranslationFolder(name string) bool {
 	return false
 }
 
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+var isLanguage = vocabulary("en de fr pt nl ru zh ja ko sv tr ar")
+
+// isLocale knows en, pt-br and zh_cn.
+func isLocale(name string) bool {
+	hasRegion := len(name) == 5 && isOneOf(name[2], "-_")
+	return (len(name) == 2 || hasRegion) && isLanguage(name[:2])
 }
