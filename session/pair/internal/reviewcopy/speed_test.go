@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"pairhelm/codex/redact"
 	"pairhelm/session/worktree"
@@ -30,7 +32,17 @@ func largeProject(b *testing.B) *repotest.Repo {
 	return project.Commit()
 }
 
+// cpuTime includes git's. It says more than the clock on a busy machine.
+func cpuTime() time.Duration {
+	var own, children syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &own)
+	_ = syscall.Getrusage(syscall.RUSAGE_CHILDREN, &children)
+	return time.Duration(own.Utime.Nano() + own.Stime.Nano() + children.Utime.Nano() + children.Stime.Nano())
+}
+
 func keepAndSync(b *testing.B, repo *worktree.Repo, c *Copy, before, tree string) {
+	began := cpuTime()
+	defer func() { b.ReportMetric(float64((cpuTime() - began).Milliseconds()), "last-cpu-ms") }()
 	must(0, repo.Keep(b.Context(), before, tree))
 	changed := []string{"pkg0/file0.go"}
 	result := must(c.Sync(b.Context(), repo, Want{Tree: tree, BeforeTree: before, Changed: changed, BeforePaths: changed,
