@@ -192,7 +192,7 @@ func saidNo(err error) bool {
 }
 
 func splitNUL(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
+	return slices.DeleteFunc(strings.Split(text, "\x00"), func(field string) bool { return field == "" })
 }
 
 // terminated joins the items of git's input, each followed by end.

@@ -18,8 +18,8 @@ type onDisk struct {
 
 // inspect finds what is in project/ and before/. It makes the folders that are missing, and
 // removes all that a sync would never write, such as links.
-func (c *Copy) inspect() (onDisk, error) {
-	disk := onDisk{files: map[string]stamp{}, folders: map[string]bool{}}
+func (c *Copy) inspect(expectedFiles int) (onDisk, error) {
+	disk := onDisk{files: make(map[string]stamp, expectedFiles), folders: map[string]bool{}}
 	if err := errors.Join(os.MkdirAll(filepath.Dir(c.dir), 0o700), makePrivateFolder(c.dir)); err != nil {
 		return disk, err
 	}

@@ -38,8 +38,10 @@ func (c *Copy) Sync(ctx context.Context, repo *worktree.Repo, want Want) (Result
 		inspectErr error
 		meanwhile  sync.WaitGroup
 	)
-	meanwhile.Go(func() { disk, inspectErr = c.inspect() })
-	meanwhile.Go(func() { last = c.readManifest(want.MaskVersion) })
+	meanwhile.Go(func() {
+		last = c.readManifest(want.MaskVersion)
+		disk, inspectErr = c.inspect(len(last.Files))
+	})
 	wanted, result, err := wantedFiles(ctx, repo, want)
 	meanwhile.Wait()
 	if err != nil {
@@ -64,6 +66,7 @@ func (c *Copy) Sync(ctx context.Context, repo *worktree.Repo, want Want) (Result
 	if saveErr != nil {
 		return Result{}, c.failure(saveErr)
 	}
+	result.Files = 0
 	for _, f := range next.Files {
 		if strings.HasPrefix(f.Name, projectFolder) {
 			result.Files++
@@ -93,7 +96,6 @@ func wantedFiles(ctx context.Context, repo *worktree.Repo, want Want) ([]file, R
 	}
 	add(projectFolder, entries)
 	add(beforeFolder, earlier)
-	result.Files = 0
 	return files, result, nil
 }
 
@@ -105,7 +107,7 @@ func mayBeText(entry worktree.Entry) bool {
 // git obeys. Git makes no such tree, but a pull request can hold one.
 func isSafe(path string) bool {
 	// With HEAD, objects/ and refs/ at its top, a folder is a bare repository.
-	if strings.EqualFold(visible(path), "HEAD") {
+	if !strings.Contains(path, "/") && strings.EqualFold(visible(path), "HEAD") {
 		return false
 	}
 	for name := range strings.SplitSeq(path, "/") {
@@ -129,10 +131,10 @@ func visible(name string) string {
 // reuse keeps the files on disk that are still right, and removes all others. It gives a
 // manifest of those kept, and the files that remain to be written.
 func (c *Copy) reuse(wanted []file, last manifest, disk onDisk) (next manifest, missing []pending, err error) {
-	intact := make(map[string]file, len(last.Files))
-	for _, f := range last.Files {
+	intact := make(map[string]*file, len(last.Files))
+	for i, f := range last.Files {
 		if disk.files[f.Name] == f.Stamp {
-			intact[f.Name] = f
+			intact[f.Name] = &last.Files[i]
 		}
 	}
 	notText := make(map[string]bool, len(last.NotText))
@@ -144,8 +146,8 @@ func (c *Copy) reuse(wanted []file, last manifest, disk onDisk) (next manifest, 
 		switch old := intact[f.Name]; {
 		case notText[f.ID]:
 			next.NotText = append(next.NotText, f.ID)
-		case old.ID == f.ID && old.Executable == f.Executable:
-			next.Files = append(next.Files, old)
+		case old != nil && old.ID == f.ID && old.Executable == f.Executable:
+			next.Files = append(next.Files, *old)
 			delete(disk.files, f.Name)
 		default:
 			missing = append(missing, pending{file: f})
@@ -161,12 +163,12 @@ func (c *Copy) reuse(wanted []file, last manifest, disk onDisk) (next manifest, 
 }
 
 // takeMasked spares a second masking: what goes in before/ was mostly in project/ until now.
-func (c *Copy) takeMasked(missing []pending, intact map[string]file) {
+func (c *Copy) takeMasked(missing []pending, intact map[string]*file) {
 	room := int64(64 << 20)
 	for i, f := range missing {
 		for _, folder := range []string{projectFolder, beforeFolder} {
 			old := intact[folder+"/"+f.treePath()]
-			if old.ID != f.ID || old.Stamp.Size > room {
+			if old == nil || old.ID != f.ID || old.Stamp.Size > room {
 				continue
 			}
 			if masked, err := os.ReadFile(c.path(old.Name)); err == nil {
