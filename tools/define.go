@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"pairhelm/session/config"
+	"pairhelm/session/pair"
 )
 
 // handler is a tool's work. It fills details as it goes, so that a failure still
@@ -21,6 +22,7 @@ type job struct {
 	settings config.Settings
 	progress func(text string) // Never nil; see Call.Progress.
 	mayWrite func(paths []string) (warning string, err error)
+	requests pair.Requests
 	headline string   // Defaults to the first line of the text.
 	warnings []string // Added to the text, and given to a reporter.
 }
@@ -75,7 +77,7 @@ func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
 }
 
 func newJob(call Call) (j *job, err error) {
-	j = &job{host: call.Host, uncut: call.Uncut, progress: call.Progress, mayWrite: call.MayWrite}
+	j = &job{host: call.Host, uncut: call.Uncut, progress: call.Progress, mayWrite: call.MayWrite, requests: call.Requests}
 	if j.progress == nil {
 		j.progress = func(string) {}
 	}

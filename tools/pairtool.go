@@ -23,44 +23,65 @@ func codexPair() Tool {
 		Name: selection.PairTool, Title: "Work with the Codex reviewer", OffByDefault: true, OpenWorld: true,
 		Description: "Work with Codex, this project's read-only reviewer. checkpoint reviews what changed since the last review, list gives the findings, " +
 			"and label records your decision on one, with a reason, once you have verified it against the source.",
-	}, func(ctx context.Context, job *job, args pairArgs, details *pair.Report) (text string, err error) {
-		project := pair.Open(job.dir)
-		terms, err := project.Allowed()
-		if err != nil {
-			details.Fail(err)
-			return "", err
-		}
-		id, err := project.StandingPairing(terms)
-		switch {
-		case err != nil:
-		case args.Action == "label":
-			text, err = label(project, args)
-		case args.Action == "checkpoint":
-			if id, err = project.CheckpointStanding(ctx, job.host, pair.Trigger{Progress: job.progress}); errors.Is(err, pair.ErrNothingNew) {
-				text, err = "No call was made: "+err.Error()+".\n\n", nil
-			}
-		}
-		pairing, readErr := project.Pairing(ctx, id)
-		if pairing == nil {
-			pairing = &pair.Pairing{Terms: terms}
-		}
-		if *details = pairing.Report(); err != nil && args.Action == "checkpoint" {
-			details.Fail(err)
-		}
-		if err = errors.Join(err, readErr); args.Action == "label" || err != nil {
-			return text, err
-		}
-		job.headline = details.Verdict()
-		return text + openFindings(*details), nil
-	})
+	}, runPair)
 }
 
-func label(project *pair.Project, args pairArgs) (string, error) {
+// runPair works on the automatic pairing alone: the user's own reviews are not the agent's
+// to see or to label.
+func runPair(ctx context.Context, job *job, args pairArgs, details *pair.Report) (text string, err error) {
+	project := pair.Open(job.dir)
+	project.SetRequests(job.requests)
+	terms, err := project.Allowed()
+	if err != nil {
+		details.Fail(err)
+		return "", err
+	}
+	id, err := project.StandingPairing(terms)
+	switch {
+	case err != nil:
+	case args.Action == "label":
+		text, err = label(project, id, args)
+	case args.Action == "checkpoint":
+		id, err = project.CheckpointStanding(ctx, job.host, pair.Trigger{Progress: job.progress})
+		if errors.Is(err, pair.ErrNothingNew) {
+			text = "No call was made: " + err.Error() + ".\n\n"
+			err = nil
+		}
+	}
+
+	report, readErr := reportOn(ctx, project, id, terms)
+	if err != nil && args.Action == "checkpoint" {
+		report.Fail(err)
+	}
+	*details = report
+	if err := errors.Join(err, readErr); err != nil || args.Action == "label" {
+		return text, err
+	}
+	job.headline = report.Verdict()
+	return text + openFindings(report), nil
+}
+
+func reportOn(ctx context.Context, project *pair.Project, id string, terms pair.Terms) (pair.Report, error) {
+	notBegun := &pair.Pairing{Terms: terms}
+	if id == "" {
+		return notBegun.Report(), nil
+	}
+	pairing, err := project.Pairing(ctx, id)
+	if pairing == nil {
+		return notBegun.Report(), err
+	}
+	return pairing.Report(), err
+}
+
+func label(project *pair.Project, pairingID string, args pairArgs) (string, error) {
 	decision, err := pair.ParseDecision(args.Decision)
 	if err != nil || args.ID == "" || strings.TrimSpace(args.Reason) == "" {
 		return "", errors.New("label needs an id, a decision (accept, reject or defer) and a reason")
 	}
-	finding, err := project.Decide(args.ID, pair.Label{Decision: decision, Reason: args.Reason, By: pair.Agent})
+	if pairingID == "" {
+		return "", fmt.Errorf("there is no finding %q in your reviews, since there has been none; run a checkpoint first", args.ID)
+	}
+	finding, err := project.DecideIn(pairingID, args.ID, pair.Label{Decision: decision, Reason: args.Reason, By: pair.Agent})
 	if err != nil {
 		return "", err
 	}
@@ -69,7 +90,8 @@ func label(project *pair.Project, args pairArgs) (string, error) {
 
 func openFindings(report pair.Report) string {
 	text := strings.Join(append([]string{report.Verdict() + "."}, report.Notes...), "\n")
-	if findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f pair.Finding) bool { return f.Resolved }); len(findings) > 0 {
+	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f pair.Finding) bool { return f.Resolved })
+	if len(findings) > 0 {
 		text += "\n\n" + pair.Advice(findings)
 	}
 	text, _ = shorten("findings-*.md", text, inlineBytes, inlineLines)

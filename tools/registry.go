@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"pairhelm/session/pair"
+
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
@@ -50,6 +52,8 @@ type Call struct {
 	// MayWrite, if set, is asked before the tool changes files, and its error stops the
 	// call. The paths are absolute, and nil where they cannot be known beforehand.
 	MayWrite func(paths []string) (warning string, err error) `json:"-"`
+	// Requests, if set, gives codex_pair the user's requests that led to the edits.
+	Requests pair.Requests `json:"-"`
 }
 
 // Result is the outcome of a call, good or bad.

@@ -13,6 +13,8 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
+	"pairhelm/session/pair/internal/journal"
+	"pairhelm/session/pair/internal/marker"
 	pt "pairhelm/session/pair/pairtest"
 )
 
@@ -58,7 +60,7 @@ func (s scene) auto(session, running string) (*Auto, *listener) {
 
 func allowedScene(t *testing.T, front string) scene {
 	s := newScene(t)
-	s.Write(markerFile, "---\n"+front+"\n---\n")
+	s.Write(marker.File, "---\n"+front+"\n---\n")
 	must(0, s.project.Allow(terms(), User))
 	return s
 }
@@ -109,7 +111,7 @@ func TestWhatPausesAutomaticReviews(t *testing.T) {
 			must(0, config.Set("reviewsPerHour", "1"))
 			s.fake.Will(ct.Answers(pt.Review()))
 		},
-		"needs 4 requests": func(s scene) {
+		"over 300 KB": func(s scene) {
 			for i := range 17 {
 				s.Write(fmt.Sprint("f", i), strings.Repeat(fmt.Sprintln("line of a file", i), 1050))
 			}
@@ -123,7 +125,7 @@ func TestWhatPausesAutomaticReviews(t *testing.T) {
 			_, err = s.project.CheckpointStanding(t.Context(), "Pi", Trigger{})
 		}
 		has(t, fmt.Sprint(err, must(s.project.Standing()).Pause), reason)
-		for range 8 {
+		for range 12 {
 			s.fake.Will(ct.Answers(pt.Review()))
 		}
 		must(s.project.Start(t.Context(), must(s.project.Plan(t.Context(), terms())), Trigger{}))
@@ -166,7 +168,7 @@ func TestASuspendedHostDoesNotHoldTheJournal(t *testing.T) {
 		refreshes.Go(NewAuto(t.Context(), Open(s.Root), session, host).Refresh)
 	}
 	host.await(t, "Money summed")
-	_, err := s.project.Decide(s.current().Findings[0].ID, Label{Accepted, "", User})
+	_, err := s.project.Decide(s.current().Findings[0].ID, Label{Decision: Accepted, Reason: "", By: User})
 	close(host.woken)
 	if refreshes.Wait(); err != nil || strings.Count(host.heard, "Money summed") != 1 {
 		t.Errorf("got %v, and heard:\n%s", err, host.heard)
@@ -175,11 +177,11 @@ func TestASuspendedHostDoesNotHoldTheJournal(t *testing.T) {
 
 func TestARoundThatCannotStartShowsInTheStatus(t *testing.T) {
 	s := allowedScene(t, "blockOn: HIGH")
-	auto, _ := s.auto("a", "")
+	auto, heard := s.auto("a", "")
 	must(0, os.WriteFile(filepath.Join(s.project.state, "snapshots"), nil, 0o600))
 	auto.Edited([]string{s.Path("cart/total.go")})
 	auto.Gate(t.Context())
-	has(t, auto.status(), "not reviewed")
+	heard.await(t, "pair: not reviewed")
 }
 
 func TestAPauseByHandOutlastsAQuotaPause(t *testing.T) {
@@ -193,10 +195,10 @@ func TestWhatTheUserLeftOutStaysOutOfAutomaticReviews(t *testing.T) {
 	s := allowedScene(t, "")
 	s.Write("diary.txt", "dear diary\n")
 	must(0, errors.Join(s.project.LeaveOut([]string{"diary.txt"}), s.project.Revoke(), s.project.Allow(terms(), User)))
-	s.fake.Will(ct.Answers(pt.Review()))
+	s.fake.Will(ct.Lists("."), ct.Answers(pt.Review()))
 	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
 	has(t, s.fake.Prompt(1), "float64", "!dear diary")
-	has(t, s.fake.Args(1), `"diary.txt"="deny"`)
+	has(t, s.fake.Saw(1), "total.go", "!diary.txt")
 }
 
 func TestTheModelHearsOfARejectionOnce(t *testing.T) {
@@ -205,7 +207,7 @@ func TestTheModelHearsOfARejectionOnce(t *testing.T) {
 	auto, heard := s.auto("a", "")
 	auto.Edited([]string{s.Path("cart/total.go")})
 	heard.await(t, "pair: 1 open")
-	must(s.project.Decide(s.current().Findings[0].ID, Label{Rejected, "we round later", User}))
+	must(s.project.Decide(s.current().Findings[0].ID, Label{Decision: Rejected, Reason: "we round later", By: User}))
 	auto.Refresh()
 	auto.Refresh()
 	if text := heard.await(t, "Do not act on"); strings.Count(text, "we round later") != 1 {
@@ -217,9 +219,9 @@ func TestHookReviewsNeitherTakeAnAgentsWordNorCrowdOutItsPairing(t *testing.T) {
 	s := allowedScene(t, "")
 	s.fake.Will(ct.Answers(pt.Review(pt.Float(), pt.EmptyCart())))
 	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
-	must(s.project.Decide(s.current().Findings[0].ID, Label{Rejected, "nah", Agent}))
-	for i := range keepPairings {
-		must(0, s.project.journal.append(record{Pairing: fmt.Sprint(i), Begun: &Terms{}}))
+	must(s.project.Decide(s.current().Findings[0].ID, Label{Decision: Rejected, Reason: "nah", By: Agent}))
+	for i := range journal.KeepPairings {
+		must(0, s.project.journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &Terms{}}))
 	}
 	if got := s.start(terms(), pt.Float()).Findings[0]; got.Decision != Undecided {
 		t.Errorf("in the user's review it is %s", got.Label)

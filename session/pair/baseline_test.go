@@ -44,7 +44,11 @@ func TestAFailedChangeIsSentAgainAfterACommit(t *testing.T) {
 func TestAResetWithNothingToSendStillGivesABaseline(t *testing.T) {
 	s := newScene(t)
 	s.start(terms())
-	s.Commit().Git("checkout", "-qb", "topic")
+	s.Commit()
+	if _, err := s.next(); !errors.Is(err, ErrNothingNew) {
+		t.Fatal(err)
+	}
+	s.Git("checkout", "-qb", "topic", "HEAD~")
 	_, err := s.next()
 	if !errors.Is(err, ErrNothingNew) {
 		t.Fatal(err)
@@ -96,7 +100,7 @@ func TestTheReportSaysWhatLeftAndWhatWasNotSeen(t *testing.T) {
 	s.Write("inner/a.go", "package inner\n").Git("init", "--quiet", "inner")
 	s.fake.Will(ct.Fails("Quota exceeded"))
 	_, _ = s.project.Start(t.Context(), s.plan(), Trigger{})
-	has(t, s.current().Report().Markdown(), "Files sent: cart/total.go", "Not covered: inner/ (another git repository)")
+	has(t, s.current().Report().Markdown(), "Files sent: cart/total.go", "Exempt: inner/ (another git repository)")
 
 	_, err := Open(os.Getenv("HOME")).Plan(t.Context(), terms())
 	has(t, fmt.Sprint(err), "is not a project")

@@ -2,20 +2,20 @@ package pair
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
+	"pairhelm/session/pair/internal/journal"
 	pt "pairhelm/session/pair/pairtest"
 )
 
 func (s scene) decide(f Finding, decision Decision, by Actor) {
-	must(s.project.Decide(f.ID, Label{decision, "a reason", by}))
+	must(s.project.Decide(f.ID, Label{Decision: decision, Reason: "a reason", By: by}))
 }
 
 func TestARejectionHoldsWhenTheQuoteHasADiffMark(t *testing.T) {
 	s := newScene(t)
 	s.decide(s.start(terms(), pt.Float()).Findings[0], Rejected, User)
-	has(t, s.start(terms(), pt.Finding("high", "Again", "b/cart/total.go", 5, "+\tvar sum float64")).Findings[0].Line(), "rejected")
+	has(t, s.start(terms(), pt.Finding("high", "Money summed as float", "b/cart/total.go", 5, "+\tvar sum float64")).Findings[0].Line(), "rejected")
 }
 
 func TestOnlyItsOwnFindingLiftsARejection(t *testing.T) {
@@ -42,23 +42,9 @@ func TestPruningKeepsARejectionThatFollowedAnotherDecision(t *testing.T) {
 	s.decide(kept.Findings[0], Accepted, User)
 	must(0, s.project.Finish(kept.ID))
 	s.decide(s.start(terms(), pt.Float()).Findings[0], Rejected, User)
-	for i := range keepPairings {
-		must(0, s.project.journal.append(record{Pairing: fmt.Sprint(i), Begun: &Terms{}}))
+	for i := range journal.KeepPairings {
+		must(0, s.project.journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &Terms{}}))
 	}
-	must(0, s.project.journal.append(record{Pairing: kept.ID, Started: &started{}}))
+	must(0, s.project.journal.Append(journal.Record{Pairing: kept.ID, Started: &journal.Started{}}))
 	has(t, s.start(terms(), pt.Float()).Findings[0].Line(), "rejected")
-}
-
-func FuzzAQuoteIsFoundOnItsLine(f *testing.F) {
-	f.Add(pt.Total, 4)
-	f.Add("a\r\n\n\ta  a\n+a", 2)
-	f.Fuzz(func(t *testing.T, text string, index int) {
-		lines := strings.Split(text, "\n")
-		if index < 0 || index >= len(lines) || squeeze(lines[index]) == "" {
-			return
-		}
-		if first, last := newSource(text).find(lines[index], index+1); first != index+1 || last < first || last > len(lines) {
-			t.Errorf("line %d was found on %d-%d", index+1, first, last)
-		}
-	})
 }

@@ -1,174 +1,109 @@
-// Package pair has Codex review a project, read-only, over many rounds. It holds consent,
-// what is sent, the findings and the decisions on them, and the journal that keeps it all.
+// Package pair has Codex review a project, read-only, over many rounds. It holds the round,
+// and is the front of the rooms under internal/, through which a review passes in turn:
+//
+//	scope → withhold → brief → reviewer → finding → journal → report
+//
+// Start with round.go. Package plan takes a round through the first three rooms.
 package pair
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
-	"sync"
+	"sync/atomic"
 
-	"github.com/fsnotify/fsnotify"
-
-	"pairhelm/codex"
 	"pairhelm/session/config"
+	"pairhelm/session/pair/internal/auto"
+	"pairhelm/session/pair/internal/consent"
+	"pairhelm/session/pair/internal/journal"
+	"pairhelm/session/pair/internal/marker"
+	"pairhelm/session/pair/internal/plan"
+	"pairhelm/session/pair/internal/reviewer"
+	"pairhelm/session/pair/internal/scope"
+	"pairhelm/session/pair/internal/view"
 	"pairhelm/session/worktree"
 )
 
 // Project is one folder's pairings. Several processes may have it open at once, and
 // its methods may be called in parallel.
 type Project struct {
-	Root    string
-	state   string
-	journal *journal
+	Root  string
+	state string
 
-	mu   sync.Mutex
-	near string // Where the search for the marker starts.
-	repo *worktree.Repo
+	checkout *scope.Checkout
+	markers  *marker.Finder
+	journal  *journal.Journal
+	consent  consent.Store
+	ledger   auto.Ledger
+	viewer   view.Viewer
+	desk     reviewer.Desk
+	requests atomic.Pointer[Requests]
 }
 
 // Open finds the project that holds dir. It reads and writes nothing yet.
 func Open(dir string) *Project {
 	root := worktree.Root(dir)
 	state := config.ProjectDir(root)
-	p := &Project{Root: root, state: state, journal: &journal{path: filepath.Join(state, "journal.jsonl")}, near: root}
-	if inside, ok := p.relative(dir); ok {
-		p.near = filepath.Join(root, inside)
+	p := &Project{Root: root, state: state}
+	p.checkout = scope.NewCheckout(root, filepath.Join(state, "snapshots"))
+	near, inside := p.checkout.Relative(dir)
+	if !inside {
+		near = "."
 	}
+	p.markers = marker.NewFinder(root, near)
+	p.journal = journal.In(state)
+	p.consent = consent.Store{Path: filepath.Join(state, "standing.json"), Markers: p.markers}
+	p.ledger = auto.Ledger{Consent: p.consent, Journal: p.journal}
+	p.viewer = view.Viewer{Checkout: p.checkout, Journal: p.journal, State: state}
+	p.desk = reviewer.Desk{Checkout: p.checkout, State: state}
 	return p
 }
 
-// relative gives a path from the root, if it lies inside the project.
-func (p *Project) relative(path string) (string, bool) {
-	path, _ = filepath.Abs(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+// Requests gives the user's own requests to an agent that led to edits of some files.
+type Requests func(files []string) []string
+
+// SetRequests lets reviews tell the reviewer what the user asked for, where consent covers that.
+func (p *Project) SetRequests(requests Requests) { p.requests.Store(&requests) }
+
+func (p *Project) planner() plan.Planner {
+	planner := plan.Planner{Checkout: p.checkout, Markers: p.markers, Journal: p.journal, State: p.state}
+	if requests := p.requests.Load(); requests != nil {
+		planner.Requests = *requests
 	}
-	inside, err := filepath.Rel(p.Root, path)
-	return inside, err == nil && filepath.IsLocal(inside)
+	return planner
 }
 
-func (p *Project) worktree(ctx context.Context) (repo *worktree.Repo, err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.repo == nil {
-		if p.isHome() {
-			return nil, fmt.Errorf("%s is not a project, and all of it would count as new work; go to a project's folder", p.Root)
-		}
-		p.repo, err = worktree.Open(ctx, p.Root, filepath.Join(p.state, "snapshots"))
-	}
-	return p.repo, err
-}
+// Marker reads the nearest marker, from the latest edit or the working directory up to
+// the root.
+func (p *Project) Marker() (Marker, error) { return p.markers.Nearest() }
 
-// isHome reports the home folder or the root, unless that is a repository.
-func (p *Project) isHome() bool {
-	home, _ := filepath.EvalSymlinks(os.Getenv("HOME"))
-	_, err := os.Lstat(filepath.Join(p.Root, ".git"))
-	return err != nil && (p.Root == home || p.Root == "/")
-}
-
-func (p *Project) reviewLock() string { return filepath.Join(p.state, "review.lock") }
-
-// Current gives the most recently active pairing, with its findings followed to where
-// their code is now. It is nil when there has been none.
-func (p *Project) Current(ctx context.Context) (*Pairing, error) {
-	return p.Pairing(ctx, "")
-}
-
-// Pairing is Current for the pairing with the given id.
-func (p *Project) Pairing(ctx context.Context, id string) (*Pairing, error) {
-	pairing, err := p.recorded(id)
-	if pairing != nil {
-		p.follow(ctx, pairing)
-	}
-	return pairing, err
-}
-
-// recorded gives a copy of a pairing as the journal has it.
-func (p *Project) recorded(id string) (pairing *Pairing, err error) {
-	read := func(h *history) { pairing = h.find(id).clone() }
-	if err = p.journal.view(read); pairing == nil || pairing.Status != Active || config.Locked(p.reviewLock()) {
-		return pairing, err
-	}
-	// The round may have ended between the two looks. If not, its process died.
-	if err = p.journal.view(read); pairing != nil && pairing.Status == Active {
-		pairing.interrupt()
-	}
-	return pairing, err
-}
-
-// Decide labels a finding in the latest pairing that has it, and in any other that is
-// open. A label stands against anyone of lower rank.
-func (p *Project) Decide(id string, label Label) (finding Finding, err error) {
-	by := label.By
-	if label.Decision == Undecided {
-		label = Label{Decision: Undecided}
-	}
-	err = p.journal.update(func(h *history) (records []record, _ error) {
-		for _, pairing := range slices.Backward(h.pairings) {
-			known, latest := pairing.finding(id), records == nil
-			switch {
-			case known == nil, !latest && (pairing.Closed || known.By.outranks(by)):
-				continue
-			case known.By.outranks(by):
-				return nil, fmt.Errorf("the %s has %s finding %s, and that stands; only they can change it, in `pairhelm pair`", known.By, known.Decision, id)
-			case latest:
-				finding = *known
-				finding.Label = label
-			}
-			records = append(records, record{Pairing: pairing.ID, Decided: &decided{id, known.key(), label}})
-		}
-		if records == nil {
-			return nil, fmt.Errorf("there is no finding %q in this project; `pairhelm pair status` lists the ids", id)
-		}
-		return records, nil
-	})
-	return finding, err
-}
-
-// Finish closes a pairing's thread.
-func (p *Project) Finish(id string) error {
-	return p.journal.append(record{Pairing: id, Closed: true})
-}
+// CreateMarker writes a marker for the user to fill in, unless there is one.
+func (p *Project) CreateMarker() error { return p.markers.Create() }
 
 // Changed signals whenever any process changes the journal or the standing consent,
 // until ctx ends.
 func (p *Project) Changed(ctx context.Context) (<-chan struct{}, error) {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, fmt.Errorf("watch the pairing journal: %w", err)
-	}
-	if err := errors.Join(os.MkdirAll(p.state, 0o700), watcher.Add(p.state)); err != nil {
-		_ = watcher.Close()
-		return nil, fmt.Errorf("watch the pairing journal: %w", err)
-	}
-	changed := make(chan struct{}, 1)
-	go func() {
-		defer close(changed)
-		defer func() { _ = watcher.Close() }()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-watcher.Errors: //nolint:errcheck // Events were lost, and one may have mattered.
-			case event := <-watcher.Events:
-				if ext := filepath.Ext(event.Name); ext != ".json" && ext != ".jsonl" {
-					continue
-				}
-			}
-			select {
-			case changed <- struct{}{}:
-			default:
-			}
-		}
-	}()
-	return changed, nil
+	return p.journal.Changed(ctx)
 }
 
-func runner() (codex.Runner, error) {
-	settings, err := config.Load()
-	return settings.Runner(), err
+// PathFromRoot names from the project's root a path that the user typed. The file need not
+// exist any more.
+func (p *Project) PathFromRoot(typed string) (string, error) {
+	path, inside := p.checkout.RelativeName(typed)
+	if typed == "" || !inside {
+		return "", fmt.Errorf("%q is not inside %s; name a file or folder of the project", typed, p.Root)
+	}
+	return path, nil
+}
+
+// DefaultScope is the uncommitted work, or on a clean tree the branch since its base.
+func (p *Project) DefaultScope(ctx context.Context) Scope { return p.checkout.Default(ctx) }
+
+// BaseBranch names the branch that this one is ahead of, or nothing.
+func (p *Project) BaseBranch(ctx context.Context) string {
+	repo, err := p.checkout.Repo(ctx)
+	if err != nil {
+		return ""
+	}
+	return repo.BaseBranch(ctx)
 }

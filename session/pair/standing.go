@@ -4,92 +4,76 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
-	"slices"
-	"time"
 
-	"pairhelm/codex"
-	"pairhelm/session/config"
+	"pairhelm/session/pair/internal/auto"
+	"pairhelm/session/pair/internal/journal"
+	"pairhelm/session/pair/internal/plan"
+	"pairhelm/session/pair/internal/scope"
 )
 
-const standingVersion = 1
-
-// Standing is what the user has said of automatic reviews. It is kept outside the
-// repository, by the project's real path.
-type Standing struct {
-	Consent *Terms `json:"consent"`
-	By      Actor  `json:"by,omitempty"`
-	Pause   *Pause `json:"pause"`
-	// LeftOut is what the user left out on the latest sheet. It outlasts consent.
-	LeftOut []string `json:"left_out"`
-	// Limits count from Resumed. After a pause for size, the next round may be large.
-	Resumed    time.Time `json:"resumed,omitzero"`
-	AllowLarge bool      `json:"allow_large,omitempty"`
-}
-
-func (p *Project) standingPath() string { return filepath.Join(p.state, "standing.json") }
-
 // Standing reads the consent and the pause, if that still holds.
-func (p *Project) Standing() (s Standing, err error) {
-	err = config.ReadJSON(p.standingPath(), standingVersion, &s)
-	if s.Pause != nil && !s.Pause.Until.IsZero() && time.Now().After(s.Pause.Until) {
-		s.Pause, s.Resumed = nil, s.Pause.Until
-	}
-	return s, err
-}
+func (p *Project) Standing() (Standing, error) { return p.consent.Read() }
 
-func (p *Project) changeStanding(change func(*Standing)) error {
-	var s Standing
-	return config.UpdateJSON(p.standingPath(), standingVersion, &s, func() error {
-		change(&s)
-		return nil
-	})
+// StandingFacts are what the user must know before they allow automatic reviews.
+func (p *Project) StandingFacts(terms Terms) (Facts, error) {
+	facts, err := p.consent.StandingFacts(terms, p.Root)
+	return facts, cmp.Or(err, p.checkout.CheckFolders(terms.Includes))
 }
 
 // Allow gives standing consent. Only a person's own action may call it.
 func (p *Project) Allow(terms Terms, by Actor) error {
-	terms, err := Terms{Model: terms.Model, Effort: terms.Effort, Includes: terms.Includes, Standing: true}.Checked()
-	if err = cmp.Or(err, p.checkIncludes(terms.Includes)); err != nil {
+	terms, err := terms.Checked()
+	if err := cmp.Or(err, p.checkout.CheckFolders(terms.Includes)); err != nil {
 		return err
 	}
-	return p.changeStanding(func(s *Standing) { *s = Standing{Consent: &terms, By: by, LeftOut: s.LeftOut, Resumed: time.Now()} })
+	return p.consent.Allow(terms, by)
 }
+
+// Allowed gives the terms of the standing consent, or says why there is none to go by.
+func (p *Project) Allowed() (Terms, error) { return p.consent.Allowed() }
+
+// HookTerms gives the terms on which a git hook may review the staged work.
+func (p *Project) HookTerms() (Terms, error) { return p.consent.ForHook() }
 
 // LeaveOut keeps files from automatic reviews too, and from the next sheet, in place of
 // those left out before.
 func (p *Project) LeaveOut(paths []string) error {
-	return p.changeStanding(func(s *Standing) { s.LeftOut = paths })
+	return p.consent.Change(func(s *Standing) { s.LeftOut = paths })
 }
 
-// Revoke takes back standing consent, and closes every open pairing.
+// Pause stops automatic reviews until Resume.
+func (p *Project) Pause() error {
+	return p.consent.Change(func(s *Standing) { s.Pause = &Pause{Reason: "you paused them"} })
+}
+
+// Resume lifts any pause.
+func (p *Project) Resume() error { return p.consent.Resume() }
+
+// Revoke takes back standing consent, closes every open pairing and removes the reviewer's copy.
 func (p *Project) Revoke() error {
-	return errors.Join(p.changeStanding(func(s *Standing) { *s = Standing{LeftOut: s.LeftOut} }), p.journal.update(func(h *history) (records []record, _ error) {
-		for _, pairing := range h.pairings {
+	consentErr := p.consent.Revoke()
+	journalErr := p.journal.Update(func(h *journal.History) ([]journal.Record, error) {
+		var records []journal.Record
+		for _, pairing := range h.Pairings {
 			if !pairing.Closed {
-				records = append(records, record{Pairing: pairing.ID, Closed: true})
+				records = append(records, journal.Record{Pairing: pairing.ID, Closed: true})
 			}
 		}
 		return records, nil
-	}))
+	})
+	return errors.Join(consentErr, journalErr, p.desk.Copy().Remove())
 }
 
-// Allowed gives the terms of the standing consent, or says why there is none to go by.
-func (p *Project) Allowed() (Terms, error) {
-	standing, err := p.Standing()
-	if err != nil {
-		return Terms{}, err
-	}
-	const cure = "the user can allow them in /codex-pair, or with `pairhelm pair allow`"
-	if standing.Consent == nil {
-		return Terms{}, codex.Errorf(codex.KindConsent, "automatic reviews of this project are not allowed; %s", cure)
-	}
-	terms := *standing.Consent
-	terms.LeftOut = standing.LeftOut
-	marker, err := p.Marker()
-	if model, effort, agreed := marker.choice(terms); err == nil && !agreed {
-		err = codex.Errorf(codex.KindConsent, "the marker names %s %s but consent is for %s %s, so automatic reviews need consent again; %s", model, effort, terms.Model, terms.Effort, cure)
-	}
-	return terms, err
+// StandingPairing gives the id of the latest pairing that standing consent covers and
+// that can go on, or nothing.
+func (p *Project) StandingPairing(terms Terms) (id string, err error) {
+	return p.ledger.PairingFor(terms)
+}
+
+// Automatic gives the pairing that automatic reviews go on with, as it was saved, or nil.
+func (p *Project) Automatic() (*Pairing, error) {
+	pairing, err := p.ledger.Pairing()
+	return (*Pairing)(pairing), err
 }
 
 // CheckpointStanding runs a round under standing consent, on the open pairing that has
@@ -101,46 +85,41 @@ func (p *Project) CheckpointStanding(ctx context.Context, host string, trigger T
 		if err != nil {
 			return err
 		}
-		terms.Host = host
-		pairing := &Pairing{Terms: terms}
-		if id, err = p.StandingPairing(terms); id != "" {
-			pairing, err = p.Resumable(ctx, id)
-		}
+		pairing, err := p.Automatic()
 		if err != nil {
 			return err
 		}
-		pairing.agentFrom = trigger.origin
-		plan, err := p.PlanNext(ctx, pairing)
-		if err != nil {
-			return err
+		if pairing == nil {
+			terms.Host = host
+			pairing = &Pairing{Terms: terms}
 		}
-		err = p.run(ctx, plan, trigger)
 		id = pairing.ID
+		p.viewer.Follow(ctx, pairing.recorded(), pairing.Findings)
+		planned, err := p.plan(ctx, pairing.recorded(), Next{}, trigger.agent)
+		if err != nil {
+			return err
+		}
+		err = p.run(ctx, planned, trigger)
+		id = planned.Round.Pairing.ID
 		return err
 	})
 	return id, err
 }
 
-// StandingPairing gives the id of the latest pairing that standing consent covers and
-// that still has its thread, or nothing.
-func (p *Project) StandingPairing(terms Terms) (id string, err error) {
-	err = p.journal.view(func(h *history) {
-		for _, c := range h.pairings {
-			if c.Standing && !c.Closed && (c.Error == nil || c.Error.Kind != codex.KindSession) && c.Scope == (Scope{}) &&
-				c.Model == terms.Model && c.Effort == terms.Effort && slices.Equal(c.Includes, terms.Includes) && slices.Equal(c.LeftOut, terms.LeftOut) {
-				id = c.ID
-			}
+// NewAuto reviews a Pi session's edits until ctx ends. Wait then returns once its review
+// has stopped.
+func NewAuto(ctx context.Context, project *Project, session string, host Host) *Auto {
+	review := func(ctx context.Context, agent *scope.Reading) auto.Result {
+		_, err := project.CheckpointStanding(ctx, "Pi", Trigger{Session: session, agent: agent})
+		switch {
+		case !errors.Is(err, ErrNothingNew):
+			return auto.Result{Failure: err}
+		case errors.Is(err, plan.ErrReset):
+			return auto.Result{Notice: err}
 		}
-	})
-	return id, err
-}
-
-// Automatic gives the pairing that automatic reviews go on with, as it was saved, or nil.
-func (p *Project) Automatic() (*Pairing, error) {
-	terms, _ := p.Allowed()
-	id, err := p.StandingPairing(terms)
-	if id == "" {
-		return nil, err
+		return auto.Result{}
 	}
-	return p.recorded(id)
+	a := auto.New(ctx, auto.Project{Ledger: project.ledger, Viewer: project.viewer, Review: review}, session, host)
+	project.SetRequests(a.Requests)
+	return a
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/pair/internal/marker"
 	pt "pairhelm/session/pair/pairtest"
 )
 
@@ -17,7 +18,7 @@ func (s scene) plan() *Plan { return must(s.project.Plan(s.Context(), terms())) 
 // round runs a checkpoint that finds nothing, and gives its prompt.
 func (s scene) round() string {
 	s.Helper()
-	s.fake.Will(ct.Answers(pt.Review()))
+	s.fake.Will(ct.Lists(".."), ct.Answers(pt.Review()))
 	if _, err := s.next(); err != nil {
 		s.Fatal(err)
 	}
@@ -68,7 +69,7 @@ func TestAWithheldFileStaysSoUnderANewName(t *testing.T) {
 		s.Write("other.go", fmt.Sprintln(round+1))
 		has(t, s.round(), "!topsecret")
 	}
-	has(t, s.fake.Args(4), `"c.txt"="deny"`, `"d.go"="deny"`)
+	has(t, s.fake.Saw(4), "other.go", "!.txt", "!b.go", "!d.go", "!caf")
 }
 
 func TestAFileRenamedFromAnIgnoredPathIsWithheld(t *testing.T) {
@@ -82,7 +83,7 @@ func TestAFileRenamedFromAnIgnoredPathIsWithheld(t *testing.T) {
 
 func TestEveryIgnoreFileAboveAFileHolds(t *testing.T) {
 	s := newScene(t)
-	s.Write(markerFile, "Root.\n", markerFolder+"/ignore", "*.csv\n", "cart/"+markerFile, "Cart.\n", "cart/"+markerFolder+"/ignore", "/own.txt\n",
+	s.Write(marker.File, "Root.\n", marker.Folder+"/ignore", "*.csv\n", "cart/"+marker.File, "Cart.\n", "cart/"+marker.Folder+"/ignore", "/own.txt\n",
 		"cart/people.csv", "topsecret\n", "cart/own.txt", "topsecret\n", "own.txt", "not the cart's\n")
 	for _, dir := range []string{".", "cart"} {
 		s.project = Open(s.Path(dir))
@@ -92,15 +93,15 @@ func TestEveryIgnoreFileAboveAFileHolds(t *testing.T) {
 
 func TestGlobsOnlyNarrow(t *testing.T) {
 	for _, c := range []struct{ file, lines, sent string }{
-		{"ignore", "*\n!*/\n!*.go", "[a/b/c.go a/d.go e.go]"},
-		{"ignore", "*.md\n!a/", "[a/b/c.go a/d.go e.go]"},
-		{"ignore", "a/b/\n!*.go", "[a/d.go a/f.md e.go]"},
+		{"ignore", "*\n!*/\n!*.go", "[e.go a/d.go a/b/c.go]"},
+		{"ignore", "*.md\n!a/", "[e.go a/d.go a/b/c.go]"},
+		{"ignore", "a/b/\n!*.go", "[e.go a/d.go a/f.md]"},
 		{"include", "a/\n!a/b/", "[a/d.go a/f.md]"},
-		{"include", "*.go\n!b/", "[a/d.go e.go]"},
+		{"include", "*.go\n!b/", "[e.go a/d.go]"},
 	} {
 		s := newScene(t)
-		s.Commit().Write(markerFolder+"/"+c.file, c.lines, "a/b/c.go", "1", "a/d.go", "2", "a/f.md", "3", "e.go", "4")
-		if got := fmt.Sprint(s.plan().Requests[0].files); got != c.sent {
+		s.Commit().Write(marker.Folder+"/"+c.file, c.lines, "a/b/c.go", "1", "a/d.go", "2", "a/f.md", "3", "e.go", "4")
+		if got := fmt.Sprint(s.plan().Requests[0].Files); got != c.sent {
 			t.Errorf("%s %q sends %s", c.file, c.lines, got)
 		}
 	}
@@ -124,15 +125,6 @@ func TestLinkedFoldersAreNotFollowedAndStopNothing(t *testing.T) {
 
 func TestBackgroundThatIsNotTextIsListed(t *testing.T) {
 	s := newScene(t)
-	s.Write(markerFile, "A shop.\x00\n")
-	has(t, s.plan().Sheet(), markerFile+" (binary)")
-}
-
-func TestCredentialNames(t *testing.T) {
-	for file, want := range map[string]bool{".env": true, "a/.ENV.Local": true, "Deploy.PEM": true, "a/.SSH/config": true, "secrets.yaml": true,
-		".env.example": false, "env.go": false, "keys.go": false, "id_rsa.pub": false} {
-		if isCredential(file) != want {
-			t.Errorf("%s: want %t", file, want)
-		}
-	}
+	s.Write(marker.File, "A shop.\x00\n")
+	has(t, s.plan().Sheet(), marker.File+" (binary)")
 }

@@ -8,6 +8,7 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
+	"pairhelm/session/pair"
 )
 
 const oldestCodex = "0.160.1" // The oldest that the safety settings were tried on.
@@ -19,7 +20,7 @@ const (
 	sandboxCheck = "codex sandbox"
 )
 
-func checkCodex(ctx context.Context) []Check {
+func checkCodex(ctx context.Context, dir string) []Check {
 	settings, _ := config.Load() // Reported under settings.
 	runner := settings.Runner()
 	version := checkVersion(ctx, runner)
@@ -40,7 +41,7 @@ func checkCodex(ctx context.Context) []Check {
 	}
 	sandbox := Check{Name: sandboxCheck, Status: Skipped, Detail: "needs the safety settings"}
 	if err == nil || signedOut {
-		sandbox = checkSandbox(ctx, runner)
+		sandbox = checkSandbox(ctx, runner, dir)
 	}
 	return []Check{version, login, safety, sandbox}
 }
@@ -109,11 +110,14 @@ func describeSafety(err error) Check {
 	return check
 }
 
-func checkSandbox(ctx context.Context, runner codex.Runner) Check {
+func checkSandbox(ctx context.Context, runner codex.Runner, dir string) Check {
 	if err := runner.CheckSandbox(ctx); err != nil {
 		return fault(sandboxCheck, err.Error(), codex.UpgradeHint)
 	}
-	return Check{Name: sandboxCheck, Status: OK, Detail: "a command ran in the reviewer's sandbox"}
+	if err := pair.Open(dir).CheckSandbox(ctx); err != nil {
+		return fault(sandboxCheck, err.Error(), codex.UpgradeHint)
+	}
+	return Check{Name: sandboxCheck, Status: OK, Detail: "a command ran in the reviewer's sandbox, and read this project's copy"}
 }
 
 // cause drops the advice of a failed call, which may be to run this very check.

@@ -49,7 +49,7 @@ func Run(ctx context.Context, dir string, hosts ...Host) []Check {
 		groups = append(groups, func() []Check { return host.check(dir) })
 	}
 	groups = append(groups,
-		func() []Check { return checkCodex(ctx) },
+		func() []Check { return checkCodex(ctx, dir) },
 		func() []Check { return []Check{checkSearch(), checkPDF()} },
 		func() []Check { return []Check{checkGitHub(ctx, dir)} },
 		checkFiles,

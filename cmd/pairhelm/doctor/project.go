@@ -23,14 +23,15 @@ func checkProject(ctx context.Context, dir string) []Check {
 }
 
 func checkMarker(project *pair.Project) []Check {
+	const name = "marker"
 	marker, err := project.Marker()
 	switch {
 	case err == nil && marker.Path == "":
-		return []Check{{"marker", Skipped, "there is no .codex-pair/context.md, which only automatic reviews in Pi need", ""}}
+		return []Check{{Name: name, Status: Skipped, Detail: "there is no .codex-pair/context.md, which only automatic reviews in Pi need"}}
 	case err == nil && len(marker.Remarks) > 0:
-		return []Check{{"marker", Warn, strings.Join(marker.Remarks, " "), "edit " + marker.Path}}
+		return []Check{{Name: name, Status: Warn, Detail: strings.Join(marker.Remarks, " "), Cure: "edit " + marker.Path}}
 	}
-	return verdict("marker", marker.Path, err, "mend that file in .codex-pair/")
+	return verdict(name, marker.Path, err, "mend that file in .codex-pair/")
 }
 
 func checkConsent(project *pair.Project) []Check {
@@ -39,30 +40,33 @@ func checkConsent(project *pair.Project) []Check {
 	if err != nil || standing.Consent == nil {
 		return verdict(name, "automatic reviews are not allowed, so only those that you start run", err, "mend or delete that file")
 	}
-	check := Check{name, Warn, "", ""}
-	switch terms, err := project.Allowed(); {
+	terms, err := project.Allowed()
+	switch {
 	case err != nil:
-		check = fault(name, err.Error(), allow)
+		return []Check{fault(name, err.Error(), allow)}
 	case os.Getenv("CODEX_PAIR_DISABLED") == "1":
-		check.Detail, check.Cure = "automatic reviews are allowed, but CODEX_PAIR_DISABLED stops them", "unset CODEX_PAIR_DISABLED"
+		return []Check{{Name: name, Status: Warn, Detail: "automatic reviews are allowed, but CODEX_PAIR_DISABLED stops them", Cure: "unset CODEX_PAIR_DISABLED"}}
 	case standing.Pause != nil:
-		check.Detail, check.Cure = "automatic reviews are paused: "+standing.Pause.String(), "run `pairhelm pair resume`"
-	default:
-		check.Status, check.Detail = OK, "automatic reviews are allowed with "+terms.Model+" "+terms.Effort
+		return []Check{{Name: name, Status: Warn, Detail: "automatic reviews are paused: " + standing.Pause.String(), Cure: "run `pairhelm pair resume`"}}
 	}
-	return []Check{check}
+	return []Check{{Name: name, Status: OK, Detail: "automatic reviews are allowed with " + terms.Model + " " + terms.Effort}}
 }
 
 func checkPairing(ctx context.Context, project *pair.Project) []Check {
 	const name = "pairing"
 	pairing, err := project.Current(ctx)
+	if damage := project.JournalDamage(); damage != nil {
+		detail := damage.Error() + ", so the pairings that were open then may have lost findings, and cannot be clean"
+		return []Check{{Name: name, Status: Warn, Detail: detail, Cure: "start a new review; the file is kept as it is"}}
+	}
 	if err != nil || pairing == nil {
 		return verdict(name, "none yet", err, "move that file away; the findings in it go with it")
 	}
 	summary := fmt.Sprintf("%s at checkpoint %d, with %s %s and %d open", pairing.State(), pairing.Checkpoint, pairing.Model, pairing.Effort, pairing.Count(pair.Undecided))
-	if pairing.Status != pair.Failed || pairing.Error == nil || pairing.Closed {
+	failure := pairing.Report().Error
+	if failure == nil || pairing.Status == pair.Cancelled || pairing.Closed {
 		return verdict(name, summary, nil, "")
 	}
 	// The cause may be long gone, and the other checks say if it is not.
-	return []Check{{name, Warn, summary + ": " + cause(pairing.Error), "once that is mended, run `pairhelm review --continue`"}}
+	return []Check{{Name: name, Status: Warn, Detail: summary + ": " + cause(failure), Cure: "once that is mended, run `pairhelm review --continue`"}}
 }

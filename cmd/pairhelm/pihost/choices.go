@@ -106,6 +106,7 @@ func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
 	call.Host = hostName
 	call.Progress = peer.Progress(ctx)
 	call.MayWrite = func(paths []string) (string, error) { return s.mayWrite(ctx, call, paths) }
+	call.Call.Requests = s.pairing.requestsFor
 	result := s.registry.Call(ctx, call.Call)
 	s.pairing.edited(result.Changed()...)
 	return map[string]any{"text": result.Text, "headline": result.Headline, "details": result.Details, "isError": result.IsError}, nil

@@ -32,7 +32,8 @@ type pairing struct {
 }
 
 func (p *pairing) start(s *session) {
-	switch p.session = s; {
+	p.session = s
+	switch {
 	case s.Mode == "print":
 		p.whyNot = errPrintMode
 	case !s.Trusted:
@@ -52,7 +53,9 @@ func (p *pairing) handle(methods peer.Methods) {
 			return nil
 		})
 	}
-	methods["runStarted"], methods["runEnded"] = on((*pair.Auto).RunStarted), on((*pair.Auto).RunEnded)
+	methods["runStarted"] = on((*pair.Auto).RunStarted)
+	methods["runEnded"] = on((*pair.Auto).RunEnded)
+	methods["requested"] = peer.Takes(p.requested)
 	methods["prompted"] = on(func(auto *pair.Auto) {
 		auto.Prompted()
 		// Nothing reports an edit to the marker.
@@ -69,6 +72,33 @@ func (p *pairing) handle(methods peer.Methods) {
 		}
 		return kit.Source(p.auto.Gate(ctx)), nil
 	}
+}
+
+// userInput is a message for Pi's model, before Pi expands it.
+type userInput struct {
+	Text   string
+	Source string // "extension" when it is not the user's own.
+	Steers bool   // The agent is in the middle of a run.
+}
+
+func (p *pairing) requested(_ context.Context, in userInput) (any, error) {
+	if in.Source == "extension" {
+		in.Text = ""
+	}
+	if p.auto != nil {
+		p.auto.Requested(in.Text, in.Steers)
+	}
+	return nil, nil
+}
+
+// requestsFor gives the user's requests behind some edits, for a review in the middle of a run.
+func (p *pairing) requestsFor(files []string) []string {
+	if p.auto == nil {
+		return nil
+	}
+	// Edits made through the shell are otherwise found only when the run ends.
+	p.auto.RunEnded()
+	return p.auto.Requests(files)
 }
 
 // resolve reads a path as Pi's own tools do.

@@ -17,6 +17,10 @@ export function followEdits(pi: ExtensionAPI, ctx: ExtensionContext, child: Chil
 	};
 	let snapshotTaken = told;
 
+	pi.on("input", ({ text, source, streamingBehavior }) => {
+		tell("requested", { text, source, steers: streamingBehavior !== undefined });
+		return undefined;
+	});
 	pi.on("before_agent_start", (event) => {
 		if (event.messageType !== "custom") tell("prompted");
 	});

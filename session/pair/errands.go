@@ -1,0 +1,131 @@
+package pair
+
+import (
+	"cmp"
+	"context"
+
+	"pairhelm/codex"
+	"pairhelm/session/pair/internal/brief"
+	"pairhelm/session/pair/internal/consent"
+	"pairhelm/session/pair/internal/journal"
+	"pairhelm/session/pair/internal/reviewer"
+	"pairhelm/session/pair/internal/withhold"
+)
+
+// Ask puts a question about a finding to the reviewer, and keeps the answer with it.
+func (p *Project) Ask(ctx context.Context, id string, finding Finding, question string) error {
+	return p.inTurn(ctx, Trigger{}, func() error {
+		pairing, err := p.stillOpen(id)
+		m, markerErr := p.Marker()
+		if err := cmp.Or(err, markerErr); err != nil {
+			return err
+		}
+		seat, err := p.seatAt(ctx, pairing, cmp.Or(pairing.Target, pairing.Baseline))
+		if err != nil {
+			return err
+		}
+		defer seat.Leave()
+		request := codex.Request{Prompt: seat.Mask(brief.Question(finding, question)), Timeout: m.Timeout}
+		result, err := p.call(ctx, seat, pairing, Trigger{}, "a question about "+finding.ID, request)
+		if err != nil {
+			return err
+		}
+		reply := Reply{Question: question, Answer: seat.Mask(result.Answer)}
+		return p.journal.Append(journal.Record{
+			Pairing: pairing.ID,
+			Replied: &journal.Replied{Call: journal.CallOf(result), Finding: finding.ID, Reply: reply},
+		})
+	})
+}
+
+// Errand is a read-only run of Codex apart from the reviewer's thread, such as for a fix.
+type Errand struct {
+	Prompt, Schema string
+	Thread         string // That of an earlier errand, to go on with.
+	Progress       func(text string)
+}
+
+// RunErrand runs an errand with a pairing's model, on a copy of the checkout's files as
+// they are now. The caller has asked the user.
+func (p *Project) RunErrand(ctx context.Context, pairing *Pairing, errand Errand) (result codex.Result, err error) {
+	trigger := Trigger{Progress: errand.Progress}
+	err = p.inTurn(ctx, trigger, func() error {
+		m, markerErr := p.Marker()
+		repo, repoErr := p.checkout.Repo(ctx)
+		if err := cmp.Or(markerErr, repoErr); err != nil {
+			return err
+		}
+		tree, err := repo.Snapshot(ctx)
+		if err != nil {
+			return err
+		}
+		seat, err := p.seatAt(ctx, pairing.recorded(), tree)
+		if err != nil {
+			return err
+		}
+		defer seat.Leave()
+		result, err = seat.Run(ctx, codex.Request{
+			Prompt:  errand.Prompt,
+			Schema:  errand.Schema,
+			Model:   pairing.Model,
+			Effort:  pairing.Effort,
+			Thread:  errand.Thread,
+			Keep:    true,
+			Timeout: m.Timeout,
+			OnEvent: func(event codex.Event) { trigger.tell(event.String()) },
+		})
+		return err
+	})
+	return result, err
+}
+
+func (p *Project) seatAt(ctx context.Context, pairing *journal.Pairing, tree string) (*reviewer.Seat, error) {
+	contents, err := p.planner().Contents(ctx, p.withLeftOut(pairing), tree)
+	if err != nil {
+		return nil, err
+	}
+	return p.desk.Seat(ctx, contents)
+}
+
+// withLeftOut also keeps out what the user left out on the latest sheet, where a pairing
+// has had no sheet of its own.
+func (p *Project) withLeftOut(pairing *journal.Pairing) *journal.Pairing {
+	if pairing.ID != "" && !pairing.Standing {
+		return pairing
+	}
+	standing, _ := p.consent.Read()
+	pairing = pairing.Clone()
+	pairing.LeftOut = journal.Union(pairing.LeftOut, standing.LeftOut)
+	return pairing
+}
+
+// ErrandFacts say, for a sheet, who runs an errand and what it may read.
+func (p *Project) ErrandFacts(pairing *Pairing) Facts { return consent.ReviewerFacts(pairing.Terms) }
+
+// CheckoutHolds refuses findings whose code is not in the user's files as it was reviewed.
+func (p *Project) CheckoutHolds(ctx context.Context, pairing *Pairing, findings []Finding) error {
+	return p.viewer.CheckoutHolds(ctx, pairing.recorded(), findings)
+}
+
+// Withholds picks out the paths that a pairing's reviewer may not see.
+func (p *Project) Withholds(ctx context.Context, pairing *Pairing, paths []string) ([]Withheld, error) {
+	return p.planner().Withholds(ctx, p.withLeftOut(pairing.recorded()), paths)
+}
+
+// CheckSandbox proves, with no model, that a command can run in this project's sandbox.
+func (p *Project) CheckSandbox(ctx context.Context) error { return p.desk.CheckSandbox(ctx) }
+
+// Mask masks prose as a request does.
+func (p *Project) Mask(text string) string { return p.masker().Prose(text) }
+
+// MaskFile masks a file's text as the reviewer's copy does.
+func (p *Project) MaskFile(path, text string) string {
+	masked, _ := p.masker().File(path, text)
+	return masked
+}
+
+// masker masks with a key of its own if the project's cannot be had.
+func (p *Project) masker() withhold.Masker {
+	masker, _ := withhold.LoadMasker(p.state)
+	return masker
+}

@@ -1,0 +1,192 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"pairhelm/session/pair/internal/consent"
+	"pairhelm/session/pair/internal/journal"
+	"pairhelm/session/pair/internal/reviewcopy"
+	"pairhelm/session/pair/internal/reviewer"
+	"pairhelm/session/pair/internal/scope"
+	"pairhelm/session/pair/internal/withhold"
+	"pairhelm/session/worktree"
+)
+
+// rules gathers what decides on a pairing's files. They all come from the user's checkout,
+// never from the tree under review.
+func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.Terms, denied []string, changes []worktree.Change) (withhold.Rules, error) {
+	m, err := pl.Markers.Nearest()
+	if err != nil {
+		return withhold.Rules{}, err
+	}
+	ignores := pl.Markers.Ignores()
+	var paths []string
+	for _, change := range changes {
+		paths = append(paths, change.Path, oldPath(change))
+	}
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	for _, path := range paths {
+		ignores.Match(path)
+	}
+	ignored, ignoredErr := gitIgnored(ctx, repo, paths, terms.Includes)
+	return withhold.Rules{
+		LeftOut:       withhold.SetOf(terms.LeftOut),
+		Renamed:       withhold.SetOf(denied),
+		GitIgnored:    ignored,
+		MarkerIgnored: ignores.Match,
+		NotIncluded:   func(file string) bool { return !m.Includes(file) },
+		Foreign:       terms.Scope.IsForeign(),
+	}, errors.Join(ignores.Err(), ignoredErr)
+}
+
+// gitIgnored gives the files that git's rules match among the paths and the tracked files,
+// less those in the include directories.
+func gitIgnored(ctx context.Context, repo *worktree.Repo, paths, includes []string) (withhold.Set, error) {
+	tracked, err := repo.TrackedIgnored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ignored := withhold.SetOf(tracked)
+	if len(paths) > 0 {
+		matched, err := repo.Ignored(ctx, paths)
+		if err != nil {
+			return nil, err
+		}
+		for path := range matched {
+			ignored[path] = true
+		}
+	}
+	for path := range ignored {
+		if scope.Within(path, includes) {
+			delete(ignored, path)
+		}
+	}
+	return ignored, nil
+}
+
+// newlyDenied lists the new names of the credential and left-out files that were renamed.
+func newlyDenied(rules withhold.Rules, changes []worktree.Change) []string {
+	var denied []string
+	for _, change := range changes {
+		if rules.Private(change.Path) == withhold.None && rules.PrivateChange(change).Lasts() {
+			denied = journal.Union(denied, []string{change.Path})
+		}
+	}
+	return denied
+}
+
+// contents says what the reviewer's copy holds for some changes between two trees.
+func contents(rules withhold.Rules, before, tree string, changes []worktree.Change, includes []string) reviewer.Contents {
+	c := reviewer.Contents{Tree: tree, BeforeTree: before, Includes: includes}
+	// A rename ties two names, and what hides one hides both.
+	tied := withhold.Set{}
+	for _, change := range changes {
+		if rules.PrivateChange(change) != withhold.None {
+			tied[change.Path] = true
+			tied[oldPath(change)] = true
+		}
+	}
+	c.Withheld = func(path string) bool { return tied[path] || rules.Private(path) != withhold.None }
+	return c
+}
+
+func (d *draft) planCopy(ctx context.Context) error {
+	c := contents(d.rules, d.span.From, d.span.Target, slices.Concat(d.whole, d.news), d.Includes)
+	var fromOrigin []string
+	for _, e := range d.entries {
+		if e.send != nil && e.reason == withhold.None {
+			c.Add(*e.send)
+			if e.fromOrigin {
+				fromOrigin = append(fromOrigin, oldPath(*e.send))
+			}
+		}
+	}
+	before, err := d.repo.Graft(ctx, d.span.From, d.span.Origin, fromOrigin)
+	if err != nil {
+		return err
+	}
+	c.BeforeTree = before
+	d.Round.Copy = c
+	if !d.input.Rules {
+		// To list a large tree takes a good part of a checkpoint's time, and the thread knows.
+		return nil
+	}
+	entries, err := d.repo.List(ctx, d.span.Target)
+	if fit := reviewcopy.Fit(entries, c.Focus()); fit.Partial {
+		d.input.PartialCopy = append([]string{}, fit.Folders...)
+		d.Remarks = append(d.Remarks, fmt.Sprintf("The project has over %d files or %d GB, so the reviewer's copy holds only the changed files and the folders nearest them: %s.",
+			reviewcopy.MaxFiles, reviewcopy.MaxBytes>>30, some(fit.Folders)))
+	}
+	return err
+}
+
+// Contents says what the reviewer's copy holds when it is brought to a tree outside a round.
+func (pl Planner) Contents(ctx context.Context, pairing *journal.Pairing, tree string) (reviewer.Contents, error) {
+	repo, err := pl.Checkout.Repo(ctx)
+	if err != nil {
+		return reviewer.Contents{}, err
+	}
+	origin, changes, err := sinceOrigin(ctx, repo, pairing, tree)
+	if err != nil {
+		return reviewer.Contents{}, err
+	}
+	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.Denied, changes)
+	c := contents(rules, origin, tree, changes, pairing.Includes)
+	for _, change := range changes {
+		c.Add(change)
+	}
+	return c, err
+}
+
+// sinceOrigin compares a tree with the pairing's origin, or with HEAD if it has none.
+func sinceOrigin(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing, tree string) (string, []worktree.Change, error) {
+	origin := pairing.Origin
+	if !pairing.Placed || !repo.Has(ctx, origin) {
+		head, err := repo.Head(ctx)
+		if err != nil {
+			return "", nil, err
+		}
+		origin = head.Commit
+	}
+	changes, err := repo.Diff(ctx, origin, tree)
+	return origin, changes, err
+}
+
+// Withholds picks out the paths that a pairing's reviewer may not see in the checkout.
+func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths []string) ([]withhold.Withheld, error) {
+	repo, done, err := pl.Checkout.Glance(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	tree, err := repo.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, changes, err := sinceOrigin(ctx, repo, pairing, tree)
+	if err != nil {
+		return nil, err
+	}
+	byPath := map[string]worktree.Change{}
+	for _, path := range paths {
+		byPath[path] = worktree.Change{Path: path}
+	}
+	for _, change := range changes {
+		byPath[change.Path] = change
+	}
+	var asked []worktree.Change
+	for _, path := range paths {
+		asked = append(asked, byPath[path])
+	}
+	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.Denied, asked)
+	var withheld []withhold.Withheld
+	for _, change := range asked {
+		if reason := rules.PrivateChange(change); reason != withhold.None {
+			withheld = append(withheld, withhold.File(change.Path, reason))
+		}
+	}
+	return withheld, err
+}

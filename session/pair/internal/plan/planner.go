@@ -1,0 +1,209 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"pairhelm/session/pair/internal/brief"
+	"pairhelm/session/pair/internal/coverage"
+	"pairhelm/session/pair/internal/finding"
+	"pairhelm/session/pair/internal/github"
+	"pairhelm/session/pair/internal/journal"
+	"pairhelm/session/pair/internal/marker"
+	"pairhelm/session/pair/internal/scope"
+	"pairhelm/session/pair/internal/withhold"
+	"pairhelm/session/worktree"
+)
+
+const maxNoteBytes = 4_000
+
+// Planner plans the rounds of one project.
+type Planner struct {
+	Checkout *scope.Checkout
+	Markers  *marker.Finder
+	Journal  *journal.Journal
+	State    string // The project's state folder.
+	// Requests gives the user's requests to Pi that led to edits of some files. It is nil
+	// outside Pi.
+	Requests func(files []string) []string
+}
+
+// draft is a plan in the making.
+type draft struct {
+	*Plan
+	planner Planner
+	repo    *worktree.Repo
+	masker  withhold.Masker
+	pairing *journal.Pairing
+	span    scope.Span
+	pr      *github.PullRequest
+
+	// whole is the change since the origin, and news that since the baseline.
+	whole, news []worktree.Change
+	rules       withhold.Rules
+	entries     []entry
+	input       brief.Input
+	masks       map[string]int // How many secrets each document had.
+}
+
+// Plan prepares a pairing's next round, which may be its first. Agent is HEAD when an agent
+// began the edits that the round is for, if it is for any.
+func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next, agent *scope.Reading) (*Plan, error) {
+	d, err := pl.begin(ctx, pairing.Clone(), next)
+	if err != nil {
+		return nil, err
+	}
+	steps := []func(context.Context) error{
+		d.widen,
+		d.fetchPullRequest,
+		func(ctx context.Context) error { return d.compare(ctx, agent) },
+		d.judgeFiles,
+		d.lookOutside,
+		d.writeBrief,
+		d.listUnseen,
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	d.Coverage = coverage.Count(d.Round.Lines, 0)
+	return d.Plan, nil
+}
+
+// Unreviewed reports whether a checkpoint, widened if need be, would have an edit to send.
+// It stores nothing, and does not ask after a pull request.
+func (pl Planner) Unreviewed(ctx context.Context, pairing *journal.Pairing) (bool, error) {
+	d, err := pl.begin(ctx, pairing.Clone(), Next{})
+	if err != nil {
+		return false, err
+	}
+	repo, done, err := d.repo.Temporary()
+	if err != nil {
+		return false, err
+	}
+	defer done()
+	d.repo = repo
+	if err := d.compare(ctx, nil); err != nil {
+		return false, err
+	}
+	if err := d.judgeFiles(ctx); err != nil {
+		return false, err
+	}
+	if slices.ContainsFunc(d.entries, func(e entry) bool { return e.isNews && e.reason == withhold.None }) {
+		return true, nil
+	}
+	err = d.lookOutside(ctx)
+	return len(d.Outside) > 0, err
+}
+
+func (pl Planner) begin(ctx context.Context, pairing *journal.Pairing, next Next) (*draft, error) {
+	if size := max(len(pairing.Note), len(next.Note)); size > maxNoteBytes {
+		return nil, fmt.Errorf("the task note has %d bytes; keep it under %d, and put the rest in %s", size, maxNoteBytes, marker.File)
+	}
+	m, err := pl.Markers.Nearest()
+	if err != nil {
+		return nil, err
+	}
+	repo, err := pl.Checkout.Repo(ctx)
+	if err != nil {
+		return nil, err
+	}
+	masker, err := withhold.LoadMasker(pl.State)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{
+		Terms:     pairing.Terms,
+		Marker:    m,
+		Remarks:   slices.Clone(m.Remarks),
+		NewThread: pairing.ThreadFull() && pairing.Thread != "",
+		Round:     Round{Pairing: pairing, Next: next, Renamed: map[string]string{}},
+	}
+	if plan.NewThread {
+		pairing.Thread = ""
+		pairing.Heard = journal.Told{}
+		plan.Remarks = append(plan.Remarks, "The thread is full, so this checkpoint starts a new one and carries the findings over.")
+	}
+	return &draft{Plan: plan, planner: pl, repo: repo, masker: masker, pairing: pairing, masks: map[string]int{}}, nil
+}
+
+func (d *draft) fetchPullRequest(ctx context.Context) error {
+	if d.Scope.PR == 0 || d.Scope.Widened {
+		return nil
+	}
+	pr, err := github.Fetch(ctx, d.repo, d.planner.Checkout.Root, d.Scope.PR)
+	d.pr = &pr
+	return err
+}
+
+// compare finds the round's trees, and what differs between them.
+func (d *draft) compare(ctx context.Context, agent *scope.Reading) error {
+	question := scope.Question{Position: d.pairing.Position, Agent: agent, PullRequest: d.pr}
+	err := d.compareFrom(ctx, question)
+	if err != nil && d.pairing.Placed && ctx.Err() == nil {
+		// The first release did not keep what git may drop, and a user may empty the state folder.
+		question.BaselineLost = true
+		err = d.compareFrom(ctx, question)
+	}
+	d.Round.Span = d.span
+	d.Remarks = append(d.Remarks, d.span.Remarks(d.Scope)...)
+	return err
+}
+
+func (d *draft) compareFrom(ctx context.Context, question scope.Question) (err error) {
+	d.span, err = d.Scope.Resolve(ctx, d.repo, question)
+	if err != nil {
+		return err
+	}
+	d.whole, err = d.repo.Diff(ctx, d.span.Origin, d.span.Target)
+	d.news = d.whole
+	if err == nil && d.span.From != d.span.Origin {
+		d.news, err = d.repo.Diff(ctx, d.span.From, d.span.Target)
+	}
+	return err
+}
+
+// writeBrief makes the requests, and notes what became of each file.
+func (d *draft) writeBrief(ctx context.Context) error {
+	d.input = brief.Input{
+		Work:         d.Work(),
+		Rules:        d.pairing.Heard.Rules < brief.Edition,
+		Sequel:       d.pairing.Thread != "",
+		Reset:        d.span.Reset,
+		Inherits:     d.pairing.Thread == "" && d.pairing.Calls > 0,
+		Includes:     d.Includes,
+		Heard:        d.pairing.Heard.Labels,
+		MaxFileBytes: d.Marker.MaxFileBytes,
+	}
+	d.addFiles()
+	if len(d.input.Files) == 0 && !d.hasFixToConfirm() {
+		d.account(brief.Brief{})
+		return nil
+	}
+	d.addPurpose(ctx)
+	if err := errors.Join(d.addDecisions(), d.addBackground(ctx), d.planCopy(ctx)); err != nil {
+		return err
+	}
+	written := brief.Write(d.input)
+	d.account(written)
+	isSent := func(f File) bool { return f.Role == RoleChange }
+	if slices.ContainsFunc(d.Files, isSent) || len(d.input.Files) == 0 {
+		d.Requests = written.Requests
+		d.Round.Told.Labels = written.Told
+		d.Round.Told.Rules = brief.Edition
+		d.accountForBackground(written)
+	}
+	return nil
+}
+
+// hasFixToConfirm reports a finding that was labelled fixed since the last round. That
+// is worth a call by itself, unless the fix may lie outside the scope.
+func (d *draft) hasFixToConfirm() bool {
+	isNewlyFixed := func(f finding.Finding) bool {
+		return f.Decision == finding.Fixed && !f.Resolved && d.pairing.Heard.Labels[f.ID] != f.Label
+	}
+	return len(d.Outside) == 0 && slices.ContainsFunc(d.pairing.Findings, isNewlyFixed)
+}
