@@ -123,7 +123,8 @@ func (o *extractOptions) convert(cmd *cobra.Command, file string) (string, error
 	if _, name := charset.Lookup(o.charset); name != "" {
 		contentType += "; charset=" + name
 	}
-	if body, _, err = extract.Decode(body, contentType); err != nil {
+	body, _, err = extract.Decode(body, contentType)
+	if err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
 	page := extract.HTML(body, nil)

@@ -7,8 +7,14 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// roleKey stands for the role attribute, which has no atom.
-const roleKey = ^atom.Atom(0)
+// These stand for the attributes that have no atom.
+const (
+	roleKey = ^atom.Atom(iota)
+	authorKey
+	scoreKey
+	controlsKey
+	labelledByKey
+)
 
 // class is a class attribute with its hints. A page repeats few, so each is read once.
 type class struct {
@@ -38,38 +44,65 @@ func (p *parser) attributes(n *node) {
 			if n.tag == atom.A {
 				n.set(atom.Name, string(value))
 			}
-		case "href", "alt", "colspan", "rowspan", "start", "type":
+		case "href", "alt", "colspan", "rowspan", "start", "type", "datetime":
 			n.set(atom.Lookup(key), string(value))
 		case "role":
 			role := string(value)
 			n.hints |= roleHints(role)
-			if n.tag == atom.Div || n.tag == atom.Span {
-				n.set(roleKey, role)
-			}
+			n.set(roleKey, role)
+		case "rel":
+			n.set(atom.Rel, string(value))
+		case "itemprop":
+			n.set(atom.Itemprop, string(value))
+			n.hints |= when(string(value) == "articleBody", hintArticleBody) | when(string(value) == "author", hintUser)
+		case "itemtype":
+			p.doc.types |= schemaType(string(value))
+		case "comment-count":
+			p.doc.noteReplyCount(string(value))
 		case "checked":
 			n.set(atom.Checked, "")
 		case "src", "data-src":
 			if !bytes.HasPrefix(value, []byte("data:")) {
 				n.set(atom.Src, string(value))
 			}
-		case "alttext":
-			n.set(atom.Alt, string(value))
-		case "data-lang", "data-language", "data-code-language":
-			n.set(atom.Lang, string(value))
 		case "lang":
 			if n.tag == atom.Pre {
 				n.set(atom.Lang, string(value))
 			}
 		default:
+			if known := synonym(key); known != 0 {
+				n.set(known, string(value))
+			}
 			n.hints |= attributeHints(key, value)
 		}
 	}
 }
 
+// synonym returns the key under which an attribute with a long or varying name is kept, or zero.
+func synonym(name []byte) atom.Atom {
+	switch string(name) {
+	case "alttext":
+		return atom.Alt
+	case "data-lang", "data-language", "data-code-language":
+		return atom.Lang
+	case "data-title", "data-label", "data-tab-title":
+		return atom.Title
+	case "data-author", "author":
+		return authorKey
+	case "data-score", "score":
+		return scoreKey
+	case "aria-controls":
+		return controlsKey
+	case "aria-labelledby":
+		return labelledByKey
+	}
+	return 0
+}
+
 // set gives an attribute its value. As in a browser, the first value counts.
 func (n *node) set(key atom.Atom, value string) {
 	if _, ok := n.lookup(key); !ok {
-		n.attrs = append(n.attrs, attribute{key, value})
+		n.attrs = append(n.attrs, attribute{key: key, value: value})
 	}
 }
 
@@ -81,10 +114,12 @@ func attributeHints(key, value []byte) hint {
 		return when(string(value) == "true", hintHidden)
 	case "width", "height":
 		return when(string(value) == "0" || string(value) == "1", hintPixel)
-	case "itemprop":
-		return when(string(value) == "articleBody", hintArticleBody)
-	case "rel":
-		return when(string(value) == "next" || string(value) == "prev" || string(value) == "up", hintPager)
+	case "aria-selected":
+		return when(string(value) == "true", hintChosen)
+	case "aria-busy":
+		return when(string(value) == "true", hintPlaceholder)
+	case "data-hovercard-type":
+		return when(string(value) == "user", hintUser)
 	case "data-line-number":
 		return hintNumbered
 	case "style":

@@ -38,7 +38,7 @@ func isClutter(n *node) bool {
 			return true
 		}
 	}
-	return isTeasers(n) || isCaptionedImage(n)
+	return false
 }
 
 // isTeasers reports whether n is a set of cards that each lead to another story.
@@ -56,14 +56,6 @@ func isTeasers(n *node) bool {
 	return linked >= 2
 }
 
-func isCaptionedImage(n *node) bool {
-	if n.tag != atom.Figure && (n.tag != atom.Div || n.size > 150 || n.headings > 0) || n.size > 400 || n.tables > 0 {
-		return false
-	}
-	first := n.find(func(c *node) bool { return c.tag == atom.Img || c.tag == 0 && c.size > 0 })
-	return first != nil && first.tag == atom.Img && n.nested && !hasQuote(n)
-}
-
 // trimEnds drops the headline and date before a story, which the title stands for, and the
 // headings left at its end with nothing under them.
 func trimEnds(doc *document, root *node) {
@@ -78,7 +70,8 @@ func trimEnds(doc *document, root *node) {
 	title := letters(doc.title)
 	var read int32
 	for _, n := range blocks {
-		if read += n.size; read > 300 || read*3 > root.size {
+		read += n.size
+		if read > 300 || read*3 > root.size {
 			break
 		}
 		if n.block && !n.nested && (isHeadline(n, title) || isDateLine(n.plainText())) {

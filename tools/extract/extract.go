@@ -1,14 +1,21 @@
 // Package extract turns an HTML page into the Markdown and plain text of its main content.
 //
-// A page is parsed into a small tree and loses what a reader would not see. An article is
-// then chosen by Readability. A page with code or reference material keeps everything but
-// its navigation, because Readability discards most of such a page. One renderer writes both.
+// A page is parsed into a small tree and loses what a reader would not see. Then it is one of
+// four kinds:
+//
+//   - A thread is rebuilt as its posts, each under its byline (thread.go).
+//   - A manual or a technical post keeps everything but its navigation (structured.go).
+//   - An article is chosen by Readability, which would discard most of any other kind (article.go).
+//   - An overview, such as a list or a product, keeps every item and section (overview.go).
+//
+// One renderer writes them all.
 package extract
 
 import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 )
 
 // The limits keep time and memory in proportion to the size of the page.
@@ -26,6 +33,7 @@ const (
 	warnJavaScript = "This page needs JavaScript: its HTML has little or no text."
 	warnWholeBody  = "No main content stood out, so this is the whole body."
 	warnComments   = "Readers' comments were left out."
+	warnUndecoded  = "Some characters could not be read: the page may be in another charset than it was read in."
 	warnHidden     = "Most of the text is hidden until scripts run, so hidden text is included."
 )
 
@@ -50,18 +58,22 @@ func HTML(source []byte, base *url.URL) Page {
 	if needsJavaScript(doc) {
 		doc.warn(warnJavaScript)
 	}
+	doc.links = newLinks(base, doc.base)
 	root := mainContent(doc)
-	links := newLinks(base, doc.base)
-	markdown := render(doc, root, links)
+	markdown := render(doc, root)
+	text := renderText(doc, root)
+	if strings.Count(text, "\ufffd") >= 3 {
+		doc.warn(warnUndecoded)
+	}
 	page := Page{
 		Title:    doc.title,
 		Markdown: markdown.String(),
-		Text:     renderText(doc, root),
+		Text:     text,
 		Anchors:  markdown.anchors,
 		Warnings: doc.warnings,
 	}
 	if root.size < maxStubSize {
-		page.Refresh = refreshTarget(doc.refresh, links)
+		page.Refresh = refreshTarget(doc.refresh, doc.links)
 	}
 	return page
 }
@@ -76,16 +88,13 @@ func AllText(source []byte) string {
 // mainContent drops what surrounds the content and returns the element that holds it.
 func mainContent(doc *document) *node {
 	before := doc.body.size
-	dropControls(doc.body)
-	markTables(doc.body)
-	measure(doc.body)
-	markCode(doc.body)
-	measure(doc.body)
+	markStructure(doc.body)
+	if thread := threadContent(doc); thread != nil {
+		return thread
+	}
 	root := structuredContent(doc)
-	if !isReference(doc, root) {
-		if article := articleContent(doc, root); article != nil {
-			root = article
-		}
+	if !isReference(doc, root) && !narrowToArticle(doc, root) {
+		tidyOverview(doc, root)
 	}
 	if before > 0 && root.size*20 < min(before, 2000) {
 		restore(doc.body, surrounding|control)
@@ -95,17 +104,41 @@ func mainContent(doc *document) *node {
 	return root
 }
 
+// markStructure drops controls, and finds the tables and the code however they are built.
+func markStructure(root *node) {
+	dropControls(root)
+	markTables(root)
+	measure(root)
+	markCode(root)
+	forgetTopicIDs(root)
+	measure(root)
+}
+
 // document is a parsed page.
 type document struct {
-	body         *node
-	title        string
-	base         string // the href of the base element
-	refresh      string // the content of the meta refresh
-	generator    string // the program that made the page, in lower case
-	published    bool   // the page has a feed, or metadata for social media
-	hasTrimmings bool   // the page has the comments, bylines or promotions of a blog
+	body     *node
+	links    *links
+	warnings []string
+
+	// What the page says about itself.
+	title      string
+	base       string   // the href of the base element
+	canonical  string   // the page's own address
+	next       string   // the address of the following page
+	refresh    string   // the content of the meta refresh
+	generator  string   // the programs that made the page, in lower case
+	socialType string   // its type for social media, such as "article" or "website"
+	types      pageType // its schema.org types
+
+	published    bool // the page has a feed, or metadata for social media
+	hasTrimmings bool // the page has the comments, bylines or promotions of a blog
 	scripted     bool
-	warnings     []string
+
+	// What it says about its thread, outside the markup of the posts.
+	linkedData  []string // JSON-LD that describes a thread
+	appData     []string // other JSON that may hold posts
+	replyCount  int
+	moreReplies bool // some replies are not in the page
 }
 
 func (d *document) warn(format string, args ...any) {

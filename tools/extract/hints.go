@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -8,12 +9,16 @@ import (
 
 // hint is what an element's class, id or role suggests that it is. Names mislead, since a
 // manual may have a section on menus, so most rules also look at what the element holds.
-type hint uint32
+type hint uint64
 
 const (
+	// The parts of a page.
 	hintMain        hint = 1 << iota // the main landmark
 	hintArticleBody                  // declared to be the body of an article
 	hintContent
+	hintSection
+	hintTopic // a section whose id was made from its heading
+	hintTitle
 	hintFurniture // has a role that is never content
 	hintNav
 	hintContents // a table of contents
@@ -21,25 +26,47 @@ const (
 	hintFooter
 	hintSidebar
 	hintComments
-	hintPromo // advertising, sharing, consent and the like
+	hintReviews
+	hintPromo   // advertising, sharing, consent and the like
+	hintOverlay // a dialog or a banner that lies over the page
 	hintCaption
 	hintByline // the author, date and tags of an article
-	hintHidden
-	hintOffscreen // for screen readers only
-	hintTab
-	hintSection
-	hintTitle
-	hintPager // a link to the next or previous page
-	hintTooltip
+	hintFilter // the controls that narrow a list
+	hintButton // or a badge
+	hintPermalink
 	hintLayout
 	hintPixel
-	hintPermalink
+
+	// What is shown, and when.
+	hintHidden
+	hintOffscreen // for screen readers only
+	hintFolded    // a part that a click unfolds
+	hintTab       // a tab or its panel
+	hintTabs      // a set of tabs, or any part of one
+	hintChosen    // the tab that is open
+	hintLabelled  // a panel that has been given its tab's label
+	hintPlaceholder
+	hintStandInEnd // the end of what is shown while content loads
+
+	// The parts of a thread.
+	hintUser   // about a person
+	hintAuthor // the name of a person, set by markBylines
+	hintDate   // set by markBylines
+	hintScore
+	hintAccepted  // the answer that solved the question
+	hintSignature // what a forum adds to the text of a post
+	hintQuote
+	hintPreview // a card that sums up a linked page
+	hintPages   // links to the other pages of a thread
+
+	// Code and formulas.
 	hintCode
 	hintLine
 	hintGutter
 	hintNumbered
 	hintPreformatted
 	hintUnselectable
+	hintDisplay // a formula on a line of its own
 
 	codeHints = hintCode | hintLine | hintGutter
 )
@@ -51,13 +78,13 @@ func idHints(n *node) hint {
 		len(id) > 64 || strings.ContainsAny(id, ".:(") {
 		return 0
 	}
-	return nameHints(id) &^ (codeHints | hintTitle | hintTooltip)
+	return nameHints(id) &^ (codeHints | hintTitle)
 }
 
 func classHints(value string) (h hint) {
 	for name := range strings.FieldsSeq(value) {
 		switch name {
-		case "hidden", "d-none":
+		case "hidden", "hide", "is-hidden", "d-none":
 			// Utility classes show the element again on wide screens.
 			h |= when(!containsAny(value, ":", "-block", "-flex", "-inline"), hintOffscreen)
 		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible":
@@ -69,6 +96,10 @@ func classHints(value string) (h hint) {
 			h |= hintSection
 		case "title", "page-title", "post-title", "entry-title":
 			h |= hintTitle
+		case "quote", "bbcode_quote":
+			h |= hintQuote
+		case "tab-pane", "tab-panel", "tab-content":
+			h |= hintTab
 		case "whitespace-pre":
 			h |= hintPreformatted
 		case "select-none":
@@ -97,7 +128,8 @@ func describesState(name string) bool {
 // nameHints reads the words of a name like "post-footer" or "sideNav".
 func nameHints(name string) (h hint) {
 	var buffer [24]byte
-	word, last := buffer[:0], hint(0)
+	word := buffer[:0]
+	var last hint
 	for i := 0; i <= len(name); i++ {
 		var c byte
 		if i < len(name) {
@@ -118,31 +150,29 @@ func nameHints(name string) (h hint) {
 }
 
 func wordHints(word string) hint {
+	return cmp.Or(threadWordHints(word), widgetWordHints(word), pageWordHints(word))
+}
+
+func threadWordHints(word string) hint {
 	switch word {
-	case "content", "contents", "main", "maincontent", "maincolumn", "body", "article", "post", "entry", "document", "readme", "markdown", "prose":
-		return hintContent
-	case "menu", "menus", "submenu", "dropdown", "pagination", "pager", "paging", "toolbar", "skip", "prev",
-		"previous", "next", "search", "searchbox", "langs", "languages", "toplang", "bottomlang", "tabs", "links":
-		return hintNav
-	case "toc", "outline":
-		return hintContents
-	case "header", "masthead", "topbar", "banner", "logo", "titlearea":
-		return hintHeader
-	case "footer", "copyright", "colophon":
-		return hintFooter
-	case "comments", "commentlist", "disqus", "respond":
-		return hintComments
-	case "ad", "ads", "advert", "advertisement", "advertising", "sponsor", "sponsored", "promo", "promotion",
-		"newsletter", "subscribe", "subscription", "signup", "share", "sharing", "sharedaddy", "social",
-		"related", "relatedposts", "recommended", "recommendations", "trending", "popular", "cookie", "cookies",
-		"consent", "gdpr", "popup", "modal", "feedback", "outbrain", "taboola", "cta", "donate", "paywall":
-		return hintPromo
-	case "caption", "credit", "credits", "figcaption", "gallery", "slideshow", "carousel":
-		return hintCaption
-	case "byline", "author", "bio", "dateline", "timestamp", "date", "published", "meta", "tags", "disclaimer", "disclosure":
-		return hintByline
-	case "headerlink", "permalink":
-		return hintPermalink
+	case "pagenav", "pagelink", "pagelinks", "pages":
+		return hintPages
+	case "user", "username", "poster", "creator", "nickname", "reputation":
+		return hintUser
+	case "score", "vote", "votes", "voters", "upvotes", "points", "likes":
+		return hintScore
+	case "accepted", "solution":
+		return hintAccepted
+	case "reactions":
+		return hintSignature
+	case "unfurl", "onebox", "preview":
+		return hintPreview
+	}
+	return 0
+}
+
+func widgetWordHints(word string) hint {
+	switch word {
 	case "code", "codeblock", "sourcecode", "highlight", "syntaxhighlighter", "fragment", "listing",
 		"programlisting", "source", "syntax", "editor", "cm", "ace", "hljs", "shiki", "pre", "verbatim":
 		return hintCode
@@ -150,12 +180,64 @@ func wordHints(word string) hint {
 		return hintLine
 	case "gutter", "gutters", "lineno", "linenos", "linenodiv", "linenum", "linenumber", "linenumbers", "lnr":
 		return hintGutter
-	case "tooltip", "tooltiptext", "popover", "rollover", "hovercard":
-		return hintTooltip
-	case "tabpanel", "tabbed":
+	case "tabpanel", "tabpane":
 		return hintTab
+	case "tabbed":
+		return hintTab | hintTabs
+	case "tabs", "tablist":
+		return hintNav | hintTabs
+	case "tab":
+		return hintTabs
+	case "accordion", "faq", "faqs", "collapse", "collapsible", "spoiler":
+		return hintFolded
+	case "placeholder", "skeleton", "spinner", "loading":
+		return hintPlaceholder
+	}
+	return 0
+}
+
+func pageWordHints(word string) hint {
+	switch word {
+	case "content", "contents", "main", "maincontent", "body", "article", "post", "entry", "document", "readme", "markdown", "prose":
+		return hintContent
+	case "menu", "menus", "submenu", "dropdown", "toolbar", "skip", "prev",
+		"previous", "next", "search", "searchbox", "langs", "languages", "links":
+		return hintNav
+	case "pagination", "pager", "paging":
+		return hintNav | hintPages
+	case "author", "byline":
+		return hintByline | hintUser
+	case "toc", "outline":
+		return hintContents
+	case "header", "masthead", "topbar", "banner", "logo":
+		return hintHeader
+	case "footer", "copyright", "colophon":
+		return hintFooter
+	case "comments", "commentlist", "respond":
+		return hintComments
+	case "ad", "ads", "advert", "advertisement", "advertising", "sponsor", "sponsored", "promo", "promotion",
+		"newsletter", "subscribe", "subscription", "signup", "share", "sharing", "social",
+		"related", "recommended", "recommendations", "trending", "popular",
+		"feedback", "donate", "paywall":
+		return hintPromo
+	case "caption", "credit", "credits", "figcaption", "gallery", "slideshow", "carousel":
+		return hintCaption
+	case "bio", "dateline", "timestamp", "date", "published", "meta", "tags", "disclosure":
+		return hintByline
+	case "headerlink", "permalink":
+		return hintPermalink
+	case "filter", "filters", "facet", "facets", "sort":
+		return hintFilter
+	case "review", "reviews":
+		return hintReviews
+	case "cookie", "cookies", "consent", "gdpr", "popup", "modal", "drawer", "offcanvas":
+		return hintPromo | hintOverlay
+	case "btn", "button", "badge", "badges":
+		return hintButton
 	}
 	switch {
+	case strings.HasSuffix(word, "signature"):
+		return hintSignature
 	case strings.Contains(word, "sidebar"):
 		return hintSidebar
 	case strings.HasPrefix(word, "nav") && !strings.HasPrefix(word, "nava"), strings.HasSuffix(word, "nav"),

@@ -72,7 +72,8 @@ func (r *renderer) script(n *node) {
 
 // link writes n with content, as a link to where the element a leads.
 func (r *renderer) link(n, a *node, content func(*node)) {
-	href, target := a.attr(atom.Href), ""
+	href := a.attr(atom.Href)
+	target := ""
 	if !r.plain && !r.marked("[") && !(r.inHeading && strings.HasPrefix(href, "#")) {
 		target = r.links.target(href)
 	}
@@ -94,7 +95,8 @@ func (r *renderer) image(n *node) {
 	if target := r.links.target(n.attr(atom.Src)); target != "" && !r.inHeading {
 		r.begin()
 		r.out = append(r.out, "!["...)
-		if alt = oneLine(printable(alt)); alt != "" {
+		alt = oneLine(printable(alt))
+		if alt != "" {
 			r.out = appendEscaped(r.out, alt, false, r.inCell, true)
 		}
 		r.out = append(r.out, "]("+target+")"...)
@@ -130,7 +132,8 @@ func (r *renderer) codeLines(code string, keepLines bool) {
 		if i > 0 {
 			r.gap(lineGap)
 		}
-		if line = oneLine(line); line != "" {
+		line = oneLine(line)
+		if line != "" {
 			r.codeSpan(line)
 		}
 	}
@@ -145,15 +148,25 @@ func (r *renderer) formula(n *node) {
 	if source := n.find(func(c *node) bool { return c.tag == atom.Annotation }); source != nil {
 		tex = source.plainText()
 	}
-	if tex = oneLine(printable(tex)); tex == "" {
+	tex = oneLine(printable(tex))
+	if tex == "" {
 		r.children(n)
 		return
 	}
 	if r.inCell && !r.plain {
 		tex = strings.ReplaceAll(tex, "|", `\|`)
 	}
+	fence := "$"
+	around := noGap
+	if n.has(hintDisplay) {
+		fence = "$$"
+		around = paragraphGap
+	}
+	r.gap(around)
 	r.begin()
-	r.out, r.fresh = append(r.out, "$"+tex+"$"...), false
+	r.out = append(r.out, fence+tex+fence...)
+	r.fresh = false
+	r.gap(around)
 }
 
 func (r *renderer) checkbox(n *node) {

@@ -17,7 +17,7 @@ type node struct {
 	text    string
 	attrs   []attribute
 
-	parent, first, last, next *node
+	parent, first, last, previous, next *node
 	counts
 }
 
@@ -43,6 +43,8 @@ type counts struct {
 	listings int32 // blocks of code
 	headings int32
 	tables   int32
+	authors  int32 // names of people, once markBylines has run
+	dates    int32
 	nested   bool // there is a block element below
 }
 
@@ -54,6 +56,9 @@ func (c counts) linkShare() float64 { return float64(c.linked) / float64(max(c.s
 
 func measure(n *node) {
 	if n.tag == 0 {
+		if n.has(hintDate) {
+			n.dates = 1
+		}
 		return
 	}
 	var sum counts
@@ -67,17 +72,27 @@ func measure(n *node) {
 		sum.listings += c.listings
 		sum.headings += c.headings
 		sum.tables += c.tables
+		sum.authors += c.authors
+		sum.dates += c.dates
 		sum.nested = sum.nested || c.nested || c.block
 	}
 	switch {
 	case n.code:
-		sum.listings, sum.linked, sum.tables = 1, 0, 0
+		sum.listings = 1
+		sum.linked = 0
+		sum.tables = 0
 	case n.isLink():
 		sum.linked = sum.size
 	case n.level() > 0 && sum.size > 0:
 		sum.headings++
 	case n.tag == atom.Table:
 		sum.tables++
+	}
+	if n.has(hintAuthor) {
+		sum.authors++
+	}
+	if n.has(hintDate) {
+		sum.dates++
 	}
 	n.counts = sum
 }
@@ -95,8 +110,77 @@ func restore(root *node, reasons reason) {
 	measure(root)
 }
 
+func newElement(tag atom.Atom, children ...*node) *node {
+	n := &node{tag: tag, block: isBlock(tag)}
+	for _, child := range children {
+		n.append(child)
+	}
+	return n
+}
+
+func newText(text string) *node {
+	return &node{text: text, counts: counts{size: textSize([]byte(text))}}
+}
+
+// asInline returns n's text on one line, as a link if all of it was one.
+func (n *node) asInline() *node {
+	text := newText(n.plainText())
+	for ; n != nil; n = n.sole() {
+		if n.isLink() {
+			link := newElement(atom.A, text)
+			link.set(atom.Href, n.attr(atom.Href))
+			return link
+		}
+	}
+	return text
+}
+
+func (n *node) depth() (depth int) {
+	for ; n.parent != nil; n = n.parent {
+		depth++
+	}
+	return depth
+}
+
+func (n *node) height() (height int) {
+	for c := n.first; c != nil; c = c.next {
+		height = max(height, c.height()+1)
+	}
+	return height
+}
+
+func (n *node) isWithin(ancestor *node) bool {
+	for n != nil && n != ancestor {
+		n = n.parent
+	}
+	return n != nil
+}
+
+func (n *node) root() *node {
+	for n.parent != nil {
+		n = n.parent
+	}
+	return n
+}
+
+// leadsSomewhere reports whether n is a link that needs no script.
+func (n *node) leadsSomewhere() bool {
+	return n.isLink() && n.attr(atom.Href) != "#" && !isScriptOrData(n.attr(atom.Href))
+}
+
+// become turns n into an empty element, in the same place.
+func (n *node) become(tag atom.Atom) {
+	*n = node{tag: tag, block: isBlock(tag), parent: n.parent, previous: n.previous, next: n.next, counts: n.counts}
+}
+
+func (n *node) removeChildren() {
+	n.first = nil
+	n.last = nil
+}
+
 func (n *node) append(child *node) {
 	child.parent = n
+	child.previous = n.last
 	if n.last == nil {
 		n.first = child
 	} else {
@@ -189,14 +273,20 @@ func (n *node) sole() *node {
 // plainText is the text below n on one line.
 func (n *node) plainText() string {
 	var text strings.Builder
-	text.WriteString(n.text)
-	n.walk(func(c *node) bool {
-		if c.block || c.tag == atom.Br {
-			text.WriteByte(' ')
+	var write func(*node)
+	write = func(n *node) {
+		text.WriteString(n.text)
+		for c := range n.children() {
+			if c.block || c.tag == atom.Br {
+				text.WriteByte(' ')
+			}
+			write(c)
+			if c.block {
+				text.WriteByte(' ')
+			}
 		}
-		text.WriteString(c.text)
-		return true
-	})
+	}
+	write(n)
 	return oneLine(text.String())
 }
 

@@ -3,7 +3,6 @@ package extract
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -46,6 +45,8 @@ func parse(source []byte) *document {
 			p.text()
 		case html.StartTagToken, html.SelfClosingTagToken:
 			p.start(kind == html.SelfClosingTagToken)
+		case html.CommentToken:
+			p.comment()
 		case html.EndTagToken:
 			tag, name, _ := p.tagName()
 			p.end(tag, name)
@@ -64,14 +65,16 @@ func (p *parser) add(tag atom.Atom) *node {
 	n := &p.spare[0]
 	p.spare = p.spare[1:]
 	p.nodes++
-	n.tag, n.block = tag, isBlock(tag)
+	n.tag = tag
+	n.block = isBlock(tag)
 	p.top().append(n)
 	return n
 }
 
 func (p *parser) tagName() (tag atom.Atom, custom string, hasAttrs bool) {
 	name, hasAttrs := p.tokens.TagName()
-	if tag = atom.Lookup(name); tag == 0 {
+	tag = atom.Lookup(name)
+	if tag == 0 {
 		return atom.Span, string(name), hasAttrs
 	}
 	return tag, "", hasAttrs
@@ -79,20 +82,27 @@ func (p *parser) tagName() (tag atom.Atom, custom string, hasAttrs bool) {
 
 func (p *parser) text() {
 	text := p.tokens.Text()
-	var size int32
+	size := textSize(text)
+	top := p.top()
+	if size == 0 && (isList(top.tag) || isTablePart(top.tag) && !top.isCell() && top.tag != atom.Caption) {
+		return
+	}
+	n := p.add(0)
+	n.text = string(text)
+	n.size = size
+}
+
+// textSize counts the bytes of text that are not white space.
+func textSize(text []byte) (size int32) {
 	for _, c := range text {
 		if c > ' ' {
 			size++
 		}
 	}
-	if top := p.top(); size == 0 && (isList(top.tag) || isTablePart(top.tag) && !top.isCell() && top.tag != atom.Caption) {
-		return
-	}
 	if size <= 8 && len(bytes.Trim(text, " \t\n\u00a0\u200b\ufeff")) == 0 {
-		size = 0
+		return 0
 	}
-	n := p.add(0)
-	n.text, n.size = string(text), size
+	return size
 }
 
 func (p *parser) start(selfClosing bool) {
@@ -113,11 +123,14 @@ func (p *parser) start(selfClosing bool) {
 	if n.has(hintComments|hintPromo|hintByline) && n.block && !isTablePart(tag) || tag == atom.Article {
 		p.doc.hasTrimmings = true
 	}
+	if tag == atom.Blockquote {
+		n.hints |= hintQuote
+	}
 	if isNeverText(tag) {
 		n.dropped = invisible
 	}
 	if !empty {
-		p.open = append(p.open, openElement{n, name})
+		p.open = append(p.open, openElement{node: n, name: name})
 	}
 }
 
@@ -125,76 +138,6 @@ func (p *parser) start(selfClosing bool) {
 func (p *parser) inForeign(tag atom.Atom) bool {
 	return tag == atom.Svg || tag == atom.Math ||
 		slices.ContainsFunc(p.open, func(e openElement) bool { return e.tag == atom.Svg || e.tag == atom.Math })
-}
-
-// metadata consumes an element that is not part of the body, and reports whether it was one.
-func (p *parser) metadata(tag atom.Atom, empty bool) bool {
-	switch tag {
-	case atom.Html, atom.Head, atom.Body, atom.Colgroup, atom.Col, atom.Source, atom.Wbr:
-	case atom.Meta:
-		p.meta()
-	case atom.Link:
-		var n node
-		if p.attributes(&n); containsAny(n.attr(atom.Type), "rss+xml", "atom+xml") {
-			p.doc.published = true
-		}
-	case atom.Frame:
-		p.frame()
-	case atom.Base:
-		var n node
-		if p.attributes(&n); p.doc.base == "" {
-			p.doc.base = n.attr(atom.Href)
-		}
-	case atom.Title:
-		if !empty && p.tokens.Next() == html.TextToken && p.doc.title == "" && !p.inForeign(tag) {
-			p.doc.title = oneLine(printable(string(p.tokens.Text())))
-		}
-	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes:
-		p.doc.scripted = p.doc.scripted || tag == atom.Script
-		if !empty {
-			p.tokens.Next() // all of the content is one token
-		}
-	default:
-		return false
-	}
-	return true
-}
-
-// frame adds a link to a frame's page, since a frameset has no content of its own.
-func (p *parser) frame() {
-	item := p.add(atom.P)
-	p.attributes(item)
-	source := item.attr(atom.Src)
-	link := &node{tag: atom.A, attrs: []attribute{{atom.Href, source}}}
-	link.append(&node{text: source, counts: counts{size: int32(len(source))}})
-	item.append(link)
-}
-
-func (p *parser) meta() {
-	var generator, refresh bool
-	var content []byte
-	for more := true; more; {
-		var key, value []byte
-		key, value, more = p.tokens.TagAttr()
-		switch string(key) {
-		case "name", "property":
-			generator = bytes.EqualFold(value, []byte("generator"))
-			if bytes.HasPrefix(value, []byte("og:")) || bytes.HasPrefix(value, []byte("twitter:")) ||
-				bytes.HasPrefix(value, []byte("article:")) {
-				p.doc.published = true
-			}
-		case "http-equiv":
-			refresh = bytes.EqualFold(value, []byte("refresh"))
-		case "content":
-			content = value
-		}
-	}
-	if refresh && p.doc.refresh == "" {
-		p.doc.refresh = string(content)
-	}
-	if generator {
-		p.doc.generator = strings.ToLower(string(content))
-	}
 }
 
 // closeImplied closes the elements whose end tag may be left out before this start tag.
@@ -310,6 +253,7 @@ func (p *parser) closeAcross(i int) {
 	inline.tag, inner.tag = inner.tag, inline.tag
 	inline.attrs, inner.attrs = inner.attrs, inline.attrs
 	inline.hints, inner.hints = inner.hints, inline.hints
-	inline.block, inner.block = true, false
+	inline.block = true
+	inner.block = false
 	p.open[i].node = inline
 }

@@ -37,7 +37,9 @@ func readableRuns(body *node) []run {
 	document := &html.Node{Type: html.DocumentNode}
 	document.AppendChild(page)
 	parser := readability.NewParser()
-	parser.DisableJSONLD, parser.KeepClasses, parser.CharThresholds = true, true, 300
+	parser.DisableJSONLD = true
+	parser.KeepClasses = true
+	parser.CharThresholds = 300
 	article, err := parser.ParseDocument(document, nil)
 	if err != nil || article.Node == nil {
 		return nil
@@ -64,15 +66,20 @@ func (o *outline) block(n *node, depth int) *html.Node {
 	} else if !n.block || n.tag == atom.Form {
 		out = element(atom.Div)
 	}
-	if name := strings.TrimSpace(n.attr(atom.Class) + " " + n.attr(atom.Id)); name != "" {
+	name := n.attr(atom.Class)
+	if !n.has(hintTopic) && !isNamedAfterHeading(n) && n.level() == 0 {
+		name = strings.TrimSpace(name + " " + n.attr(atom.Id))
+	}
+	if name != "" {
 		out.Attr = []html.Attribute{{Key: "class", Val: name}}
 	}
-	if o.cost += 50 * depth; o.cost > maxReadabilityCost {
+	o.cost += 50 * depth
+	if o.cost > maxReadabilityCost {
 		return out
 	}
 	// A block of links is never the article, so what is in it does not matter.
 	if n.prose() == 0 && n.first != nil {
-		o.standIn(out, run{n.first, n.last}, depth, true)
+		o.standIn(out, run{first: n.first, last: n.last}, depth, true)
 		return out
 	}
 	var r run
@@ -80,7 +87,8 @@ func (o *outline) block(n *node, depth int) *html.Node {
 		switch {
 		case c.block || c.nested:
 			o.standIn(out, r, depth, false)
-			if r = (run{}); c.size > 0 {
+			r = run{}
+			if c.size > 0 {
 				out.AppendChild(o.block(c, depth+1))
 			}
 		case c.tag == atom.Br && r.last != nil && r.last.tag == atom.Br && n.tag != atom.P:
@@ -89,7 +97,7 @@ func (o *outline) block(n *node, depth int) *html.Node {
 			o.standIn(paragraph, r, depth, false)
 			r = run{}
 		case r.first == nil:
-			r = run{c, c}
+			r = run{first: c, last: c}
 		case c.tag != 0 || c.size > 0:
 			r.last = c
 		}
@@ -113,7 +121,8 @@ func (o *outline) standIn(parent *html.Node, r run, depth int, allLinks bool) {
 		return true
 	}
 	for n := range r.nodes {
-		size, linked = size+int(n.size), linked+int(n.linked)
+		size += int(n.size)
+		linked += int(n.linked)
 		count(n)
 		n.walk(count)
 	}

@@ -17,8 +17,8 @@ type renderer struct {
 	spanned   int // empty cells added for spans so far
 }
 
-func render(doc *document, root *node, links *links) *writer {
-	r := renderer{doc: doc, links: links}
+func render(doc *document, root *node) *writer {
+	r := renderer{doc: doc, links: doc.links}
 	r.anchors = map[string]int{}
 	r.page(root)
 	return &r.writer
@@ -130,10 +130,14 @@ func (r *renderer) heading(n *node) {
 		return
 	}
 	r.syntax("######"[:n.level()] + " ")
-	r.fresh, r.inHeading, r.oneLine = true, true, " "
+	r.fresh = true
+	r.inHeading = true
+	r.oneLine = " "
 	r.children(n)
 	r.suspendMarks()
-	r.fresh, r.inHeading, r.oneLine = false, false, ""
+	r.fresh = false
+	r.inHeading = false
+	r.oneLine = ""
 }
 
 // term writes the term of a definition. A signature is code, where stars need no escapes.

@@ -68,7 +68,8 @@ func dropLinkColumns(content *node) {
 	after := false
 	for n := range content.parent.children() {
 		// A long list of links after a short text is the index that the text introduces.
-		if after = after || n == content; after && n.size > content.size {
+		after = after || n == content
+		if after && n.size > content.size {
 			continue
 		}
 		if n != content && n.linkShare() > 0.6 && n.listings == 0 && n.level() == 0 && !isSection(n) &&
@@ -128,20 +129,15 @@ func isReference(doc *document, root *node) bool {
 	if !doc.published && !doc.hasTrimmings {
 		return true
 	}
-	var code, terms, permalinks int
-	var tabular int32
+	var code, permalinks int
 	root.walk(func(n *node) bool {
 		switch {
 		case isMonospace(n.tag) && n.size > 0:
 			code++
-		case n.tag == atom.Table && n.tables == 1 && n.holds(func(c *node) bool { return c.tag == atom.Th }):
-			tabular += n.size
-		case n.tag == atom.Dt && n.size > 0:
-			terms++
 		case n.level() > 1 && n.attr(atom.Id) != "" && letters(n.attr(atom.Id)) == letters(n.plainText()):
 			permalinks++
 		}
 		return true
 	})
-	return code >= 3 || permalinks >= 3 || tabular*2 > root.size || !doc.published && terms >= 5
+	return code >= 3 || permalinks >= 3 && !doc.isArticle()
 }

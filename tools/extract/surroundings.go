@@ -43,24 +43,22 @@ func (s *sweep) surrounds(n *node, inSection bool) bool {
 			s.doc.warn(warnComments)
 		}
 		return true
-	case n.prose()*2 > s.root.prose() && n.size*2 > s.root.size, n.listings > 0:
+	case n.prose()*2 > s.root.prose() && n.size*2 > s.root.size, n.listings > 0, !n.block && !n.nested:
 		return false
-	case !n.block && !n.nested:
-		return n.has(hintNav) && n.prose() == 0 && n.parent.tag == atom.Body
 	case n.has(hintFurniture), n.tag == atom.Dialog, n.tag == atom.Search:
 		return true
 	case n.tag == atom.Nav:
 		// On an index page, the list of links is what the reader came for.
 		return !inSection || n.size*2 < s.root.size
+	case n.has(hintOverlay) && s.doc.published && n.size*3 < s.root.size && !n.holds(isTitle) && !isItemList(n.parent):
+		return true
 	case n.tag == atom.Form:
 		return n.size < 300 && n.tables == 0
-	case s.read == 0 && isMasthead(n):
-		return true
 	}
 	hints := n.hints
-	// The id of a section repeats its heading, which may well be "Search" or "Navigation".
-	if id := idHints(n); id != 0 && n.headings > 0 && (inSection || isSection(n)) {
-		hints = hints&^id | classHints(n.attr(atom.Class)) | id&hintContents
+	// In a manual, the id of a section is a name from the text, which may well be "search".
+	if idHints(n) != 0 && n.headings > 0 && (inSection || isSection(n)) {
+		hints = withoutIDHints(n)
 	}
 	return s.isNamedFurniture(n, hints, inSection)
 }
@@ -69,40 +67,36 @@ func (s *sweep) surrounds(n *node, inSection bool) bool {
 func (s *sweep) isNamedFurniture(n *node, hints hint, inSection bool) bool {
 	links := n.linkShare()
 	switch {
-	case hints&(hintHeader|hintFooter|hintNav) != 0 && n.headings == 0 && n.size < 400 &&
-		n.holds(func(c *node) bool { return c.has(hintPager) }):
-		return true
 	case hints&hintContents != 0 && links > 0.6 && linksWithinPage(n):
 		return true
 	case n.tag == atom.Footer, hints&hintFooter != 0:
-		last := s.root.prose()-s.read-n.prose() < max(1500, s.root.prose()/10)
-		return n.parent.tag != atom.Blockquote && last && (!inSection || links > 0.4)
+		isLast := s.root.prose()-s.read-n.prose() < max(1500, s.root.prose()/10)
+		return n.parent.tag != atom.Blockquote && isLast && (!inSection || links > 0.4)
 	case n.tag == atom.Aside, hints&hintSidebar != 0:
-		return links > 0.5 || !inSection && (links > 0.25 || s.doc.published)
+		return links > 0.5 || !inSection && links > 0.25
 	case hints&hintNav != 0:
 		small := !inSection && (n.size < 30 || n.size < 200 && links > 0)
 		return (links > 0.5 || small) && (n.size*2 < s.root.size || n.parent.tag == atom.Body)
 	case n.tag == atom.Header, hints&hintHeader != 0:
-		if inSection || s.read > 300 {
-			return false
-		}
-		return links > 0.6 && n.linked > 60 && (n.headings > 0 || !n.holds(isTitle)) ||
-			n.headings == 0 && !n.holds(isTitle) && (links > 0.25 || n.holds(func(c *node) bool { return c.tag == atom.Img }))
+		return !inSection && s.read <= 300 && isSiteHeader(n)
 	case hints&hintPromo != 0 && n.tables == 0 && !hasQuote(n):
-		return s.doc.published && (links > 0.5 || n.size < 500) || links > 0.5 && !inSection && s.read < 300
+		return s.doc.published && (links > 0.5 || n.size < 500) && n.headings < 2
 	}
 	return false
 }
 
-// isMasthead reports whether n, at the top of the page, is an unnamed box around a logo or a menu.
-func isMasthead(n *node) bool {
-	return n.parent.tag == atom.Body && n.tag == atom.Div && n.headings == 0 && n.prose() < 300 && !n.has(hintContent) &&
-		n.find(func(c *node) bool { return c.block && c.has(hintHeader|hintNav) }) != nil && !n.holds(isTitle)
+// isSiteHeader tells the menu or the logo of a site from the header of its text.
+func isSiteHeader(n *node) bool {
+	titled := n.holds(isTitle)
+	if n.linkShare() > 0.6 && n.linked > 60 && (n.headings > 0 || !titled) {
+		return true
+	}
+	return n.headings == 0 && !titled && (n.linkShare() > 0.25 || n.holds(func(c *node) bool { return c.tag == atom.Img }))
 }
 
 // isComments reports whether n holds readers' comments on a text that stands without them.
 func (s *sweep) isComments(n *node) bool {
-	return s.doc.published && n.has(hintComments) && n.block && n.tag != atom.Article && s.read > 400 &&
+	return s.doc.published && n.has(hintComments) && n.block && n.tag != atom.Article && s.read > 150 &&
 		(!isNamedAfterHeading(n) || n.holds(func(c *node) bool { return c.tag == atom.Form || c != n && c.has(hintByline) })) &&
 		!n.holds(func(c *node) bool { return c.tag == atom.H1 || c.has(hintArticleBody) })
 }

@@ -76,7 +76,8 @@ func (r *renderer) table(table *node) {
 			end = len(rows)
 		}
 		r.grid(rows[:end])
-		if rows = rows[end:]; len(rows) > 0 {
+		rows = rows[end:]
+		if len(rows) > 0 {
 			r.node(rows[0].node)
 			rows = rows[1:]
 		}
@@ -121,7 +122,8 @@ func (r *renderer) align(rows []row) []row {
 			for len(cells) < len(until) && until[len(cells)] > y && r.spend() {
 				cells = append(cells, nil)
 			}
-			width, height := span(cell, atom.Colspan), span(cell, atom.Rowspan)
+			width := span(cell, atom.Colspan)
+			height := span(cell, atom.Rowspan)
 			if width > maxSpan {
 				width = 1 // such a number means "the whole row"
 			}
@@ -130,7 +132,8 @@ func (r *renderer) align(rows []row) []row {
 					until = append(until, 0)
 				}
 				until[len(cells)] = y + height
-				cells, cell = append(cells, cell), nil
+				cells = append(cells, cell)
+				cell = nil
 			}
 		}
 		for len(cells) > 0 && cells[len(cells)-1] == nil {
@@ -143,7 +146,8 @@ func (r *renderer) align(rows []row) []row {
 
 // spend takes one empty cell from the page's allowance, and reports whether there was one.
 func (r *renderer) spend() bool {
-	if r.spanned++; r.spanned == maxSpanned+1 {
+	r.spanned++
+	if r.spanned == maxSpanned+1 {
 		r.doc.warn("Table spans cover over %d cells, so later columns may not line up.", maxSpanned)
 	}
 	return r.spanned <= maxSpanned
@@ -176,14 +180,16 @@ func (r *renderer) pipeRows(rows []row) {
 			continue
 		}
 		// Markdown has no table without a header, so a missing one is left empty.
-		if started = true; row.isHeader() {
+		started = true
+		if row.isHeader() {
 			r.pipeRow(row, columns)
 		} else {
 			r.syntax("|" + strings.Repeat(" |", columns))
 		}
 		r.gap(lineGap)
 		r.syntax("|" + strings.Repeat("---|", columns))
-		if r.gap(lineGap); !row.isHeader() {
+		r.gap(lineGap)
+		if !row.isHeader() {
 			r.pipeRow(row, columns)
 		}
 	}
@@ -192,7 +198,8 @@ func (r *renderer) pipeRows(rows []row) {
 func (r *renderer) pipeRow(row row, columns int) {
 	r.anchorsOf(row.node)
 	r.syntax("|")
-	r.oneLine, r.inCell = "<br>", true
+	r.oneLine = "<br>"
+	r.inCell = true
 	for _, cell := range row.cells {
 		if cell != nil {
 			r.out = append(r.out, ' ')
@@ -200,7 +207,8 @@ func (r *renderer) pipeRow(row row, columns int) {
 		}
 		r.out = append(r.out, " |"...)
 	}
-	r.oneLine, r.inCell = "", false
+	r.oneLine = ""
+	r.inCell = false
 	r.out = append(r.out, strings.Repeat(" |", columns-len(row.cells))...)
 }
 
@@ -209,7 +217,8 @@ func (r *renderer) cell(cell *node) {
 	r.anchorsOf(cell)
 	r.children(cell)
 	r.suspendMarks()
-	r.fresh, r.owed = false, noGap
+	r.fresh = false
+	r.owed = noGap
 }
 
 // htmlRows writes a table whose cells hold blocks, which only HTML can express in Markdown.
@@ -248,7 +257,8 @@ func (r *renderer) htmlCell(cell *node) {
 
 func (r *renderer) textRows(rows []row) {
 	for _, row := range rows {
-		if r.gap(lineGap); row.size == 0 {
+		r.gap(lineGap)
+		if row.size == 0 {
 			continue
 		}
 		if row.hasBlocks() {

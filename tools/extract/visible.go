@@ -7,14 +7,18 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// dropHidden leaves out what a browser would not show, unless that is most of the page:
-// servers stream content into hidden elements for a script to move into place.
+// dropHidden leaves out what a browser would not show, unless that is most of the page.
 func dropHidden(doc *document) {
+	placeStreamed(doc.body)
 	measure(doc.body)
+	labelTabs(doc.body)
 	all := doc.body.prose()
 	var hidden []*node
+	showBesidePlaceholders(doc.body)
 	doc.body.walk(func(n *node) bool {
-		if isHidden(n) {
+		showBesidePlaceholders(n)
+		// A page for readers without scripts is the one for us.
+		if isHidden(n) && (n.tag != atom.Noscript || n.prose() < 200 || n.prose()*2 < all) {
 			n.dropped = invisible
 			hidden = append(hidden, n)
 		}
@@ -33,16 +37,17 @@ func dropHidden(doc *document) {
 }
 
 func isHidden(n *node) bool {
-	// The outer element is what the pointer rests on, and the inner one is what pops up.
-	if n.has(hintTooltip) && n.parent.has(hintTooltip) && n.tag != atom.A {
-		return n.size < n.parent.size && n != n.parent.first && (n != n.parent.first.next || n.parent.first.size > 0)
-	}
 	if n.tag != atom.Noscript && !n.has(hintHidden|hintOffscreen) {
 		return false
 	}
-	// Tabs, folded rows and examples are a click away, and the formula for screen readers is the legible one.
-	return !n.has(hintTab) && n.tag != atom.Tr &&
+	// Tabs, folded parts and examples are a click away, and the formula for screen readers is the legible one.
+	return !n.has(hintTab) && n.tag != atom.Tr && !isFolded(n) &&
 		!n.holds(func(c *node) bool { return c.tag == atom.Pre && !c.has(hintGutter) || c.tag == atom.Math })
+}
+
+// isFolded reports whether n is the text under the title of an accordion.
+func isFolded(n *node) bool {
+	return n.block && n.prose() > 40 && n.linkShare() < 0.5 && (n.has(hintFolded) || n.parent.has(hintFolded) || n.attr(roleKey) == "region")
 }
 
 // needsJavaScript reports whether the page is the empty shell of an application.

@@ -106,7 +106,8 @@ func (w *writer) indent() {
 		if in := &w.indents[i]; in.started {
 			w.out = append(w.out, in.rest...)
 		} else {
-			w.out, in.started = append(w.out, in.first...), true
+			w.out = append(w.out, in.first...)
+			in.started = true
 		}
 	}
 	w.fresh = true
@@ -150,7 +151,8 @@ func (w *writer) begin() {
 			}
 			w.out = append(w.out, m.open...)
 		}
-		m.written, w.fresh = true, false
+		m.written = true
+		w.fresh = false
 	}
 }
 
@@ -185,7 +187,8 @@ func (w *writer) closeMark(m *mark) {
 	}
 	w.out = append(w.out, m.close...)
 	m.written = false
-	w.closed, w.closedAt = *m, len(w.out)
+	w.closed = *m
+	w.closedAt = len(w.out)
 	if m.open == "[" {
 		m.open = "" // a link around several blocks is given once
 	}
@@ -196,7 +199,8 @@ func (w *writer) text(text string) {
 	for text != "" {
 		space, visible := leadingSpace(text)
 		if space > 0 {
-			if text = text[space:]; visible {
+			text = text[space:]
+			if visible {
 				w.gap(spaceGap)
 			}
 			continue
@@ -211,7 +215,8 @@ func (w *writer) text(text string) {
 		} else {
 			w.out = appendEscaped(w.out, text[:end], w.fresh && w.oneLine == "", w.inCell, w.marked("["))
 		}
-		w.fresh, text = false, text[end:]
+		w.fresh = false
+		text = text[end:]
 	}
 }
 
@@ -239,7 +244,8 @@ func (w *writer) codeSpan(code string) {
 		w.out = append(w.out, ticks...)
 	}
 	w.out = append(append(w.out, code...), ticks...)
-	w.closed, w.closedAt = mark{close: ticks}, len(w.out)
+	w.closed = mark{close: ticks}
+	w.closedAt = len(w.out)
 }
 
 // codeBlock writes code exactly, in a fence longer than any inside it.
