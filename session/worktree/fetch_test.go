@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 
@@ -80,12 +81,16 @@ func TestFetchNeverWaitsForAPasswordAndCanBeCancelled(t *testing.T) {
 	defer server.Close()
 	project := repotest.New(t, "a", "a\n")
 	project.Git("config", "credential.helper", "")
-	project.Git("config", "core.askPass", "touch")
+	asker := project.Write("ask", "#!/bin/sh\ntouch asked\n").Path("ask")
+	must(0, os.Chmod(asker, 0o700))
+	project.Git("config", "core.askPass", asker)
+	t.Setenv("GIT_ASKPASS", asker)
 	t.Setenv("no_proxy", "127.0.0.1")
 	repo := open(t, project)
-	if err := repo.Fetch(ctx, server.URL+"/private", "main"); err == nil || !strings.Contains(err.Error(), "terminal prompts disabled") {
+	if err := repo.Fetch(ctx, server.URL+"/private", "main"); err == nil || !strings.Contains(err.Error(), "without asking for a password") {
 		t.Errorf("got %v", err)
 	}
+	expect(t, project.Read("asked"), "(absent)")
 	if err := repo.Fetch(ctx, server.URL+"/silent", "main"); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
