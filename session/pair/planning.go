@@ -63,12 +63,12 @@ func (p *Project) Unreviewed(ctx context.Context, pairing *Pairing) (bool, error
 // tidy drops, now and then, the pairings, snapshots and copies that are no longer needed.
 // It only saves room, so its failures need not stop a review.
 func (p *Project) tidy(ctx context.Context) {
-	stamp := filepath.Join(p.state, "tidied")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < tidyEvery {
-		return
-	}
 	repo, err := p.checkout.Repo(ctx)
 	if err != nil {
+		return
+	}
+	stamp := filepath.Join(p.state, "tidied")
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < tidyEvery && !repo.Crowded() {
 		return
 	}
 	_ = os.WriteFile(stamp, []byte(time.Now().Format(time.RFC3339)), 0o600)

@@ -172,6 +172,15 @@ func (r *Repo) mark(marks, id string) error {
 	return nil
 }
 
+func (r *Repo) unmarkAllBut(marks string, ids []string) error {
+	for _, id := range without(r.marked(marks, forever), ids) {
+		if err := os.Remove(filepath.Join(r.objects(), marks, id)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // marked lists the ids that were marked within the given time, the latest first.
 func (r *Repo) marked(marks string, within time.Duration) []string {
 	entries, _ := os.ReadDir(filepath.Join(r.objects(), marks))

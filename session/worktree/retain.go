@@ -30,6 +30,9 @@ func (r *Repo) Retain(ctx context.Context, trees []string) {
 	r.retainWithin(ctx, trees, MaxStoreBytes)
 }
 
+// Crowded reports that enough snapshots have been taken since the last Retain to call it again.
+func (r *Repo) Crowded() bool { return len(r.marked(recentMarks, forever)) > 2*recentTrees }
+
 func (r *Repo) retainWithin(ctx context.Context, trees []string, maxBytes int64) {
 	const essential = 2
 	lock := r.storeLock()
@@ -44,6 +47,9 @@ func (r *Repo) retainWithin(ctx context.Context, trees []string, maxBytes int64)
 	}
 	recent := r.marked(recentMarks, recentFor)
 	recent = recent[:min(len(recent), recentTrees)]
+	if err := r.unmarkAllBut(recentMarks, recent); err != nil {
+		return
+	}
 	first := min(len(trees), essential)
 	roots := slices.Concat(trees[:first], without(recent, trees[:first]), without(trees[first:], recent))
 	for {
@@ -92,12 +98,8 @@ func (r *Repo) pruneTo(ctx context.Context, roots []string) (int64, error) {
 		return 0, err
 	}
 	// The marks go first, so that a kill leaves no tree marked as whole that is not.
-	for _, marks := range []string{keptMarks, recentMarks} {
-		for _, id := range without(r.marked(marks, forever), roots) {
-			if err := os.Remove(filepath.Join(r.objects(), marks, id)); err != nil {
-				return 0, err
-			}
-		}
+	if err := r.unmarkAllBut(keptMarks, roots); err != nil {
+		return 0, err
 	}
 	var size int64
 	for _, dir := range namesIn(r.objects(), "??") {
