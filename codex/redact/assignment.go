@@ -61,7 +61,7 @@ func (s *scanner) mayHaveValue(name suspect) bool {
 	rest := s.text[name.end:min(name.end+maxNameBytes, len(s.text))]
 	for i := range len(rest) {
 		switch c := rest[i]; {
-		case isQuote(c), isDigit(c), c == '<', c == '}':
+		case isQuote(c), isDigit(c), isOneOf(c, "<{}"):
 			return true
 		case isBreak(c):
 			return hasAnySuffix(strings.TrimSpace(rest[:i]), "=", ":", "(", "|", "?", ">")
@@ -108,7 +108,7 @@ func (s *scanner) inContext(name suspect, level suspicion) suspicion {
 // afterQuotedName reads on from a name that ends a string: a key of a map, or an argument.
 func (s *scanner) afterQuotedName(name suspect) {
 	i := skip(s.text, name.end, func(c byte) bool { return c == '\\' }) + 1
-	before := strings.TrimRight(s.lineBehind(name.start), "\\\"'` ")
+	before := strings.TrimRight(s.text[max(name.start-maxNameBytes, 0):name.start], "\\\"'` \t\r\n")
 	rest := strings.TrimLeft(s.ahead(i), " \t")
 	next := skip(s.text, i, isBlank)
 	switch {
@@ -116,7 +116,7 @@ func (s *scanner) afterQuotedName(name suspect) {
 		// The name only ends a longer string, such as a message.
 	case hasAnySuffix(before, "?", "case"):
 		// The colon that follows belongs to a condition.
-	case strings.HasPrefix(rest, ",") && takesNameAndValue(before):
+	case strings.HasPrefix(rest, ",") && (takesNameAndValue(before) || hasAnyPrefix(rest, ", default=", ", fallback=")):
 		s.quotedValue(name, skipArgumentName(s.text, skip(s.text, next+1, isSpace)))
 	case strings.HasPrefix(rest, ",") && strings.HasPrefix(name.text, "--") && at(s.text, skip(s.text, next+1, isSpace)+1) != '-':
 		// A command's words, as a list. It may also declare a flag and its other names.
@@ -126,6 +126,8 @@ func (s *scanner) afterQuotedName(name suspect) {
 		s.terraformDefault(name, next)
 	case strings.HasPrefix(rest, ">") && hasAnySuffix(before, "name=", "key=") && !containsAny(before, "<button", "<a ", "<param ", "<label"):
 		s.elementText(name, next+1)
+	case strings.HasPrefix(rest, "),") && strings.HasSuffix(before, "Or(os.Getenv("):
+		s.quotedValue(name, skip(s.text, next+2, isSpace))
 	case hasAnyPrefix(rest, "]", ")", "}") && hasAnySuffix(before, "[", "(", "{"):
 		s.afterName(name, next+1)
 	case hasAnyPrefix(rest, ":", "="):
@@ -174,7 +176,11 @@ func (s *scanner) afterName(name suspect, i int) {
 		s.quotedValue(name, next+len("or "))
 	case hasAnyPrefix(rest, ".unwrap_or(", ".orElse("):
 		s.quotedValue(name, next+strings.IndexByte(rest, '(')+1)
+	case strings.HasPrefix(rest, "{ get;") && strings.Contains(s.lineAhead(next), "} ="):
+		// This is a property in C#, with its first value.
+		s.value(name, next+strings.Index(rest, "} =")+len("} ="))
 	case strings.HasPrefix(rest, "::"):
+		// The name is that of a namespace.
 	case hasAnyPrefix(rest, ":=", "=>", "?="):
 		s.value(name, next+2)
 	case strings.HasPrefix(rest, "="):

@@ -109,13 +109,27 @@ func (s *scanner) value(name suspect, i int) {
 		start = skip(s.text, skip(s.text, start, func(c byte) bool { return isSlug(c) || c == '&' || c == '!' }), isBlank)
 	}
 	switch {
-	case s.quotedValue(name, start):
+	case s.quotedValue(name, s.skipFirstOfPair(name, start)):
 	case s.syntax == settings && isBlockStart(s.lineAhead(start)):
 		s.blockValue(name, start)
 	default:
 		tight := start == i && i == name.end+1 && s.text[name.end] == '='
 		s.bareValue(name, start, tight)
 	}
+}
+
+// skipFirstOfPair steps over the first string of user, password = "…", "…".
+func (s *scanner) skipFirstOfPair(name suspect, i int) int {
+	first, ok := readString(s.text, i)
+	if !ok || at(s.text, first.after) != ',' {
+		return i
+	}
+	second := skip(s.text, first.after+1, isBlank)
+	other, isPair := strings.CutSuffix(strings.TrimSpace(s.lineBehind(name.start)), ",")
+	if isPair && all(other, isName) && isQuote(at(s.text, second)) && at(s.text, skipBack(s.text, i, isBlank)-1) == '=' {
+		return second
+	}
+	return i
 }
 
 // bareValue reads a value with no quotes. A tight one is written NAME=value.
@@ -137,13 +151,17 @@ func (s *scanner) bareValue(name suspect, start int, tight bool) {
 	line := s.lineBehind(name.start)
 	// The quotes of a minified line cannot be told from those in its patterns.
 	inText := (place.quote != 0 || place.comment) && len(line) < lookAround || s.syntax == prose
-	isSetting := tight && (isVariableName(name.text) && s.syntax == prose || hasAnyPrefix(name.text, "--", "-D") || isConnectionString(line+s.lineAhead(end)))
+	isCommand := inText && (isVariableName(name.text) && s.syntax == prose || hasAnyPrefix(name.text, "--", "-D"))
+	// A connection string may be a line of a longer string, where no quote shows.
+	mayConnect := inText || strings.HasSuffix(line, ";") && len(line) < lookAround && isUpper(name.text[0])
+	isSetting := tight && (isCommand || mayConnect && isConnectionString(line+s.lineAhead(end)))
 	switch {
 	case looksGenerated(word) && !strings.HasPrefix(word, "0x") && (inText || !strings.ContainsAny(word, "_-+/=") && some(word, isDigit)):
+		// No variable is named so.
 	case isExpression(word) || at(s.text, end) == '(':
 		return
-	case inText && isSetting:
-	case inText && mixesLettersAndDigits(word):
+	case isSetting, inText && mixesLettersAndDigits(word):
+		// Text quotes a setting, a command or a connection string.
 	case tight && line == "" && isVariableName(name.text) && isBreak(at(s.text, end)) && mixesLettersAndDigits(word) && !strings.Contains(word, "_"):
 		// This is a line of a settings file, in a string of several lines.
 	default:
@@ -180,30 +198,35 @@ func (s *scanner) ownsLine(name suspect) bool {
 		isQuote(at(s.text, name.end)) && strings.Trim(s.lineBehind(name.start), " \t-\"'") == ""
 }
 
-// maxWordBytes bounds the work on a line that is one endless word.
-const maxWordBytes = 64 << 10
-
 // wordEnd finds the end of a value with no quotes, inside the given quote if any. A setting
 // that has a line to itself may hold punctuation that would end a value elsewhere.
 func (s *scanner) wordEnd(start int, quote byte, ownsLine bool) int {
-	end := start
-	for ; end < start+maxWordBytes; end++ {
-		c, next := at(s.text, end), at(s.text, end+1)
+	// An endless word is read once, and not again from each name in it.
+	if start < s.longWordEnd {
+		return start
+	}
+	end := endOfWord(s.text, start, quote, ownsLine)
+	if end-start > lookAround {
+		s.longWordEnd = end
+	}
+	return end
+}
+
+func endOfWord(text string, start int, quote byte, ownsLine bool) int {
+	for end := start; ; end++ {
+		c, next := at(text, end), at(text, end+1)
 		switch {
 		case isSpace(c), c == quote:
 			return end
 		case c == ';' || c == '&' || c == ',':
-			if isSpace(next) || isQuote(next) || next == c || startsField(s.ahead(end+1)) {
+			if isSpace(next) || isQuote(next) || next == c || startsField(text[end+1:min(end+maxNameBytes, len(text))]) {
 				return end
 			}
-		case c == '=' && next != '=' && isAlnum(next) && end-start > maxNameBytes:
-			return end
-		case ownsLine, c == '.' && at(s.text, end-1) == '.':
+		case ownsLine, c == '.' && at(text, end-1) == '.':
 		case isQuote(c), c == '\\', c == '<' && next == '/', isOneOf(c, ")}].") && (isSpace(next) || isOneOf(next, ",;)}]")):
 			return end
 		}
 	}
-	return end
 }
 
 // startsField reports whether text begins as the next field of a connection string or a query does.
@@ -226,7 +249,7 @@ func isExpression(word string) bool {
 
 func isCall(word string) bool {
 	open := skip(word, 0, func(c byte) bool { return isWord(c) || c == '.' })
-	return isOneOf(at(word, open), "([") && isLetter(word[0]) && !mixesLettersAndDigits(word[:open])
+	return isOneOf(at(word, open), "([") && isLetter(word[0]) && (hasAnySuffix(word, "(", "()") || !mixesLettersAndDigits(word[:open]))
 }
 
 // spacedValue reads a value that only a space parts from its name: after a flag, a

@@ -20,11 +20,13 @@ type scanner struct {
 	text    string
 	secrets []span
 
-	masked    int // Clues before this place lie in a secret.
-	nameEnd   int // The end of the last name that was judged.
-	objectEnd int // The end of the last Kubernetes Secret.
-	place     place
-	meanings  map[string]meaning
+	masked      int // Clues before this place lie in a secret.
+	nameEnd     int // The end of the last name that was judged.
+	longWordEnd int // The end of the last value that ran on beyond lookAround.
+	tokenEnd    int // The end of the last long run that was no token.
+	objectEnd   int // The end of the last Kubernetes Secret.
+	place       place
+	meanings    map[string]meaning
 }
 
 // clue is text, in either case, near which a secret may stand.

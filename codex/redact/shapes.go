@@ -48,17 +48,20 @@ func (t tokenShape) find(s *scanner, i int) {
 	afterEscape := at(s.text, i-2) == '\\' && isOneOf(before, "nrt")
 	// The start of a long run of base64 is a word's start too, but no place within it is.
 	inWord := isAlnum(before) && !afterEscape || before == '+' && isBase64(at(s.text, i-2))
-	if inWord && !t.public || !strings.HasPrefix(s.text[i:], t.prefix) {
+	if inWord && !t.public || i < s.tokenEnd || !strings.HasPrefix(s.text[i:], t.prefix) {
 		return
 	}
 	start := i + len(t.prefix)
 	window := s.ahead(start)
 	body := strings.TrimRight(window[:skip(window, 0, t.body)], ".")
+	if len(body) == lookAround {
+		// Judge an endless run once, and not again at each prefix in it.
+		s.tokenEnd = skip(s.text, start, t.body)
+	}
 	if len(body) < t.least || t.common && readsAsWords(body) || all(body, func(c byte) bool { return c|0x20 == 'x' }) {
 		return
 	}
-	if t.prefix == "eyJ" && !isSignedToken(s.text[start:min(start+maxWordBytes, len(s.text))]) {
-		s.masked = max(s.masked, start+len(body))
+	if t.prefix == "eyJ" && !isSignedToken(s.text[start:]) {
 		return
 	}
 	// Among base64, a short prefix stands by chance.

@@ -101,8 +101,8 @@ func hasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }
 
-// wordsOf splits snake_case, kebab-case and camelCase into words in lower case. Digits stay
-// with the word that they follow, as in base64.
+// wordsOf splits snake_case, kebab-case and camelCase into words in lower case. Digits part
+// nothing, so base64 and k8s are words.
 func wordsOf(text string) []string {
 	words := make([]string, 0, 4)
 	for i := 0; i < len(text); {
@@ -114,7 +114,7 @@ func wordsOf(text string) []string {
 		if end-i > 1 && isLower(at(text, end)) {
 			end-- // The last capital begins the next word, as in APIKey.
 		} else {
-			end = skip(text, skip(text, end, isLower), isDigit)
+			end = skip(text, end, func(c byte) bool { return isLower(c) || isDigit(c) })
 		}
 		words = append(words, strings.ToLower(text[i:end]))
 		i = end

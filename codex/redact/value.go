@@ -13,7 +13,7 @@ var (
 		hashed encrypted plain plaintext cleartext bcrypt argon2 argon2id scrypt md5 sha256 sha512 basic bearer oauth oauth2
 		read write admin-only invalid missing incorrect wrong valid expired error sensitive masked redacted removed filtered
 		value data local sample todo tbd fixme placeholder env file prompt stdin keychain keyring vault
-		password passwd passphrase secret token apikey
+		password passwd passphrase token apikey
 		passwort kennwort senha wachtwoord parola salasana heslo adgangskode passord lozinka geslo clave`)
 	// isSentenceWord knows words that make a phrase a message and not a passphrase.
 	isSentenceWord = vocabulary(`the an is are was be been must should can cannot not no your you please enter of for to or and with in at if from
@@ -21,8 +21,8 @@ var (
 	// isTechnicalWord knows the words with digits that names are made of.
 	isTechnicalWord = vocabulary(`base16 base32 base36 base58 base62 base64 b64 utf8 utf16 utf32 latin1 md4 md5 sha1 sha2 sha3 sha224 sha256 sha384 sha512
 		crc32 aes128 aes192 aes256 chacha20 poly1305 rsa2048 rsa4096 ed25519 x25519 p256 p384 p521 hs256 hs384 hs512 rs256 rs512 es256 pbkdf2
-		argon2 pkcs1 pkcs7 pkcs8 pkcs11 pkcs12 x509 oauth1 oauth2 auth0 fido2 http1 http2 http3 ipv4 ipv6 s3 ec2 k8 i18 v1 v2 v3 v4 v5
-		int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 win32 x86 x64 amd64 arm64 gpt2 gpt4 cl100 o200 uuid4`)
+		argon2 pkcs1 pkcs7 pkcs8 pkcs11 pkcs12 x509 oauth1 oauth2 auth0 fido2 http1 http2 http3 ipv4 ipv6 s3 ec2 k8s i18n v1 v2 v3 v4 v5
+		int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 win32 x86 x64 amd64 arm64 gpt2 gpt4 cl100k o200k uuid4`)
 	// isBoast knows the words that people put in a secret that they make of words.
 	isBoast = vocabulary(`my super very top ultra really some dev test local prod hardcoded long strong secure random insecure`)
 )
@@ -39,7 +39,8 @@ func isSecret(value string, level suspicion, name []string) bool {
 	case some(value, isBlank):
 		return level == certain && isPassphrase(value)
 	case level == likely:
-		return len(value) >= 6 && mixesLettersAndDigits(value) && (len(value) >= 8 || !slices.Contains(name, "token"))
+		isLong := len(value) >= 8 || len(value) >= 6 && !slices.Contains(name, "token")
+		return isLong && mixesLettersAndDigits(value) && !isNumberedWords(value)
 	}
 	return mixesLettersAndDigits(value) || !isDescription(value, name)
 }
@@ -136,11 +137,20 @@ func mixesLettersAndDigits(value string) bool {
 		!isRuleList(value)
 }
 
+// isNumberedWords knows names of three or more words with small numbers, such as us-east-1.
+func isNumberedWords(value string) bool {
+	words := wordsOf(value)
+	return len(words) >= 3 && !some(value, isUpper) && all(value, isName) && !slices.ContainsFunc(words, func(word string) bool {
+		letters := withoutNumber(word)
+		return len(word)-len(letters) > 2 || some(letters, isDigit)
+	})
+}
+
 // isRuleList knows validation rules and column types, such as required|min:8 and varchar(60).
 func isRuleList(value string) bool {
 	end := skip(value, 0, isLetter)
 	first := strings.ToLower(value[:end])
-	return isOneOf(at(value, end), "|,(:=") && (isKeyword(first) && first != "password" && first != "secret" || first == "min" || first == "max")
+	return isOneOf(at(value, end), "|,(:=") && (isKeyword(first) && first != "password" || first == "min" || first == "max")
 }
 
 func isPassphrase(value string) bool {
@@ -164,6 +174,9 @@ func isDescription(value string, name []string) bool {
 	words := wordsOf(value)
 	if strings.Join(words, "") == strings.Join(name, "") || isVariableName(value) {
 		return true
+	}
+	if len(words) > 1 && slices.Contains([]string{"is", "min", "max"}, words[0]) {
+		return true // It names a rule, such as minLength.
 	}
 	if slices.ContainsFunc(words, isBoast) || strings.ContainsAny(value, "!@$%&*") {
 		return false
