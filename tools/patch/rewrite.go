@@ -49,12 +49,15 @@ func PlanRewrite(root string, paths []string, next func(path string, now *Conten
 		return nil, fmt.Errorf("open the folder to patch: %w", err)
 	}
 	defer folder.Close()
-	d := draft{project: proj, folder: folder, read: readFile, changes: map[string]*change{}}
+	d := draft{project: proj, folder: folder, read: readFile, changes: map[string]*change{}, byFoldedPath: map[string]*change{}}
 	plan := &Plan{root: proj.root}
 	for _, path := range paths {
 		c, err := d.open(path, 0)
 		if err != nil {
 			return nil, err
+		}
+		if c.path != path || c.respells != nil {
+			return nil, fmt.Errorf("%s is another spelling of a file that is rewritten too, so nothing was changed; rename it by hand", quote(path))
 		}
 		content, err := next(path, c.before.content())
 		if err != nil {

@@ -35,7 +35,9 @@ func (p *Patch) PlanThrough(root string, view View) (*Plan, error) {
 		return nil, err
 	}
 	for _, c := range plan.changes {
-		c.before = actual[c.path]
+		if c.before != nil {
+			c.before = actual[c.path]
+		}
 		if c.after != nil && c.after.source != "" {
 			c.after = c.after.withActualLines(seen[c.after.source], actual[c.after.source])
 		}

@@ -18,10 +18,10 @@ var (
 	plainSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`|]+`") })
 )
 
-// inert keeps a model's Markdown from mentioning anyone, linking anywhere, loading an image,
+// Inert keeps a model's Markdown from mentioning anyone, linking anywhere, loading an image,
 // hiding text or offering a suggestion to commit. Code stays exact, so that it can be copied.
 // To be sure of what is code, it writes every fence and span itself, and escapes the rest.
-func inert(markdown string) string {
+func Inert(markdown string) string {
 	var out []string
 	lines := strings.Split(printable(markdown), "\n")
 	for i := 0; i < len(lines); i++ {
@@ -43,13 +43,13 @@ func inert(markdown string) string {
 // inertWithin cuts before it escapes, so that the cut cannot leave a fence open.
 func inertWithin(markdown string, limit int) string {
 	for room := limit; ; room /= 2 {
-		if text := inert(shortened(markdown, room)); len(text) <= limit {
+		if text := Inert(shortened(markdown, room)); len(text) <= limit {
 			return text
 		}
 	}
 }
 
-// inertLine is inert for a title.
+// inertLine is Inert for a title.
 func inertLine(text string) string {
 	const maxLineBytes = 500
 	return inertSpans(shortened(strings.Join(strings.Fields(printable(text)), " "), maxLineBytes))

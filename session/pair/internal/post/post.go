@@ -1,6 +1,6 @@
 // Package post words findings and comments as one GitHub review. It anchors each where the
 // diff allows, keeps a model's text from notifying anyone, and leaves out what an earlier
-// review has said. It works on plain values, and calls nothing.
+// review has said. Compose works on plain values; Prepare and Send reach GitHub.
 package post
 
 import (

@@ -17,7 +17,7 @@ func twoHunks() Diff {
 	})
 }
 
-func finding(id, title string, rank int) Item {
+func fault(id, title string, rank int) Item {
 	return Item{ID: id, Selected: true, Located: true, File: "a.go", First: 2, Last: 2, Quote: "new",
 		Severity: []string{"low", "medium", "high"}[rank], Rank: rank, Title: title, Body: "It fails."}
 }
@@ -58,10 +58,10 @@ func TestAnchorsStayInOneHunk(t *testing.T) {
 }
 
 func TestWhatCannotBeAnchoredGoesInTheText(t *testing.T) {
-	invented := finding("2", "Invented", 1)
+	invented := fault("2", "Invented", 1)
 	invented.Located = false
 	mine := Item{ID: "3", Selected: true, Located: true, Comment: true, File: "a.go", First: 10, Body: "Ask @ana"}
-	draft := Compose(Source{Reviewer: "gpt-6-sol high", Diffs: []Diff{twoHunks()}, Items: []Item{mine, finding("1", "Anchored", 2), invented, {ID: "4", Title: "Rejected"}}})
+	draft := Compose(Source{Reviewer: "gpt-6-sol high", Diffs: []Diff{twoHunks()}, Items: []Item{mine, fault("1", "Anchored", 2), invented, {ID: "4", Title: "Rejected"}}})
 	if len(draft.Review.Comments) != 1 || !strings.Contains(draft.Review.Comments[0].Body, "**Codex · HIGH** · Anchored") {
 		t.Errorf("the comments are %+v", draft.Review.Comments)
 	}
@@ -76,22 +76,22 @@ func TestWhatCannotBeAnchoredGoesInTheText(t *testing.T) {
 }
 
 func TestNothingIsPostedTwice(t *testing.T) {
-	first := finding("1", "Float money", 1)
+	first := fault("1", "Float money", 1)
 	posted := textsOf(Compose(Source{Diffs: []Diff{twoHunks()}, Items: []Item{first}}))
 	unselected := first
 	unselected.Selected = false
-	requoted := finding("1", "Reworded", 1)
+	requoted := fault("1", "Reworded", 1)
 	requoted.Quote = "new three"
 	for name, c := range map[string]struct {
 		items []Item
 		want  int
 	}{
 		"the same":                        {[]Item{first}, 0},
-		"reworded by a fresh run":         {[]Item{finding("9", "Money as a float", 1)}, 0},
+		"reworded by a fresh run":         {[]Item{fault("9", "Money as a float", 1)}, 0},
 		"repeated with another quote":     {[]Item{requoted}, 0},
-		"graver":                          {[]Item{finding("1", "Overflow", 2)}, 1},
-		"a second fault on the line":      {[]Item{finding("2", "Naming", 0), first}, 1},
-		"a second one, the first decided": {[]Item{finding("2", "Naming", 0), unselected}, 1},
+		"graver":                          {[]Item{fault("1", "Overflow", 2)}, 1},
+		"a second fault on the line":      {[]Item{fault("2", "Naming", 0), first}, 1},
+		"a second one, the first decided": {[]Item{fault("2", "Naming", 0), unselected}, 1},
 	} {
 		if draft := Compose(Source{Diffs: []Diff{twoHunks()}, Items: c.items, Posted: posted}); len(draft.Included) != c.want {
 			t.Errorf("%s: %d are posted, want %d", name, len(draft.Included), c.want)
@@ -102,7 +102,7 @@ func TestNothingIsPostedTwice(t *testing.T) {
 func TestALongReviewStaysWithinGitHubsLimit(t *testing.T) {
 	var items []Item
 	for i := range 8 {
-		item := finding(fmt.Sprint(i), fmt.Sprint("Fault ", i), 1)
+		item := fault(fmt.Sprint(i), fmt.Sprint("Fault ", i), 1)
 		item.Quote = fmt.Sprint("line ", i)
 		item.Body = strings.Repeat("<@", 50_000)
 		item.Recommendation = item.Body
@@ -136,7 +136,7 @@ func TestAModelsTextIsInert(t *testing.T) {
 		"~~~go\n```\n@x":                    "````go\n```\n@x\n````",
 		"a\r```\x1b[1m":                     `a&grave;&grave;&grave;\[1m`,
 	} {
-		if got := strings.ReplaceAll(inert(text), zeroWidthSpace, "°"); got != want {
+		if got := strings.ReplaceAll(Inert(text), zeroWidthSpace, "°"); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}

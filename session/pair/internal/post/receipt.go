@@ -20,7 +20,8 @@ type receipt struct {
 
 func receiptOf(item Item) receipt {
 	if item.Comment {
-		return receipt{id: digest("comment", item.ID), code: digest("comment", item.File, item.Quote, item.Body), wording: digest(item.Body)}
+		// Its quote is never posted, not even as a digest: it may be of a withheld file.
+		return receipt{id: digest("comment", item.ID), code: digest("comment", item.File, item.Body), wording: digest(item.Body)}
 	}
 	return receipt{id: digest(item.File, item.ID), code: digest(item.File, item.Quote), wording: digest(item.Title), rank: item.Rank}
 }

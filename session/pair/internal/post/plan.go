@@ -1,0 +1,122 @@
+package post
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pairhelm/session/pair/internal/github"
+	"pairhelm/session/worktree"
+)
+
+// ErrNothing means that there is nothing, or nothing new, to post.
+var ErrNothing = errors.New("nothing to post")
+
+// Request is what the user asks to post.
+type Request struct {
+	Number   int    // Of the pull request; 0 is that of the current branch.
+	Reviewed string // The commit that was reviewed; empty if that was uncommitted work.
+	Reviewer string
+	Caveat   string
+	Items    []Item // Not yet located.
+}
+
+// Plan is exactly what would be posted.
+type Plan struct {
+	pr      github.PullRequest
+	source  Source
+	draft   Draft
+	remarks []string
+}
+
+// Prepare reads the pull request, and makes the review. It posts nothing.
+func Prepare(ctx context.Context, repo *worktree.Repo, root string, request Request) (*Plan, error) {
+	pr, err := github.View(ctx, root, request.Number)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{pr: pr, source: Source{Reviewer: request.Reviewer, Caveat: request.Caveat, Items: request.Items}}
+	if !slices.ContainsFunc(request.Items, func(item Item) bool { return item.Selected }) {
+		return plan, nil
+	}
+	if err := plan.place(ctx, repo, request.Reviewed); err != nil {
+		return nil, err
+	}
+	plan.draft, err = plan.compose(ctx)
+	return plan, err
+}
+
+// compose leaves out what the pull request has at this moment.
+func (p *Plan) compose(ctx context.Context) (Draft, error) {
+	posted, err := p.pr.Posted(ctx)
+	if err != nil {
+		return Draft{}, err
+	}
+	source := p.source
+	source.Posted = posted
+	return Compose(source), nil
+}
+
+// Nothing says why there is nothing to post, or is nil when there is something.
+func (p *Plan) Nothing() error {
+	switch {
+	case len(p.draft.Included) > 0:
+		return nil
+	case len(p.draft.Repeated) > 0:
+		return fmt.Errorf("%w: %s already has %s", ErrNothing, p.pr.Name(), idsOf(p.draft.Repeated))
+	}
+	return fmt.Errorf("%w; accept a finding, or add a comment of your own", ErrNothing)
+}
+
+// Text is the review exactly as it will be posted, after where it goes and what is left out.
+func (p *Plan) Text() string {
+	lines := []string{
+		fmt.Sprintf("To         %s, %q, under gh's login", p.pr.URL, p.pr.Title),
+		fmt.Sprintf("On commit  %.12s", p.source.Commit),
+	}
+	for _, remark := range p.remarks {
+		lines = append(lines, "Notice     "+remark)
+	}
+	if len(p.draft.Repeated) > 0 {
+		lines = append(lines, "Left out   "+idsOf(p.draft.Repeated)+", which the pull request already has")
+	}
+	if len(p.draft.Overflow) > 0 {
+		lines = append(lines, "Left out   "+idsOf(p.draft.Overflow)+", for which this review has no room; post again afterwards")
+	}
+	return strings.Join(lines, "\n") + "\n\n" + p.draft.Text()
+}
+
+// Question asks for the user's consent.
+func (p *Plan) Question() string {
+	return fmt.Sprintf("Post %s to %s?", count(len(p.draft.Included), "comment"), p.pr.Name())
+}
+
+// Send posts the plan, and gives the review's address. It first looks again at what the
+// pull request has, since the user may have taken long to agree.
+func Send(ctx context.Context, plan *Plan) (url string, err error) {
+	if err := plan.Nothing(); err != nil {
+		return "", err
+	}
+	now := *plan
+	now.draft, err = plan.compose(ctx)
+	if err != nil {
+		return "", err
+	}
+	if err := now.Nothing(); err != nil {
+		return "", err
+	}
+	if !slices.Equal(now.draft.Included, plan.draft.Included) {
+		return "", errors.New("some of this has been posted meanwhile, so nothing was sent; post again to see what is left")
+	}
+	return plan.pr.Post(ctx, plan.draft.Review)
+}
+
+func idsOf(items []Item) string {
+	ids := make([]string, len(items))
+	for i, item := range items {
+		ids[i] = item.ID
+	}
+	return strings.Join(ids, ", ")
+}
