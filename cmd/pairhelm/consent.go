@@ -2,68 +2,52 @@ package main
 
 import (
 	"bufio"
+	"context"
+	"fmt"
 	"os"
 	"strings"
 
-	"github.com/spf13/cobra"
-
-	"pairhelm/codex"
-	"pairhelm/session/config"
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
 )
 
-// reviewerFlags lets a command name the reviewer.
-func reviewerFlags(cmd *cobra.Command, terms *pair.Terms) {
-	cmd.Flags().StringVar(&terms.Model, "model", "", "the reviewer's exact model `ID`")
-	cmd.Flags().StringVar(&terms.Effort, "effort", "", "its reasoning effort: "+strings.Join(codex.Efforts(), ", "))
-	cmd.Flags().StringSliceVar(&terms.Includes, "include", nil, "a `DIR` of the project to point the reviewer to; may be repeated")
-	_ = cmd.MarkFlagDirname("include")
-	_ = cmd.RegisterFlagCompletionFunc("effort", cobra.FixedCompletions(codex.Efforts(), cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("model", func(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-		settings, _ := config.Load()
-		models, _ := settings.Runner().Models(cmd.Context())
-		for _, model := range models {
-			ids = append(ids, cobra.CompletionWithDesc(kit.Line(model.ID), kit.Line(model.About)))
-		}
-		return ids, cobra.ShellCompDirectiveNoFileComp
-	})
+// shellUser is whoever is at the command line. Questions and progress go to stderr.
+type shellUser struct {
+	progress progressLine
+	input    *bufio.Reader
 }
 
-// checkedTerms takes further words as more include directories: --include a b.
-func checkedTerms(terms pair.Terms, words []string) (pair.Terms, error) {
-	if len(words) > 0 && len(terms.Includes) == 0 {
-		return terms, usagef("unexpected argument %q", words[0])
-	}
-	terms.Host, terms.Includes = commandLine, append(terms.Includes, words...)
-	terms, err := terms.Checked()
-	if err != nil {
-		return terms, usageError{err}
-	}
-	return terms, nil
+func newShellUser() *shellUser {
+	return &shellUser{progress: progressLine{out: os.Stderr}, input: bufio.NewReader(os.Stdin)}
 }
 
-// askConsent shows the sheet, and succeeds only on --yes or a person's yes.
-func askConsent(cmd *cobra.Command, yes bool, sheet, question string) error {
-	if !yes && !isTerminal(os.Stdin) {
-		return codex.Errorf(codex.KindConsent, "there is no terminal on which to ask for consent, so nothing was sent; pass --yes to give it")
-	}
-	cmd.PrintErrln(kit.Text(sheet))
-	if yes {
-		return nil
-	}
-	cmd.PrintErrf("\n%s [y/N] ", kit.Line(question))
-	answer, _ := untilInterrupt(cmd, func() ([]byte, error) { return bufio.NewReader(os.Stdin).ReadBytes('\n') })
-	if word := strings.ToLower(strings.TrimSpace(string(answer))); word != "y" && word != "yes" {
-		return codex.Errorf(codex.KindCancelled, "you did not agree, so nothing was sent")
-	}
-	return nil
-}
-
-// actor is who is at the command line.
-func actor() pair.Actor {
+func (u *shellUser) Actor() pair.Actor {
 	if isTerminal(os.Stdin) {
 		return pair.User
 	}
 	return pair.Script
+}
+
+func (u *shellUser) Progress(text string) { u.progress.show(text) }
+
+func (u *shellUser) Confirm(ctx context.Context, text, question string) (bool, error) {
+	fmt.Fprintf(os.Stderr, "%s\n\n", kit.Text(strings.TrimRight(text, "\n")))
+	answer, err := u.Ask(ctx, question+" [y/N]")
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"), err
+}
+
+// Ask abandons the read when the user presses Ctrl+C. The end of the input is an empty answer.
+func (u *shellUser) Ask(ctx context.Context, question string) (string, error) {
+	fmt.Fprintf(os.Stderr, "%s ", kit.Line(question))
+	answered := make(chan string, 1)
+	go func() {
+		line, _ := u.input.ReadString('\n')
+		answered <- strings.TrimSpace(line)
+	}()
+	select {
+	case answer := <-answered:
+		return answer, nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pairhelm/cmd/pairhelm/internal/paircmd"
 	"pairhelm/ui/kit"
 )
 
@@ -16,6 +17,7 @@ type exitCode int
 const (
 	exitFailed      exitCode = 1
 	exitUsage       exitCode = 2
+	exitNotReviewed exitCode = 3
 	exitInterrupted exitCode = 130
 )
 
@@ -36,14 +38,21 @@ func execute(ctx context.Context, root *cobra.Command) int {
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return int(exitInterrupted)
+	case err == nil:
+		return 0
+	case errors.Is(err, paircmd.ErrBlocked):
+		return int(exitFailed)
+	case errors.Is(err, paircmd.ErrNotReviewed):
+		return int(exitNotReviewed)
 	}
-	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
 	cmd.PrintErrln("pairhelm:", kit.Text(err.Error()))
-	if _, ok := errors.AsType[usageError](err); ok || !started {
+	if !started || errors.As(err, new(usageError)) || errors.As(err, new(paircmd.UsageError)) {
 		cmd.PrintErrf("Run '%s --help' for usage.\n", cmd.CommandPath())
 		return int(exitUsage)
 	}

@@ -11,9 +11,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pairhelm/cmd/pairhelm/quietstart"
+	"pairhelm/session/pair/githubtest"
 )
 
 func TestMain(m *testing.M) {
+	githubtest.PlayGH()
 	quietstart.Done()
 	// Under the race detector, each run of the program would otherwise linger for a second.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")

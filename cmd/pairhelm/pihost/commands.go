@@ -22,13 +22,13 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		{"tools", "Choose which tools the model may use (or: PRESET)", (*session).showTools},
-		{"codex-pair", "Have Codex review this project, read-only (or: status, revoke)", (*session).pair},
-		{"codex-pair-pause", "Pause automatic reviews", (*session).pause},
-		{"codex-pair-resume", "Resume automatic reviews", (*session).resume},
-		{"codex-pair-ack", "Dismiss a finding for good: ID REASON", (*session).acknowledge},
-		{"web-search-config", "Choose the search provider and set its key (--show says which is in use)", (*session).configureSearch},
-		{"pairhelm", "Say where the pairhelm program is", (*session).showProgram},
+		{Name: "tools", Description: "Choose which tools the model may use (or: PRESET)", run: (*session).showTools},
+		{Name: "codex-pair", Description: "Have Codex review this project, read-only (or: review, fix, comment, post, list, show, status, revoke, help)", run: (*session).pair},
+		{Name: "codex-pair-pause", Description: "Pause automatic reviews", run: (*session).pause},
+		{Name: "codex-pair-resume", Description: "Resume automatic reviews", run: (*session).resume},
+		{Name: "codex-pair-ack", Description: "Dismiss a finding for good: ID REASON", run: (*session).acknowledge},
+		{Name: "web-search-config", Description: "Choose the search provider and set its key (--show says which is in use)", run: (*session).configureSearch},
+		{Name: "pairhelm", Description: "Say where the pairhelm program is", run: (*session).showProgram},
 	}
 }
 
@@ -77,8 +77,10 @@ func (s *session) pair(ctx context.Context, args string) error {
 		return errPrintMode
 	case word == "status":
 		return s.sayStatus(ctx)
+	case word == "cancel":
+		return s.did("It is being stopped.", s.typed.cancel())
 	case word != "":
-		return fmt.Errorf("/codex-pair takes status, revoke or nothing, not %q", args)
+		return s.runTyped(ctx, args)
 	case !s.hasTUI():
 		return s.setUpPairing(ctx)
 	}

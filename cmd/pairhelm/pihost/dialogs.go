@@ -23,6 +23,8 @@ type dialog struct {
 	Options []string `json:"options,omitempty"`
 }
 
+func (s *session) hasDialogs() bool { return s.hasTUI() || s.Mode == "rpc" }
+
 func (s *session) confirm(ctx context.Context, title, text string) error {
 	var agreed bool
 	if err := s.pi.Call(ctx, "confirm", dialog{Title: kit.Line(title), Text: kit.Text(text)}, &agreed); err != nil || agreed {
@@ -32,22 +34,30 @@ func (s *session) confirm(ctx context.Context, title, text string) error {
 }
 
 // ask offers options, or with none takes any text.
-func (s *session) ask(ctx context.Context, title string, options ...string) (answer string, err error) {
-	question, method := dialog{Title: kit.Line(title)}, "ask"
+func (s *session) ask(ctx context.Context, title string, options ...string) (string, error) {
+	method := "ask"
+	if len(options) > 0 {
+		method = "choose"
+	}
+	question := dialog{Title: kit.Line(title)}
 	for _, option := range options {
-		question.Options, method = append(question.Options, kit.Line(option)), "choose"
+		question.Options = append(question.Options, kit.Line(option))
 	}
-	err = s.pi.Call(ctx, method, question, &answer)
-	if answer = strings.TrimSpace(answer); err == nil && answer == "" {
-		err = errDeclined
+	var answer string
+	if err := s.pi.Call(ctx, method, question, &answer); err != nil {
+		return "", err
 	}
-	return answer, err
+	answer = strings.TrimSpace(answer)
+	if answer == "" {
+		return "", errDeclined
+	}
+	return answer, nil
 }
 
 // setUpPairing is /codex-pair where there is no TUI for the console.
 func (s *session) setUpPairing(ctx context.Context) error {
 	marker, err := s.project.Marker()
-	if err = cmp.Or(s.pairing.whyNot, err); err != nil {
+	if err := cmp.Or(s.pairing.whyNot, err); err != nil {
 		return err
 	}
 	if s.Mode != "rpc" || marker.Path != "" && s.pairing.consented() {
@@ -61,7 +71,11 @@ func (s *session) setUpPairing(ctx context.Context) error {
 			return err
 		}
 	}
-	terms, err := s.chooseReviewer(ctx, marker)
+	terms, err := s.chooseReviewer(ctx, pair.Terms{Host: hostName, Model: marker.Model, Effort: marker.Effort, Standing: true})
+	if err != nil {
+		return err
+	}
+	terms, err = terms.Checked()
 	if err != nil {
 		return err
 	}
@@ -75,38 +89,46 @@ func (s *session) setUpPairing(ctx context.Context) error {
 	return s.did("Automatic reviews are allowed; /codex-pair revoke takes that back.", s.project.Allow(terms, pair.User))
 }
 
-// chooseReviewer asks for whatever the marker does not name.
-func (s *session) chooseReviewer(ctx context.Context, marker pair.Marker) (terms pair.Terms, err error) {
-	const another = "Another…"
-	terms = pair.Terms{Host: hostName, Model: marker.Model, Effort: marker.Effort, Standing: true}
-	settings, err := config.Load()
-	if err != nil {
-		return terms, err
-	}
+// chooseReviewer asks for the model and the effort, where terms lack them.
+func (s *session) chooseReviewer(ctx context.Context, terms pair.Terms) (_ pair.Terms, err error) {
 	if terms.Model == "" {
-		// Without a catalogue an id can still be typed.
-		models, _ := settings.Runner().Models(ctx)
-		var ids []string
-		for _, model := range models {
-			ids = append(ids, model.ID)
-		}
-		if terms.Model, err = s.ask(ctx, "Which model reviews?", append(ids, another)...); terms.Model == another {
-			terms.Model, err = s.ask(ctx, "Exact model id")
-		}
+		terms.Model, err = s.chooseModel(ctx)
 	}
 	if err == nil && terms.Effort == "" {
 		terms.Effort, err = s.ask(ctx, "How much effort from "+terms.Model+"?", codex.Efforts()...)
 	}
+	return terms, err
+}
+
+func (s *session) chooseModel(ctx context.Context) (id string, err error) {
+	const another = "Another…"
+	settings, err := config.Load()
 	if err != nil {
-		return terms, err
+		return "", err
 	}
-	return terms.Checked()
+	// Without a catalogue an id can still be typed.
+	models, _ := settings.Runner().Models(ctx)
+	var ids []string
+	for _, model := range models {
+		ids = append(ids, model.ID)
+	}
+	id, err = s.ask(ctx, "Which model reviews?", append(ids, another)...)
+	if id == another {
+		id, err = s.ask(ctx, "Exact model id")
+	}
+	for _, model := range models {
+		if model.ID == id && model.Notice() != "" {
+			s.say("warning", model.Notice()+".")
+		}
+	}
+	return id, err
 }
 
 // acknowledge rejects a finding, and asks for whatever was not typed.
 func (s *session) acknowledge(ctx context.Context, args string) (err error) {
 	id, reason, _ := strings.Cut(args, " ")
-	if reason = strings.TrimSpace(reason); reason == "" && !s.hasTUI() && s.Mode != "rpc" {
+	reason = strings.TrimSpace(reason)
+	if reason == "" && !s.hasDialogs() {
 		return errors.New("give the finding and a reason: /codex-pair-ack ID REASON")
 	}
 	if id == "" {

@@ -38,6 +38,7 @@ type session struct {
 	workers  sync.WaitGroup
 	branch   branch
 	overlay  overlay
+	typed    typedRun
 
 	greeted chan struct{} // Closed once the fields below are set.
 	greeting

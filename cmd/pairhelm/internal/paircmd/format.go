@@ -1,0 +1,79 @@
+package paircmd
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"pairhelm/session/pair"
+)
+
+// format is a way to print a report. It is a flag's value.
+type format string
+
+const (
+	formatText     format = "text"
+	formatJSON     format = "json"
+	formatMarkdown format = "markdown"
+	formatSARIF    format = "sarif"
+)
+
+func formatNames() []string {
+	return []string{string(formatText), string(formatJSON), string(formatMarkdown), string(formatSARIF)}
+}
+
+func (f *format) String() string { return string(*f) }
+
+func (f *format) Type() string { return "FORMAT" }
+
+func (f *format) Set(name string) error {
+	if !slices.Contains(formatNames(), name) {
+		return errors.New("choose text, json, markdown or sarif")
+	}
+	*f = format(name)
+	return nil
+}
+
+// output is the two flags that choose a format.
+type output struct {
+	named  format
+	asJSON bool
+}
+
+func (o *output) addFlags(cmd *cobra.Command) {
+	cmd.Flags().Var(&o.named, "format", "print the report as text, json, markdown (safe to paste on GitHub) or sarif")
+	cmd.Flags().BoolVar(&o.asJSON, "json", false, "the same as --format json")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formatNames(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if o.asJSON && cmp.Or(o.named, formatJSON) != formatJSON {
+			return usagef("--json and --format %s disagree; give one of them", o.named)
+		}
+		return nil
+	}
+}
+
+func (o *output) format() format {
+	if o.asJSON {
+		return formatJSON
+	}
+	return cmp.Or(o.named, formatText)
+}
+
+func (e Env) printReport(cmd *cobra.Command, format format, report pair.Report) error {
+	switch format {
+	case formatJSON:
+		return e.PrintJSON(cmd, report)
+	case formatMarkdown:
+		return say(cmd, pair.Inert(report.Markdown()))
+	case formatSARIF:
+		log, err := pair.SARIF(report)
+		if err != nil {
+			return err
+		}
+		return e.PrintJSON(cmd, json.RawMessage(log))
+	}
+	return say(cmd, report.Markdown())
+}

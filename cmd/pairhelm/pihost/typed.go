@@ -1,0 +1,164 @@
+package pihost
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"pairhelm/cmd/pairhelm/internal/paircmd"
+	"pairhelm/session/pair"
+)
+
+// runTyped runs one of the shell's pairing commands, typed as /codex-pair WORDS. What it
+// prints is for the user; Pi's model sees none of it.
+func (s *session) runTyped(ctx context.Context, line string) error {
+	words := splitWords(line)
+	words[0] = strings.ToLower(words[0])
+	if words[0] != "review" && words[0] != "fix" {
+		return s.execute(ctx, words)
+	}
+	ctx, finish, err := s.typed.begin(s.ctx)
+	if err != nil {
+		return err
+	}
+	if !s.hasTUI() {
+		defer finish()
+		return s.execute(ctx, words)
+	}
+	// These wait for Codex, and Pi's editor takes no other input until a command returns.
+	s.workers.Go(func() {
+		defer s.pairing.refresh()
+		defer finish()
+		if err := s.execute(ctx, words); err != nil && s.ctx.Err() == nil {
+			s.say("error", err.Error())
+		}
+	})
+	return nil
+}
+
+// execute says all of a command's output at once, since in Pi's TUI a notice replaces the last.
+func (s *session) execute(ctx context.Context, words []string) error {
+	var output strings.Builder
+	root := s.typedCommands()
+	root.SetArgs(words)
+	root.SetOut(&output)
+	root.SetErr(&output)
+	_, err := root.ExecuteContextC(ctx)
+	level := "info"
+	if errors.Is(err, paircmd.ErrBlocked) || errors.Is(err, paircmd.ErrNotReviewed) {
+		level = "warning"
+		err = nil
+	}
+	if text := strings.TrimSpace(output.String()); text != "" {
+		s.say(level, text)
+	}
+	return err
+}
+
+func (s *session) typedCommands() *cobra.Command {
+	env := paircmd.Env{
+		Host:           hostName,
+		Dir:            s.Dir,
+		Project:        func() *pair.Project { return s.project },
+		User:           piUser{s},
+		ChooseReviewer: s.chooseReviewer,
+		PrintJSON:      func(cmd *cobra.Command, value any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(value) },
+	}
+	root := &cobra.Command{
+		Use:               "/codex-pair",
+		Long:              "Alone, /codex-pair opens the console. `/codex-pair cancel` stops a review or a fix that was typed.",
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	asTyped := strings.NewReplacer("pairhelm pair ", "/codex-pair ", "pairhelm review", "/codex-pair review")
+	for _, cmd := range append(env.Subcommands(), env.ReviewCommand()) {
+		cmd.Long = asTyped.Replace(cmd.Long)
+		cmd.Example = asTyped.Replace(cmd.Example)
+		// Free text is typed without quotes here, and may hold a word such as -1.
+		cmd.Flags().SetInterspersed(cmd.Name() != "comment" && cmd.Name() != "decide")
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+// splitWords parts a line at spaces. Quotes hold words together only where they enclose a
+// whole word or a flag's value, so that an apostrophe is just a letter.
+func splitWords(line string) (words []string) {
+	word := regexp.MustCompile(`(--[\w-]+=)?(?:"([^"]*)"|'([^']*)')(?:\s|$)|(\S+)`)
+	for _, parts := range word.FindAllStringSubmatch(line, -1) {
+		words = append(words, strings.Join(parts[1:], ""))
+	}
+	return words
+}
+
+// typedRun is the one typed command that may be waiting for Codex.
+type typedRun struct {
+	mu   sync.Mutex
+	stop context.CancelFunc
+}
+
+func (r *typedRun) begin(parent context.Context) (ctx context.Context, finish func(), err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stop != nil {
+		return nil, nil, errors.New("a review or a fix is still running; wait for it, or type /codex-pair cancel")
+	}
+	ctx, stop := context.WithCancel(parent)
+	r.stop = stop
+	return ctx, func() {
+		stop()
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.stop = nil
+	}, nil
+}
+
+func (r *typedRun) cancel() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stop == nil {
+		return errors.New("no typed review or fix is running")
+	}
+	r.stop()
+	return nil
+}
+
+// piUser asks through Pi's dialogs, and shows progress on its status line.
+type piUser struct{ session *session }
+
+func (u piUser) Actor() pair.Actor {
+	if u.session.hasDialogs() {
+		return pair.User
+	}
+	return pair.Script
+}
+
+func (u piUser) Confirm(ctx context.Context, text, question string) (bool, error) {
+	err := u.session.confirm(ctx, question, text)
+	if errors.Is(err, errDeclined) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (u piUser) Ask(ctx context.Context, question string) (string, error) {
+	answer, err := u.session.ask(ctx, question)
+	if errors.Is(err, errDeclined) {
+		return "", nil
+	}
+	return answer, err
+}
+
+func (u piUser) Progress(text string) {
+	text, _, _ = strings.Cut(text, "\n")
+	if text != "" {
+		text = "codex: " + text
+	}
+	u.session.pairing.Status(text)
+}
