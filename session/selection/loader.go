@@ -5,7 +5,7 @@ package selection
 const LoaderTool = "load_tools"
 
 const (
-	loaderBytes    = 305 // Its declaration, less the names.
+	loaderBytes    = 277 // Its declaration, less the names.
 	maxLoaderNames = 60
 )
 

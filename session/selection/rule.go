@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -73,7 +74,10 @@ func (r Rule) checkGlob() error {
 	if len(r.Glob) > maxGlobBytes {
 		return fmt.Errorf("the pattern %.40q… is longer than %d bytes; shorten it", r.Glob, maxGlobBytes)
 	}
-	if _, err := path.Match(r.Glob, ""); err != nil || strings.ContainsAny(r.Glob, `\{}`) {
+	// The extension matches with a regular expression, which also refuses a range like [z-a].
+	_, globErr := path.Match(r.Glob, "")
+	_, regexpErr := regexp.Compile(strings.NewReplacer("*", ".", "?", ".", "(", ".", ")", ".", "+", ".").Replace(r.Glob))
+	if globErr != nil || regexpErr != nil || strings.ContainsAny(r.Glob, `\{}`) {
 		return fmt.Errorf("%q is not a pattern; use * for any text, ? for one character and [a-z] for one of several", r.Glob)
 	}
 	return nil

@@ -34,6 +34,36 @@ func BenchmarkPanel(b *testing.B) {
 	}
 }
 
+// BenchmarkPanelWithRules is BenchmarkPanel for 5,000 tools under 100 rules.
+func BenchmarkPanelWithRules(b *testing.B) {
+	now := selection.Snapshot{Entry: &selection.Entry{Version: 1, Choices: &selection.Choices{}}}
+	for i := range 5000 {
+		tool := trackerTool(fmt.Sprint("list_issues_", i), "List a project's tickets.", "project", "Its key")
+		tool.Namespace.Aliases = []string{fmt.Sprint("server", i/50)}
+		now.Tools = append(now.Tools, tool)
+	}
+	for i := range 100 {
+		glob := []string{"mcp__tracker__list_issues_49%d", "*_issues_%d?"}[i%2]
+		now.Entry.Choices.Rules = append(now.Entry.Choices.Rules, selection.Rule{Glob: fmt.Sprintf(glob, i), Choice: selection.Ask})
+	}
+	for _, action := range []struct{ name, setup, keys string }{
+		{"move", "", "j j j j k k k k"},
+		{"toggle", "", "space"},
+		{"toggle-server", "home", "space"},
+		{"toggle-and-undo", "home", "space u"},
+		{"toggle-after-preset", "p enter", "b"},
+		{"filter", "/", "i s u backspace backspace backspace"},
+	} {
+		b.Run(action.name, func(b *testing.B) {
+			d := drive(b, 160, 50, options(b, newPlanningPi(now))).Sees("Tools 5000").Press(kit.Keys(action.setup)...)
+			keys := kit.Keys(action.keys)
+			for i := 0; b.Loop(); i++ {
+				d.Press(keys[i%len(keys)]).View()
+			}
+		})
+	}
+}
+
 // servers gives MCP tools.
 func servers(count, perServer int) []selection.Tool {
 	samples, tools := session(), make([]selection.Tool, count)

@@ -116,8 +116,10 @@ func trackerTool(name, description string, parameters ...string) selection.PiToo
 	return tool
 }
 
-// session is a Pi with its own tools, an MCP server and ours.
-func session() []selection.Tool {
+func session() []selection.Tool { return snapshot().Catalog().Tools }
+
+// snapshot is a Pi with its own tools, an MCP server and ours.
+func snapshot() selection.Snapshot {
 	s := selection.Snapshot{
 		Tools: []selection.PiTool{
 			piTool("read", "builtin", "Read a text file or an image. Long files are cut; use offset to go on.", "path", "The file to read", "offset", "The first line"),
@@ -143,7 +145,7 @@ func session() []selection.Tool {
 			s.Tools, s.Own, s.Active = append(s.Tools, tool), append(s.Own, own.Name), append(s.Active, own.Name)
 		}
 	}
-	return s.Catalog().Tools
+	return s
 }
 
 func options(t testing.TB, targets ...Target) Options {
