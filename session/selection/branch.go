@@ -218,12 +218,7 @@ func (s Snapshot) Change(edit Edit) Plan {
 	after := choices.decider()
 	for i := range catalog.Tools {
 		tool := &catalog.Tools[i]
-		decision := after.decide(tool)
-		// Pi's flags win over a rule, which does not name the tool as they do.
-		if decision.Choice != Block && !decision.ByName() && s.Flags.decide(tool.Name, tool.Source) && tool.State != Blocked {
-			continue
-		}
-		if choice := edit.asks(tool, decision); choice != "" {
+		if choice := edit.asks(tool, after.decide(tool)); choice != "" {
 			plan.set(tool, tool.possible(choice))
 		}
 	}

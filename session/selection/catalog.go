@@ -129,6 +129,7 @@ type Tool struct {
 	ProxyOnly    bool `json:"proxyOnly,omitempty"`    // Only that proxy reaches it, so it is never declared.
 	StartsOff    bool `json:"startsOff,omitempty"`    // With no choice it is off.
 	OffElsewhere bool `json:"offElsewhere,omitempty"` // Pi's settings or another extension switched it off.
+	Allowed      bool `json:"allowed,omitempty"`      // The user has allowed it for this session, so it does not ask.
 	// RefusesToWrite is set on our own writers while Pi's edit and write are both off.
 	RefusesToWrite bool `json:"refusesToWrite,omitempty"`
 }

@@ -36,6 +36,7 @@ type Snapshot struct {
 	Switched     map[string]bool `json:"switched"`
 	DefaultTools []string        `json:"defaultTools"` // Pi's setting of that name.
 	Loaded       []string        `json:"loaded"`       // What the model has loaded with LoaderTool.
+	Allowed      []string        `json:"allowed"`      // What the user has allowed for this session when asked.
 	AdapterTools []AdapterTool   `json:"adapterTools"`
 	// Arrivals counts the tools that Pi has offered so far. A plan repeats it, so that the
 	// extension knows which came too late for the plan.
@@ -97,7 +98,9 @@ func (f Flags) decide(name, source string) bool {
 func (s Snapshot) Catalog() Catalog {
 	catalog := Catalog{Branch: s.Branch, Tools: s.describe(), Choices: s.choices(s.Entry), ContextTokens: s.ContextTokens, Remarks: s.Remarks}
 	decider := catalog.Choices.decider()
-	active, loaded, savedOff := setOf(s.Active), setOf(s.Loaded), setOf(s.saved().Inactive)
+	active := setOf(s.Active)
+	loaded := setOf(s.Loaded)
+	savedOff := setOf(s.saved().Inactive)
 	start := s.startUp()
 	asRecorded := s.asRecorded()
 	for i := range catalog.Tools {
@@ -112,6 +115,7 @@ func (s Snapshot) Catalog() Catalog {
 			tool.State = Blocked
 		case choice == Ask && (active[tool.Name] || tool.reachableWhenOff()):
 			tool.State = AskFirst
+			tool.Allowed = slices.Contains(s.Allowed, tool.Name)
 		case !active[tool.Name]:
 			tool.State = tool.Under(Off)
 		case choice == Demand && !tool.Deferred && !loaded[tool.Name] && !s.Flags.decide(tool.Name, ""):

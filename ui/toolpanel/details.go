@@ -56,6 +56,9 @@ func (p *Panel) cautions(tool *selection.Tool) (texts []string) {
 	if tool.Returns != "" && after != selection.Blocked {
 		texts = append(texts, "Pi switches it on by itself "+tool.Returns+". Only b stops that.")
 	}
+	if tool.Allowed && after == selection.AskFirst {
+		texts = append(texts, "You allowed it for this session, so it does not ask now.")
+	}
 	if tool.Proxied && after == selection.OnDemand {
 		texts = append(texts, "The adapter's proxy and scripts reach it. Only b stops that.")
 	}

@@ -59,7 +59,8 @@ type totals struct {
 	changesRequest    bool // Apply changes which tools are declared.
 }
 
-// list is the tools as rows: grouped, sorted, filtered and folded.
+// list is the tools as rows: grouped, sorted, filtered and folded. bubbles/list has no
+// groups to fold or headings that stick, and turns whole pages instead of scrolling.
 type list struct {
 	all    []selection.Tool
 	stage  *selection.Stage

@@ -87,12 +87,16 @@ func TestAskShowsEachCallFirst(t *testing.T) {
 	if strings.Count(pi.output()[from:], `"method":"select"`) != 1 {
 		t.Error("two dialogs are open at once")
 	}
-	pi.answer(from, `id: \"first\"`, "value", "Allow once")
-	pi.answer(from, `id: \"second\"`, "value", "Deny")
+	pi.answer(from, "id: first", "value", "Allow once")
+	pi.answer(from, "id: second", "value", "Deny")
 	pi.line(from, "agent_settled")
 	if d.trackerRan() != "delete_issue\n" {
 		t.Errorf("the tracker ran %q", d.trackerRan())
 	}
+
+	// A script that runs out of time takes its dialog along, or the next one would never open.
+	from = run("codemode", codextest.Object{"code": "// @options: {\"timeout_ms\": 3000}\nawait tools." + deleteIssue + "({})"})
+	pi.line(from, "agent_settled")
 
 	// With its program gone, the child stays down, and the extension asks by itself.
 	program := filepath.Join(d.agent, "extensions/pairhelm/pairhelm")

@@ -26,8 +26,9 @@ func TestPiGetsOurToolsForFewBytes(t *testing.T) {
 	d.declares("web_search", "web_fetch", "web_search_codex", "web_fetch_codex", "apply_patch_codex", "codex_task", "-codex_pair", "-ask-codex", "read", "-grep")
 	contains(t, d.model.Last(), "Choosing among the web and Codex tools")
 	added := len(d.model.Last()) - len(bare)
-	if t.Logf("%d bytes added", added); added > 6000 {
-		t.Errorf("we add %d bytes to a request, want at most 6000", added)
+	t.Logf("%d bytes added", added)
+	if added > 3800 {
+		t.Errorf("we add %d bytes to a request, want at most 3800", added)
 	}
 }
 

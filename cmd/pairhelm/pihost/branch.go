@@ -21,6 +21,7 @@ type branch struct {
 	// Plans take turns, since each new entry builds on the one before.
 	planning sync.Mutex
 	known    atomic.Pointer[reading]
+	ready    atomic.Pointer[view] // What follow last saw, for a panel's first frame.
 
 	mu       sync.Mutex
 	version  int
@@ -86,6 +87,7 @@ func (b *branch) change(ctx context.Context, plan func(selection.Snapshot) selec
 	if err != nil {
 		return err
 	}
+	b.ready.Store(nil)
 	return b.pi.Call(ctx, "select", plan(now), nil)
 }
 
@@ -137,8 +139,8 @@ func (b *branch) wait(ctx context.Context, seen int) error {
 	}
 }
 
-// follow keeps Pi's footer up to date, and saves the catalog for a panel that opens while
-// Pi is not running.
+// follow keeps Pi's footer up to date, has a catalog ready for /tools, and saves one for
+// a panel that opens while Pi is not running.
 func (b *branch) follow(ctx context.Context, root string) {
 	var version, arrivals, remembered int
 	var footer string
@@ -148,7 +150,9 @@ func (b *branch) follow(ctx context.Context, root string) {
 		if err != nil {
 			continue
 		}
-		if text := footerText(now.Catalog()); text != footer {
+		catalog := now.Catalog()
+		b.ready.Store(&view{Catalog: catalog, Version: version})
+		if text := footerText(catalog); text != footer {
 			footer = text
 			b.pi.Notify("toolStatus", footer)
 		}
@@ -161,13 +165,21 @@ func (b *branch) follow(ctx context.Context, root string) {
 
 // footerText names the preset, and counts the blocked and ask-first tools.
 func footerText(catalog selection.Catalog) string {
+	counts := map[selection.State]int{}
+	overruled := false
+	for i := range catalog.Tools {
+		tool := &catalog.Tools[i]
+		counts[tool.State]++
+		if tool.Decision.Rule.ReadOnly && !tool.ReadOnly && tool.State.Declared() {
+			overruled = true
+		}
+	}
 	var parts []string
 	if preset := catalog.Choices.Preset; preset != "" {
 		parts = append(parts, kit.Line(preset)+kit.When(catalog.Choices.Edited, " (edited)"))
 	}
-	counts := map[selection.State]int{}
-	for i := range catalog.Tools {
-		counts[catalog.Tools[i].State]++
+	if overruled {
+		parts = append(parts, "--tools keeps writers on")
 	}
 	for _, state := range []selection.State{selection.Blocked, selection.AskFirst} {
 		if counts[state] > 0 {

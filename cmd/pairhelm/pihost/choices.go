@@ -70,8 +70,8 @@ func completePreset(_ context.Context, typed string) (any, error) {
 	names, _ := selection.PresetNames()
 	var items []completion
 	for _, name := range names {
-		// With nothing typed, Enter must open the panel and not pick a preset.
-		if typed != "" && strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed)) {
+		// While a list is open, Enter picks from it. With nothing or a whole name typed, it must run the command.
+		if typed != "" && name != typed && strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed)) {
 			items = append(items, completion{Value: kit.Line(name), Label: kit.Line(name)})
 		}
 	}
@@ -119,8 +119,8 @@ func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string) (
 		return "", err
 	}
 	if !now.MayWrite(call.Name) {
-		return "", fmt.Errorf("nothing was written: edit and write are both off, as in plan mode, so %[1]s does not write either. "+
-			"A dry run and a read-only task still work. The user can allow it with `pairhelm tools set on %[1]s`", call.Name)
+		return "", fmt.Errorf("nothing was written: edit and write are both off, as in plan mode, so %s does not write either. "+
+			"A dry run and a read-only task still work. The user can switch it on by name in /tools", call.Name)
 	}
 	if len(paths) == 0 {
 		return "", nil

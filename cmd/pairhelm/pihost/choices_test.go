@@ -137,6 +137,17 @@ func TestANewSessionTakesTheDefaultAndThenThePresetFlag(t *testing.T) {
 	pi.hears("tools: read-only · 1 blocked · 1 ask first")
 }
 
+func TestTheFooterSaysWhenFlagsOverruleReadOnly(t *testing.T) {
+	pi := newStandIn(t)
+	preset, err := selection.FindPreset("read-only")
+	check(t, err)
+	check(t, selection.ProjectDefault(pi.repo.Root).Change(selection.Edit{Preset: &preset.Choices}))
+	pi.now.Flags.Tools = []string{"+bash"}
+	pi.start().has("bash")
+	pi.Notify("changed", 1)
+	pi.hears("read-only · --tools keeps writers on")
+}
+
 func TestAnUnknownPresetChangesNothing(t *testing.T) {
 	pi := newStandIn(t)
 	pi.now.PresetFlag = "readonly"
@@ -151,7 +162,7 @@ func TestAnUnknownPresetChangesNothing(t *testing.T) {
 func TestPresetsCompleteAndApply(t *testing.T) {
 	pi := newStandIn(t).start()
 	check(t, selection.SavePreset("Review", selection.Changes{"bash": selection.Off}))
-	for typed, want := range map[string]string{"r": "[{read-only read-only} {Review Review}]", "rev": "[{Review Review}]", "": "[]", "x": "[]"} {
+	for typed, want := range map[string]string{"r": "[{read-only read-only} {Review Review}]", "rev": "[{Review Review}]", "": "[]", "Review": "[]", "x": "[]"} {
 		var items []completion
 		check(t, pi.Call(t.Context(), "presets", typed, &items))
 		if fmt.Sprint(items) != want {
@@ -197,6 +208,20 @@ func TestASecondTerminalFollowsAndEditsOneBranch(t *testing.T) {
 	// The first release's panel sends changes by name to another method.
 	check(t, live.link.(socket).call(t.Context(), "apply", ct.Object{"branch": "first", "changes": ct.Object{"bash": "off"}}, nil))
 	pi.has("apply_patch_codex")
+}
+
+func TestAFreshCatalogFollowsTheOneThatWasReady(t *testing.T) {
+	pi := newStandIn(t).start()
+	session := Sessions(t.Context(), pi.repo.Root)[0]
+	var b branch
+	b.ready.Store(&view{Catalog: selection.Catalog{Branch: "earlier"}})
+	live := newLive("", &headStart{link: session.link, branch: &b})
+	ready, readyErr := live.Load(t.Context())
+	check(t, live.Wait(t.Context()))
+	fresh, freshErr := live.Load(t.Context())
+	if ready.Branch != "earlier" || fresh.Branch != "first" || readyErr != nil || freshErr != nil {
+		t.Errorf("got %q (%v), then %q (%v)", ready.Branch, readyErr, fresh.Branch, freshErr)
+	}
 }
 
 func TestASubAgentIsNotListed(t *testing.T) {

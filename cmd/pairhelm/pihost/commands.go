@@ -49,8 +49,6 @@ func (s *session) runCommand(ctx context.Context, typed struct{ Name, Args strin
 
 func (s *session) hasTUI() bool { return s.Mode == "tui" }
 
-func (s *session) self() *Live { return newLive("Pi · this branch", s.link()) }
-
 func (s *session) showTools(ctx context.Context, preset string) error {
 	if preset != "" {
 		return s.usePreset(ctx, preset)

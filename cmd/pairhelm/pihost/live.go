@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync/atomic"
+	"time"
 
 	"pairhelm/session/selection"
 )
@@ -74,3 +75,39 @@ func (d direct) send(ctx context.Context, text string) error {
 }
 
 func (s *session) link() link { return direct{branch: &s.branch, session: s} }
+
+const (
+	// unconfirmed is the version of a catalog that was ready before it was asked for.
+	unconfirmed = -1
+	// firstFrameTime is left to Pi for drawing, before it is asked for its tools.
+	firstFrameTime = 50 * time.Millisecond
+)
+
+// headStart is the link of /tools. Reading thousands of tools from Pi takes longer than
+// drawing them, so its first load gives the catalog that is ready, and a fresh one follows.
+type headStart struct {
+	link
+	branch *branch
+	used   atomic.Bool
+}
+
+func (h *headStart) load(ctx context.Context) (view, error) {
+	ready := h.branch.ready.Load()
+	version, _, _ := h.branch.state()
+	if h.used.Swap(true) || ready == nil || ready.Version != version {
+		return h.link.load(ctx)
+	}
+	return view{Catalog: ready.Catalog, Version: unconfirmed}, nil
+}
+
+func (h *headStart) wait(ctx context.Context, seen int) error {
+	if seen == unconfirmed {
+		time.Sleep(firstFrameTime)
+	}
+	return h.link.wait(ctx, seen)
+}
+
+// self is this session, for a screen in its own overlay.
+func (s *session) self() *Live {
+	return newLive("Pi · this branch", &headStart{link: s.link(), branch: &s.branch})
+}

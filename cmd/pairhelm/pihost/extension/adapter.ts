@@ -61,9 +61,8 @@ function resourceTool(name: string): string {
 export function factsOfRequest(pi: ExtensionAPI, { serverName, originalToolName, prefixedToolName }: ApprovalRequest): Facts {
 	const usual = usualName(serverName, originalToolName);
 	const direct = adapterOwned(pi.getAllTools()).some(({ name }) => name === prefixedToolName);
-	return direct
-		? { name: prefixedToolName, alias: usual, server: serverName }
-		: { name: usual, alias: prefixedToolName, server: serverName };
+	const names = direct ? { name: prefixedToolName, alias: usual } : { name: usual, alias: prefixedToolName };
+	return { ...names, server: serverName, reachableWhenOff: true };
 }
 
 export class Adapter {

@@ -5,8 +5,9 @@ import { plain } from "./text.ts";
 const ONCE = "Allow once";
 const ALWAYS = "Allow for this session";
 const DENY = "Deny";
-/** A dialog must fit the screen, so the arguments share this many characters. */
-const ROOM = 1200;
+/** A dialog must fit the screen, so the long arguments share this much room. */
+const MAX_CHARACTERS = 1200;
+const MAX_LINES = 16;
 
 interface Question {
 	name: string;
@@ -16,13 +17,27 @@ interface Question {
 	caller?: string | undefined;
 }
 
-/** Shows every argument. A long one loses its middle, and the text says so. */
+/** Takes the middle out of a text that is too long for the dialog, and says so. */
+function shorten(text: string, maxCharacters: number, maxLines: number): string {
+	const lines = text.split("\n");
+	if (text.length <= maxCharacters && lines.length <= maxLines) return text;
+	const head = lines
+		.slice(0, maxLines / 2)
+		.join("\n")
+		.slice(0, maxCharacters / 2);
+	const tail = lines
+		.slice(-maxLines / 2)
+		.join("\n")
+		.slice(-maxCharacters / 2);
+	return `${head} [${text.length - head.length - tail.length} characters not shown] ${tail}`;
+}
+
+/** Shows every argument. The later lines of a text are marked, so that none can pass for another argument. */
 function describe(args: object): string {
-	const shown = Object.entries(args).map(([key, value]) => `${JSON.stringify(key).slice(1, -1)}: ${JSON.stringify(value)}`);
-	const share = Math.max(Math.floor(ROOM / (shown.filter((line) => line.length > 100).length || 1) / 2), 50);
-	const cut = (line: string): string =>
-		line.length <= 2 * share ? line : `${line.slice(0, share)} [${line.length - 2 * share} characters not shown] ${line.slice(-share)}`;
-	return shown.map(cut).join("\n") || "(no arguments)";
+	const texts = Object.entries(args).map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+	const long = texts.filter((text) => text.length > 100 || text.includes("\n")).length || 1;
+	const fitted = texts.map((text) => shorten(text, Math.max(MAX_CHARACTERS / long, 100), Math.max(MAX_LINES / long, 2)));
+	return fitted.map((text) => text.replaceAll("\n", "\n  │ ")).join("\n") || "(no arguments)";
 }
 
 export class Asker {

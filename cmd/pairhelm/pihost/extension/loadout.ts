@@ -1,6 +1,7 @@
 // Keeps Pi's active tools in line with the user's choices, and notes what other extensions do to them.
 import type { ExtensionAPI, ToolInfo } from "@earendil-works/pi-coding-agent";
 import { Loader } from "./demand.ts";
+import { isDeferred } from "./policy.ts";
 
 /** Never declared. Pi calls its hook whenever a tool is registered or switched, and tells nobody else. */
 const CARRIER = "pairhelm_selection";
@@ -14,10 +15,6 @@ export interface Wishes {
 	onDemand(tool: ToolInfo): boolean;
 	/** Called before the others, with every registered tool. */
 	review(tools: ToolInfo[]): void;
-}
-
-function isDeferred({ exposure }: ToolInfo): boolean {
-	return exposure === "deferred" || exposure === "codemode";
 }
 
 export class Loadout {

@@ -28,10 +28,16 @@ export interface Facts {
 	server?: string;
 	builtIn?: boolean;
 	readOnly?: boolean;
+	/** Whether codemode or a proxy can run it while it is off. */
+	reachableWhenOff?: boolean;
 }
 
 const READERS = ["read", "grep", "find", "ls"];
 const GATEWAYS = ["codemode", "tool_search"];
+
+export function isDeferred({ exposure }: ToolInfo): boolean {
+	return exposure === "deferred" || exposure === "codemode";
+}
 
 export function factsOf(tool: ToolInfo): Facts {
 	const mcp = tool.sourceInfo.path === "builtin:mcp";
@@ -40,6 +46,7 @@ export function factsOf(tool: ToolInfo): Facts {
 		name: tool.name,
 		server: mcp ? (tool.namespace?.aliases?.[0] ?? tool.namespace?.name.replace(/^mcp__/, "")) : undefined,
 		builtIn,
+		reachableWhenOff: isDeferred(tool),
 		readOnly: tool.annotations?.readOnlyHint || (builtIn && READERS.includes(tool.name)),
 	};
 }

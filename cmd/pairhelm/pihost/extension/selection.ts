@@ -22,7 +22,7 @@ import {
 } from "./children.ts";
 import { choicesOf, ENTRY, type Entry, readBranch } from "./entry.ts";
 import { Loadout } from "./loadout.ts";
-import { type Facts, factsOf, globToRegExp, Policy, type Verdict } from "./policy.ts";
+import { type Facts, factsOf, globToRegExp, isDeferred, Policy, type Verdict } from "./policy.ts";
 import { OwnTools, type ToolSpec } from "./tools.ts";
 
 const PRESET_FLAG = "tools-preset";
@@ -116,7 +116,7 @@ export class Selection {
 			select: (plan: Plan) => this.select(ctx, plan),
 			toolStatus: (text: string) => ctx.ui.setStatus(FOOTER, text || undefined),
 		});
-		this.announceChanges(child);
+		this.announceChanges(ctx, child);
 		let settled: Promise<unknown> | undefined;
 		this.inventory.onSnapshot = () => {
 			settled = child.call("reconnect").catch(warn);
@@ -138,7 +138,6 @@ export class Selection {
 		// Another extension can switch the carrier off, and --tools leaves it out.
 		pi.on("turn_end", () => void loadout.enforce());
 		undeclare(pi, (declared) => [...loadout.enforce(), ...this.guard.blockedAmong(declared)]);
-		// This waits for a call, since pi-subagents refuses other extensions a session that has an entry.
 		pi.on("tool_call", () => void requireGuardInChildren(ctx.sessionManager.getSessionId(), this.limited()));
 		pi.on("session_shutdown", () => {
 			requireGuardInChildren(ctx.sessionManager.getSessionId(), false);
@@ -155,12 +154,20 @@ export class Selection {
 		this.loadout.own = this.own.register();
 	}
 
-	private announceChanges(child: Child): void {
+	private announceChanges(ctx: ExtensionContext, child: Child): void {
 		let timer: NodeJS.Timeout | undefined;
 		let adapterEvents = 0;
+		const session = ctx.sessionManager.getSessionId();
+		const announce = (): void => {
+			// A slash command can start a sub-agent too. This waits for session_start to pass, since
+			// pi-subagents refuses other extensions a session that already has an entry.
+			requireGuardInChildren(session, this.limited());
+			child.notify("changed", this.loadout.arrivals + adapterEvents);
+		};
+		this.pi.on("session_shutdown", () => clearTimeout(timer));
 		this.loadout.onChange = () => {
 			clearTimeout(timer);
-			timer = setTimeout(() => child.notify("changed", this.loadout.arrivals + adapterEvents), 30).unref();
+			timer = setTimeout(announce, 30).unref();
 		};
 		this.adapter.onChange = () => {
 			adapterEvents++;
@@ -200,6 +207,7 @@ export class Selection {
 			arrivals: loadout.arrivals,
 			switched: Object.fromEntries(loadout.switched),
 			loaded: [...loadout.loaded],
+			allowed: [...this.guard.asker.allowed],
 			defaultTools: pi.getSettings?.().defaultTools,
 			inventories: this.inventory.snapshots,
 			remarks: this.remarks(ctx),
@@ -256,7 +264,7 @@ export class Selection {
 		if (verdict === "off" || verdict === "blocked" || verdict === "writer") return false;
 		// Go knows whether another extension or a setting is why one of Pi's own tools is off.
 		if (!this.restored) return undefined;
-		return verdict !== "demand" || (tool.exposure !== "deferred" && tool.exposure !== "codemode");
+		return verdict !== "demand" || !isDeferred(tool);
 	}
 
 	/** Reports whether Pi's command line settles the tool's state. */
@@ -277,8 +285,8 @@ export class Selection {
 
 	private limit(tool: Facts, verdict: Verdict): Limit {
 		if (this.loadout.isHelper(tool.name)) return undefined;
-		// Read-only blocks a server's tools, and only switches off the others, which Pi's flags may overrule.
-		const heldByReadOnly = verdict === "writer" && (tool.server !== undefined || !this.flagged(tool.name));
+		// Read-only blocks what off would not stop. Pi's flags may overrule it for the rest.
+		const heldByReadOnly = verdict === "writer" && (tool.reachableWhenOff || !this.flagged(tool.name));
 		if (verdict === "blocked" || heldByReadOnly) return "blocked";
 		return inheritedLimit(this.inherited, tool) ?? (verdict === "ask" ? "ask" : undefined);
 	}
