@@ -168,7 +168,7 @@ func (s *scanner) afterName(name suspect, i int) {
 		s.variableDefault(name)
 	case s.opensElement(name) && (at(rest, 0) == '>' || next > i) && strings.Contains(s.lineAhead(next), ">"):
 		s.elementText(name, next+strings.IndexByte(rest, '>')+1)
-	case strings.HasPrefix(rest, "("):
+	case strings.HasPrefix(rest, "(") && next == i:
 		s.arguments(name, next)
 	case hasAnyPrefix(rest, "==", "!=", "||", "??", "?:", "<-"):
 		s.quotedValue(name, skip(s.text, skip(s.text, next+2, func(c byte) bool { return c == '=' }), isSpace))

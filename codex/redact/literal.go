@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // literal is a string in the text. Its content is from start to end, and its quote ends at after.
 type literal struct{ start, end, after int }
@@ -156,7 +159,7 @@ func (s *scanner) bareValue(name suspect, start int, tight bool) {
 	mayConnect := inText || strings.HasSuffix(line, ";") && len(line) < lookAround && isUpper(name.text[0])
 	isSetting := tight && (isCommand || mayConnect && isConnectionString(line+s.lineAhead(end)))
 	switch {
-	case looksGenerated(word) && !strings.HasPrefix(word, "0x") && (inText || !strings.ContainsAny(word, "_-+/=") && some(word, isDigit)):
+	case looksGenerated(word) && !strings.HasPrefix(word, "0x") && (inText || !couldBeVariable(word)):
 		// No variable is named so.
 	case isExpression(word) || at(s.text, end) == '(':
 		return
@@ -238,6 +241,13 @@ func startsField(text string) bool {
 func isConnectionString(line string) bool {
 	return containsAny(strings.ToLower(line), "server=", "data source=", "user id=", "uid=", "accountname=", "endpoint=", "dbname=", "database=", "jdbc:") ||
 		containsAny(line, ";Username=", "Host=", "?user=", "?username=")
+}
+
+// couldBeVariable reports whether a word that looks generated may still be a name in code,
+// such as pkcs8P224PrivateKeyHex.
+func couldBeVariable(word string) bool {
+	isLongWord := func(word string) bool { return len(word) >= 5 && all(word, isLower) }
+	return !all(word, isAlnum) || !some(word, isDigit) || slices.ContainsFunc(wordsOf(word), isLongWord)
 }
 
 // isExpression knows what cannot be meant as text: a call, an index or a field.

@@ -165,7 +165,8 @@ func (s *scanner) placeOf(i int) place {
 		p = place{offset: p.offset + n + 1}
 	}
 	for ; p.offset < i; p.offset++ {
-		c, before, after := s.text[p.offset], at(s.text, p.offset-1), at(s.text, p.offset+1)
+		c := s.text[p.offset]
+		before, after := at(s.text, p.offset-1), at(s.text, p.offset+1)
 		switch {
 		case c == '\\' && after != '\n':
 			p.offset++

@@ -57,7 +57,7 @@ func isStandIn(value string) bool {
 	case strings.Trim(lower, "x*._-") == "", containsAny(lower, "xxxxx", "*****", "...", "…", "://"):
 		return true
 	}
-	return hasAnyPrefix(lower, "your-", "your_", "insert_", "insert-", "replace_", "replace-", "arn:", "env:", "env(", "file:", "vault:", "enc[", "enc(", "os.environ") ||
+	return hasAnyPrefix(lower, "your-", "your_", "insert_", "insert-", "replace_", "replace-", "arn:", "env:", "env(", "file:", "vault:", "enc[", "enc(", "os.environ", `\u`) ||
 		hasAnySuffix(lower, "-here", "_here", "placeholder") || last == '_' && all(value[:len(value)-1], isLower)
 }
 
