@@ -331,13 +331,9 @@ func TestACheckoutThatIsNotBuiltSaysHowToBuildIt(t *testing.T) {
 }
 
 func TestADamagedCopyDoesNotStopPi(t *testing.T) {
-	for _, name := range []string{"manifest.json", "session.ts"} {
-		t.Run(name, func(t *testing.T) {
-			d := newDesk(t)
-			d.put("extensions/pairhelm/"+name, "{{")
-			contains(t, d.isOffInPi(), "is off", "`pairhelm install pi`, then /reload")
-		})
-	}
+	d := newDesk(t)
+	d.put("extensions/pairhelm/manifest.json", "{{")
+	contains(t, d.isOffInPi(), "is off", "`pairhelm install pi`, then /reload")
 }
 
 func TestTheCureForAClashRemovesThePackageThatHasTheName(t *testing.T) {

@@ -151,7 +151,7 @@ func receipt(dir string) ([]string, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return strings.Fields(string(text)), err
 	}
-	if _, err := os.Lstat(filepath.Join(dir, "index.ts")); err == nil {
+	if _, err := os.Lstat(filepath.Join(dir, entryFile)); err == nil {
 		return nil, fmt.Errorf("%s holds an extension that pairhelm did not write; move it away, and run this again", dir)
 	}
 	return nil, nil

@@ -109,7 +109,7 @@ func installations(dir string) []installation {
 	}
 	var found []installation
 	for _, project := range projects {
-		copied := installation{Path: filepath.Join(folder(project), "index.ts"), Source: foundSource, Scope: scopeOf(project)}
+		copied := installation{Path: filepath.Join(folder(project), entryFile), Source: foundSource, Scope: scopeOf(project)}
 		if copied.isCopy() {
 			found = append(found, copied)
 		}

@@ -21,8 +21,14 @@ type joiner struct {
 	importLine, exportLine, otherLine *regexp.Regexp
 }
 
-// joinModules gives one module that does the work of entry and of all the files that it imports.
+// joinModules gives the file entry, with the module that it loads by import() and all that
+// this imports in turn. They still run only when entry gets to that line.
 func joinModules(files map[string][]byte, entry string) ([]byte, error) {
+	loaded := regexp.MustCompile(`\bimport\("\./([^"]+)"\)`).FindStringSubmatch(string(files[entry]))
+	if loaded == nil {
+		return nil, fmt.Errorf("join the extension's modules: %s loads none", entry)
+	}
+	call, module := loaded[0], loaded[1]
 	j := joiner{
 		files:      files,
 		begun:      map[string]bool{},
@@ -31,12 +37,12 @@ func joinModules(files map[string][]byte, entry string) ([]byte, error) {
 		exportLine: regexp.MustCompile(`(?m)^export ((?:async )?(function|class|const|interface|type) (\w+))`),
 		otherLine:  regexp.MustCompile(`(?m)^(import|export)\b.*`),
 	}
-	fmt.Fprintf(&j.out, "// %s and the modules that it imports, joined by pairhelm so that Pi starts sooner.\n", entry)
-	j.out.WriteString("const modules = {};\n")
-	if err := j.add(entry); err != nil {
+	j.out.WriteString(strings.Replace(string(files[entry]), call, "joinedModules()", 1))
+	j.out.WriteString("\n// The other files of this folder, joined so that Pi starts sooner.\nfunction joinedModules() {\nconst modules = {};\n")
+	if err := j.add(module); err != nil {
 		return nil, fmt.Errorf("join the extension's modules: %w", err)
 	}
-	fmt.Fprintf(&j.out, "export const { %s } = modules[%q];\n", strings.Join(j.exports[entry], ", "), entry)
+	fmt.Fprintf(&j.out, "return modules[%q];\n}\n", module)
 	return []byte(j.out.String()), nil
 }
 

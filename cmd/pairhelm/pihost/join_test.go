@@ -5,8 +5,11 @@ import (
 	"testing"
 )
 
+const lazyEntry = `const { attach } = await import("./main.ts");`
+
 func TestModulesAreJoinedOnceEachInTheOrderOfNeed(t *testing.T) {
 	joined, err := joinModules(map[string][]byte{
+		"index.ts": []byte(lazyEntry),
 		"main.ts": []byte(`import { setTimeout as delay } from "node:timers/promises";
 import type { Only } from "./types.ts";
 import { a, type Shape } from "./a.ts";
@@ -15,9 +18,12 @@ export async function attach() {}
 `),
 		"a.ts": []byte("import {\r\n\tB,\r\n} from \"./b.ts\";\r\nexport interface Shape {}\r\nexport const a = 1;\r\n"),
 		"b.ts": []byte("import { type Shape } from \"./a.ts\";\nexport class B {}\n"),
-	}, "main.ts")
-	_, got, _ := strings.Cut(string(joined), "\n")
-	const want = `const modules = {};
+	}, "index.ts")
+	got := string(joined)
+	const want = `const { attach } = await joinedModules();
+// The other files of this folder, joined so that Pi starts sooner.
+function joinedModules() {
+const modules = {};
 modules["b.ts"] = (() => {
 
 class B {}
@@ -37,7 +43,8 @@ const { B } = modules["b.ts"];
 async function attach() {}
 return { attach };
 })();
-export const { attach } = modules["main.ts"];
+return modules["main.ts"];
+}
 `
 	if err != nil || got != want {
 		t.Errorf("the modules are joined as (%v):\n%s", err, got)
@@ -53,7 +60,7 @@ func TestWhatCannotBeJoinedIsRefused(t *testing.T) {
 		`import { a } from "./main.ts";`: "imports itself",
 		`import { a } from "./gone.ts";`: "gone.ts is missing",
 	} {
-		if _, err := joinModules(map[string][]byte{"main.ts": []byte(source)}, "main.ts"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := joinModules(map[string][]byte{"index.ts": []byte(lazyEntry), "main.ts": []byte(source)}, "index.ts"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", source, err, want)
 		}
 	}
@@ -61,7 +68,7 @@ func TestWhatCannotBeJoinedIsRefused(t *testing.T) {
 
 func TestTheExtensionCanBeJoined(t *testing.T) {
 	files, err := extensionFiles(way{})
-	if joined := string(files[sessionModule]); err != nil || !strings.Contains(joined, "class Child") || strings.Contains(joined, "\nimport ") {
-		t.Errorf("%s is not whole: %v", sessionModule, err)
+	if joined := string(files[entryFile]); err != nil || !strings.Contains(joined, "class Child") || strings.Contains(joined, `import("./`) {
+		t.Errorf("%s is not whole: %v", entryFile, err)
 	}
 }

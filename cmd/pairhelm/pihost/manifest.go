@@ -16,8 +16,8 @@ const (
 	// oldestPi is the oldest release that the host tests have passed on.
 	oldestPi     = "1.5.0"
 	manifestFile = "manifest.json"
-	// sessionModule imports all that Pi needs as it starts.
-	sessionModule = "session.ts"
+	// entryFile is the one that Pi loads.
+	entryFile = "index.ts"
 )
 
 //go:embed extension
@@ -107,6 +107,6 @@ func extensionFiles(installedBy way) (map[string][]byte, error) {
 	}
 	files := sources()
 	files[manifestFile] = encoded
-	files[sessionModule], err = joinModules(files, sessionModule)
+	files[entryFile], err = joinModules(files, entryFile)
 	return files, err
 }
