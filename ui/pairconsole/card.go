@@ -27,12 +27,19 @@ func card(th *kit.Theme, f *pair.Finding, room cardRoom) []string {
 	style, level := severity(th, f)
 	inner := max(min(room.width, widestCard)-4, 1)
 	title := kit.Inline(th, th.Bold, f.Title, inner)
+	if f.Comment {
+		// Its title is only the first line of its text.
+		title = nil
+	}
 	body := kit.Markdown(th, f.Body, inner, nil)
 	foot := cardFoot(th, f, inner)
 	if room.folded {
 		body = fold(th, body, room.height-rowsAroundCard-len(title)-len(foot))
 	}
 	heading := level + " · " + cmp.Or(f.Doubt(), string(f.Evidence)) + " · " + f.ID
+	if f.Comment && f.Doubt() == "" {
+		heading = level + " · " + f.ID
+	}
 	return kit.Card(style, heading, "", slices.Concat(title, body, foot, replies(th, f, inner)), inner)
 }
 
@@ -50,6 +57,9 @@ func cardFoot(th *kit.Theme, f *pair.Finding, width int) (lines []string) {
 	}
 	if quoteIsGone(f) {
 		lines = append(lines, kit.Styled(th.Muted, "Quoted: "+f.Quote, width)...)
+	}
+	if f.Earlier != nil {
+		lines = append(lines, kit.Styled(th.Warn, "Earlier: "+f.Earlier.String(), width)...)
 	}
 	if f.Decision != pair.Undecided {
 		lines = append(lines, kit.Field(th, decisionMark(th, f.Decision), f.Label.String(), 2, width)...)
@@ -82,6 +92,10 @@ func severity(th *kit.Theme, f *pair.Finding) (kit.Style, string) {
 	level := max(f.Severity.Rank(), 0)
 	style := [...]kit.Style{th.Accent, th.Warn, th.Bad}[level]
 	word := [...]string{"LOW", "MED", "HIGH"}[level]
+	if f.Comment {
+		style = th.Pending
+		word = "you"
+	}
 	if settled(f) {
 		style = th.Muted
 	}
@@ -106,6 +120,8 @@ func decisionMark(th *kit.Theme, decision pair.Decision) string {
 		return th.Bad.Render("✗")
 	case pair.Deferred:
 		return th.Pending.Render("…")
+	case pair.Fixed:
+		return th.Accent.Render("F")
 	default:
 		return " "
 	}

@@ -71,7 +71,8 @@ func (p *codePane) showFinding(th *kit.Theme, work pair.Work, f *pair.Finding, r
 	subject := codeSubject{path: f.File, finding: f.ID, line: f.LineEnd, replies: len(f.Replies), width: room.width}
 	resized := room != p.room
 	if subject != p.showing || p.stale || resized {
-		p.setCards(th, p.document(work, documentKey{path: f.File, whole: true}), []*pair.Finding{f}, room)
+		doc := p.document(work, documentKey{path: f.File, whole: true})
+		p.setCards(doc, cardsFor(th, doc, []*pair.Finding{f}, room), room)
 	}
 	// While the list has the focus, the user is not reading the code further on.
 	if p.turnTo(subject) || resized && room.folded && len(f.Replies) == 0 {
@@ -86,22 +87,30 @@ func (p *codePane) showFinding(th *kit.Theme, work pair.Work, f *pair.Finding, r
 }
 
 // showFile sets a file's findings into its diff.
-func (p *codePane) showFile(th *kit.Theme, work pair.Work, path string, findings *findingList, room cardRoom) {
-	subject := codeSubject{path: path}
+func (p *codePane) showFile(th *kit.Theme, work pair.Work, file changedFile, findings *findingList, room cardRoom) {
+	subject := codeSubject{path: file.path}
 	if subject != p.showing || p.stale || room != p.room {
-		p.setCards(th, p.document(work, documentKey{path: path}), findings.in(path), room)
+		doc := p.document(work, documentKey{path: file.path})
+		var cards []codeview.Card
+		if banner := file.banner(th, room.width); banner != nil {
+			cards = []codeview.Card{{Rows: banner}}
+		}
+		p.setCards(doc, append(cards, cardsFor(th, doc, findings.in(file.path), room)...), room)
 	}
 	p.turnTo(subject)
 	p.Quote = codeview.Quote{}
 	p.Fit(room.height)
 }
 
-func (p *codePane) setCards(th *kit.Theme, doc *codeview.Document, findings []*pair.Finding, room cardRoom) {
-	var cards []codeview.Card
+func cardsFor(th *kit.Theme, doc *codeview.Document, findings []*pair.Finding, room cardRoom) (cards []codeview.Card) {
 	for _, f := range findings {
 		after := doc.Through(codeview.Place{Line: f.LineEnd, OldSide: onOldSide(f)})
 		cards = append(cards, codeview.Card{ID: f.ID, After: after, Rows: card(th, f, room)})
 	}
+	return cards
+}
+
+func (p *codePane) setCards(doc *codeview.Document, cards []codeview.Card, room cardRoom) {
 	p.Show(doc, cards)
 	p.room = room
 	p.stale = false
@@ -117,7 +126,8 @@ func (p *codePane) turnTo(subject codeSubject) (isNew bool) {
 	return true
 }
 
-func onOldSide(*pair.Finding) bool { return false }
+// onOldSide reports a finding about code that the change removed.
+func onOldSide(f *pair.Finding) bool { return f.Evidence == pair.Removed }
 
 func quoteIsGone(f *pair.Finding) bool {
 	return f.Evidence == pair.Changed || f.Evidence == pair.NotFound
@@ -154,4 +164,9 @@ func (c *Console) colour() tea.Cmd {
 	})
 }
 
-func (c *Console) paneInView() *codeview.Pane { return &c.code.Pane }
+func (c *Console) paneInView() *codeview.Pane {
+	if c.preview != nil {
+		return &c.preview.Pane
+	}
+	return &c.code.Pane
+}

@@ -48,23 +48,23 @@ func TestWithoutCodex(t *testing.T) {
 
 func TestTheSheetDecidesWhatIsSent(t *testing.T) {
 	s := checkout(t)
-	s.Write("big.go", strings.Repeat("// A long line of code.\n", 2000))
+	s.Write("big.go", strings.Repeat("// A long line of code.\n", 200))
 	s.codex.Will(ct.Answers(pt.Review()))
-	d := s.consent(80, 24).Sees("Send 6 files").Press("end").Sees("⊘  .env", "credential", "lock file", "ignored by git", "cut: only the first").Inspect("consent-files")
-	d.Press("space").Sees("is never sent").Click("[x] notes/prices.md").Sees("[ ] notes/prices.md", "Send 5 files")
-	d.Click("api/order.go").Press("space").Sees("Send 4 files").Press("space").Sees("Send 5 files", "› [x] api/order.go")
+	d := s.consent(80, 24).Sees("Send 5 files").Press("end").Sees("⊘  .env", "credential", "lock file", "ignored by git").Inspect("consent-files")
+	d.Press("space").Sees("is never sent").Click("[x] notes/prices.md").Sees("[ ] notes/prices.md", "Send 4 files")
+	d.Click("api/order.go").Press("space").Sees("Send 3 files").Press("space").Sees("Send 4 files", "› [x] api/order.go")
 	d.Press("home").Sees("Reviewer", "1–16 of").Press("t").Type("Retry payments").Press("enter").Sees("Note      Retry payments")
 	d.Press("i").Type("../up").Press("enter").Sees("This review cannot start", "must be relative").Inspect("consent-error").Press("y").Sees("Nothing can be sent")
 	d.Press("i", "ctrl+u").Type("api, cart").Press("enter").Sees("Includes  api, cart")
 	d.Press("?").Sees("Name include directories").Press("esc", "v").Sees("The exact prompt", "independent code reviewer").Inspect("prompt").Press("y", "esc")
 	s.made(0)
-	d.Press("y").Sees("✓ No open findings in what was sent", "not covered").Inspect("clean")
+	d.Press("y").Sees("✓ No open findings", "exempt").Inspect("clean")
 	s.has(s.codex.Prompt(1), "Retry payments", "gateway.Charge", "!Next year", "!GATEWAY_KEY")
 }
 
 func TestChoosingAScope(t *testing.T) {
 	s := checkout(t)
-	d := s.consent(120, 30).Sees("Send 5 files").Press("s").Inspect("scopes").Click("Staged work").Sees("There is nothing to send", "no change in staged work").Inspect("consent-empty")
+	d := s.consent(120, 30).Sees("Send 4 files").Press("s").Inspect("scopes").Click("Staged work").Sees("There is nothing to send", "no change in staged work").Inspect("consent-empty")
 	d.Press("y").Sees("There is nothing to send; s").Press("s").Click("This branch").Type("-gone").Press("enter").Sees("cannot start", "main-gone")
 	d.Press("s").Click("One commit").Press("enter").Sees("Scope     commit HEAD", "Send 2 files").Lacks("order.go")
 	s.codex.Will(ct.Answers(pt.Review()))

@@ -2,7 +2,7 @@
 // beside the code, to triage, fix and post by keyboard.
 //
 // Update does no I/O. It starts three kinds of background work, each of which comes back
-// as a then: reads of the project (state.go), saves (saves.go), and jobs for Codex or
+// as a then: reads of the project (feed.go), saves (saves.go), and jobs for Codex or
 // GitHub (job.go). After every message, settle works out what View draws.
 package pairconsole
 
@@ -47,11 +47,12 @@ const (
 	changesTab
 	activityTab
 	reportTab
+	historyTab
 	tabCount
 )
 
 func (t tab) String() string {
-	return [...]string{"Findings", "Changes", "Activity", "Report"}[t]
+	return [...]string{"Findings", "Changes", "Activity", "Report", "History"}[t]
 }
 
 type focus int
@@ -73,23 +74,29 @@ type Console struct {
 
 	state
 	chosen    choice
+	opening   bool // A pairing from History is being read.
 	feed      feed
 	saves     saves
 	colourist colourist
-	job       *job   // What this screen has asked of Codex or GitHub.
-	watch     *watch // Set in watch mode.
-	sheet     *sheet // Set while consent is asked.
+	job       *job     // What this screen has asked of Codex or GitHub.
+	watch     *watch   // Set in watch mode.
+	sheet     *sheet   // Set while consent is asked.
+	preview   *preview // Set while a fix waits for the user's word.
+	progress  progress
+	note      string // For the next checkpoint.
+	draft     string // A comment that could not be saved.
 	undo      []undoStep
 	// unstarted is why the latest round never began, which no journal records.
 	unstarted error
 
-	tab      tab
-	focus    focus
-	filter   kit.Input
-	findings findingList
-	fileList scroller
-	code     codePane
-	page     page
+	tab         tab
+	focus       focus
+	filter      kit.Input
+	findings    findingList
+	fileList    scroller
+	historyList scroller
+	code        codePane
+	page        page
 }
 
 // New makes the console. It reads nothing until it is shown.
@@ -107,11 +114,15 @@ func (c *Console) Context() string {
 	if c.changes.Version == "" {
 		return context
 	}
-	if c.changes.Branch != "" {
-		context += " · " + c.changes.Branch
+	scope := c.scope
+	if c.sheet != nil {
+		scope = c.sheet.terms.Scope
 	}
-	if c.sheet != nil && c.pairing != nil {
-		// The count is the last pairing's.
+	if work := scopeContext(c.changes.Branch, scope); work != "" {
+		context += " · " + work
+	}
+	if c.sheet != nil && (c.pairing != nil || scope != c.scope) {
+		// The count is not that of the sheet's files.
 		return context
 	}
 	return fmt.Sprintf("%s · %s changed", context, kit.Count(len(c.files), "file"))
@@ -123,8 +134,11 @@ func (c *Console) Modal() bool { return c.dialogs.Open() || c.focus == onFilter 
 // Unsaved implements kit.Screen.
 func (c *Console) Unsaved() string {
 	var lost []string
-	if c.job != nil {
+	if c.job != nil && c.job.kind != preparing {
 		lost = append(lost, "the "+c.job.kind.noun()+" that is running")
+	}
+	if c.preview != nil {
+		lost = append(lost, "a fix that is not applied")
 	}
 	if c.saves.pending() {
 		lost = append(lost, kit.Count(len(c.saves.queue), "unsaved change"))

@@ -84,6 +84,9 @@ func (l *findingList) addRows(th *kit.Theme, i, width int) {
 	if f.Doubt() != "" {
 		title = append(title, kit.Styled(th.Muted, f.Doubt(), width)...)
 	}
+	if f.Earlier != nil && f.Decision == pair.Undecided {
+		title = append(title, kit.Styled(th.Muted, "same code "+string(f.Earlier.Decision)+" before", width)...)
+	}
 	l.rows = append(l.rows, findingRow{finding: i, part: firstLine, text: title[0]})
 	for _, text := range title[1:] {
 		l.rows = append(l.rows, findingRow{finding: i, part: laterLine, text: text})
@@ -124,7 +127,7 @@ func matches(f *pair.Finding, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
-	text := strings.ToLower(strings.Join([]string{f.ID, f.File, f.Title, f.Body, string(f.Severity), string(f.Decision), f.Doubt()}, " "))
+	text := strings.ToLower(strings.Join([]string{f.ID, f.File, f.Title, f.Body, string(f.Severity), string(f.Decision), f.Doubt(), kit.When(f.Comment, "you comment")}, " "))
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 

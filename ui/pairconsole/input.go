@@ -35,6 +35,9 @@ func (c *Console) keysInForce() kit.Keymap {
 	if c.sheet != nil {
 		return c.sheetKeys()
 	}
+	if c.preview != nil {
+		return c.previewKeys()
+	}
 	return c.keymap()
 }
 
@@ -67,6 +70,10 @@ func (c *Console) move(pane focus, rows int) {
 	switch {
 	case c.sheet != nil:
 		c.sheet.move(rows, c.layout.BodyRows)
+	case c.preview != nil:
+		c.preview.Scroll(rows)
+	case c.onHistory():
+		c.historyList.move(rows, len(c.history))
 	case !c.hasList():
 		c.page.move(rows, c.layout.BodyRows)
 	case pane == onCode:
@@ -97,7 +104,7 @@ func (c *Console) point(mouse tea.MouseMsg) tea.Cmd {
 func (c *Console) paneAt(x int) focus {
 	listWidth, _ := c.paneWidths()
 	switch {
-	case c.sheet != nil || !c.hasList():
+	case c.sheet != nil || c.preview != nil || !c.hasList():
 		return onList
 	case c.sideBySide() && kit.InSecondPane(x, listWidth), !c.sideBySide() && c.focus == onCode:
 		return onCode
@@ -112,8 +119,11 @@ func (c *Console) click(mouse tea.MouseMsg, pane focus) tea.Cmd {
 		if inBody && c.sheet.click(mouse.X, row, c.layout) {
 			return c.leaveOut()
 		}
+	case c.preview != nil:
 	case c.layout.OnTabs(mouse.Y) && clicked >= 0:
 		c.setTab(tab(clicked))
+	case inBody && c.onHistory():
+		c.historyList.click(row, len(c.history))
 	case !inBody || !c.hasList():
 	case pane == onCode:
 		c.focus = onCode
@@ -167,7 +177,7 @@ func (c *Console) panLeft() {
 // escape is the next step back. Cancelling comes last but one, so that stepping back
 // never loses a review.
 func (c *Console) escape() kit.Binding {
-	b := kit.Binding{Keys: kit.Keys("esc"), Help: "Leave the code, clear the filter, cancel a review started here, or close", Pinned: true}
+	b := kit.Binding{Keys: kit.Keys("esc"), Help: "Leave the code, clear the filter, cancel, or close", Pinned: true}
 	switch {
 	case c.focus == onCode:
 		b.Hint = "back"

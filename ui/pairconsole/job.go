@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -19,11 +20,16 @@ type jobKind int
 const (
 	reviewing jobKind = iota
 	asking
+	preparing // Working out what to ask the user. Nothing is sent.
+	fixing
+	posting
 )
 
-func (k jobKind) String() string { return [...]string{"reviewing", "asking"}[k] }
+func (k jobKind) String() string {
+	return [...]string{"reviewing", "asking", "preparing", "fixing", "posting"}[k]
+}
 
-func (k jobKind) noun() string { return [...]string{"review", "question"}[k] }
+func (k jobKind) noun() string { return [...]string{"review", "question", "preview", "fix", "post"}[k] }
 
 // job is a slow call that this screen started, and that Escape cancels. One runs at a time.
 type job struct {
@@ -55,6 +61,7 @@ func (c *Console) begin(kind jobKind, call func(context.Context) error, after fu
 	if c.job != nil {
 		return c.say(kit.Warning, "A "+c.job.kind.noun()+" has begun meanwhile; try again when it is done")
 	}
+	c.progress.set("")
 	cmd, cancel := c.work.Cancellable(func(ctx context.Context) tea.Msg {
 		err := call(ctx)
 		return then(func(c *Console) tea.Cmd {
@@ -64,6 +71,27 @@ func (c *Console) begin(kind jobKind, call func(context.Context) error, after fu
 	})
 	c.job = &job{kind: kind, started: time.Now(), cancel: cancel}
 	return cmd
+}
+
+// unlessFailed is the ending of a job that only has to say so if it fails.
+func (c *Console) unlessFailed(next func() tea.Cmd) func(error) tea.Cmd {
+	return func(err error) tea.Cmd {
+		if err != nil {
+			c.notice = outcome("", err)
+			return nil
+		}
+		return next()
+	}
+}
+
+// progress is the latest word from a job's own goroutine. The timer brings it to the screen.
+type progress struct{ latest atomic.Value }
+
+func (p *progress) set(text string) { p.latest.Store(text) }
+
+func (p *progress) get() string {
+	text, _ := p.latest.Load().(string)
+	return text
 }
 
 func outcome(done string, err error) kit.Notice {
@@ -79,10 +107,23 @@ func outcome(done string, err error) kit.Notice {
 }
 
 func (c *Console) whyBusy() string {
-	return kit.When(c.running(), "The reviewer is still at work")
+	if c.running() {
+		return "The reviewer is still at work"
+	}
+	return c.needNoJob()
 }
 
-// running reports whether a job is under way, or a review that another process started.
+func (c *Console) needNoJob() string {
+	if c.job == nil {
+		return ""
+	}
+	return "Wait for this " + c.job.kind.noun() + ", or cancel it"
+}
+
+// running reports whether a round or a question is under way, whoever asked.
 func (c *Console) running() bool {
-	return c.job != nil || c.pairing != nil && c.pairing.Status == pair.Active
+	if c.job != nil && (c.job.kind == reviewing || c.job.kind == asking) {
+		return true
+	}
+	return c.pairing != nil && c.pairing.Status == pair.Active
 }

@@ -22,23 +22,26 @@ func (p *page) move(rows, height int) {
 }
 
 func (c *Console) pageLines() []string {
-	th, width, p := c.theme, c.layout.Inner(), c.pairing
+	th, p := c.theme, c.pairing
+	width := c.layout.Inner()
 	switch {
 	case !c.loaded:
 		return kit.Styled(th.Muted, "Reading the project…", width)
 	case c.tab == changesTab && c.changes.Version == "":
 		return kit.Styled(th.Bad, "✗ The changes could not be read.", width)
 	case c.tab == changesTab:
-		return kit.Styled(th.Muted, "Nothing has changed.", width)
-	case c.tab == findingsTab && p != nil && len(p.Findings) > 0:
+		return kit.Styled(th.Muted, "Nothing has changed in "+c.scope.String()+". s shows other work.", width)
+	case c.tab == findingsTab && len(c.findings.all) > 0:
 		return kit.Styled(th.Muted, fmt.Sprintf("No finding matches %q. Escape clears the filter.", c.filter.Value()), width)
 	case c.tab == findingsTab && c.failure() != nil:
 		return c.notReviewed()
-	case p == nil && c.job != nil:
+	case p == nil && c.running():
 		return kit.Styled(th.Muted, "Starting the reviewer…", width)
 	case p == nil && c.tab == findingsTab:
 		return c.welcome()
-	case p == nil:
+	case p == nil && c.chosen.browsing && len(c.history) > 0:
+		return kit.Styled(th.Muted, "These changes have no pairing. r starts one, and o goes back to the latest.", width)
+	case p == nil || c.tab == historyTab:
 		return kit.Styled(th.Muted, "Nothing has been reviewed here yet. r starts a review.", width)
 	case c.tab == reportTab:
 		return kit.Markdown(th, c.report().Markdown(), width, nil)
@@ -51,23 +54,27 @@ func (c *Console) pageLines() []string {
 func (c *Console) welcome() []string {
 	th, width := c.theme, c.layout.Inner()
 	changed := "There is no uncommitted work here, but a branch or a commit can be reviewed too."
-	if n := len(c.changes.Changes); c.changes.Version == "" {
+	switch files := kit.Count(len(c.files), "file"); {
+	case c.changes.Version == "":
 		changed = "The work here could not be read."
-	} else if n > 0 {
-		changed = fmt.Sprintf("You have uncommitted work in %s.", kit.Count(n, "file"))
+	case c.scope != pair.Scope{}:
+		changed = fmt.Sprintf("%s: %s changed.", sentence(c.scope.String()), files)
+	case len(c.files) > 0:
+		changed = fmt.Sprintf("You have uncommitted work in %s.", files)
 	}
 	lines := slices.Concat([]string{""}, kit.Styled(th.Bold, "Codex reviews your work, read-only. You decide what its findings are worth.", width),
 		kit.Wrap("\n"+changed+" Nothing is sent until you agree on the consent sheet.", width))
 	auto := "Allow automatic reviews of Pi's edits"
-	if consent := c.standing.Consent; consent != nil && !c.lapsed {
+	if consent := c.standing.Consent; c.allowed() {
 		auto = fmt.Sprintf("Revoke automatic reviews, now allowed with %s %s", consent.Model, consent.Effort)
 	}
-	return append(lines, c.nextSteps("r", "Choose a model and review", "]", "Browse the changes", "A", auto)...)
+	return append(lines, c.nextSteps("r", "Choose a model and review", "]", "Read the changes, and comment on them yourself", "A", auto)...)
 }
 
 // verdict is the Findings tab of a pairing that has none, and has not failed.
 func (c *Console) verdict() []string {
-	th, width, report := c.theme, c.layout.Inner(), c.report()
+	th, width := c.theme, c.layout.Inner()
+	report := c.report()
 	lines := kit.Styled(th.Good, "\n✓ "+report.Verdict()+".\n", width)
 	if report.Outcome == pair.OutcomeNotReviewed {
 		lines = kit.Styled(th.Bad, "\n✗ "+report.Verdict()+".\n", width)
@@ -87,10 +94,17 @@ func (c *Console) verdict() []string {
 func (c *Console) notReviewed() []string {
 	th, width := c.theme, c.layout.Inner()
 	lines := slices.Concat(kit.Styled(th.Bad, "\n✗ Not reviewed\n", width), kit.Wrap(c.failure().Error(), width))
+	if c.unstarted == nil && c.shortfall != nil {
+		lines = slices.Concat(lines, []string{""}, kit.Markdown(th, c.pairing.Summary, width, nil))
+	}
 	if !c.open() {
 		return append(lines, c.nextSteps("r", "Start a new pairing")...)
 	}
-	return append(lines, c.nextSteps("r", "Try again", "n", "Start afresh, with another model or scope", "]", "See the changes, then the activity and its debug log")...)
+	retry := "Try again"
+	if c.pairing.ThreadFull() {
+		retry = "Go on in a new thread, with the findings carried over"
+	}
+	return append(lines, c.nextSteps("r", retry, "n", "Start afresh, with another model or scope", "]", "See the changes, then the activity and its debug log")...)
 }
 
 // nextSteps lists pairs of a key and what it does.
@@ -103,7 +117,8 @@ func (c *Console) nextSteps(pairs ...string) []string {
 }
 
 func (c *Console) activity() (lines []string) {
-	th, width, p := c.theme, c.layout.Inner(), c.pairing
+	th, p := c.theme, c.pairing
+	width := c.layout.Inner()
 	for _, entry := range p.Activity[max(len(p.Activity)-1000, 0):] {
 		lines = append(lines, kit.Field(th, entry.At.Local().Format("15:04:05 ")+kit.Line(entry.Kind), entry.Text, 19, width)...)
 	}
@@ -120,6 +135,7 @@ func (c *Console) activity() (lines []string) {
 // report is the pairing's, with any failure that kept its latest round from starting.
 func (c *Console) report() pair.Report {
 	report := c.pairing.Report()
+	report.Comments = c.comments
 	if c.unstarted != nil {
 		report.Fail(c.unstarted)
 	}

@@ -32,6 +32,9 @@ func (c *Console) beginRound(call func(context.Context) error, after func(error)
 		p := c.pairing
 		ran := p != nil && latestRound(p) != before
 		switch {
+		case errors.Is(err, errMustAsk):
+		case err == nil && c.shortfall != nil:
+			// The standing notice says what was not reviewed.
 		case err == nil && ran:
 			c.say(kit.Info, fmt.Sprintf("Checkpoint %d is reviewed: %s", p.Checkpoint, kit.Count(p.Count(pair.Undecided), "open finding")))
 		case errors.Is(err, pair.ErrNothingNew):
@@ -57,25 +60,29 @@ func (c *Console) review() tea.Cmd {
 	if !c.open() {
 		return c.startAfresh()
 	}
-	project, id := c.Project, c.pairing.ID
-	return c.afterSaves(func() tea.Cmd {
-		return c.beginRound(func(ctx context.Context) error { return project.Checkpoint(ctx, id, pair.Trigger{}) }, nil)
-	})
+	return c.afterSaves(c.checkpoint)
 }
 
-func (c *Console) startAfresh() tea.Cmd { return c.chooseReviewer(c.Terms) }
+// startAfresh proposes the scope that the user has chosen to read, if any.
+func (c *Console) startAfresh() tea.Cmd {
+	terms := c.Terms
+	if c.chosen.browsing {
+		terms.Scope = c.chosen.scope
+	}
+	return c.chooseReviewer(terms)
+}
 
 // start begins a new pairing with the plan that the user has agreed to.
 func (c *Console) start(plan *pair.Plan) tea.Cmd {
 	c.choose(choice{})
 	c.setTab(findingsTab)
-	project := c.Project
+	project, trigger := c.Project, pair.Trigger{Progress: c.progress.set}
 	return c.afterSaves(func() tea.Cmd {
 		return c.beginRound(func(ctx context.Context) error {
 			if err := project.LeaveOut(plan.LeftOut); err != nil {
 				return err
 			}
-			_, err := project.Start(ctx, plan, pair.Trigger{})
+			_, err := project.Start(ctx, plan, trigger)
 			return err
 		}, nil)
 	})

@@ -23,7 +23,7 @@ func TestAFailureNeverLooksClean(t *testing.T) {
 			s.codex.Will(c.turn)
 			d := s.consent(100, 24).Sees("Send 1 file").Press("y").Sees("failed · ", "✗ Not reviewed", c.want, "Try again").Inspect("failed-" + name)
 			s.has(d.Screen(), "!✓", "!No open")
-			d.Press("[").Sees("Codex review: failed", "Not reviewed").Press("[").Sees("Debug log")
+			d.Press("[", "[").Sees("Codex review: failed", "Not reviewed").Press("[").Sees("Debug log")
 			s.open(100, 24).Sees("✗ Not reviewed", c.want)
 		})
 	}
@@ -44,7 +44,7 @@ func TestARoundThatCannotStartDoesNotLookClean(t *testing.T) {
 	s := newScene(t).review(pt.Review())
 	d := s.open(100, 24).Sees("✓ No open findings")
 	s.Write("more.go", "package shop\n", ".codex-pair/context.md", "---\n: [\n---\n")
-	d.Press("r").Sees("not reviewed · ", "✗ Not reviewed").Press("j").Lacks("No open").Press("[").Sees("Codex review: failed (partial)")
+	d.Press("r").Sees("not reviewed · ", "✗ Not reviewed").Press("j").Lacks("No open").Press("[", "[").Sees("Codex review: failed (partial)")
 	s.made(1)
 }
 
@@ -96,7 +96,7 @@ func TestACheckpointFollowsTheCode(t *testing.T) {
 func TestARerouteIsShown(t *testing.T) {
 	s := newScene(t)
 	s.codex.Will(ct.Prints(ct.Object{"type": "item.completed", "item": ct.Object{"type": "error", "message": "model rerouted: gpt-5.5 -> gpt-5.2 (HighRiskCyberActivity)"}}), ct.Answers(pt.Review()))
-	s.consent(80, 24).Sees("Send 1 file").Press("y").Sees("gpt-5.5 → gpt-5.2 high", "0 open · ")
+	s.consent(80, 24).Sees("Send 1 file").Press("y").Sees("gpt-5.5 → gpt-5.2 high", "0 open │")
 }
 
 func TestWatching(t *testing.T) {
@@ -116,7 +116,7 @@ func TestFinishingAndStartingAfresh(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(100, 40).Press("x").Type("it is only a preview").Press("enter", "j", "a", "f").Sees("Finish this pairing?").Press("y")
 	d.Sees("[Report]", "finished", "Codex review: completed", "gpt-5.5 requested", "Thread: "+ct.Thread, "1 accepted, 1 rejected, 0 deferred", "│ var sum float64")
-	d.Press("y").Sees("Copied").Press("]", "m").Sees("There is no open pairing")
+	d.Press("y").Sees("Copied").Press("]", "]", "m").Sees("There is no open pairing")
 	s.has(s.copied, "# Codex review: completed", "Empty cart panics")
 
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))

@@ -1,6 +1,7 @@
 package pairconsole
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -28,6 +29,8 @@ type turn struct {
 // save is one write.
 type save struct {
 	write func(context.Context) error
+	// failure starts the notice if it fails, in place of "Not saved".
+	failure string
 	// saved and failed, if set, run in Update afterwards.
 	saved, failed func() tea.Cmd
 }
@@ -92,7 +95,7 @@ func (c *Console) written(s *save, err error) tea.Cmd {
 	if err != nil {
 		// The user must see this before the screen goes.
 		c.saves.closing = false
-		c.notice = kit.Notice{Text: "Not saved: " + err.Error(), Tone: kit.Failure}
+		c.notice = kit.Notice{Text: cmp.Or(s.failure, "Not saved") + ": " + err.Error(), Tone: kit.Failure}
 		after = s.failed
 	}
 	var cmd tea.Cmd

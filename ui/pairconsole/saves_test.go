@@ -14,14 +14,23 @@ import (
 	pt "pairhelm/session/pair/pairtest"
 )
 
-func (s *scene) journal() (found string) {
+func (s *scene) eachFile(folder string, visit func(path string, size int64)) {
 	s.t.Helper()
-	s.check(filepath.WalkDir(os.Getenv("HOME"), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == "journal.jsonl" {
-			found = path
+	s.check(filepath.Walk(folder, func(path string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().IsRegular() {
+			visit(path, info.Size())
 		}
 		return nil
 	}))
+}
+
+func (s *scene) journal() (found string) {
+	s.t.Helper()
+	s.eachFile(os.Getenv("HOME"), func(path string, _ int64) {
+		if filepath.Base(path) == "journal.jsonl" {
+			found = path
+		}
+	})
 	if found == "" {
 		s.t.Fatal("there is no journal")
 	}

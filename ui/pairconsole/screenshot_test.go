@@ -39,7 +39,7 @@ func finding(severity, title, file string, line int, quote, body, fix string) ct
 	return f
 }
 
-func TestScreenshot(t *testing.T) {
+func TestTheWholeScreen(t *testing.T) {
 	s := checkout(t)
 	answer := pt.Review(pt.EmptyCart(),
 		finding("high", "Money summed as float", "cart/total.go", 5, "var sum float64",
@@ -49,11 +49,11 @@ func TestScreenshot(t *testing.T) {
 	answer["summary"] = "The new total loses cents, and checkout can charge twice. No test covers either."
 	s.codex.Will(ct.Ran("rg -n Dollars", 0), ct.Ran("git log -3 -- cart", 0), ct.Answers(answer))
 
-	d := s.consent(112, 27).Sees("Send 5 files", "6 files changed").Press("t").Type("Retry payments, and show an average price").Press("enter").Sees("Note ")
-	d.Press("j", "j", "j", "j", "space").Sees("Send 4 files").Resize(112, 24).Screenshot("consent").Inspect("consent").Resize(112, 27)
+	d := s.consent(112, 27).Sees("Send 4 files", "6 files changed").Press("t").Type("Retry payments, and show an average price").Press("enter").Sees("Note ")
+	d.Press("j", "j", "j", "space").Sees("Send 3 files").Resize(112, 24).Inspect("consent").Resize(112, 27)
 	d.Press("y").Sees("4 open findings").Press("j", "a", "j", "j", "x").Type("the gateway logs failures").Inspect("reject").Press("enter", "home")
 	s.coloured(d.Sees("2 open", "✗ 1").Lacks("saving"))
-	d.Golden("wide").Screenshot("review").Inspect("review").FitsEverySize()
+	d.Golden("wide").Inspect("review").FitsEverySize()
 	d.Resize(80, 24).Golden("narrow")
 	d.Press("]", "j").Sees("› M cart/total.go").Inspect("changes").Press("]").Inspect("activity").Press("]").Inspect("report").Press("?").Inspect("pair-guide")
 }
@@ -62,5 +62,7 @@ func TestTheManualHasTheKeys(t *testing.T) {
 	c := New(Options{ApplyKey: "ctrl+s"})
 	c.sheet = &sheet{}
 	uitest.Documents(t, "../../docs/pair-keys.md", c.keymap())
+	c.preview = &preview{}
 	uitest.Documents(t, "../../docs/pair-keys.md", c.sheetKeys())
+	uitest.Documents(t, "../../docs/pair-keys.md", c.previewKeys())
 }

@@ -10,10 +10,12 @@ import (
 	"pairhelm/ui/kit"
 )
 
-const nothingToSend = "Nothing to send; a accepts a finding"
+const nothingToSend = "Nothing to send; a accepts a finding, and c adds a comment"
 
 // wanted reports whether the user wants a finding acted on.
-func wanted(f *pair.Finding) bool { return !f.Resolved && f.Decision == pair.Accepted }
+func wanted(f *pair.Finding) bool {
+	return !f.Resolved && (f.Decision == pair.Accepted || f.Comment && f.Decision == pair.Undecided)
+}
 
 func (c *Console) whyNotSend() string {
 	return kit.When(!c.saves.pending() && !slices.ContainsFunc(c.findings.all, wanted), nothingToSend)
@@ -32,7 +34,21 @@ func (c *Console) send() tea.Cmd {
 	})
 }
 
-func countFindings(findings []pair.Finding) string { return kit.Count(len(findings), "finding") }
+func countFindings(findings []pair.Finding) string {
+	comments := 0
+	for _, f := range findings {
+		if f.Comment {
+			comments++
+		}
+	}
+	switch comments {
+	case 0:
+		return kit.Count(len(findings), "finding")
+	case len(findings):
+		return kit.Count(comments, "comment")
+	}
+	return kit.Count(len(findings)-comments, "finding") + " and " + kit.Count(comments, "comment")
+}
 
 func (c *Console) sendToOneOf(agents []Agent, text, count string) tea.Cmd {
 	sendTo := func(agent Agent) tea.Cmd {

@@ -20,7 +20,8 @@ const (
 // move goes from file to file, and scrolls on to what lies above or below them.
 func (s *sheet) move(rows, page int) {
 	was := s.cursor
-	if s.scroller.move(rows, len(s.items)); s.cursor != was {
+	s.scroller.move(rows, len(s.items))
+	if s.cursor != was {
 		s.reveal(page)
 	}
 	s.top = kit.ClampTop(s.top+rows-(s.cursor-was), page, len(s.lines))
@@ -47,104 +48,169 @@ func (s *sheet) widths(layout kit.Layout) (side, main int) {
 	return layout.Split(min(layout.Width*45/100, 72))
 }
 
-func (s *sheet) reflow(th *kit.Theme, layout kit.Layout) {
-	facts := func(width int) (lines []string) {
-		for _, fact := range s.facts {
-			lines = append(lines, kit.Field(th, fact.Name, fact.Text, factColumn, width)...)
-		}
-		return lines
+func factLines(th *kit.Theme, facts []pair.Fact, width int) (lines []string) {
+	for _, fact := range facts {
+		lines = append(lines, kit.Field(th, fact.Name, fact.Text, factColumn, width)...)
 	}
+	return lines
+}
+
+func (s *sheet) reflow(th *kit.Theme, layout kit.Layout) {
 	sideWidth, width := s.widths(layout)
-	s.side, s.lines, s.items = facts(sideWidth), nil, nil
+	s.side = factLines(th, s.facts, sideWidth)
+	s.lines, s.items = nil, nil
 	if s.err != nil {
 		s.lines = append(kit.Styled(th.Bad, "✗ "+s.err.Error(), layout.Inner()), "")
 	}
-	if layout.Width < wideSheet || s.plan == nil || len(s.side) > layout.BodyRows {
-		s.side, width = nil, layout.Inner()
-		s.lines = append(append(s.lines, facts(width)...), "")
+	beside := layout.Width >= wideSheet && s.plan != nil && len(s.side) <= layout.BodyRows
+	if !beside {
+		s.side = nil
+		width = layout.Inner()
 	}
-	if s.plan != nil {
+	facts := append(factLines(th, s.facts, width), "")
+	switch {
+	case beside:
+		s.listFiles(th, width)
+	case s.kind == checkpointSheet:
+		// The terms were agreed before, and the files are the news.
+		s.listFiles(th, width)
+		s.lines = slices.Concat(s.lines, []string{""}, facts)
+	default:
+		s.lines = append(s.lines, facts...)
 		s.listFiles(th, width)
 	}
 	s.scroller.move(0, len(s.items))
+	s.top = kit.ClampTop(s.top, layout.BodyRows, len(s.lines))
 	// At the first file the terms stay in view, even if the file does not.
-	if s.top = kit.ClampTop(s.top, layout.BodyRows, len(s.lines)); s.cursor > 0 {
+	if s.cursor > 0 {
 		s.reveal(layout.BodyRows)
 	}
 }
 
+// fileGroup is a part of the sheet's list of files.
+type fileGroup int
+
+const (
+	chosenFiles fileGroup = iota // Those that are sent, or that the user has left out.
+	missedFiles
+	exemptFiles
+)
+
 // fileRow is what the sheet says of a file.
 type fileRow struct {
+	group            fileGroup
 	path, box, about string
-	withheld         bool
 }
 
 // fileRows keeps files in one order whether they are in or out, so the cursor stays put.
-func fileRows(th *kit.Theme, plan *pair.Plan) []fileRow {
-	var rows, withheld []fileRow
+func (s *sheet) fileRows(th *kit.Theme) (rows []fileRow) {
 	sent := map[string]int{}
-	for i, file := range plan.Files {
-		rows, sent[file.Path] = append(rows, fileRow{path: file.Path, box: th.Good.Render("[x]"), about: file.About()}), i
+	for i, file := range s.plan.Files {
+		row := fileRow{path: file.Path, box: th.Good.Render("[x]"), about: file.About()}
+		if s.next.Widen && slices.Contains(s.outside, file.Path) {
+			row.box = th.Accent.Render("[+]")
+			row.about = "added by widening; " + row.about
+		}
+		sent[file.Path] = i
+		rows = append(rows, row)
 	}
-	for _, w := range plan.Withheld {
-		if i, cut := sent[w.Path]; cut {
-			rows[i].box, rows[i].about = th.Warn.Render("[x]"), rows[i].about+"; "+w.Reason
-		} else if w.LeftOut() {
+	for _, w := range s.plan.Withheld {
+		switch i, partlySent := sent[w.Path]; {
+		case partlySent:
+			rows[i].box = th.Bad.Render("[!]")
+			rows[i].about += "; " + w.Reason
+		case w.LeftOut():
 			rows = append(rows, fileRow{path: w.Path, box: "[ ]", about: w.Reason})
-		} else {
-			withheld = append(withheld, fileRow{w.Path, th.Warn.Render(" ⊘ "), w.Reason, true})
+		case w.Missed():
+			rows = append(rows, fileRow{group: missedFiles, path: w.Path, box: th.Bad.Render(" ✗ "), about: w.Reason})
+		default:
+			rows = append(rows, fileRow{group: exemptFiles, path: w.Path, box: th.Muted.Render(" ⊘ "), about: w.Reason})
 		}
 	}
-	slices.SortFunc(rows, func(a, b fileRow) int { return cmp.Compare(a.path, b.path) })
-	return append(rows, withheld...)
+	slices.SortStableFunc(rows, func(a, b fileRow) int { return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.path, b.path)) })
+	return rows
 }
 
 func (s *sheet) listFiles(th *kit.Theme, width int) {
-	if why := s.plan.Nothing(); why != nil {
-		s.lines = append(append(s.lines, kit.Styled(th.Warn, fmt.Sprintf("! There is %v. s chooses another scope.", why), width)...), "")
+	if s.plan == nil {
+		return
 	}
-	rows, column := fileRows(th, s.plan), 0
+	if why := s.plan.Nothing(); why != nil {
+		warning := fmt.Sprintf("! %s. %s.", sentence(why.Error()), s.wayOut())
+		s.lines = slices.Concat(s.lines, kit.Styled(th.Warn, warning, width), []string{""})
+	}
+	rows, column := s.fileRows(th), 0
 	for _, row := range rows {
 		column = max(column, min(kit.Width(kit.Line(row.path)), (width-nameColumn)*3/5))
 	}
-	for i, row := range rows {
-		if row.withheld && (i == 0 || !rows[i-1].withheld) {
-			s.lines = append(s.lines, "  "+th.Bold.Render("Withheld"))
+	headings := [...]string{missedFiles: th.Bad.Render("Not covered, so the review cannot be clean"), exemptFiles: th.Muted.Render("Exempt, and withheld")}
+	group := chosenFiles
+	for _, row := range rows {
+		if row.group != group {
+			group = row.group
+			s.lines = append(s.lines, "  "+headings[group])
 		}
-		s.items = append(s.items, sheetItem{row.path, len(s.lines), kit.When(row.withheld, row.about)})
+		s.items = append(s.items, sheetItem{path: row.path, line: len(s.lines), withheld: kit.When(group != chosenFiles, row.about)})
 		start := row.box + " " + kit.Fit(kit.Tail(row.path, column), column) + "  "
 		for _, about := range kit.Styled(th.Muted, row.about, width-nameColumn-column-2) {
-			s.lines, start = append(s.lines, start+about), kit.Fit("", nameColumn+column+2)
+			s.lines = append(s.lines, start+about)
+			start = kit.Fit("", nameColumn+column+2)
 		}
 	}
 }
 
 func (s *sheet) header(th *kit.Theme) []string {
-	question, about := "Working out what would be sent…", "Nothing is sent until you press y."
+	const promise = "Nothing is sent until you press y."
+	question, about := "Working out what would be sent…", th.Muted.Render(promise)
 	switch {
-	case s.terms.Standing:
+	case !s.ready:
+	case s.kind == standingSheet:
 		question = fmt.Sprintf("Let %s review this project automatically?", s.terms.Model)
 	case s.plan != nil && s.plan.Nothing() != nil:
-		question, about = "There is nothing to send", ""
+		question = "There is nothing to send"
+		about = ""
 	case s.plan != nil:
-		bytes := 0
-		for _, request := range s.plan.Requests {
-			bytes += len(request.Prompt)
-		}
-		question = fmt.Sprintf("Send %s to %s for review?", kit.Count(len(s.plan.Files), "file"), s.terms.Model)
-		withheld := kit.When(len(s.plan.Withheld) > 0, fmt.Sprintf(", %d withheld or cut", len(s.plan.Withheld)))
-		about = fmt.Sprintf("%.1f KB in %s%s. %s", float64(bytes)/1000, kit.Count(len(s.plan.Requests), "request"), withheld, about)
+		question = s.question()
+		about = s.size(th) + about
 	case s.err != nil:
-		question, about = "This review cannot start", "Nothing was sent."
+		question = "This review cannot start"
+		about = th.Muted.Render("Nothing was sent.")
 	}
-	return []string{th.Title.Render(kit.Line(question)), th.Muted.Render(about)}
+	return []string{th.Title.Render(kit.Line(question)), about}
+}
+
+func (s *sheet) question() string {
+	files := kit.Count(len(s.plan.Files), "file")
+	switch {
+	case s.plan.NewThread:
+		return "The thread is full. Go on in a new one, with the findings carried over?"
+	case s.next.Widen:
+		return fmt.Sprintf("Widen the review to later work in %s?", kit.Count(len(s.outside), "file"))
+	case len(s.outside) > 0:
+		return fmt.Sprintf("Send %s, and leave later work in %d unreviewed?", files, len(s.outside))
+	}
+	return fmt.Sprintf("Send %s to %s for review?", files, s.terms.Model)
+}
+
+func (s *sheet) size(th *kit.Theme) string {
+	bytes := 0
+	for _, request := range s.plan.Requests {
+		bytes += len(request.Prompt)
+	}
+	size := th.Muted.Render(fmt.Sprintf("%.1f KB in %s. ", float64(bytes)/1000, kit.Count(len(s.plan.Requests), "request")))
+	if missed := countMissed(s.plan.Withheld); missed > 0 {
+		size += th.Bad.Render(kit.Count(missed, "file") + " not covered. ")
+	}
+	return size
 }
 
 func (s *sheet) frame(th *kit.Theme, layout kit.Layout) kit.Frame {
 	main := kit.Pane{Title: "Consent", Note: kit.Position(s.top, layout.BodyRows, len(s.lines)), Width: layout.Inner(), Focused: true}
 	var panes []kit.Pane
 	if sideWidth, width := s.widths(layout); s.side != nil {
-		panes, main.Title, main.Width = []kit.Pane{{Title: "Consent", Width: sideWidth, Lines: s.side}}, "Files", width
+		panes = []kit.Pane{{Title: "Consent", Width: sideWidth, Lines: s.side}}
+		main.Title = "Files"
+		main.Width = width
 	}
 	main.Lines = slices.Clone(kit.Window(s.lines, s.top, layout.BodyRows))
 	for i, item := range s.items {

@@ -2,6 +2,7 @@ package pairconsole
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -32,6 +33,14 @@ func (c *Console) needFinding() string {
 	return kit.When(c.selected() == nil, "Select a finding first, on the Findings tab")
 }
 
+// needReviewersFinding is for what makes no sense on the user's own comment.
+func (c *Console) needReviewersFinding() string {
+	if c.onComment() {
+		return "This is your own comment: c edits it, and D deletes it"
+	}
+	return c.needFinding()
+}
+
 // decider is the action of a key that labels the selected finding.
 func (c *Console) decider(decision pair.Decision) func() tea.Cmd {
 	return func() tea.Cmd { return c.decide(c.selected().ID, decision, "") }
@@ -55,12 +64,16 @@ func (c *Console) decide(id string, decision pair.Decision, reason string) tea.C
 
 // relabel gives a finding each label in turn. The screen shows the last once it is saved.
 func (c *Console) relabel(id string, labels []pair.Label, saved func()) *save {
-	project := c.Project
+	// An earlier pairing may have the same finding as a later one. A comment is in none.
+	project, shown := c.Project, ""
+	if f := c.findings.byID(id); f != nil && !f.Comment {
+		shown = c.pairing.ID
+	}
 	var stored pair.Finding
 	return &save{
 		write: func(context.Context) (err error) {
 			for _, label := range labels {
-				stored, err = project.Decide(id, label)
+				stored, err = project.DecideIn(shown, id, label)
 				if err != nil {
 					return err
 				}
@@ -68,9 +81,7 @@ func (c *Console) relabel(id string, labels []pair.Label, saved func()) *save {
 			return nil
 		},
 		saved: func() tea.Cmd {
-			if f := c.findings.byID(id); f != nil {
-				f.Label = stored.Label
-			}
+			c.setLabel(id, stored.Label)
 			c.redraw()
 			saved()
 			return nil
@@ -119,7 +130,20 @@ func (c *Console) edit() tea.Cmd {
 	if f := c.findings.byID(c.code.CardAtCursor()); f != nil && f == c.selected() && !onOldSide(f) {
 		line = f.LineStart
 	}
-	return c.Host.Edit(filepath.Join(c.Project.Root, c.code.path), line)
+	path := filepath.Join(c.Project.Root, c.code.path)
+	if c.scope.PR == 0 {
+		return c.Host.Edit(path, line)
+	}
+	shown := c.changes.Sources[c.code.path]
+	return c.do(func(context.Context) then {
+		onDisk, err := os.ReadFile(path)
+		return func(c *Console) tea.Cmd {
+			if err != nil || string(onDisk) != shown {
+				return c.say(kit.Warning, "Your checkout does not hold this version of the file; check the pull request out first")
+			}
+			return c.Host.Edit(path, line)
+		}
+	})
 }
 
 func (c *Console) whyNotCopy() string {

@@ -89,7 +89,7 @@ func TestBrowsingTheChanges(t *testing.T) {
 	s := checkout(t)
 	s.check(os.Remove(s.Path("AGENTS.md")))
 	s.Write("api/order.go", order+"// "+strings.Repeat("long ", 14)+"far right\n")
-	d := s.review(pt.Review(pt.Float())).open(100, 24).Sees("1 open").Click("Changes 7").Sees("A .env", "not covered", "A api/order.go", "+13", "●1 +8 -3")
+	d := s.review(pt.Review(pt.Float())).open(100, 24).Sees("1 open").Click("Changes 7").Sees("A .env", "exempt", "A api/order.go", "+13", "●1 +8 -3")
 	d.Sees("› D AGENTS.md", "- Money is always in Cents.").Click("go.sum").Sees("+ sums")
 	s.Write("added.go", "package shop\n")
 	d.Send(reloadNow).Sees("A added.go", "› A go.sum").Click("added.go")
@@ -120,14 +120,14 @@ func TestOutsideTextIsDrawnAsText(t *testing.T) {
 	d.Sees("2 open findings", "x␛[2J␛]0;title␇").Inspect("hostile-finding").Press("y").Sees("Copied")
 	s.has(s.copied, "!\x1b")
 	d.Press("l", "l", "l").Inspect("hostile-panned").Press("}", "x").Inspect("hostile-reject").Press("esc")
-	for tab := range 3 {
+	for tab := range 4 {
 		d.Press("]", "end").Inspect(fmt.Sprint("hostile-tab", tab))
 	}
 }
 
 func TestAnyKeysAtAnySize(t *testing.T) {
 	d := checkout(t).triage(100, 30)
-	keys := kit.Keys("up down down j pgdown pgup home end a x d u e y / tab enter enter esc esc esc [ ] { } h l ? backspace")
+	keys := kit.Keys("up down down j pgdown pgup home end a x d u e y c v H R D / tab enter enter esc esc esc [ ] { } h l ? backspace")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		switch random.IntN(12) {

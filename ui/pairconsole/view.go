@@ -18,8 +18,11 @@ const (
 func (c *Console) wide() bool { return c.layout.Width >= twoPaneWidth }
 
 func (c *Console) sideBySide() bool {
-	return c.wide() && (c.focus != onCode || c.layout.Width >= zoomWidth)
+	return c.wide() && (!c.readingCode() || c.layout.Width >= zoomWidth)
 }
+
+// readingCode reports whether the keys go to the code, or to a fix in its place.
+func (c *Console) readingCode() bool { return c.focus == onCode || c.preview != nil }
 
 func (c *Console) paneWidths() (list, code int) {
 	list, code = c.layout.Split(min(max(c.layout.Width*35/100, 26), 52))
@@ -30,6 +33,14 @@ func (c *Console) paneWidths() (list, code int) {
 		code = c.layout.Inner()
 	}
 	return list, code
+}
+
+func (c *Console) previewWidth() int {
+	if !c.hasList() {
+		return c.layout.Inner()
+	}
+	_, width := c.paneWidths()
+	return width
 }
 
 // hasList reports whether the tab is a list beside the code, and not a page of text.
@@ -59,7 +70,13 @@ func (c *Console) settle() {
 	c.layout = c.layout.With(c.standingNotice())
 	rows := c.layout.BodyRows
 	_, width := c.paneWidths()
+	if c.preview != nil {
+		c.preview.settle(c.theme, c.previewWidth(), rows)
+	}
 	switch {
+	case c.onHistory():
+		c.focus = onList
+		c.historyList.keepInView(rows, len(c.history))
 	case !c.hasList():
 		c.settlePage(rows)
 	case c.tab == findingsTab:
@@ -67,7 +84,7 @@ func (c *Console) settle() {
 		c.code.showFinding(c.theme, c.changes, c.selected(), cardRoom{width: width, height: rows, folded: c.focus != onCode})
 	default:
 		c.fileList.keepInView(rows, len(c.files))
-		c.code.showFile(c.theme, c.changes, c.files[c.fileList.cursor].path, &c.findings, cardRoom{width: width, height: rows})
+		c.code.showFile(c.theme, c.changes, c.files[c.fileList.cursor], &c.findings, cardRoom{width: width, height: rows})
 	}
 }
 
@@ -90,12 +107,12 @@ func (c *Console) settlePage(rows int) {
 
 // View implements kit.Screen.
 func (c *Console) View() string {
-	th, width := c.theme, c.layout.Inner()
+	th := c.theme
 	frame := kit.Frame{Layout: c.layout}
 	if c.sheet != nil {
 		frame = c.sheet.frame(th, c.layout)
 	} else {
-		frame.Header = []string{c.statusLine(), kit.Spread(c.tabs().View(th, width), c.modes(), width)}
+		frame.Header = c.header()
 		frame.Panes = c.panes()
 	}
 	frame.Notice = c.standingNotice()
@@ -106,6 +123,12 @@ func (c *Console) View() string {
 func (c *Console) panes() []kit.Pane {
 	listWidth, codeWidth := c.paneWidths()
 	switch {
+	case c.preview != nil && c.sideBySide() && c.hasList():
+		return []kit.Pane{c.listPane(listWidth), c.preview.pane(c.theme, codeWidth)}
+	case c.preview != nil:
+		return []kit.Pane{c.preview.pane(c.theme, c.layout.Inner())}
+	case c.onHistory():
+		return []kit.Pane{c.historyPane()}
 	case !c.hasList():
 		return []kit.Pane{c.pagePane()}
 	case c.sideBySide():
@@ -127,7 +150,7 @@ func (c *Console) pagePane() kit.Pane {
 
 func (c *Console) listPane(width int) kit.Pane {
 	rows, list := c.layout.BodyRows, &c.findings
-	pane := kit.Pane{Title: c.tab.String(), Width: width, Focused: c.focus != onCode}
+	pane := kit.Pane{Title: c.tab.String(), Width: width, Focused: !c.readingCode()}
 	if c.tab == changesTab {
 		pane.Note = kit.Position(c.fileList.top, rows, len(c.files))
 		pane.Lines = c.fileLines(width)

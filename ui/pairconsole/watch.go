@@ -51,7 +51,7 @@ func (c *Console) awaitEdits(seen string) tea.Cmd {
 			case err != nil:
 				c.stopWatching()
 				return c.fail(err)
-			case c.job != nil || c.sheet != nil || c.saves.pending():
+			case c.job != nil || c.sheet != nil || c.preview != nil || c.dialogs.Open() || c.saves.pending():
 				return c.awaitEdits(seen)
 			}
 			return c.reviewWatched(w, settled)

@@ -124,7 +124,7 @@ func (d *Driver) write(path, text string) {
 // Documents checks that a page of the manual holds a keymap's table.
 func Documents(t testing.TB, page string, keys kit.Keymap) {
 	t.Helper()
-	if text, err := os.ReadFile(page); !strings.Contains(string(text), "\n\n"+keys.Markdown()+"\n") {
+	if text, err := os.ReadFile(page); !strings.Contains(string(text)+"\n", "\n\n"+keys.Markdown()+"\n") {
 		t.Errorf("%s (%v) lacks this table:\n%s", page, err, keys.Markdown())
 	}
 }

@@ -50,10 +50,10 @@ func (p *Pane) Show(doc *Document, cards []Card) {
 	p.rows = doc.Len() + cardRows
 }
 
-// Fit sets how many rows are in view, and keeps the view and the cursor in bounds.
+// Fit sets how many rows are in view, and keeps the cursor among them.
 func (p *Pane) Fit(page int) {
 	p.page = page
-	p.Scroll(0)
+	p.Move(0)
 }
 
 // Rewind goes to the start.
@@ -75,6 +75,17 @@ func (p *Pane) Move(rows int) {
 		p.top += rows
 	}
 	p.top = kit.Reveal(p.top, p.cursor, p.page, p.rows)
+}
+
+// MoveToChange puts the cursor on the next line that was added or removed, if there is one.
+func (p *Pane) MoveToChange() {
+	for row := p.cursor; row < p.rows; row++ {
+		if card, index := p.at(row); card == nil && (p.doc.lines[index].Mark == '+' || p.doc.lines[index].Mark == '-') {
+			p.cursor = row
+			p.Move(0)
+			return
+		}
+	}
 }
 
 // Point puts the cursor on a row of the view.
@@ -171,9 +182,6 @@ func (p *Pane) Uncoloured() (part Part, found bool) {
 
 // View draws the rows in view.
 func (p *Pane) View(th *kit.Theme, width int, withCursor bool) (rows []string) {
-	if p.rows == 0 {
-		return kit.Styled(th.Muted, "No lines to show: the file is binary, empty, or only renamed.", width)
-	}
 	for row := p.top; row < min(p.top+p.page, p.rows); row++ {
 		var text string
 		if card, index := p.at(row); card != nil {
@@ -185,6 +193,9 @@ func (p *Pane) View(th *kit.Theme, width int, withCursor bool) (rows []string) {
 			text = th.SelectedRow.Fill(kit.Fit(pointAt(th, text), width))
 		}
 		rows = append(rows, text)
+	}
+	if p.doc.Len() == 0 {
+		rows = append(rows, kit.Styled(th.Muted, "No lines to show: the file is binary, empty, or only renamed.", width)...)
 	}
 	return rows
 }

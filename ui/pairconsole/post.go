@@ -1,0 +1,46 @@
+package pairconsole
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"pairhelm/session/pair"
+	"pairhelm/ui/kit"
+)
+
+func (c *Console) whyNotPost() string {
+	if len(c.findings.all) == 0 {
+		return "Nothing to post; a accepts a finding, and c adds a comment"
+	}
+	return c.whyBusy()
+}
+
+// planPost reads the pull request, and shows exactly what would be posted on it.
+func (c *Console) planPost() tea.Cmd {
+	project, pairing := c.Project, c.pairing
+	var plan *pair.PostPlan
+	read := func(ctx context.Context) (err error) {
+		plan, err = project.PlanPost(ctx, pairing, pair.PostOptions{})
+		return err
+	}
+	return c.begin(preparing, read, c.unlessFailed(func() tea.Cmd {
+		if why := plan.Nothing(); why != nil {
+			return c.say(kit.Warning, sentence(why.Error()))
+		}
+		c.dialogs.Show(&kit.Pager{Title: plan.Question(), Yes: "post",
+			Lines: func(_ *kit.Theme, width int) []string { return kit.Wrap(plan.Text(), width) },
+			OnYes: func() tea.Cmd { return c.post(plan) }})
+		return nil
+	}))
+}
+
+func (c *Console) post(plan *pair.PostPlan) tea.Cmd {
+	project := c.Project
+	var url string
+	send := func(ctx context.Context) (err error) {
+		url, err = project.Post(ctx, plan)
+		return err
+	}
+	return c.begin(posting, send, c.unlessFailed(func() tea.Cmd { return c.say(kit.Success, "Posted: "+url) }))
+}

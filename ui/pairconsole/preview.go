@@ -1,0 +1,75 @@
+package pairconsole
+
+import (
+	"fmt"
+
+	"pairhelm/session/worktree"
+	"pairhelm/tools"
+	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/codeview"
+)
+
+// preview is a fix that Codex has written, as one diff of all its files.
+type preview struct {
+	codeview.Pane
+	fix      *tools.Fix
+	applying bool
+
+	doc    *codeview.Document
+	starts []int // The line of the document at which each file starts.
+	theme  *kit.Theme
+	width  int
+}
+
+func newPreview(fix *tools.Fix) *preview {
+	p := &preview{fix: fix, doc: &codeview.Document{}}
+	p.OldNumbers = true
+	for _, change := range fix.Changes {
+		p.starts = append(p.starts, p.doc.Len())
+		p.doc.Append(change.Lines(), codeview.NewSource(change.Path, fix.Sources[change.Path]))
+	}
+	return p
+}
+
+func (p *preview) settle(th *kit.Theme, width, rows int) {
+	if th != p.theme || width != p.width {
+		p.theme, p.width = th, width
+		cards := []codeview.Card{{Rows: kit.Markdown(th, p.fix.Summary, width, nil)}}
+		for i, change := range p.fix.Changes {
+			cards = append(cards, codeview.Card{After: p.starts[i], Rows: append([]string{""}, fileHeadingRows(th, change, width)...)})
+		}
+		p.Show(p.doc, cards)
+	}
+	p.Fit(rows)
+}
+
+// fileHeadingRows names a file in full, since the user is about to have it written.
+func fileHeadingRows(th *kit.Theme, change worktree.Change, width int) []string {
+	name := change.Path
+	if change.OldPath != "" {
+		name = change.OldPath + " → " + name
+	}
+	if change.Status != "modified" {
+		name += " (" + change.Status + ")"
+	}
+	return kit.Styled(th.Bold, kit.Line(name), width)
+}
+
+func (p *preview) pane(th *kit.Theme, width int) kit.Pane {
+	state := " · not applied"
+	if p.applying {
+		state = " · applying…"
+	}
+	note := p.fix.Size()
+	if position := p.Position(); position != "" {
+		note += " · " + position
+	}
+	subject := countFindings(p.fix.Findings)
+	if len(p.fix.Findings) == 1 {
+		// The title gives way to the state and the size.
+		room := max(width-len(`Fix for ""`)-kit.Width(state+note)-5, 8)
+		title := kit.Line(p.fix.Findings[0].Title)
+		subject = fmt.Sprintf(`"%s"`, kit.Fit(title, min(kit.Width(title), room)))
+	}
+	return kit.Pane{Title: "Fix for " + subject + state, Note: note, Width: width, Lines: p.View(th, width, false), Focused: true}
+}
