@@ -226,6 +226,17 @@ func TestAHookGoesByStandingConsentAndLetsOutagesThrough(t *testing.T) {
 	s.run("review --hook", 0, "no change in staged work")
 }
 
+func TestAModelOnItsWayOutIsNamed(t *testing.T) {
+	s := newShop(t)
+	models := filepath.Join(filepath.Dir(s.codex.Program()), "models.json")
+	if err := os.WriteFile(models, []byte(`{"models":[{"slug":"gpt-old","visibility":"list","upgrade":{"model":"gpt-6-sol"}}]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// The notice is given only if it is there before the answer.
+	s.codex.Will("sleep 3", ct.Answers(pt.Review()))
+	s.run("review --model gpt-old --effort low --yes", 0, "gpt-old is on its way out")
+}
+
 func TestWhoeverWaitsForAReviewIsToldOnStderr(t *testing.T) {
 	s := newShop(t)
 	unlock, err := config.Lock(t.Context(), filepath.Join(config.ProjectDir(s.Root), "review.lock"), func() {})
@@ -269,7 +280,10 @@ func TestPostingShowsAsksAndNeverRepeats(t *testing.T) {
 		s.run("pair decide "+id+" accept", 0)
 	}
 	s.run("pair comment cart/total.go:13 Is this used?", 0)
-	shown := s.run("pair post --dry-run", 0, "pull/41", "nothing was posted")
+	s.Write("notes.txt", "Of another branch.\n")
+	s.run("pair comment notes.txt:1 Not for this pull request", 0)
+	s.Git("clean", "--force")
+	shown := s.run("pair post --dry-run", 0, "pull/41", "code that is gone", "nothing was posted")
 	s.run("pair post", 1, "pass --yes")
 	s.typed("pair post", "n")
 	hub.FailNext("POST", 403, "API rate limit exceeded")

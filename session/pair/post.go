@@ -87,6 +87,7 @@ func (p *Project) postItems(ctx context.Context, pairing *Pairing, open bool) ([
 			First:          f.LineStart,
 			Last:           f.LineEnd,
 			OldSide:        f.Evidence == Removed,
+			Stale:          f.Evidence == Changed,
 			Severity:       string(f.Severity),
 			Rank:           f.Severity.Rank(),
 			Accepted:       f.Decision == Accepted,

@@ -57,7 +57,15 @@ func (s *session) execute(ctx context.Context, words []string) error {
 	if text := strings.TrimSpace(output.String()); text != "" {
 		s.say(level, text)
 	}
-	return err
+	if err != nil {
+		return errors.New(asSlashCommands(err.Error()))
+	}
+	return nil
+}
+
+// asSlashCommands rewords the shell's commands in a text of ours.
+func asSlashCommands(text string) string {
+	return strings.NewReplacer("pairhelm pair ", "/codex-pair ", "pairhelm review", "/codex-pair review").Replace(text)
 }
 
 func (s *session) typedCommands() *cobra.Command {
@@ -67,6 +75,7 @@ func (s *session) typedCommands() *cobra.Command {
 		Project:        func() *pair.Project { return s.project },
 		User:           piUser{s},
 		ChooseReviewer: s.chooseReviewer,
+		Respell:        asSlashCommands,
 		PrintJSON:      func(cmd *cobra.Command, value any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(value) },
 	}
 	root := &cobra.Command{
@@ -76,10 +85,9 @@ func (s *session) typedCommands() *cobra.Command {
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	asTyped := strings.NewReplacer("pairhelm pair ", "/codex-pair ", "pairhelm review", "/codex-pair review")
 	for _, cmd := range append(env.Subcommands(), env.ReviewCommand()) {
-		cmd.Long = asTyped.Replace(cmd.Long)
-		cmd.Example = asTyped.Replace(cmd.Example)
+		cmd.Long = asSlashCommands(cmd.Long)
+		cmd.Example = asSlashCommands(cmd.Example)
 		// Free text is typed without quotes here, and may hold a word such as -1.
 		cmd.Flags().SetInterspersed(cmd.Name() != "comment" && cmd.Name() != "decide")
 		root.AddCommand(cmd)

@@ -190,7 +190,7 @@ func (f *fix) applyFix(ctx context.Context, proposed *tools.Fix) error {
 	if err := proposed.Apply(ctx, f.User.Actor()); err != nil {
 		return err
 	}
-	note(f.cmd, "Applied, and labelled fixed. `pairhelm pair fix --undo` takes it back.")
+	note(f.cmd, f.hint("Applied, and labelled fixed. `pairhelm pair fix --undo` takes it back."))
 	return nil
 }
 

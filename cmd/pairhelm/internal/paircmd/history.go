@@ -28,7 +28,7 @@ func (e Env) listCommand() *cobra.Command {
 			case asJSON:
 				return e.PrintJSON(cmd, map[string][]pair.Listing{"pairings": append([]pair.Listing{}, listings...)})
 			case len(listings) == 0:
-				return say(cmd, "There is no pairing yet; `pairhelm review` starts one.")
+				return say(cmd, e.hint("There is no pairing yet; `pairhelm review` starts one."))
 			}
 			return say(cmd, tableOf(listings))
 		},

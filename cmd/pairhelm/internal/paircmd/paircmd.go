@@ -35,6 +35,8 @@ type Env struct {
 	User    User
 	// ChooseReviewer, if set, asks for the model and the effort that terms lack.
 	ChooseReviewer func(ctx context.Context, terms pair.Terms) (pair.Terms, error)
+	// Respell, if set, rewords the shell's commands in a hint as they are typed here.
+	Respell func(hint string) string
 	// PrintJSON writes results for programs.
 	PrintJSON func(cmd *cobra.Command, value any) error
 }
@@ -90,6 +92,14 @@ func (e Env) pathFromRoot(project *pair.Project, typed string) (string, error) {
 		return "", UsageError{err}
 	}
 	return path, nil
+}
+
+// hint is a text of ours that names a command.
+func (e Env) hint(text string) string {
+	if e.Respell == nil {
+		return text
+	}
+	return e.Respell(text)
 }
 
 // say prints a command's result.

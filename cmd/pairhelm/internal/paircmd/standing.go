@@ -37,7 +37,7 @@ Consent is kept outside the repository, and is for this model and effort only.`,
 			if err := project.Allow(terms, e.User.Actor()); err != nil {
 				return err
 			}
-			return say(cmd, "Automatic reviews are allowed; 'pairhelm pair revoke' takes that back.")
+			return say(cmd, e.hint("Automatic reviews are allowed; 'pairhelm pair revoke' takes that back."))
 		},
 	}
 	ReviewerFlags(cmd, &typed)
@@ -69,7 +69,7 @@ func (e Env) standingCommand(name, short string, change func(*pair.Project) erro
 			if err := change(e.Project()); err != nil {
 				return err
 			}
-			return say(cmd, done)
+			return say(cmd, e.hint(done))
 		},
 	}
 }

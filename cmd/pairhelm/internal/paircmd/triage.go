@@ -185,7 +185,7 @@ func (c *comment) list() error {
 	case c.asJSON:
 		return c.PrintJSON(c.cmd, map[string][]pair.Finding{"comments": append([]pair.Finding{}, comments...)})
 	case len(comments) == 0:
-		return say(c.cmd, "You have no comments; `pairhelm pair comment FILE:LINE TEXT` adds one.")
+		return say(c.cmd, c.hint("You have no comments; `pairhelm pair comment FILE:LINE TEXT` adds one."))
 	}
 	lines := make([]string, len(comments))
 	for i := range comments {

@@ -28,6 +28,7 @@ type Plan struct {
 	pr      github.PullRequest
 	source  Source
 	draft   Draft
+	stale   []Item
 	remarks []string
 }
 
@@ -44,8 +45,20 @@ func Prepare(ctx context.Context, repo *worktree.Repo, root string, request Requ
 	if err := plan.place(ctx, repo, request.Reviewed); err != nil {
 		return nil, err
 	}
+	plan.dropStaleComments()
 	plan.draft, err = plan.compose(ctx)
 	return plan, err
+}
+
+// dropStaleComments leaves out comments on code that is neither in the checkout nor in the
+// pull request. They have been dealt with, or were written on another branch.
+func (p *Plan) dropStaleComments() {
+	for i, item := range p.source.Items {
+		if item.Selected && item.Comment && item.Stale && !item.Located {
+			p.source.Items[i].Selected = false
+			p.stale = append(p.stale, item)
+		}
+	}
 }
 
 // compose leaves out what the pull request has at this moment.
@@ -66,6 +79,8 @@ func (p *Plan) Nothing() error {
 		return nil
 	case len(p.draft.Repeated) > 0:
 		return fmt.Errorf("%w: %s already has %s", ErrNothing, p.pr.Name(), idsOf(p.draft.Repeated))
+	case len(p.stale) > 0:
+		return fmt.Errorf("%w: the code of %s is gone", ErrNothing, idsOf(p.stale))
 	}
 	return fmt.Errorf("%w; accept a finding, or add a comment of your own", ErrNothing)
 }
@@ -81,6 +96,9 @@ func (p *Plan) Text() string {
 	}
 	if len(p.draft.Repeated) > 0 {
 		lines = append(lines, "Left out   "+idsOf(p.draft.Repeated)+", which the pull request already has")
+	}
+	if len(p.stale) > 0 {
+		lines = append(lines, "Left out   "+idsOf(p.stale)+", your comments on code that is gone")
 	}
 	if len(p.draft.Overflow) > 0 {
 		lines = append(lines, "Left out   "+idsOf(p.draft.Overflow)+", for which this review has no room; post again afterwards")

@@ -26,6 +26,7 @@ type Item struct {
 	File        string
 	First, Last int
 	OldSide     bool
+	Stale       bool // Its code has changed since it was written.
 	Located     bool // Its quote is on those lines in the commit that the review is on.
 
 	Severity       string
