@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"errors"
 	"testing"
 
 	ct "pairhelm/codex/codextest"
@@ -27,4 +28,31 @@ func TestAgentPairsOnlyUnderStandingConsent(t *testing.T) {
 
 	u.project.Write("cart/more.go", "package cart\n")
 	u.calls("codex_pair", checkpoint).fails("quota").has("error.kind", "quota", "partial", "true")
+}
+
+func TestAgentNeitherSeesNorLabelsTheUsersOwnReview(t *testing.T) {
+	u := newUser(t)
+	u.project = pairtest.Shop(t)
+	project := pair.Open(u.project.Root)
+	terms := pair.Terms{Model: "gpt-5.5", Effort: "high"}
+	plan, err := project.Plan(t.Context(), terms)
+	if err := errors.Join(err, project.Allow(terms, pair.User)); err != nil {
+		t.Fatal(err)
+	}
+	u.codex.Will(ct.Answers(pairtest.Review(pairtest.Float())))
+	if _, err := project.Start(t.Context(), plan, pair.Trigger{}); err != nil {
+		t.Fatal(err)
+	}
+	own, _ := project.Current(t.Context())
+	reject := args{"action": "label", "id": own.Findings[0].ID, "decision": "reject", "reason": "Intended."}
+	u.calls("codex_pair", args{"action": "list"}).works().has("outcome", "not_reviewed", "thread_id", "")
+	u.calls("codex_pair", reject).fails("no finding")
+
+	// Its own review finds the same fault, and its word on that stays there.
+	u.codex.Will(ct.Answers(pairtest.Review(pairtest.Float())))
+	u.calls("codex_pair", args{"action": "checkpoint"}).works("Money summed as float")
+	u.calls("codex_pair", reject).works("is rejected")
+	if after, _ := project.Pairing(t.Context(), own.ID); after.Count(pair.Undecided) != 1 {
+		t.Errorf("the user's finding is %s", after.Findings[0].Label)
+	}
 }
