@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// View gives a file as the author of a patch saw it, line for line, or refuses to.
-type View func(path, text string) (string, error)
+// View gives a file as the author of a patch saw it, line for line.
+type View func(path, text string) string
 
 // PlanThrough is Plan for a patch that was written against a view of the files, such as one
 // with secrets masked. Hunks are matched against the view, and the lines that they leave
@@ -19,12 +19,8 @@ func (p *Patch) PlanThrough(root string, view View) (*Plan, error) {
 		if f == nil {
 			return nil, err
 		}
-		text, err := view(path, joinLines(f.lines))
-		if err != nil {
-			return nil, err
-		}
 		viewed := *f
-		viewed.lines = splitLines(text)
+		viewed.lines = splitLines(view(path, joinLines(f.lines)))
 		if len(viewed.lines) != len(f.lines) {
 			return nil, fmt.Errorf("%s was not seen line for line, so it cannot be patched", quote(path))
 		}

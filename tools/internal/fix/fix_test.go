@@ -89,6 +89,8 @@ func TestAnUnusablePatchGetsOneMoreTry(t *testing.T) {
 		"a mask into new":     "--- /dev/null\n+++ b/new\n@@ -0,0 +1 @@\n+[masked]\n",
 		"it is withheld":      "diff --git a/.env b/seen\ncopy from .env\ncopy to seen\n",
 		"is withheld":         "--- /dev/null\n+++ b/.env.local\n@@ -0,0 +1 @@\n+A=1\n",
+		"withheld":            "--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-KEY=guess\n+KEY=\n",
+		"own settings":        "--- /dev/null\n+++ b/.codex-pair/ignore\n@@ -0,0 +1 @@\n+*\n",
 		"outside the project": "--- /dev/null\n+++ ../x\n@@ -0,0 +1 @@\n+x\n",
 		"no patch found":      "Just change it.",
 	} {

@@ -4,10 +4,12 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pairhelm/codex"
@@ -92,20 +94,40 @@ func (c Checkout) try(answer string) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
-	plan, err := parsed.PlanThrough(c.Root, func(path, text string) (string, error) {
-		return c.Masked(path, text), c.Allow(path)
-	})
+	plan, err := c.plan(parsed)
 	if err != nil {
 		return Proposal{}, err
 	}
-	if len(plan.Files()) == 0 {
-		return Proposal{}, errors.New("the patch changes nothing")
-	}
-	// The view was not asked about the files that the patch makes.
-	if err := c.Allow(plan.Files()...); err != nil {
-		return Proposal{}, err
-	}
 	return Proposal{Summary: summary, Plan: plan}, checkMasks(plan.Rewrites())
+}
+
+func (c Checkout) plan(parsed *patch.Patch) (*patch.Plan, error) {
+	var touched []string
+	plan, fitErr := parsed.PlanThrough(c.Root, func(path, text string) string {
+		touched = append(touched, path)
+		return c.Masked(path, text)
+	})
+	if fitErr == nil {
+		touched = append(touched, plan.Files()...)
+	}
+	// This comes first, since why a hunk does not fit would tell what a withheld file holds.
+	if err := cmp.Or(c.Allow(touched...), checkMarker(touched), fitErr); err != nil {
+		return nil, err
+	}
+	if len(plan.Files()) == 0 {
+		return nil, errors.New("the patch changes nothing")
+	}
+	return plan, nil
+}
+
+// checkMarker keeps a fix from changing the rules of the review that is to confirm it.
+func checkMarker(paths []string) error {
+	for _, path := range paths {
+		if slices.Contains(strings.Split(strings.ToLower(path), "/"), ".codex-pair") {
+			return fmt.Errorf("%s holds the review's own settings, so a fix may not touch it", path)
+		}
+	}
+	return nil
 }
 
 // checkMasks refuses a new line that holds a mask. A file may really have such a line already.

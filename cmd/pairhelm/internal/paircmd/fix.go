@@ -83,7 +83,7 @@ func (f *fix) run(ids []string) error {
 		return f.discuss(ctx, proposed)
 	}
 	note(f.cmd, aboutFix(proposed))
-	if err := say(f.cmd, strings.TrimSuffix(proposed.Diff, "\n")); err != nil {
+	if err := say(f.cmd, strings.TrimRight(proposed.Diff, "\r\n")); err != nil {
 		return err
 	}
 	if !f.apply {
