@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"pairhelm/codex/codextest"
+	"pairhelm/session/selection"
 )
 
 // site serves one page, which fetch is allowed to reach, and counts its visits.
@@ -144,4 +145,16 @@ func TestPiAsAnMCPClient(t *testing.T) {
 	d.model.Will(uses("mcp__ph__web_fetch", codextest.Object{"url": url}))
 	contains(t, d.rpc().prompt("read").model.Last(), "Keep money in integers.")
 	d.declares("mcp__ph__ask_codex", "-mcp__ph__ask_llm")
+}
+
+func TestTheSkillIsListedOnlyBesideOurTools(t *testing.T) {
+	d := newDesk(t)
+	d.put("skills/theirs/SKILL.md", "---\nname: theirs\ndescription: Another skill.\n---\n")
+	pi := d.rpc()
+	d.choose(selection.Off, "web_search", "web_fetch", "web_search_codex", "web_fetch_codex", "apply_patch_codex", "codex_task")
+	pi.prompt("one")
+	contains(t, d.model.Last(), "Another skill.")
+	lacks(t, d.model.Last(), "Choosing among")
+	d.choose(selection.On, "web_fetch")
+	contains(t, pi.prompt("two").model.Last(), "Another skill.", "Choosing among")
 }

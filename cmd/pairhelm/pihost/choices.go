@@ -143,9 +143,7 @@ func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string) (
 
 // relativeTo spells real paths as a model in dir would. One outside dir stays absolute.
 func relativeTo(dir string, paths []string) []string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
+	dir = config.RealPath(dir)
 	paths = slices.Clone(paths)
 	for i, path := range paths {
 		if inside, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(inside) {

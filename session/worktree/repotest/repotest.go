@@ -2,11 +2,13 @@
 package repotest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -54,7 +56,11 @@ func (r *Repo) Write(files ...string) *Repo {
 	r.t.Helper()
 	for i := 0; i < len(files); i += 2 {
 		r.check(os.MkdirAll(filepath.Dir(r.Path(files[i])), 0o755))
-		r.check(os.WriteFile(r.Path(files[i]), []byte(files[i+1]), 0o644))
+		err := os.WriteFile(r.Path(files[i]), []byte(files[i+1]), 0o644)
+		if errors.Is(err, syscall.EILSEQ) {
+			r.t.Skipf("%q is not UTF-8, and this disk takes no such name, as on macOS", files[i])
+		}
+		r.check(err)
 	}
 	return r
 }
