@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/creack/pty"
+	"golang.org/x/term"
+
 	"pairhelm/ui/kit"
 )
 
@@ -68,5 +71,23 @@ func TestAWideTerminalGetsTextOfTheSameWidth(t *testing.T) {
 		if got != want || kit.Width(got)+countAmbiguous(got) != kit.Width(text) {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestTheTerminalSaysHowWideItDraws(t *testing.T) {
+	for answer, want := range map[string]bool{"\x1b[7;2R": false, "\x1b[7;3R": true, "": true} {
+		terminal, app, err := pty.Open()
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The answer is there before the question, so that no timer decides the test.
+		if _, err := term.MakeRaw(int(app.Fd())); err != nil {
+			t.Fatal(err)
+		}
+		_, _ = terminal.WriteString(answer)
+		if got := drawsAmbiguousWide(app, app); got != want {
+			t.Errorf("the answer %q is taken for wide: %v", answer, got)
+		}
+		_, _ = app.Close(), terminal.Close()
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
 	pt "pairhelm/session/pair/pairtest"
 )
@@ -91,4 +94,15 @@ func TestStandingConsent(t *testing.T) {
 		t.Error("still allowed")
 	}
 	s.made(0)
+}
+
+func TestAModelOnItsWayOutIsMarked(t *testing.T) {
+	d := newScene(t).open(80, 24).Sees("1 file changed")
+	p := &picker{}
+	d.Send(then(func(c *Console) tea.Cmd {
+		p.dialogs = &c.dialogs
+		p.askModel("Which?", []codex.Model{{ID: "gpt-5.5", Upgrade: "gpt-6-sol"}}, nil)
+		return nil
+	}))
+	d.Sees("gpt-5.5   on its way out; try gpt-6-sol").Press("enter").Sees("! gpt-5.5 is on its way out").Inspect("retiring")
 }

@@ -86,7 +86,10 @@ func (c *Console) propose(write func(context.Context, func(string)) (*tools.Fix,
 		return err
 	}
 	return c.begin(fixing, run, c.unlessFailed(func() tea.Cmd {
-		c.setTab(findingsTab)
+		// What is being typed into the filter must not reach the preview's y.
+		if c.focus != onFilter {
+			c.setTab(findingsTab)
+		}
 		c.findings.selectID(fix.Findings[0].ID)
 		c.preview = newPreview(fix)
 		c.notice = kit.Notice{}
@@ -143,7 +146,7 @@ func (c *Console) applyFix() tea.Cmd {
 		failed:  kit.Just(func() { preview.applying = false }),
 		saved: func() tea.Cmd {
 			c.preview = nil
-			return c.say(kit.Success, fmt.Sprintf("Applied: %s. %sU takes it back", fix.Size(), kit.When(c.open(), "r has it checked; ")))
+			return c.say(kit.Success, fmt.Sprintf("Applied: %s. %sU takes it back", fix.Size(), kit.When(c.open(), "r asks Codex to confirm it; ")))
 		},
 	})
 }

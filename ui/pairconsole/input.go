@@ -24,6 +24,10 @@ func (c *Console) press(key tea.KeyMsg) tea.Cmd {
 		c.move(c.focus, rows)
 		return nil
 	}
+	if c.jobIs(preparing) && kit.KeyName(key) != "esc" {
+		// A question is about to open, and a y meant for something else would answer it.
+		return c.say(kit.Warning, c.needNoJob())
+	}
 	cmd, refusal := c.keysInForce().Press(key)
 	if refusal.Text != "" {
 		c.notice = refusal

@@ -113,6 +113,8 @@ func (c *Console) whyBusy() string {
 	return c.needNoJob()
 }
 
+func (c *Console) jobIs(kind jobKind) bool { return c.job != nil && c.job.kind == kind }
+
 func (c *Console) needNoJob() string {
 	if c.job == nil {
 		return ""
@@ -122,7 +124,7 @@ func (c *Console) needNoJob() string {
 
 // running reports whether a round or a question is under way, whoever asked.
 func (c *Console) running() bool {
-	if c.job != nil && (c.job.kind == reviewing || c.job.kind == asking) {
+	if c.jobIs(reviewing) || c.jobIs(asking) {
 		return true
 	}
 	return c.pairing != nil && c.pairing.Status == pair.Active

@@ -19,19 +19,20 @@ func (c *Console) keymap() kit.Keymap {
 func (c *Console) findingKeys() kit.Keymap {
 	keys, do := kit.Keys, kit.Just
 	f, onChanges := c.selected(), c.tab == changesTab
-	worthFixing := f != nil && wanted(f)
+	isWanted := f != nil && wanted(f)
+	needsWork := f != nil && !settled(f) && f.Decision != pair.Fixed
 	return kit.Keymap{
-		{Keys: keys("a"), Help: "Accept the finding", Hint: kit.When(!worthFixing, "accept"), Do: c.decider(pair.Accepted), Blocked: c.needReviewersFinding},
-		{Keys: keys("x"), Help: "Reject it with a reason, for later pairings too", Hint: "reject", Do: do(c.reject), Blocked: c.needReviewersFinding},
-		{Keys: keys("F"), Help: "Have Codex fix it, or all accepted ones", Hint: kit.When(f != nil, "fix"), Do: c.chooseWhatToFix, Blocked: c.whyNotFix},
+		{Keys: keys("a"), Help: "Accept the finding", Hint: kit.When(needsWork && !isWanted, "accept"), Do: c.decider(pair.Accepted), Blocked: c.needReviewersFinding},
+		{Keys: keys("x"), Help: "Reject it with a reason, for later pairings too", Hint: kit.When(needsWork, "reject"), Do: do(c.reject), Blocked: c.needReviewersFinding},
+		{Keys: keys("F"), Help: "Have Codex fix it, or all accepted ones", Hint: kit.When(needsWork, "fix"), Do: c.chooseWhatToFix, Blocked: c.whyNotFix},
 		{Keys: keys("c"), Help: "Comment on the line, or edit your comment", Hint: c.commentHint(), Do: do(c.comment), Blocked: c.whyNotComment},
 		{Keys: keys("D"), Help: "Delete your comment", Hint: "delete", Do: do(c.deleteComment), Blocked: c.needComment},
 		{Keys: keys("v"), Help: "Mark the file as viewed, until it changes", Hint: "viewed", Do: c.toggleViewed, Blocked: c.needFile},
-		{Keys: keys("P"), Help: "Post accepted findings and comments on the pull request", Hint: kit.When(worthFixing, "post"),
+		{Keys: keys("P"), Help: "Post accepted findings and comments on the pull request", Hint: kit.When(isWanted, "post"),
 			Do: func() tea.Cmd { return c.afterSaves(c.planPost) }, Blocked: c.whyNotPost},
-		{Keys: keys("d"), Help: "Defer the finding", Hint: "defer", Do: c.decider(pair.Deferred), Blocked: c.needReviewersFinding},
+		{Keys: keys("d"), Help: "Defer the finding", Hint: kit.When(needsWork && !isWanted, "defer"), Do: c.decider(pair.Deferred), Blocked: c.needReviewersFinding},
 		{Keys: keys("H"), Help: "Mark it as fixed by hand", Do: c.decider(pair.Fixed), Blocked: c.needFinding},
-		{Keys: keys("R"), Help: "Reopen it", Hint: kit.When(f != nil && f.Decision.SetsAside(), "reopen"), Do: c.decider(pair.Undecided), Blocked: c.needFinding},
+		{Keys: keys("R"), Help: "Reopen it", Hint: kit.When(!needsWork, "reopen"), Do: c.decider(pair.Undecided), Blocked: c.needFinding},
 		{Keys: keys("u"), Help: "Undo your last decision", Hint: kit.When(!onChanges, "undo"), Do: c.undoDecision, Blocked: c.whyNotUndo},
 		{Keys: keys("U"), Help: "Take the last fix back", Hint: kit.When(f != nil && f.Decision == pair.Fixed, "undo fix"), Do: c.undoFix},
 		{Keys: keys("m"), Help: "Ask the reviewer about the finding", Hint: "ask", Do: do(c.ask), Blocked: func() string { return cmp.Or(c.needReviewersFinding(), c.needThread()) }},

@@ -88,6 +88,9 @@ func (c *Console) verdict() []string {
 	if !c.open() {
 		return append(lines, c.nextSteps("r", "Start a new pairing; this one is finished")...)
 	}
+	if c.scope.PR != 0 {
+		return append(lines, c.nextSteps("r", "Review what was pushed since", "f", "Finish, and show the report")...)
+	}
 	return append(lines, c.nextSteps("r", "Review what has changed since", "w", "Watch, and review whenever edits settle", "f", "Finish, and show the report")...)
 }
 

@@ -2,6 +2,7 @@ package pairconsole
 
 import (
 	"context"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -29,7 +30,7 @@ func (c *Console) planPost() tea.Cmd {
 			return c.say(kit.Warning, sentence(why.Error()))
 		}
 		c.dialogs.Show(&kit.Pager{Title: plan.Question(), Yes: "post",
-			Lines: func(_ *kit.Theme, width int) []string { return kit.Wrap(plan.Text(), width) },
+			Lines: func(th *kit.Theme, width int) []string { return ruledText(th, plan.Text(), width) },
 			OnYes: func() tea.Cmd { return c.post(plan) }})
 		return nil
 	}))
@@ -43,4 +44,15 @@ func (c *Console) post(plan *pair.PostPlan) tea.Cmd {
 		return err
 	}
 	return c.begin(posting, send, c.unlessFailed(func() tea.Cmd { return c.say(kit.Success, "Posted: "+url) }))
+}
+
+// ruledText shows a text exactly as it is, and sets off the rules between its parts.
+func ruledText(th *kit.Theme, text string, width int) []string {
+	lines := kit.Wrap(text, width)
+	for i, line := range lines {
+		if strings.HasPrefix(line, "──") {
+			lines[i] = th.Title.Render(line)
+		}
+	}
+	return lines
 }

@@ -45,6 +45,8 @@ func (r *reader) readPairings(ctx context.Context, next *state) {
 	next.pairing, err = r.project.Pairing(ctx, r.chosen.pairing)
 	r.noted(err)
 	if next.pairing == nil {
+		// A pairing's report speaks of damage. With none left, nothing else would.
+		r.noted(r.project.JournalDamage())
 		return
 	}
 	if next.pairing.Status == pair.Completed {

@@ -217,8 +217,8 @@ func (c *Console) viewPrompt() {
 	for _, request := range c.sheet.plan.Requests {
 		prompts = append(prompts, request.Prompt)
 	}
-	c.dialogs.Show(&kit.Pager{Title: "The exact prompt", Lines: func(_ *kit.Theme, width int) []string {
-		return kit.Wrap(strings.Join(prompts, "\n──── next request ────\n\n"), width)
+	c.dialogs.Show(&kit.Pager{Title: "The exact prompt", Lines: func(th *kit.Theme, width int) []string {
+		return ruledText(th, strings.Join(prompts, "\n──── next request ────\n\n"), width)
 	}})
 }
 

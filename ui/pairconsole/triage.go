@@ -147,6 +147,10 @@ func (c *Console) edit() tea.Cmd {
 }
 
 func (c *Console) whyNotCopy() string {
+	if c.jobIs(fixing) {
+		// The same key applies the fix, which may come at any moment.
+		return c.needNoJob()
+	}
 	return kit.When(c.pairing == nil && c.selected() == nil, "There is nothing to copy yet")
 }
 

@@ -19,7 +19,14 @@ type watch struct {
 }
 
 func (c *Console) whyNotWatch() string {
-	return kit.When(c.watch == nil && !c.open(), "Watching needs an open pairing; r starts one")
+	switch {
+	case c.watch != nil:
+	case !c.open():
+		return "Watching needs an open pairing; r starts one"
+	case c.scope.PR != 0:
+		return "A pull request cannot be watched; r takes in what was pushed since"
+	}
+	return ""
 }
 
 func (c *Console) toggleWatch() tea.Cmd {

@@ -83,7 +83,8 @@ func (term *terminal) coloured(keyword string) *terminal {
 func (term *terminal) closeTheLoop(hub *githubtest.Hub, shoot func(name string)) {
 	t := term.t
 	term.reviewer.Will(codextest.Run("rg -n Dollars || true"), codextest.Say(checkoutReview()))
-	term.sees("checkout since main").press("r").sees("Which model reviews?").press("Enter").sees("How much effort").press("Down", "Enter")
+	term.sees("checkout since main").press("r").sees("Which model reviews?").press("End", "Enter").sees("Exact model id")
+	term.raw("gpt-6-sol").press("Enter").sees("How much effort").press("Down", "Down", "Enter")
 	term.sees("Send 2 files", "since main", "go.sum")
 	shoot("consent")
 	if len(term.reviewer.Requests()) > 0 {
@@ -102,6 +103,8 @@ func (term *terminal) closeTheLoop(hub *githubtest.Hub, shoot func(name string))
 	contains(t, term.Read("cart/total.go"), "var sum float64")
 	term.press("y").sees("Applied: 1 file", "F HIGH")
 	contains(t, term.Read("cart/total.go"), "var sum Cents")
+	term.Git("commit", "--quiet", "--all", "--message", "Sum in cents")
+	hub.Push(41, "checkout")
 
 	confirmed := pairtest.Review()
 	confirmed["summary"] = "The total is exact now. The retry can still charge twice."

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -131,4 +133,17 @@ func TestBordersAreStraightUnderTheEastAsianSetting(t *testing.T) {
 	straight()
 	term.press("2").sees("2 files changed").press("]").sees("“Quoted”")
 	straight()
+}
+
+func TestTheEditorGetsTheTerminalAndItsOwnForm(t *testing.T) {
+	d := newDesk(t)
+	editor := filepath.Join(d.agent, "helix")
+	d.check(os.WriteFile(editor, []byte("#!/bin/sh\ntest -t 0 && echo \"editing $# ${1##*/}\" && read -r line\n"), 0o700))
+	t.Setenv("VISUAL", editor)
+	edits := func(term *terminal) {
+		term.sees("1 file changed").press("]").sees("var sum float64").press("e").sees("editing 1 total.go:5")
+		term.press("Enter").sees("[Changes").press("]").sees("[Activity]")
+	}
+	edits(d.terminal(100, 30, program, "pair"))
+	edits(d.tui(100, 30).enter("/codex-pair").sees("Set up automatic").press("n").loses("Set up automatic"))
 }
