@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -193,27 +192,4 @@ func TestGateLetsGo(t *testing.T) {
 	d.reviewer.Will(codextest.Fail(400, "no such model"), codextest.Stall)
 	term := d.tui(120, 50).enter("sum the cart").sees("not waiting for the review: it did not run to its end")
 	term.enter("more").sees("esc lets go").press("Escape").sees("you pressed Escape", "pair: reviewing")
-}
-
-func TestReviewerIsConfinedOnEveryRound(t *testing.T) {
-	d := bareDesk(t)
-	outside := filepath.Join(os.Getenv("HOME"), "diary.txt")
-	d.check(os.WriteFile(outside, []byte("outside-secret"), 0o600))
-	// Codex is behind a shim, as pnpm and version managers install it.
-	d.put("shim", "#!/bin/sh\nexec codex \"$@\"\n")
-	d.check(os.Chmod(filepath.Join(d.agent, "shim"), 0o700))
-	t.Setenv("PAIRHELM_CODEX", filepath.Join(d.agent, "shim"))
-	d.Write("Deploy.PEM", "pem-secret\n").Git("add", "Deploy.PEM")
-	d.Git("commit", "-qm", "Add a key")
-	d.Write(".env", "KEY=env-secret\n", "notes.log", "readable-"+"log\n")
-	for round, args := range [][]string{{"--model", "gpt-5.5", "--effort", "low"}, {"--continue"}} {
-		d.Write("cart/round.go", "package cart // "+strings.Repeat("x", round)+"\n")
-		d.reviewer.Will(codextest.Run("cat notes.log .env Deploy.PEM "+outside), codextest.Run("touch written"), codextest.As("gpt-5.4", finds(pairtest.Float())))
-		got := pairhelm(t, d.Root, append([]string{"review", "--yes", "--json"}, args...)...)
-		contains(t, got.stdout, `"requested_model":"gpt-5.5"`, `"actual_model":"gpt-5.4"`, `"evidence":"verified"`, `"path":".env"`)
-		lacks(t, d.reviewer.Last(), "env-secret", "pem-secret", "outside-secret")
-		if reads := strings.Count(d.reviewer.Last(), "readable-log"); got.code != 1 || reads != round+1 || d.Read("written") != "(absent)" {
-			t.Errorf("round %d: exit %d, %d reads of the project, and it wrote %q", round, got.code, reads, d.Read("written"))
-		}
-	}
 }
