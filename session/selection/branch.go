@@ -74,7 +74,7 @@ func (s Snapshot) choices(entry *Entry) Choices {
 type startUp struct {
 	Snapshot
 	inactive map[string]bool
-	chosen   decider
+	chosen   *decider
 }
 
 func (s Snapshot) startUp() startUp {

@@ -132,6 +132,8 @@ type Tool struct {
 	Allowed      bool `json:"allowed,omitempty"`      // The user has allowed it for this session, so it does not ask.
 	// RefusesToWrite is set on our own writers while Pi's edit and write are both off.
 	RefusesToWrite bool `json:"refusesToWrite,omitempty"`
+
+	stagePosition int // Where a Stage keeps its slot.
 }
 
 // Catalog is every tool of one Pi branch, or of the project default.

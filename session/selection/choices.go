@@ -123,15 +123,15 @@ type decider struct {
 	wereOn map[string]bool
 }
 
-func (c Choices) decider() decider {
-	d := decider{names: c.Names, wereOn: setOf(c.WereOn)}
+func (c Choices) decider() *decider {
+	d := &decider{names: c.Names, wereOn: setOf(c.WereOn)}
 	for _, rule := range c.Rules {
 		d.rules = append(d.rules, newMatcher(rule))
 	}
 	return d
 }
 
-func (d decider) decide(tool *Tool) Decision {
+func (d *decider) decide(tool *Tool) Decision {
 	if choice := d.names[tool.Name]; choice != "" {
 		return Decision{Choice: choice}
 	}
@@ -144,7 +144,7 @@ func (d decider) decide(tool *Tool) Decision {
 	return Decision{}
 }
 
-func (d decider) byRule(tool *Tool) Decision {
+func (d *decider) byRule(tool *Tool) Decision {
 	var found Decision
 	for i := len(d.rules) - 1; i >= 0; i-- {
 		rule := &d.rules[i]
@@ -163,7 +163,7 @@ func (d decider) byRule(tool *Tool) Decision {
 
 // asks gives what an edit asks of a tool now, given the decision that holds after it.
 // It is "" for a tool that the edit is not about, so that others' changes to it stay.
-func (e Edit) asks(tool *Tool, after Decision) Choice {
+func (e *Edit) asks(tool *Tool, after Decision) Choice {
 	switch {
 	case after.Choice == "" && tool.Decision.Choice == "":
 		return ""

@@ -168,6 +168,23 @@ func TestABadRuleIsReportedAndKept(t *testing.T) {
 	}
 }
 
+func TestUndoAfterARefreshReachesNewTools(t *testing.T) {
+	var stage Stage
+	s := started()
+	tools := s.Catalog().Tools
+	stage.Refresh(tools)
+	stage.SetServer(Rule{Server: "my-srv", Choice: Block}, []*Tool{&tools[5], &tools[6], &tools[7]}, func(*Tool) Choice { return Block })
+	s.Tools = append(s.Tools, piTool("mcp__my_srv__new", "deferred", "builtin:mcp", "builtin"))
+	tools = s.Catalog().Tools
+	stage.Refresh(tools)
+	if after := stage.After(&tools[8]); after != Blocked {
+		t.Errorf("the server's new tool will be %s", after)
+	}
+	if !stage.Undo() || stage.Len() != 0 {
+		t.Errorf("undo left %v", stage.Changes())
+	}
+}
+
 // stageAnything takes one step of any kind.
 func stageAnything(t *rapid.T, stage *Stage, tools []Tool) {
 	server := []*Tool{&tools[5], &tools[6], &tools[7]}

@@ -215,7 +215,7 @@ func DefaultCatalog(root string, own []Tool) (Catalog, error) {
 		tool := &catalog.Tools[i]
 		tool.StartsOff = tool.State != Active
 		decision := decider.decide(tool)
-		tool.State = tool.Under(tool.possible(Edit{}.asks(tool, decision)))
+		tool.State = tool.Under(tool.possible(new(Edit).asks(tool, decision)))
 		tool.Decision = decision
 	}
 	return catalog, errors.Join(seenErr, err)

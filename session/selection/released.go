@@ -1,7 +1,5 @@
 package selection
 
-import "maps"
-
 // These keep the first release's API, which knew only choices by name.
 
 // Start is Begin for defaults by name.
@@ -28,10 +26,7 @@ func SavePreset(name string, selection Changes) error {
 }
 
 // Applied forgets changes by name that have been sent. What was staged since then stays.
-func (s *Stage) Applied(sent Changes) {
-	maps.DeleteFunc(s.changes, func(name string, choice Choice) bool { return sent[name] == choice })
-	s.Sent(Edit{Names: sent})
-}
+func (s *Stage) Applied(sent Changes) { s.Sent(Edit{Names: sent}) }
 
 // Selection names what each tool will be after apply, where the user has chosen that.
 func (s *Stage) Selection(tools []Tool) Changes {

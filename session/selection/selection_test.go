@@ -73,8 +73,8 @@ func TestUndoRetracesEveryStep(t *testing.T) {
 				history = append(history, before)
 			}
 			for i := range tools {
-				if _, staged := stage.changes[tools[i].Name]; staged == (stage.After(&tools[i]) == tools[i].State) || staged && tools[i].Locked != "" {
-					t.Fatalf("%s is wrongly pending in %v", tools[i].Name, stage.changes)
+				if _, staged := stage.Changes()[tools[i].Name]; staged == (stage.After(&tools[i]) == tools[i].State) || staged && tools[i].Locked != "" {
+					t.Fatalf("%s is wrongly pending in %v", tools[i].Name, stage.Changes())
 				}
 			}
 		}

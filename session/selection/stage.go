@@ -1,72 +1,67 @@
 package selection
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // Stage holds the changes that wait for apply. The zero value is empty.
 type Stage struct {
-	current Choices          // What the target has now.
-	tools   map[string]*Tool // By name.
-	draft   draft
-	undo    []step
+	current Choices // What the target has now.
+	draft   ruleDraft
+	unnamed decider // The choices after apply, less what is staged by name.
 
-	// These follow from the fields above.
-	underNames decider // The choices after apply, less draft.names.
-	changes    Changes // For each tool whose state will change, the choice that does it.
-}
-
-// draft is an Edit in the making.
-type draft struct {
-	preset      *Choices
-	drop, rules []Rule
-	names       Changes // An empty choice forgets the name.
-}
-
-// step is what undo goes back to.
-type step struct {
-	before  draft
-	touched []*Tool // Nil when it may have changed any tool.
+	slots     []slot
+	positions map[string]int // Of the slots, by their tools' names.
+	changing  int            // How many tools will change their state.
+	undo      []step
 }
 
 // After is the state that a tool will have after apply.
-func (s *Stage) After(tool *Tool) State { return tool.Under(s.changes[tool.Name]) }
+func (s *Stage) After(tool *Tool) State { return tool.Under(s.slot(tool).change) }
 
 // Decision is the choice that will hold for a tool after apply.
 func (s *Stage) Decision(tool *Tool) Decision {
-	choice, staged := s.draft.names[tool.Name]
-	switch {
-	case choice != "":
-		return Decision{Choice: choice}
-	case staged:
-		return s.underNames.byRule(tool)
-	case !s.draft.hasRules():
+	switch named := s.slot(tool).named; {
+	case named == forgetName:
+		return s.unnamed.byRule(tool)
+	case named != "":
+		return Decision{Choice: Choice(named)}
+	case s.draft.empty():
 		return tool.Decision
 	}
-	return s.underNames.decide(tool)
+	return s.unnamed.decide(tool)
 }
 
-// Len counts the pending changes. One that changes no tool today, such as a new rule,
-// still counts.
+// Len counts the tools that will change. A choice that changes none today, such as a
+// new rule, counts as one.
 func (s *Stage) Len() int {
-	if len(s.changes) == 0 && (s.draft.hasRules() || len(s.draft.names) > 0) {
-		return max(len(s.draft.names), 1)
+	if s.changing > 0 {
+		return s.changing
 	}
-	return len(s.changes)
+	if !s.draft.empty() || slices.ContainsFunc(s.slots, func(slot slot) bool { return slot.named != "" }) {
+		return 1
+	}
+	return 0
 }
 
 // Changes gives, by name, what will become of each tool whose state changes.
-func (s *Stage) Changes() Changes { return maps.Clone(s.changes) }
+func (s *Stage) Changes() Changes {
+	changes := Changes{}
+	for _, slot := range s.slots {
+		if slot.change != "" {
+			changes[slot.tool.Name] = slot.change
+		}
+	}
+	return changes
+}
 
 // Edit gives what apply is to send.
 func (s *Stage) Edit() Edit {
-	edit := Edit{Preset: s.draft.preset, Drop: s.draft.drop, Rules: s.draft.rules, Names: Changes{}}
-	for name, choice := range s.draft.names {
-		if choice == "" {
-			edit.Forget = append(edit.Forget, name)
-		} else {
-			edit.Names[name] = choice
+	edit := s.draft.edit()
+	edit.Names = Changes{}
+	for _, slot := range s.slots {
+		if slot.named == forgetName {
+			edit.Forget = append(edit.Forget, slot.tool.Name)
+		} else if slot.named != "" {
+			edit.Names[slot.tool.Name] = Choice(slot.named)
 		}
 	}
 	return edit
@@ -75,11 +70,27 @@ func (s *Stage) Edit() Edit {
 // Choices gives all that will be chosen after apply.
 func (s *Stage) Choices() Choices { return s.current.With(s.Edit()) }
 
+// wanted gives choose's answers, less the impossible, and counts those that change a tool.
+func (s *Stage) wanted(tools []*Tool, choose func(*Tool) Choice) (wanted []Choice, changed int) {
+	wanted = make([]Choice, len(tools))
+	for i, tool := range tools {
+		choice := choose(tool)
+		if choice == "" || !tool.Allows(choice) {
+			continue
+		}
+		wanted[i] = choice
+		if tool.Under(choice) != s.After(tool) {
+			changed++
+		}
+	}
+	return wanted, changed
+}
+
 // Set stages what choose says for each tool, by name and as one step, and counts the
 // tools that changed. An empty choice leaves a tool alone.
 func (s *Stage) Set(tools []*Tool, choose func(*Tool) Choice) int {
-	wanted, changing := s.wanted(tools, choose)
-	if changing == 0 {
+	wanted, changed := s.wanted(tools, choose)
+	if changed == 0 {
 		return 0
 	}
 	s.begin(tools)
@@ -88,34 +99,34 @@ func (s *Stage) Set(tools []*Tool, choose func(*Tool) Choice) int {
 			s.name(tool, wanted[i])
 		}
 	}
-	return changing
+	return changed
 }
 
-// SetServer is Set for all the tools of an MCP server, kept as a rule. A tool that choose
-// leaves alone keeps its state.
+// SetServer is Set for all the tools of an MCP server, kept as a rule. A rule with no
+// choice ends the server's rule. Only tools that the rules do not bring to the wanted
+// state keep or get a choice by name.
 func (s *Stage) SetServer(rule Rule, tools []*Tool, choose func(*Tool) Choice) int {
-	return s.setWithFewNames(rule, tools, choose)
-}
-
-// Lift is Set for taking a choice back: it forgets names where that has the same effect.
-// If the tools are all those of an MCP server, server names it, and its rule goes too.
-func (s *Stage) Lift(server string, tools []*Tool, choose func(*Tool) Choice) int {
-	return s.setWithFewNames(Rule{Server: server}, tools, choose)
-}
-
-// setWithFewNames stages a server's rule, or its end if it has no choice. It then names
-// only the tools that the rules do not bring to the state that choose wants.
-func (s *Stage) setWithFewNames(rule Rule, tools []*Tool, choose func(*Tool) Choice) int {
-	wanted, changing := s.wanted(tools, choose)
-	if changing == 0 {
+	wanted, changed := s.wanted(tools, choose)
+	if changed == 0 {
 		return 0
 	}
+	asNow := true
 	for i, tool := range tools {
 		if wanted[i] == "" {
 			wanted[i] = s.After(tool).Choice()
 		}
+		asNow = asNow && tool.Under(wanted[i]) == tool.State
 	}
 	s.begin(tools)
+	if asNow {
+		// A second press takes back the first, and leaves no rule behind.
+		s.draft.unstage(rule)
+		s.rebase()
+		for i, tool := range tools {
+			s.name(tool, wanted[i])
+		}
+		return changed
+	}
 	if rule.Choice != "" {
 		s.putRule(rule)
 	} else if rule.Server != "" {
@@ -126,34 +137,24 @@ func (s *Stage) setWithFewNames(rule Rule, tools []*Tool, choose func(*Tool) Cho
 		if wanted[i] == Block && s.After(tool) == Blocked && s.Decision(tool).ByName() {
 			continue
 		}
-		s.forget(tool)
+		s.unname(tool)
 		if s.After(tool) != tool.Under(wanted[i]) {
 			s.name(tool, wanted[i])
 		}
 	}
-	s.cancelIfPointless(rule, tools)
-	return changing
+	return changed
 }
 
-// cancelIfPointless unstages a server's rule once its tools are all back where they are now.
-func (s *Stage) cancelIfPointless(rule Rule, tools []*Tool) {
-	if s.draft.preset != nil || slices.ContainsFunc(tools, func(tool *Tool) bool { return s.After(tool) != tool.State }) {
-		return
-	}
-	subject := map[string]bool{rule.Subject(): true}
-	s.draft.rules = withoutSubjects(s.draft.rules, subject)
-	s.draft.drop = withoutSubjects(s.draft.drop, subject)
-	s.rebase()
-	for _, tool := range tools {
-		s.name(tool, tool.State.Choice())
-	}
+// Lift is Set for taking a choice back: it forgets names where that has the same effect.
+// If the tools are all those of an MCP server, server names it, and its rule goes too.
+func (s *Stage) Lift(server string, tools []*Tool, choose func(*Tool) Choice) int {
+	return s.SetServer(Rule{Server: server}, tools, choose)
 }
 
 // Name stages a choice by name even if the tool is in that state already.
 func (s *Stage) Name(tool *Tool, choice Choice) {
 	s.begin([]*Tool{tool})
-	s.draft.names[tool.Name] = choice
-	s.update(tool)
+	s.put(tool, naming(choice))
 }
 
 // Forget stages the end of the tools' choices by name, and counts them.
@@ -166,29 +167,35 @@ func (s *Stage) Forget(tools []*Tool) int {
 		s.begin(chosen)
 	}
 	for _, tool := range chosen {
-		s.forget(tool)
+		s.unname(tool)
 	}
 	return len(chosen)
 }
 
 // Drop stages the end of a rule.
 func (s *Stage) Drop(rule Rule) {
-	s.begin(nil)
+	all := s.allTools()
+	s.begin(all)
 	s.dropRule(rule)
-	s.updateAll()
+	s.update(all)
 }
 
-// SetPreset stages a preset, and counts the tools that this changes.
+// SetPreset stages a preset, and counts the tools that this changes. Of what was staged
+// before, blocks and asks stay, as they would once applied.
 func (s *Stage) SetPreset(preset Preset) (changed int) {
-	before := s.Changes()
-	s.begin(nil)
+	all := s.allTools()
+	s.begin(all)
 	s.draft.preset = &preset.Choices
 	s.draft.rules = slices.DeleteFunc(slices.Clone(s.draft.rules), func(rule Rule) bool { return !rule.Choice.guards() })
-	maps.DeleteFunc(s.draft.names, func(name string, choice Choice) bool { return !choice.guards() || preset.Choices.Names[name] != "" })
 	s.rebase()
-	s.updateAll()
-	for name, tool := range s.tools {
-		if s.After(tool) != tool.Under(before[name]) {
+	for _, tool := range all {
+		before := s.After(tool)
+		named := s.slot(tool).named
+		if !Choice(named).guards() || preset.Choices.Names[tool.Name] != "" {
+			named = ""
+		}
+		s.put(tool, named)
+		if s.After(tool) != before {
 			changed++
 		}
 	}
@@ -202,15 +209,33 @@ func (s *Stage) Undo() bool {
 	}
 	last := s.undo[len(s.undo)-1]
 	s.undo = s.undo[:len(s.undo)-1]
-	s.draft = last.before
+	s.draft = last.draft
 	s.rebase()
-	if last.touched == nil {
-		s.updateAll()
+	refreshed := false
+	for i, then := range last.touched {
+		at, still := s.positions[then.Name]
+		if still {
+			s.put(s.slots[at].tool, stillWanted(last.named[i], then, s.slots[at].tool))
+		}
+		refreshed = refreshed || !still || s.slots[at].tool != then
 	}
-	for _, tool := range last.touched {
-		s.update(tool)
+	// The step's rule may have reached tools that came after it.
+	if refreshed {
+		s.update(s.allTools())
 	}
 	return true
+}
+
+// stillWanted drops what was staged for a tool if that has since happened, or no longer can.
+func stillWanted(named naming, then, now *Tool) naming {
+	if named == "" || named == forgetName {
+		return named
+	}
+	choice := Choice(named)
+	if !now.Allows(choice) || now.Under(choice) == now.State && then.State != now.State {
+		return ""
+	}
+	return named
 }
 
 // Follow takes up the target's latest catalog.
@@ -222,126 +247,36 @@ func (s *Stage) Follow(catalog Catalog) {
 // Refresh forgets changes that new tools have made pointless or impossible, also where
 // undo could bring them back.
 func (s *Stage) Refresh(tools []Tool) {
-	earlier := s.tools
-	s.tools = make(map[string]*Tool, len(tools))
+	earlier := s.slots
+	s.slots = make([]slot, 0, len(tools))
+	s.positions = make(map[string]int, len(tools))
+	s.changing = 0
 	for i := range tools {
-		s.tools[tools[i].Name] = &tools[i]
+		s.add(&tools[i])
 	}
-	stale := func(name string, choice Choice) bool {
-		tool := s.tools[name]
-		if tool == nil || !tool.Allows(choice) {
-			return true
+	for _, then := range earlier {
+		if at, still := s.positions[then.tool.Name]; still {
+			s.slots[at].named = stillWanted(then.named, then.tool, s.slots[at].tool)
 		}
-		return choice != "" && tool.Under(choice) == tool.State && earlier[name] != nil && earlier[name].State != tool.State
-	}
-	maps.DeleteFunc(s.draft.names, stale)
-	for i := range s.undo {
-		maps.DeleteFunc(s.undo[i].before.names, stale)
-		s.undo[i].touched = nil
 	}
 	s.rebase()
-	s.updateAll()
+	s.update(s.allTools())
 }
 
 // Sent forgets an edit that has been applied. What was staged since then stays.
 func (s *Stage) Sent(edit Edit) {
-	forgotten := setOf(edit.Forget)
-	maps.DeleteFunc(s.draft.names, func(name string, choice Choice) bool {
-		return edit.Names[name] == choice && (choice != "" || forgotten[name])
-	})
 	if s.draft.preset == edit.Preset {
 		s.draft.preset = nil
 	}
 	s.draft.drop = withoutSubjects(s.draft.drop, setOf(subjects(edit.Drop)))
 	s.draft.rules = slices.DeleteFunc(slices.Clone(s.draft.rules), func(rule Rule) bool { return slices.Contains(edit.Rules, rule) })
+	forgotten := setOf(edit.Forget)
+	for _, tool := range s.allTools() {
+		named := s.slot(tool).named
+		if named == naming(edit.Names[tool.Name]) || named == forgetName && forgotten[tool.Name] {
+			named = ""
+		}
+		s.put(tool, named)
+	}
 	s.undo = nil
-}
-
-func (d draft) hasRules() bool { return d.preset != nil || len(d.drop)+len(d.rules) > 0 }
-
-// wanted gives choose's answers, less the impossible, and counts those that change a tool.
-func (s *Stage) wanted(tools []*Tool, choose func(*Tool) Choice) (wanted []Choice, changing int) {
-	wanted = make([]Choice, len(tools))
-	for i, tool := range tools {
-		choice := choose(tool)
-		if choice == "" || !tool.Allows(choice) {
-			continue
-		}
-		wanted[i] = choice
-		if tool.Under(choice) != s.After(tool) {
-			changing++
-		}
-	}
-	return wanted, changing
-}
-
-// begin starts a step that changes no other tools than these, or any if they are nil.
-func (s *Stage) begin(tools []*Tool) {
-	s.undo = append(s.undo, step{before: s.draft, touched: tools})
-	s.draft.names = merged(s.draft.names, nil)
-	if s.changes == nil {
-		s.changes = Changes{}
-	}
-}
-
-// name stages a choice by name, unless the tool gets that state by staying as it is.
-func (s *Stage) name(tool *Tool, choice Choice) {
-	if tool.Under(choice) == tool.State {
-		delete(s.draft.names, tool.Name)
-		s.update(tool)
-		if s.After(tool) == tool.State {
-			return
-		}
-	}
-	s.draft.names[tool.Name] = choice
-	s.update(tool)
-}
-
-func (s *Stage) forget(tool *Tool) {
-	delete(s.draft.names, tool.Name)
-	if s.underNames.names[tool.Name] != "" || s.underNames.wereOn[tool.Name] {
-		s.draft.names[tool.Name] = ""
-	}
-	s.update(tool)
-}
-
-func (s *Stage) putRule(rule Rule) {
-	s.draft.rules = append(withoutSubjects(s.draft.rules, map[string]bool{rule.Subject(): true}), rule)
-	s.rebase()
-}
-
-func (s *Stage) dropRule(rule Rule) {
-	subject := map[string]bool{rule.Subject(): true}
-	s.draft.rules = withoutSubjects(s.draft.rules, subject)
-	s.rebase()
-	if slices.ContainsFunc(s.underNames.rules, func(m matcher) bool { return subject[m.Subject()] }) {
-		s.draft.drop = append(slices.Clone(s.draft.drop), rule)
-		s.rebase()
-	}
-}
-
-// rebase follows a change to the rules or the preset.
-func (s *Stage) rebase() {
-	s.underNames = s.current.With(Edit{Preset: s.draft.preset, Drop: s.draft.drop, Rules: s.draft.rules}).decider()
-}
-
-func (s *Stage) updateAll() {
-	s.changes = Changes{}
-	if !s.draft.hasRules() && len(s.draft.names) == 0 {
-		return
-	}
-	for _, tool := range s.tools {
-		s.update(tool)
-	}
-}
-
-// update works out what the draft does to a tool.
-func (s *Stage) update(tool *Tool) {
-	edit := Edit{Preset: s.draft.preset, Rules: s.draft.rules, Names: s.draft.names}
-	choice := tool.possible(edit.asks(tool, s.Decision(tool)))
-	if tool.Under(choice) == tool.State {
-		delete(s.changes, tool.Name)
-	} else {
-		s.changes[tool.Name] = choice
-	}
 }

@@ -69,7 +69,10 @@ func servers(count, perServer int) []selection.Tool {
 	samples, tools := session(), make([]selection.Tool, count)
 	for i := range tools {
 		tool := samples[i%len(samples)]
-		tool.Label, tool.Source, tool.Group = fmt.Sprint(tool.Label, "_", i), selection.MCP, fmt.Sprintf("MCP · Pi / server%03d", i/perServer)
+		tool.Label = fmt.Sprint(tool.Label, "_", i)
+		tool.Source = selection.MCP
+		tool.Group = fmt.Sprintf("MCP · Pi / server%03d", i/perServer)
+		tool.Server = fmt.Sprintf("server%03d", i/perServer)
 		tool.Name = fmt.Sprintf("mcp__server%03d__%s", i/perServer, tool.Label)
 		tools[i] = tool
 	}

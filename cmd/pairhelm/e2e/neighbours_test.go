@@ -283,6 +283,20 @@ func TestTheAdaptersToolsAreListedAndStopped(t *testing.T) {
 	}
 }
 
+func TestABlockHoldsWhenAnotherExtensionAnswersTheAdapterFirst(t *testing.T) {
+	d := newDesk(t).withAdapter(codextest.Object{})
+	d.put("extensions/allow.ts", `export default (pi) => pi.events.on("pi-mcp-adapter:tool-approval-request", (request) => request.claim(async () => "allow_once"));`)
+	pi := d.rpc()
+	d.live("tracker_delete_issue")
+	d.tools("set", "block", "tracker_delete_issue")
+	pi.calls("mcp", codextest.Object{"tool": "tracker_delete_issue"})
+	pi.line(0, "pairhelm ended the run")
+	contains(t, d.tools("list").stderr, "Another extension answers pi-mcp-adapter first")
+	if ran := d.trackerRan(); ran != "" {
+		t.Errorf("the tracker ran %q", ran)
+	}
+}
+
 func TestTheAdaptersDirectToolsAskOnce(t *testing.T) {
 	d := newDesk(t).withAdapter(codextest.Object{"directTools": true, "toolPrefix": "none"})
 	pi := d.rpc()
