@@ -20,17 +20,17 @@ func (p *Project) Ask(ctx context.Context, id string, finding Finding, question 
 		if err := cmp.Or(err, markerErr); err != nil {
 			return err
 		}
-		seat, err := p.seatAt(ctx, pairing, cmp.Or(pairing.Target, pairing.Baseline))
+		rev, err := p.reviewerAt(ctx, pairing, cmp.Or(pairing.Target, pairing.Baseline))
 		if err != nil {
 			return err
 		}
-		defer seat.Leave()
-		request := codex.Request{Prompt: seat.Mask(brief.Question(finding, question)), Timeout: m.Timeout}
-		result, err := p.call(ctx, seat, pairing, Trigger{}, "a question about "+finding.ID, request)
+		defer rev.CleanUp()
+		request := codex.Request{Prompt: rev.Mask(brief.Question(finding, question)), Timeout: m.Timeout}
+		result, err := p.call(ctx, rev, pairing, Trigger{}, "a question about "+finding.ID, request)
 		if err != nil {
 			return err
 		}
-		reply := Reply{Question: question, Answer: seat.Mask(result.Answer)}
+		reply := Reply{Question: question, Answer: rev.Mask(result.Answer)}
 		return p.journal.Append(journal.Record{
 			Pairing: pairing.ID,
 			Replied: &journal.Replied{Call: journal.CallOf(result), Finding: finding.ID, Reply: reply},
@@ -59,12 +59,12 @@ func (p *Project) RunErrand(ctx context.Context, pairing *Pairing, errand Errand
 		if err != nil {
 			return err
 		}
-		seat, err := p.seatAt(ctx, pairing.recorded(), tree)
+		rev, err := p.reviewerAt(ctx, pairing.recorded(), tree)
 		if err != nil {
 			return err
 		}
-		defer seat.Leave()
-		result, err = seat.Run(ctx, codex.Request{
+		defer rev.CleanUp()
+		result, err = rev.Run(ctx, codex.Request{
 			Prompt:  errand.Prompt,
 			Schema:  errand.Schema,
 			Model:   pairing.Model,
@@ -79,24 +79,31 @@ func (p *Project) RunErrand(ctx context.Context, pairing *Pairing, errand Errand
 	return result, err
 }
 
-func (p *Project) seatAt(ctx context.Context, pairing *journal.Pairing, tree string) (*reviewer.Seat, error) {
-	contents, err := p.planner().Contents(ctx, p.withLeftOut(pairing), tree)
+func (p *Project) reviewerAt(ctx context.Context, pairing *journal.Pairing, tree string) (*reviewer.Reviewer, error) {
+	pairing, err := p.withLeftOut(pairing)
 	if err != nil {
 		return nil, err
 	}
-	return p.desk.Seat(ctx, contents)
+	contents, err := p.planner().Contents(ctx, pairing, tree)
+	if err != nil {
+		return nil, err
+	}
+	return p.workspace.Prepare(ctx, contents)
 }
 
 // withLeftOut also keeps out what the user left out on the latest sheet, where a pairing
 // has had no sheet of its own.
-func (p *Project) withLeftOut(pairing *journal.Pairing) *journal.Pairing {
+func (p *Project) withLeftOut(pairing *journal.Pairing) (*journal.Pairing, error) {
 	if pairing.ID != "" && !pairing.Standing {
-		return pairing
+		return pairing, nil
 	}
-	standing, _ := p.consent.Read()
+	standing, err := p.consent.Read()
+	if err != nil {
+		return nil, err
+	}
 	pairing = pairing.Clone()
 	pairing.LeftOut = journal.Union(pairing.LeftOut, standing.LeftOut)
-	return pairing
+	return pairing, nil
 }
 
 // ErrandFacts say, for a sheet, who runs an errand and what it may read.
@@ -109,11 +116,15 @@ func (p *Project) CheckoutHolds(ctx context.Context, pairing *Pairing, findings 
 
 // Withholds picks out the paths that a pairing's reviewer may not see.
 func (p *Project) Withholds(ctx context.Context, pairing *Pairing, paths []string) ([]Withheld, error) {
-	return p.planner().Withholds(ctx, p.withLeftOut(pairing.recorded()), paths)
+	recorded, err := p.withLeftOut(pairing.recorded())
+	if err != nil {
+		return nil, err
+	}
+	return p.planner().Withholds(ctx, recorded, paths)
 }
 
 // CheckSandbox proves, with no model, that a command can run in this project's sandbox.
-func (p *Project) CheckSandbox(ctx context.Context) error { return p.desk.CheckSandbox(ctx) }
+func (p *Project) CheckSandbox(ctx context.Context) error { return p.workspace.CheckSandbox(ctx) }
 
 // Mask masks prose as a request does.
 func (p *Project) Mask(text string) string { return p.masker().Prose(text) }

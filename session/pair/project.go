@@ -1,9 +1,9 @@
-// Package pair has Codex review a project, read-only, over many rounds. It holds the round,
-// and is the front of the rooms under internal/, through which a review passes in turn:
+// Package pair has Codex review a project, read-only, over many rounds. It runs the round,
+// and is all that other packages see of those under internal/. A review passes them in turn:
 //
 //	scope → withhold → brief → reviewer → finding → journal → report
 //
-// Start with round.go. Package plan takes a round through the first three rooms.
+// Start with round.go. Package plan takes a round through the first three.
 package pair
 
 import (
@@ -30,14 +30,14 @@ type Project struct {
 	Root  string
 	state string
 
-	checkout *scope.Checkout
-	markers  *marker.Finder
-	journal  *journal.Journal
-	consent  consent.Store
-	ledger   auto.Ledger
-	viewer   view.Viewer
-	desk     reviewer.Desk
-	requests atomic.Pointer[Requests]
+	checkout  *scope.Checkout
+	markers   *marker.Finder
+	journal   *journal.Journal
+	consent   consent.Store
+	ledger    auto.Ledger
+	viewer    view.Viewer
+	workspace reviewer.Workspace
+	requests  atomic.Pointer[Requests]
 }
 
 // Open finds the project that holds dir. It reads and writes nothing yet.
@@ -55,7 +55,7 @@ func Open(dir string) *Project {
 	p.consent = consent.Store{Path: filepath.Join(state, "standing.json"), Markers: p.markers}
 	p.ledger = auto.Ledger{Consent: p.consent, Journal: p.journal}
 	p.viewer = view.Viewer{Checkout: p.checkout, Journal: p.journal, State: state}
-	p.desk = reviewer.Desk{Checkout: p.checkout, State: state}
+	p.workspace = reviewer.Workspace{Checkout: p.checkout, State: state}
 	return p
 }
 

@@ -35,7 +35,6 @@ func (p *Project) recordStart(ctx context.Context, plan *Plan, trigger Trigger) 
 		Session:   trigger.Session,
 		NewThread: plan.NewThread,
 		Renamed:   round.Renamed,
-		Denied:    round.Denied,
 	}})
 	if err := p.save(id, plan, records); err != nil {
 		return err
@@ -55,9 +54,7 @@ func (p *Project) recordNoCall(ctx context.Context, plan *Plan) error {
 	if span.Reset != "" {
 		records = append(records, journal.Record{Based: baseOf(plan)})
 	}
-	isAsRecorded := pairing.Coverage == plan.Coverage && pairing.Target == span.Target &&
-		slices.Equal(pairing.Withheld, plan.Withheld) && slices.Equal(pairing.Remarks, plan.Remarks)
-	if !isAsRecorded {
+	if !isAsRecorded(plan) {
 		records = append(records, journal.Record{Checked: new(outlookOf(plan))})
 	}
 	// The change that failed has been taken back, so the reviewer has seen the code as it is.
@@ -72,6 +69,16 @@ func (p *Project) recordNoCall(ctx context.Context, plan *Plan) error {
 	return p.save(pairing.ID, plan, records)
 }
 
+// isAsRecorded reports a plan that has found out nothing that the journal lacks.
+func isAsRecorded(plan *Plan) bool {
+	pairing := plan.Round.Pairing
+	return pairing.Coverage == plan.Coverage &&
+		pairing.Target == plan.Round.Span.Target &&
+		slices.Equal(pairing.Withheld, plan.Withheld) &&
+		slices.Equal(pairing.Remarks, plan.Remarks) &&
+		len(plan.Round.RenamedPrivate) == 0
+}
+
 // keepTrees makes a round's trees safe from git's garbage collection.
 func (p *Project) keepTrees(ctx context.Context, plan *Plan) error {
 	repo, err := p.checkout.Repo(ctx)
@@ -84,7 +91,7 @@ func (p *Project) keepTrees(ctx context.Context, plan *Plan) error {
 // save appends a pairing's records, after the plan's terms if those have changed.
 func (p *Project) save(id string, plan *Plan, records []journal.Record) error {
 	return p.journal.Update(func(h *journal.History) ([]journal.Record, error) {
-		if was := h.Find(id); was != nil && !sameReach(was.Terms, plan.Terms) {
+		if was := h.Find(id); was != nil && isAmended(was.Terms, plan.Terms) {
 			records = slices.Insert(records, 0, journal.Record{Amended: &plan.Terms})
 		}
 		for i := range records {
@@ -94,9 +101,9 @@ func (p *Project) save(id string, plan *Plan, records []journal.Record) error {
 	})
 }
 
-// sameReach compares the terms that may change within a pairing.
-func sameReach(a, b Terms) bool {
-	return a.Scope == b.Scope && a.AgentRequests == b.AgentRequests && slices.Equal(a.LeftOut, b.LeftOut)
+// isAmended compares the terms that may change within a pairing.
+func isAmended(was, now Terms) bool {
+	return was.Scope != now.Scope || was.AgentRequests != now.AgentRequests || !slices.Equal(was.LeftOut, now.LeftOut)
 }
 
 // recordAnswer gives the findings their ids and labels under the journal's lock, so that a
@@ -135,7 +142,13 @@ func baseOf(plan *Plan) *journal.Based {
 }
 
 func outlookOf(plan *Plan) journal.Outlook {
-	return journal.Outlook{Target: plan.Round.Span.Target, Withheld: plan.Withheld, Remarks: plan.Remarks, Coverage: &plan.Coverage}
+	return journal.Outlook{
+		Target:         plan.Round.Span.Target,
+		Withheld:       plan.Withheld,
+		Remarks:        plan.Remarks,
+		Coverage:       &plan.Coverage,
+		RenamedPrivate: plan.Round.RenamedPrivate,
+	}
 }
 
 func endOf(plan *Plan) *journal.Ended {

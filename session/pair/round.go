@@ -40,8 +40,9 @@ func (t Trigger) tell(text string) {
 	}
 }
 
-// Start runs exactly the plan that the user agreed to. Once there is a pairing it gives
-// its id, also when the round fails.
+// Start runs the plan that the user agreed to. If another checkpoint has overtaken it, it
+// is planned again on the same terms. Once there is a pairing it gives its id, also when
+// the round fails.
 func (p *Project) Start(ctx context.Context, plan *Plan, trigger Trigger) (id string, err error) {
 	err = p.inTurn(ctx, trigger, func() error {
 		current, err := p.upToDate(ctx, plan)
@@ -66,6 +67,7 @@ func (p *Project) upToDate(ctx context.Context, plan *Plan) (*Plan, error) {
 	if pairing.Checkpoint == planned.Checkpoint && pairing.Baseline == planned.Baseline && pairing.Calls == planned.Calls {
 		return plan, nil
 	}
+	pairing.LeftOut = journal.Union(pairing.LeftOut, plan.LeftOut)
 	return p.PlanCheckpoint(ctx, (*Pairing)(pairing), plan.Round.Next)
 }
 
@@ -132,14 +134,14 @@ func (p *Project) run(ctx context.Context, plan *Plan, trigger Trigger) error {
 func (p *Project) send(ctx context.Context, plan *Plan, trigger Trigger) *journal.Ended {
 	end := endOf(plan)
 	trigger.tell("preparing the reviewer's copy")
-	seat, err := p.desk.Seat(ctx, plan.Round.Copy)
+	rev, err := p.workspace.Prepare(ctx, plan.Round.Copy)
 	if err != nil {
 		end.Error = codex.Describe(err)
 		return end
 	}
-	defer seat.Leave()
+	defer rev.CleanUp()
 	for i, request := range plan.Requests {
-		result, err := p.request(ctx, seat, plan, i, trigger)
+		result, err := p.request(ctx, rev, plan, i, trigger)
 		end.Log = result.LogPath
 		if err != nil {
 			end.Error = codex.Describe(err)
@@ -153,7 +155,7 @@ func (p *Project) send(ctx context.Context, plan *Plan, trigger Trigger) *journa
 	return end
 }
 
-func (p *Project) request(ctx context.Context, seat *reviewer.Seat, plan *Plan, i int, trigger Trigger) (codex.Result, error) {
+func (p *Project) request(ctx context.Context, rev *reviewer.Reviewer, plan *Plan, i int, trigger Trigger) (codex.Result, error) {
 	// Read again, since the thread is new after the first request and consent can be revoked.
 	pairing, err := p.journal.Pairing(plan.Round.Pairing.ID)
 	if err != nil {
@@ -164,7 +166,7 @@ func (p *Project) request(ctx context.Context, seat *reviewer.Seat, plan *Plan, 
 	}
 	prompt := plan.Requests[i].Prompt
 	sending := fmt.Sprintf("checkpoint %d, request %d of %d: %d bytes to %s", pairing.Checkpoint, i+1, len(plan.Requests), len(prompt), pairing.Model)
-	result, err := p.call(ctx, seat, pairing, trigger, sending, codex.Request{
+	result, err := p.call(ctx, rev, pairing, trigger, sending, codex.Request{
 		Prompt:   prompt,
 		Schema:   brief.Schema,
 		Optional: []string{"repeats"},
@@ -174,7 +176,7 @@ func (p *Project) request(ctx context.Context, seat *reviewer.Seat, plan *Plan, 
 		return result, err
 	}
 	// An answer that has been paid for is kept, also if the user leaves just now.
-	answer, err := seat.ReadAnswer(context.WithoutCancel(ctx), result.Answer, plan.Round.Change)
+	answer, err := rev.ReadAnswer(context.WithoutCancel(ctx), result.Answer, plan.Round.Change)
 	if answer == nil {
 		return result, err
 	}
@@ -186,7 +188,7 @@ func errClosed() error {
 }
 
 // call takes one turn on a pairing's thread, always on its own terms.
-func (p *Project) call(ctx context.Context, seat *reviewer.Seat, pairing *journal.Pairing, trigger Trigger, sending string, req codex.Request) (codex.Result, error) {
+func (p *Project) call(ctx context.Context, rev *reviewer.Reviewer, pairing *journal.Pairing, trigger Trigger, sending string, req codex.Request) (codex.Result, error) {
 	req.Model = pairing.Model
 	req.Effort = pairing.Effort
 	req.Thread = pairing.Thread
@@ -201,5 +203,5 @@ func (p *Project) call(ctx context.Context, seat *reviewer.Seat, pairing *journa
 		}
 	}
 	req.OnEvent(codex.Event{Kind: "sending", Text: sending})
-	return seat.Run(ctx, req)
+	return rev.Run(ctx, req)
 }

@@ -61,7 +61,7 @@ func (p *Project) Revoke() error {
 		}
 		return records, nil
 	})
-	return errors.Join(consentErr, journalErr, p.desk.Copy().Remove())
+	return errors.Join(consentErr, journalErr, p.workspace.Copy().Remove())
 }
 
 // StandingPairing gives the id of the latest pairing that standing consent covers and

@@ -269,3 +269,18 @@ func TestALaterFindingOnTheSameLineLosesNoEarlierOne(t *testing.T) {
 		has(t, report.Findings[1].Line(), "HIGH", "· open", "on the same code, was rejected by the user")
 	}
 }
+
+func TestAMissedLineOutlastsEveryReset(t *testing.T) {
+	s := newScene(t)
+	s.Write("data.js", strings.Repeat("x", 25_000)+"\n")
+	s.start(terms())
+	s.Commit()
+	for i := range 3 {
+		theirs := repotest.At(t, t.TempDir())
+		theirs.Git("clone", "-q", s.Root, ".")
+		theirs.Write("theirs.go", fmt.Sprintln(i)).Commit()
+		s.Git("pull", "-q", "--ff-only", theirs.Root, "HEAD")
+		s.checkpoint(Next{})
+		has(t, s.verdict(), "not_reviewed incomplete")
+	}
+}

@@ -128,3 +128,45 @@ func TestBackgroundThatIsNotTextIsListed(t *testing.T) {
 	s.Write(marker.File, "A shop.\x00\n")
 	has(t, s.plan().Sheet(), marker.File+" (binary)")
 }
+
+func TestARenameIsRememberedByACheckpointThatSendsNothing(t *testing.T) {
+	s := newScene(t)
+	s.Write(".env", "topsecret one\n").Commit().Write("other.go", "0\n")
+	s.start(terms())
+	must(0, os.Rename(s.Path(".env"), s.Path("a.txt")))
+	has(t, s.checkpoint(Next{}), "!a.txt")
+	// Git no longer sees a rename in this.
+	s.Write("a.txt", "topsecret one\n"+lines("a", 20), "other.go", "1\n")
+	has(t, s.round()+s.fake.Saw(2), "other.go", "!topsecret")
+	has(t, s.fake.Saw(2), "!a.txt")
+}
+
+func TestAnOldCommitsCopyLacksWhatGitIgnoresNow(t *testing.T) {
+	s := newScene(t)
+	s.Write("local.txt", "topsecret\n").Commit()
+	s.Write("other.go", "0\n")
+	chosen := terms()
+	chosen.Scope.Commit = s.commit("Add other")
+	s.Git("rm", "-q", "--cached", "local.txt")
+	s.Write(".gitignore", "local.txt\n").Commit()
+	s.fake.Will(ct.Lists(".."), ct.Answers(pt.Review(pt.Float())))
+	id := must(s.project.Start(t.Context(), must(s.project.Plan(t.Context(), chosen)), Trigger{}))
+	s.fake.Will(ct.Lists(".."), ct.Answers("Yes."))
+	must(0, s.project.Ask(t.Context(), id, Finding{}, "Sure?"))
+	for call := 1; call <= 2; call++ {
+		has(t, s.fake.Saw(call), "total.go", "!local.txt")
+	}
+}
+
+func TestAnOvertakenPlanStillLeavesOutItsFiles(t *testing.T) {
+	s := newScene(t)
+	s.start(terms())
+	s.Write("other.go", "0\n")
+	pairing := s.current()
+	pairing.LeftOut = []string{"mine.go"}
+	overtaken := must(s.project.PlanNext(t.Context(), pairing))
+	s.round()
+	s.Write("other.go", "1\n", "mine.go", "topsecret\n")
+	s.run(overtaken)
+	has(t, s.fake.Prompt(3), "other.go", "!topsecret")
+}

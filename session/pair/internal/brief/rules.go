@@ -34,7 +34,7 @@ Give a summary of one or two sentences, and say there what you could not check. 
 const checkpointRules = `This is the next checkpoint of the same review, under the same rules. The changes below are only what is new since you last looked, and your working folder is up to date. Report new faults only.
 `
 
-const ledgerRules = `In "resolved", list the id of each earlier finding that the code now fixes. Check each one labelled fixed: resolve it, or report it again with its id in "repeats". Do not raise a rejected finding again unless the code has changed so that the reason no longer holds.
+const ledgerRules = `In "resolved", list the id of each earlier finding that the code now fixes. Check each one labelled fixed: resolve it, or report it again with its id in "repeats". Do not raise a rejected finding again. If new code makes the reason untrue, that is a new fault, with its own title and no "repeats".
 `
 
 const moreRules = "More of the same change follows, under the same rules. Report only faults that you have not reported yet.\n"

@@ -77,6 +77,17 @@ func (f File) unanswered(answered int) int {
 	return lines
 }
 
+// Check says why a round that ended well cannot be clean. It is nil if no line was missed.
+func (c Coverage) Check(withheld []withhold.Withheld) error {
+	if err := Incomplete(withheld); err != nil {
+		return err
+	}
+	if c.Missed() > 0 {
+		return codex.Errorf(codex.KindIncomplete, "%d changed lines were in no request that was answered; start a new review", c.Missed())
+	}
+	return nil
+}
+
 // Incomplete names the missed files among the withheld, and the cure. It is nil if there
 // are none.
 func Incomplete(withheld []withhold.Withheld) error {

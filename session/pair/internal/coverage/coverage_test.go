@@ -33,3 +33,12 @@ func TestOnlyAMissedFileMakesAReviewIncomplete(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAMissedLineIsNeverCleanAlsoIfNoFileIsNamed(t *testing.T) {
+	if err := (Coverage{Changed: 5, Reviewed: 3, Exempt: 2}).Check(nil); err != nil {
+		t.Error(err)
+	}
+	if err := (Coverage{Changed: 5, Reviewed: 3, Exempt: 1}).Check(nil); err == nil {
+		t.Error("a missed line passed")
+	}
+}

@@ -53,11 +53,29 @@ func Merge(reported []Reported, known Known) []Finding {
 	var merged []Finding
 	for _, r := range reported {
 		f := earlier.merge(r, others)
+		twin := slices.IndexFunc(merged, func(other Finding) bool { return other.ID == f.ID })
+		if twin < 0 {
+			merged = append(merged, f)
+		} else {
+			f = merged[twin].alsoAs(f)
+			merged[twin] = f
+		}
 		earlier.put(f)
-		merged = slices.DeleteFunc(merged, func(other Finding) bool { return other.ID == f.ID })
-		merged = append(merged, f)
 	}
 	return merged
+}
+
+// alsoAs is a finding that one answer gives twice. It keeps the graver or else the
+// first, and names the other place.
+func (f *Finding) alsoAs(again Finding) Finding {
+	joined := *f
+	if again.Severity.Rank() > f.Severity.Rank() {
+		joined, again = again, joined
+	}
+	if again.Place() != joined.Place() {
+		joined.Body += "\n\nAlso reported at " + again.Place() + "."
+	}
+	return joined
 }
 
 // index finds findings by id and by key.

@@ -74,3 +74,13 @@ func TestOnlyTheSameFindingSharesAnIDWithAnotherPairing(t *testing.T) {
 		t.Errorf("%s became %s, beside %s", first[0].ID, second[1].ID, second[0].ID)
 	}
 }
+
+func TestTheSameFaultInTwoPlacesKeepsBoth(t *testing.T) {
+	first, second := reported(High, "Race", ""), reported(High, "Race", "")
+	first.LineStart, first.LineEnd = 10, 10
+	second.LineStart, second.LineEnd = 90, 90
+	merged := Merge([]Reported{first, second, first}, Known{})
+	if len(merged) != 1 || merged[0].LineStart != 10 || merged[0].Body != "Race\n\nAlso reported at a.go:90." {
+		t.Errorf("got %+v", merged)
+	}
+}

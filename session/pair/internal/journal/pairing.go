@@ -57,8 +57,8 @@ type Pairing struct {
 	scope.Position
 	// Unsent are files that the baseline has in a state which the reviewer was not sent.
 	Unsent []string
-	// Denied are the new names of credential and left-out files.
-	Denied []string
+	// RenamedPrivate are the new names of credential and left-out files.
+	RenamedPrivate []string
 	// Heard is what the thread has been told.
 	Heard Told
 	// Deliveries say, by a finding's id, which Pi session it concerns.

@@ -52,6 +52,9 @@ type Outlook struct {
 	Remarks  []string            `json:"remarks,omitempty"`
 	// Coverage is nil in version 1, whose Withheld has only what is new in the round.
 	Coverage *coverage.Coverage `json:"coverage,omitempty"`
+	// RenamedPrivate are new names of credential and left-out files, which stay withheld for
+	// the rest of the pairing.
+	RenamedPrivate []string `json:"denied,omitempty"`
 }
 
 // Started opens a round.
@@ -61,7 +64,6 @@ type Started struct {
 	Session   string            `json:"session,omitempty"`
 	NewThread bool              `json:"new_thread,omitempty"`
 	Renamed   map[string]string `json:"renamed,omitempty"` // New names, by the old.
-	Denied    []string          `json:"denied,omitempty"`  // Files that stay withheld for the rest of the pairing.
 }
 
 // Call is what every answered call leaves.

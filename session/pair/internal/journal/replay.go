@@ -110,6 +110,7 @@ func (p *Pairing) startFrom(b *Based) {
 		Target:         p.Target,
 		Reading:        b.Reading,
 		PendingCommits: b.PendingCommits,
+		Gaps:           p.Gaps,
 	}
 	p.Unsent = nil
 }
@@ -117,6 +118,9 @@ func (p *Pairing) startFrom(b *Based) {
 func (p *Pairing) see(o Outlook) {
 	p.Target = cmp.Or(o.Target, p.Target)
 	p.Remarks = o.Remarks
+	// Version 1 listed the left-out files here too, but those can be taken back in.
+	renamed := slices.DeleteFunc(o.RenamedPrivate, func(path string) bool { return slices.Contains(p.LeftOut, path) })
+	p.RenamedPrivate = Union(p.RenamedPrivate, renamed)
 	if o.Coverage == nil {
 		p.Withheld = Union(p.Withheld, o.Withheld)
 		return
@@ -152,9 +156,6 @@ func (h *History) start(p *Pairing, at time.Time, s *Started) {
 		p.Thread = ""
 		p.Heard = Told{Labels: map[string]finding.Label{}}
 	}
-	// Version 1 listed the left-out files here too, but those can be taken back in.
-	denied := slices.DeleteFunc(s.Denied, func(path string) bool { return slices.Contains(p.LeftOut, path) })
-	p.Denied = Union(p.Denied, denied)
 	h.rename(p, s.Renamed)
 }
 

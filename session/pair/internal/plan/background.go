@@ -43,7 +43,7 @@ func (d *draft) addDocument(path string, role Role, text string, reason withhold
 
 // withholdOnce is withhold for background, which may be a withheld change too.
 func (d *draft) withholdOnce(path string, reason withhold.Reason) {
-	listed := slices.ContainsFunc(d.entries, func(e entry) bool { return e.whole.Path == path && e.reason == reason })
+	listed := slices.ContainsFunc(d.entries, func(e entry) bool { return e.change.Path == path && e.reason == reason })
 	if !listed {
 		d.withhold(path, reason)
 	}
@@ -113,7 +113,7 @@ func (d *draft) nameTests(ctx context.Context) error {
 func (d *draft) unchanged(names []string) []string {
 	changed := withhold.Set{}
 	for _, e := range d.entries {
-		changed[e.whole.Path] = true
+		changed[e.change.Path] = true
 	}
 	return slices.DeleteFunc(names, changed.Has)
 }

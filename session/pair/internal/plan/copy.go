@@ -2,81 +2,15 @@ package plan
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
-	"pairhelm/session/pair/internal/consent"
 	"pairhelm/session/pair/internal/journal"
 	"pairhelm/session/pair/internal/reviewcopy"
 	"pairhelm/session/pair/internal/reviewer"
-	"pairhelm/session/pair/internal/scope"
 	"pairhelm/session/pair/internal/withhold"
 	"pairhelm/session/worktree"
 )
-
-// rules gathers what decides on a pairing's files. They all come from the user's checkout,
-// never from the tree under review.
-func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.Terms, denied []string, changes []worktree.Change) (withhold.Rules, error) {
-	m, err := pl.Markers.Nearest()
-	if err != nil {
-		return withhold.Rules{}, err
-	}
-	ignores := pl.Markers.Ignores()
-	var paths []string
-	for _, change := range changes {
-		paths = append(paths, change.Path, oldPath(change))
-	}
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	for _, path := range paths {
-		ignores.Match(path)
-	}
-	ignored, ignoredErr := gitIgnored(ctx, repo, paths, terms.Includes)
-	return withhold.Rules{
-		LeftOut:       withhold.SetOf(terms.LeftOut),
-		Renamed:       withhold.SetOf(denied),
-		GitIgnored:    ignored,
-		MarkerIgnored: ignores.Match,
-		NotIncluded:   func(file string) bool { return !m.Includes(file) },
-		Foreign:       terms.Scope.IsForeign(),
-	}, errors.Join(ignores.Err(), ignoredErr)
-}
-
-// gitIgnored gives the files that git's rules match among the paths and the tracked files,
-// less those in the include directories.
-func gitIgnored(ctx context.Context, repo *worktree.Repo, paths, includes []string) (withhold.Set, error) {
-	tracked, err := repo.TrackedIgnored(ctx)
-	if err != nil {
-		return nil, err
-	}
-	ignored := withhold.SetOf(tracked)
-	if len(paths) > 0 {
-		matched, err := repo.Ignored(ctx, paths)
-		if err != nil {
-			return nil, err
-		}
-		for path := range matched {
-			ignored[path] = true
-		}
-	}
-	for path := range ignored {
-		if scope.Within(path, includes) {
-			delete(ignored, path)
-		}
-	}
-	return ignored, nil
-}
-
-// newlyDenied lists the new names of the credential and left-out files that were renamed.
-func newlyDenied(rules withhold.Rules, changes []worktree.Change) []string {
-	var denied []string
-	for _, change := range changes {
-		if rules.Private(change.Path) == withhold.None && rules.PrivateChange(change).Lasts() {
-			denied = journal.Union(denied, []string{change.Path})
-		}
-	}
-	return denied
-}
 
 // contents says what the reviewer's copy holds for some changes between two trees.
 func contents(rules withhold.Rules, before, tree string, changes []worktree.Change, includes []string) reviewer.Contents {
@@ -94,7 +28,7 @@ func contents(rules withhold.Rules, before, tree string, changes []worktree.Chan
 }
 
 func (d *draft) planCopy(ctx context.Context) error {
-	c := contents(d.rules, d.span.From, d.span.Target, slices.Concat(d.whole, d.news), d.Includes)
+	c := contents(d.rules, d.span.From, d.span.Target, slices.Concat(d.allChanges, d.newChanges), d.Includes)
 	var fromOrigin []string
 	for _, e := range d.entries {
 		if e.send != nil && e.reason == withhold.None {
@@ -129,11 +63,17 @@ func (pl Planner) Contents(ctx context.Context, pairing *journal.Pairing, tree s
 	if err != nil {
 		return reviewer.Contents{}, err
 	}
-	origin, changes, err := sinceOrigin(ctx, repo, pairing, tree)
+	origin, changes, err := diffFromOrigin(ctx, repo, pairing, tree)
 	if err != nil {
 		return reviewer.Contents{}, err
 	}
-	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.Denied, changes)
+	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, changes)
+	if err != nil {
+		return reviewer.Contents{}, err
+	}
+	if pairing.Scope.EndsInCommit() {
+		err = ignoreInCommit(ctx, repo, rules, tree, pairing.Includes)
+	}
 	c := contents(rules, origin, tree, changes, pairing.Includes)
 	for _, change := range changes {
 		c.Add(change)
@@ -141,8 +81,8 @@ func (pl Planner) Contents(ctx context.Context, pairing *journal.Pairing, tree s
 	return c, err
 }
 
-// sinceOrigin compares a tree with the pairing's origin, or with HEAD if it has none.
-func sinceOrigin(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing, tree string) (string, []worktree.Change, error) {
+// diffFromOrigin compares a tree with the pairing's origin, or with HEAD if it has none.
+func diffFromOrigin(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing, tree string) (string, []worktree.Change, error) {
 	origin := pairing.Origin
 	if !pairing.Placed || !repo.Has(ctx, origin) {
 		head, err := repo.Head(ctx)
@@ -166,7 +106,7 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 	if err != nil {
 		return nil, err
 	}
-	_, changes, err := sinceOrigin(ctx, repo, pairing, tree)
+	_, changes, err := diffFromOrigin(ctx, repo, pairing, tree)
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +121,7 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 	for _, path := range paths {
 		asked = append(asked, byPath[path])
 	}
-	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.Denied, asked)
+	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, asked)
 	var withheld []withhold.Withheld
 	for _, change := range asked {
 		if reason := rules.PrivateChange(change); reason != withhold.None {

@@ -78,15 +78,15 @@ type Plan struct {
 
 // Round is what it takes to run a plan and to record it.
 type Round struct {
-	Pairing *journal.Pairing // As it was when the plan was made.
-	Next    Next
-	Span    scope.Span
-	Copy    reviewer.Contents
-	Change  reviewer.Change
-	Lines   []coverage.File
-	Told    journal.Told
-	Denied  []string          // Files that stay withheld from now on.
-	Renamed map[string]string // New names, by the old.
+	Pairing        *journal.Pairing // As it was when the plan was made.
+	Next           Next
+	Span           scope.Span
+	Copy           reviewer.Contents
+	Change         reviewer.Change
+	Lines          []coverage.File
+	Told           journal.Told
+	RenamedPrivate []string          // Files that stay withheld from now on.
+	Renamed        map[string]string // New names, by the old.
 }
 
 // Bytes is the size of all requests.
@@ -96,6 +96,11 @@ func (plan *Plan) Bytes() int {
 		total += len(request.Prompt)
 	}
 	return total
+}
+
+// Reach is the coverage that the round will have if every request is answered.
+func (plan *Plan) Reach() coverage.Coverage {
+	return coverage.Count(plan.Round.Lines, len(plan.Requests))
 }
 
 // Nothing says why a plan makes no call, or is nil when it makes one.

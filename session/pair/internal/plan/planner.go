@@ -40,12 +40,12 @@ type draft struct {
 	span    scope.Span
 	pr      *github.PullRequest
 
-	// whole is the change since the origin, and news that since the baseline.
-	whole, news []worktree.Change
-	rules       withhold.Rules
-	entries     []entry
-	input       brief.Input
-	masks       map[string]int // How many secrets each document had.
+	allChanges []worktree.Change // Since the origin.
+	newChanges []worktree.Change // Since the baseline.
+	rules      withhold.Rules
+	entries    []entry
+	input      brief.Input
+	masks      map[string]int // How many secrets each document had.
 }
 
 // Plan prepares a pairing's next round, which may be its first. Agent is HEAD when an agent
@@ -92,7 +92,7 @@ func (pl Planner) Unreviewed(ctx context.Context, pairing *journal.Pairing) (boo
 	if err := d.judgeFiles(ctx); err != nil {
 		return false, err
 	}
-	if slices.ContainsFunc(d.entries, func(e entry) bool { return e.isNews && e.reason == withhold.None }) {
+	if slices.ContainsFunc(d.entries, func(e entry) bool { return e.isNew && e.reason == withhold.None }) {
 		return true, nil
 	}
 	err = d.lookOutside(ctx)
@@ -158,10 +158,10 @@ func (d *draft) compareFrom(ctx context.Context, question scope.Question) (err e
 	if err != nil {
 		return err
 	}
-	d.whole, err = d.repo.Diff(ctx, d.span.Origin, d.span.Target)
-	d.news = d.whole
+	d.allChanges, err = d.repo.Diff(ctx, d.span.Origin, d.span.Target)
+	d.newChanges = d.allChanges
 	if err == nil && d.span.From != d.span.Origin {
-		d.news, err = d.repo.Diff(ctx, d.span.From, d.span.Target)
+		d.newChanges, err = d.repo.Diff(ctx, d.span.From, d.span.Target)
 	}
 	return err
 }

@@ -15,7 +15,7 @@ import (
 	"pairhelm/session/worktree"
 )
 
-// What says what a change is for must not crowd out the change.
+// The purpose of a change is bounded, so that it cannot crowd out the change itself.
 const (
 	maxCommits          = 50
 	maxMessageBytes     = 2_000
@@ -33,19 +33,19 @@ func (d *draft) addPurpose(ctx context.Context) {
 	}
 	d.addNote(d.Round.Next.Note)
 	if d.pr != nil && (isFirst || d.span.Reset != "") {
-		d.state("pull request", d.masker.Prose(d.pr.Title+"\n\n"+d.pr.Body), maxPullRequestBytes)
-		d.list("PR", "its title and text: %s", d.masker.Prose(d.pr.Title))
+		d.addStatement("pull request", d.masker.Prose(d.pr.Title+"\n\n"+d.pr.Body), maxPullRequestBytes)
+		d.listOnSheet("PR", "its title and text: %s", d.masker.Prose(d.pr.Title))
 	}
 	d.addCommits(d.commits(ctx))
 	d.addRequests()
 }
 
-// state takes masked text, since a secret that is cut first may not be known for one.
-func (d *draft) state(source, masked string, limit int) {
+// addStatement takes masked text, since a secret that is cut first may not be known for one.
+func (d *draft) addStatement(source, masked string, limit int) {
 	d.input.Purpose = append(d.input.Purpose, brief.Statement{Source: source, Text: brief.Clip(masked, limit)})
 }
 
-func (d *draft) list(name, format string, args ...any) {
+func (d *draft) listOnSheet(name, format string, args ...any) {
 	d.purpose = append(d.purpose, consent.Factf(name, format, args...))
 }
 
@@ -54,22 +54,21 @@ func (d *draft) addNote(note string) {
 		return
 	}
 	masked := d.masker.Prose(note)
-	d.state("the author's note", masked, 2*maxNoteBytes)
-	d.list("Note", "%s", masked)
+	d.addStatement("the author's note", masked, 2*maxNoteBytes)
+	d.listOnSheet("Note", "%s", masked)
 }
 
 // commits lists those in the scope that the thread has not been told of, the newest first.
 func (d *draft) commits(ctx context.Context) []worktree.LogEntry {
-	endsInCommit := !d.Scope.EndsInCheckout() && !d.Scope.Staged
-	endedInCommit := !d.pairing.Scope.EndsInCheckout() && !d.Scope.Staged
 	tip := d.span.Head.Commit
-	if endsInCommit {
+	if d.Scope.EndsInCommit() {
 		tip = d.span.Target
 	}
 	told := d.span.Origin
 	if d.span.Continues && d.pairing.Thread != "" {
 		told = d.pairing.Head.Commit
-		if endedInCommit {
+		// The pairing's scope is that of the last round, before any widening by this one.
+		if d.pairing.Scope.EndsInCommit() {
 			told = d.pairing.Baseline
 		}
 	}
@@ -95,8 +94,8 @@ func (d *draft) addCommits(commits []worktree.LogEntry) {
 		messages = append(messages, brief.Clip(fmt.Sprintf("%.7s %s", commit.ID, commit.Message), share))
 		subjects = append(subjects, commit.String())
 	}
-	d.state("commit messages", strings.Join(messages, "\n\n"), 2*maxMessagesBytes)
-	d.list("Commits", "the messages of %s", some(subjects))
+	d.addStatement("commit messages", strings.Join(messages, "\n\n"), 2*maxMessagesBytes)
+	d.listOnSheet("Commits", "the messages of %s", some(subjects))
 }
 
 func (d *draft) addRequests() {
@@ -115,8 +114,8 @@ func (d *draft) addRequests() {
 			continue
 		}
 		d.Round.Told.Requests = append(d.Round.Told.Requests, digest)
-		d.state("the user's request to the agent", masked, maxRequestBytes)
-		d.list("Asked", "your request to Pi: %s", brief.Clip(masked, 200))
+		d.addStatement("the user's request to the agent", masked, maxRequestBytes)
+		d.listOnSheet("Asked", "your request to Pi: %s", brief.Clip(masked, 200))
 	}
 }
 
@@ -145,7 +144,7 @@ func (d *draft) addDecisions() error {
 		}
 	}
 	if len(ids) > 0 {
-		d.list("Rejected", "earlier rejections in these files, with their reasons: %s", some(ids))
+		d.listOnSheet("Rejected", "earlier rejections in these files, with their reasons: %s", some(ids))
 	}
 	return err
 }

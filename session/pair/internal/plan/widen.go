@@ -26,7 +26,7 @@ func (d *draft) widen(ctx context.Context) error {
 
 // checkoutBuildsOn reports whether the files on disk are a later state of the reviewed tree.
 func (d *draft) checkoutBuildsOn(ctx context.Context, reviewed string) bool {
-	if d.Scope.Commit == "" && d.Scope.PR == 0 {
+	if d.Scope.FollowsHead() {
 		return true
 	}
 	return d.repo.IsAncestor(ctx, reviewed, "HEAD")

@@ -93,7 +93,7 @@ func Failure(p *journal.Pairing) *codex.Error {
 	case p.Error != nil || p.Status != journal.Completed:
 		return p.Error
 	}
-	return codex.Describe(coverage.Incomplete(p.Withheld))
+	return codex.Describe(p.Coverage.Check(p.Withheld))
 }
 
 func notNil[T any](list []T) []T { return append([]T{}, list...) }

@@ -17,38 +17,39 @@ import (
 
 // Change is what the reviewer's quotes are looked for in.
 type Change struct {
-	Span        scope.Span
-	Whole, News []worktree.Change
+	Span scope.Span
+	All  []worktree.Change // Since the origin.
+	New  []worktree.Change // Since the baseline.
 }
 
 // ReadAnswer takes the reviewer's answer apart, and checks each finding's quote. It gives
 // the answer also when the source could not be read.
-func (s *Seat) ReadAnswer(ctx context.Context, text string, change Change) (*brief.Answer, error) {
+func (r *Reviewer) ReadAnswer(ctx context.Context, text string, change Change) (*brief.Answer, error) {
 	var answer brief.Answer
 	if err := json.Unmarshal([]byte(text), &answer); err != nil {
 		return nil, codex.Errorf(codex.KindMalformed, "the reviewer's answer could not be read (%v); try again", err)
 	}
 	var changed, named []string
-	for _, c := range slices.Concat(change.Whole, change.News) {
+	for _, c := range slices.Concat(change.All, change.New) {
 		changed = append(changed, c.Path)
 	}
 	changed = slices.Compact(slices.Sorted(slices.Values(changed)))
-	roots := []string{s.copy.Project, s.copy.Before, config.RealPath(s.copy.Project), config.RealPath(s.copy.Before), s.root}
+	roots := []string{r.copy.Project, r.copy.Before, config.RealPath(r.copy.Project), config.RealPath(r.copy.Before), r.root}
 	candidates := make([][]string, len(answer.Findings))
 	for i, f := range answer.Findings {
 		candidates[i] = finding.Candidates(f.File, changed, roots)
 		named = append(named, candidates[i]...)
 	}
-	files, err := change.versions(ctx, s.repo, finding.InProject(named))
+	files, err := change.versions(ctx, r.repo, finding.InProject(named))
 
-	answer.Summary = s.Mask(answer.Summary)
+	answer.Summary = r.Mask(answer.Summary)
 	for i := range answer.Findings {
 		f := &answer.Findings[i].Finding
 		*f = asReported(*f)
 		f.GroundAmong(candidates[i], files)
 		f.File = change.newName(f.File)
 		for _, text := range []*string{&f.Title, &f.Body, &f.Quote, &f.Recommendation} {
-			*text = s.Mask(*text)
+			*text = r.Mask(*text)
 		}
 	}
 	return &answer, err
@@ -75,10 +76,10 @@ func (c Change) versions(ctx context.Context, repo *worktree.Repo, paths []strin
 	for _, path := range paths {
 		name := c.newName(path)
 		now = append(now, name)
-		if change := find(c.Whole, name); change != nil {
+		if change := find(c.All, name); change != nil {
 			atOrigin = append(atOrigin, cmp.Or(change.OldPath, name))
 		}
-		if change := find(c.News, name); change != nil && c.Span.From != c.Span.Origin {
+		if change := find(c.New, name); change != nil && c.Span.From != c.Span.Origin {
 			atBaseline = append(atBaseline, cmp.Or(change.OldPath, name))
 		}
 	}
@@ -91,11 +92,11 @@ func (c Change) versions(ctx context.Context, repo *worktree.Repo, paths []strin
 		name := c.newName(path)
 		after, exists := target[name]
 		file := finding.Version{After: after}
-		if change := find(c.Whole, name); change != nil {
+		if change := find(c.All, name); change != nil {
 			file.Before = append(file.Before, origin[cmp.Or(change.OldPath, name)])
 			file.WasRemoved = removedLines(*change)
 		}
-		if change := find(c.News, name); change != nil {
+		if change := find(c.New, name); change != nil {
 			file.Before = append(file.Before, baseline[cmp.Or(change.OldPath, name)])
 		}
 		if exists || file.Before != nil {
@@ -107,9 +108,9 @@ func (c Change) versions(ctx context.Context, repo *worktree.Repo, paths []strin
 
 // newName follows a rename, since the reviewer may name a file as it was.
 func (c Change) newName(path string) string {
-	for _, changes := range [][]worktree.Change{c.News, c.Whole} {
+	for _, changes := range [][]worktree.Change{c.New, c.All} {
 		for _, change := range changes {
-			if change.OldPath == path && path != "" && find(c.Whole, path) == nil {
+			if change.OldPath == path && path != "" && find(c.All, path) == nil {
 				return change.Path
 			}
 		}

@@ -1,4 +1,4 @@
-// Package reviewer seats Codex in the reviewer's copy, where it can read nothing else of
+// Package reviewer runs Codex in the reviewer's copy, where it can read nothing else of
 // the project, and checks what it answers against the source.
 package reviewer
 
@@ -42,37 +42,37 @@ func (c Contents) Focus() []string {
 	return focus
 }
 
-// Desk is where a project's reviewer works. Its user must hold the project's review lock.
-type Desk struct {
+// Workspace is where a project's reviewer works. Its user must hold the project's review lock.
+type Workspace struct {
 	Checkout *scope.Checkout
 	State    string // The project's state folder.
 }
 
 // Copy is the project's one copy.
-func (d Desk) Copy() *reviewcopy.Copy {
-	return reviewcopy.New(filepath.Join(d.State, reviewcopy.Folder))
+func (w Workspace) Copy() *reviewcopy.Copy {
+	return reviewcopy.New(filepath.Join(w.State, reviewcopy.Folder))
 }
 
-func (d Desk) sandbox() codex.Confinement {
-	c := d.Copy()
-	return codex.Confinement{Scratch: c.Scratch, Readable: []string{c.Before}, Hidden: []string{d.Checkout.Root}}
+func (w Workspace) sandbox() codex.Confinement {
+	c := w.Copy()
+	return codex.Confinement{Scratch: c.Scratch, Readable: []string{c.Before}, Hidden: []string{w.Checkout.Root}}
 }
 
-// CheckSandbox is the check that Seat makes, on the copy as it is, or on empty folders in
+// CheckSandbox is the check that Prepare makes, on the copy as it is, or on empty folders in
 // its place. It needs no lock.
-func (d Desk) CheckSandbox(ctx context.Context) error {
+func (w Workspace) CheckSandbox(ctx context.Context) error {
 	settings, _ := config.Load() // Bad settings leave the defaults, and have a check of their own.
-	c := d.Copy()
+	c := w.Copy()
 	for _, folder := range []string{c.Project, c.Before, c.Scratch} {
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return fmt.Errorf("make the reviewer's copy: %w; make room, or make the folder writable", err)
 		}
 	}
-	return settings.Runner().CheckConfinement(ctx, c.Project, d.sandbox())
+	return settings.Runner().CheckConfinement(ctx, c.Project, w.sandbox())
 }
 
-// Seat is a reviewer in a copy that is up to date, and that it has been shown to be able to read.
-type Seat struct {
+// Reviewer is Codex in a copy that is up to date, and that it has been shown to be able to read.
+type Reviewer struct {
 	runner  codex.Runner
 	copy    *reviewcopy.Copy
 	sandbox codex.Confinement
@@ -81,40 +81,46 @@ type Seat struct {
 	masker  withhold.Masker
 }
 
-// Seat brings the copy up to date. It fails unless a command can run in the sandbox,
+// Prepare brings the copy up to date. It fails unless a command can run in the sandbox,
 // since a reviewer whose every command fails still answers, and finds nothing.
-func (d Desk) Seat(ctx context.Context, contents Contents) (*Seat, error) {
+func (w Workspace) Prepare(ctx context.Context, contents Contents) (*Reviewer, error) {
 	settings, settingsErr := config.Load()
-	repo, repoErr := d.Checkout.Repo(ctx)
-	masker, maskerErr := withhold.LoadMasker(d.State)
+	repo, repoErr := w.Checkout.Repo(ctx)
+	masker, maskerErr := withhold.LoadMasker(w.State)
 	if err := cmp.Or(settingsErr, repoErr, maskerErr); err != nil {
 		return nil, err
 	}
-	s := &Seat{runner: settings.Runner(), copy: d.Copy(), root: d.Checkout.Root, repo: repo, masker: masker}
-	s.sandbox = d.sandbox()
-	if _, err := s.runner.Locate(); err != nil {
+	r := &Reviewer{
+		runner:  settings.Runner(),
+		copy:    w.Copy(),
+		sandbox: w.sandbox(),
+		root:    w.Checkout.Root,
+		repo:    repo,
+		masker:  masker,
+	}
+	if _, err := r.runner.Locate(); err != nil {
 		return nil, err
 	}
-	if err := s.fillCopy(ctx, contents); err != nil {
+	if err := r.fillCopy(ctx, contents); err != nil {
 		return nil, err
 	}
-	return s, s.runner.CheckConfinement(ctx, s.copy.Project, s.sandbox)
+	return r, r.runner.CheckConfinement(ctx, r.copy.Project, r.sandbox)
 }
 
-func (s *Seat) fillCopy(ctx context.Context, contents Contents) error {
-	tree, err := s.repo.WithFolders(ctx, contents.Tree, contents.Includes)
+func (r *Reviewer) fillCopy(ctx context.Context, contents Contents) error {
+	tree, err := r.repo.WithFolders(ctx, contents.Tree, contents.Includes)
 	if err != nil {
 		return err
 	}
-	_, err = s.copy.Sync(ctx, s.repo, reviewcopy.Want{
+	_, err = r.copy.Sync(ctx, r.repo, reviewcopy.Want{
 		Tree:        tree,
 		BeforeTree:  contents.BeforeTree,
 		Changed:     contents.Focus(),
 		BeforePaths: contents.before,
 		Withheld:    contents.Withheld,
-		MaskVersion: s.masker.Version(),
+		MaskVersion: r.masker.Version(),
 		Mask: func(path, text string) string {
-			masked, _ := s.masker.File(path, text)
+			masked, _ := r.masker.File(path, text)
 			return masked
 		},
 	})
@@ -122,15 +128,15 @@ func (s *Seat) fillCopy(ctx context.Context, contents Contents) error {
 }
 
 // Run takes one turn, read-only and in the copy, whatever the request says.
-func (s *Seat) Run(ctx context.Context, req codex.Request) (codex.Result, error) {
-	req.Dir = s.copy.Project
-	req.Confine = &s.sandbox
+func (r *Reviewer) Run(ctx context.Context, req codex.Request) (codex.Result, error) {
+	req.Dir = r.copy.Project
+	req.Confine = &r.sandbox
 	req.Timeout = cmp.Or(req.Timeout, codex.TimeLimit(req.Effort))
-	return s.runner.Run(ctx, req)
+	return r.runner.Run(ctx, req)
 }
 
 // Mask masks what a person or a model wrote.
-func (s *Seat) Mask(text string) string { return s.masker.Prose(text) }
+func (r *Reviewer) Mask(text string) string { return r.masker.Prose(text) }
 
-// Leave removes what the reviewer wrote. If that fails, the next Seat does it or says why not.
-func (s *Seat) Leave() { _ = s.copy.EmptyScratch() }
+// CleanUp removes what the reviewer wrote. If that fails, the next Prepare does it or says why not.
+func (r *Reviewer) CleanUp() { _ = r.copy.EmptyScratch() }

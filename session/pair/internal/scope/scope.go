@@ -1,7 +1,9 @@
 // Package scope says which work is under review, and turns that into the trees that a
 // round compares.
 //
-// A new scope needs a field in Scope and a case in String, in target and in start.
+// A new scope needs a field in Scope, and a case in String, target and start. EndsInCheckout,
+// EndsInCommit and FollowsHead must say which kind it is; span.go and the planner go by
+// those. Users choose it with a flag in paircmd and with the sheet's s key in pairconsole.
 package scope
 
 import (
@@ -52,11 +54,14 @@ func (s Scope) EndsInCheckout() bool {
 	return s.Widened || s.Since != "" || s == Scope{}
 }
 
+// EndsInCommit reports a scope that leaves out all uncommitted work.
+func (s Scope) EndsInCommit() bool { return !s.EndsInCheckout() && !s.Staged }
+
 // IsForeign reports a scope whose files are someone else's text, and so never settings.
 func (s Scope) IsForeign() bool { return s.PR != 0 }
 
-// followsHead reports a scope that moves when HEAD does.
-func (s Scope) followsHead() bool { return s.Widened || s.Commit == "" && s.PR == 0 }
+// FollowsHead reports a scope that moves when HEAD does.
+func (s Scope) FollowsHead() bool { return s.Widened || s.Commit == "" && s.PR == 0 }
 
 // commitRange reads A..B as git log does: a missing end is HEAD.
 func (s Scope) commitRange() (from, to string, isRange bool) {

@@ -78,7 +78,7 @@ func (s Scope) Resolve(ctx context.Context, repo *worktree.Repo, q Question) (Sp
 	if err != nil {
 		return r.span, err
 	}
-	if s.followsHead() {
+	if s.FollowsHead() {
 		err = r.placeOnHead(ctx)
 	} else {
 		err = r.placeCommits(ctx)

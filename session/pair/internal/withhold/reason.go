@@ -73,8 +73,8 @@ func (r Reason) String() string {
 // Missed reports a reason that is no exemption: it keeps a review from being clean.
 func (r Reason) Missed() bool { return r >= Unreadable }
 
-// Lasts reports a reason that follows a file to each new name for the rest of a pairing.
-func (r Reason) Lasts() bool { return r == Credential || r == LeftOut || r == Renamed }
+// FollowsRenames reports a reason that follows a file to each new name for the rest of a pairing.
+func (r Reason) FollowsRenames() bool { return r == Credential || r == LeftOut || r == Renamed }
 
 // Cure says how to get a missed file reviewed.
 func (r Reason) Cure() string {

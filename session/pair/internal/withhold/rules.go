@@ -15,11 +15,11 @@ import (
 
 // Rules are what decides on a project's files. A nil function matches nothing.
 type Rules struct {
-	LeftOut       Set
-	Renamed       Set // New names of credential and left-out files.
-	GitIgnored    Set
-	MarkerIgnored func(file string) bool
-	NotIncluded   func(file string) bool
+	LeftOut        Set
+	RenamedPrivate Set // New names of credential and left-out files.
+	GitIgnored     Set
+	MarkerIgnored  func(file string) bool
+	NotIncluded    func(file string) bool
 	// Foreign marks someone else's change, in which a new file cannot exempt itself at all.
 	Foreign bool
 }
@@ -48,7 +48,7 @@ func (r Rules) Private(file string) Reason {
 		return Credential
 	case r.LeftOut.Has(file):
 		return LeftOut
-	case r.Renamed.Has(file):
+	case r.RenamedPrivate.Has(file):
 		return Renamed
 	case r.MarkerIgnored != nil && r.MarkerIgnored(file):
 		return MarkerIgnored
