@@ -175,7 +175,7 @@ func (v Viewer) CheckoutHolds(ctx context.Context, pairing *journal.Pairing, fin
 	if err != nil {
 		return err
 	}
-	endsInCommit := pairing.Placed && !pairing.Scope.EndsInCheckout() && !pairing.Scope.Staged
+	endsInCommit := pairing.Placed && pairing.Scope.EndsInCommit()
 	if endsInCommit && !repo.IsAncestor(ctx, pairing.Target, "HEAD") {
 		// After an amend or a rebase the commit is another, and the files may be the same.
 		reviewed, err := repo.Read(ctx, pairing.Target, paths)
