@@ -15,7 +15,9 @@ import (
 	"pairhelm/session/pair/internal/withhold"
 )
 
-// The rooms' types, under the names that other packages know. Each is described in its room.
+// These types are described where they are defined. Other packages know them by these names.
+//
+//nolint:revive // An alias needs no second description.
 type (
 	Scope  = scope.Scope
 	Marker = marker.Marker
@@ -55,7 +57,7 @@ type (
 	Host    = auto.Host
 )
 
-// The rooms' constants.
+// The constants of those types.
 const (
 	High   = finding.High
 	Medium = finding.Medium
@@ -109,7 +111,7 @@ func Advice(findings []Finding) string { return finding.Advice(findings) }
 func Instruction(findings []Finding) string { return finding.Instruction(findings) }
 
 // Pairing is one Codex thread and all that came of it. It is no alias, since its methods
-// need rooms that the journal does not know.
+// need packages that the journal does not know.
 type Pairing journal.Pairing
 
 // recorded gives the journal's form. No pairing stands for the uncommitted work.

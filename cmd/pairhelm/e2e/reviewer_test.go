@@ -103,7 +103,7 @@ func TestTheBriefReachesTheModelFromTheConsole(t *testing.T) {
 	d := bareDesk(t)
 	parts := d.briefed()
 	d.commitOnTopic()
-	term := d.terminal(120, 40, "pairhelm", "pair", "--model", "gpt-6-sol", "--effort", "low")
+	term := d.terminal(120, 40, program, "pair", "--model", "gpt-6-sol", "--effort", "low")
 	term.sees("since main", "Prepare for discounts", "earlier rejections").press("y")
 	d.awaitReviews(2)
 	contains(t, d.reviewer.Last(), append(parts, "Prepare for discounts")...)

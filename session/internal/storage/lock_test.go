@@ -35,7 +35,7 @@ func TestASuspendedHolderIsNamedWithTheCure(t *testing.T) {
 	if err := errors.Join(silent.Lock(), os.WriteFile(path, []byte("4242"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	defer silent.Unlock()
+	defer func() { _ = silent.Unlock() }()
 	_, err := Lock(t.Context(), path, Wait{Stalled: 30 * time.Millisecond})
 	if !errors.Is(err, ErrBusy) || !strings.Contains(err.Error(), "process 4242, which seems to be suspended") {
 		t.Errorf("got %v", err)

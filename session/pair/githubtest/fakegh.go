@@ -105,30 +105,36 @@ func playAPI(args []string) error {
 			return err
 		}
 		fmt.Print(string(body))
-		if response.StatusCode != http.StatusOK {
+		if response.status != http.StatusOK {
 			var refusal struct{ Message string }
 			_ = json.Unmarshal(body, &refusal)
-			return fmt.Errorf("gh: %s (HTTP %d)", refusal.Message, response.StatusCode)
+			return fmt.Errorf("gh: %s (HTTP %d)", refusal.Message, response.status)
 		}
-		if response.Header.Get("Link") == "" {
+		if !response.hasNextPage {
 			return nil
 		}
 	}
 }
 
-func call(method, path string, input io.Reader) (*http.Response, []byte, error) {
+// head is what a caller needs of a response besides its body.
+type head struct {
+	status      int
+	hasNextPage bool
+}
+
+func call(method, path string, input io.Reader) (head, []byte, error) {
 	transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 		return net.Dial("unix", filepath.Join(os.Getenv("GH_CONFIG_DIR"), socketName))
 	}}
 	request, err := http.NewRequest(method, "http://hub"+path, input)
 	if err != nil {
-		return nil, nil, err
+		return head{}, nil, err
 	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
-		return nil, nil, err
+		return head{}, nil, err
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	return response, body, err
+	return head{status: response.StatusCode, hasNextPage: response.Header.Get("Link") != ""}, body, err
 }
