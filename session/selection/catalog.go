@@ -1,6 +1,8 @@
-// Package selection holds the rules of tool control: the catalog, the user's choices and
-// rules, staging and undo, what a branch of a Pi session saves and restores, and defaults
-// and presets.
+// Package selection decides which tools the model gets.
+//
+// Choices are what the user chose, by name and by rule, and an Edit changes them. They are
+// stored in a Pi branch's Entry, in a Default or in a Preset. A Snapshot of Pi and the
+// choices give a Catalog to show, and a Plan that brings Pi's tools in line.
 package selection
 
 import (
@@ -81,8 +83,8 @@ func (c *Choice) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// guards reports whether the choice stops calls, whoever switches the tool on.
-func (c Choice) guards() bool { return c == Block || c == Ask }
+// StopsCalls reports whether the choice holds calls back, whoever switches the tool on.
+func (c Choice) StopsCalls() bool { return c == Block || c == Ask }
 
 // Changes are choices by registered tool name.
 type Changes map[string]Choice
@@ -132,8 +134,6 @@ type Tool struct {
 	Allowed      bool `json:"allowed,omitempty"`      // The user has allowed it for this session, so it does not ask.
 	// RefusesToWrite is set on our own writers while Pi's edit and write are both off.
 	RefusesToWrite bool `json:"refusesToWrite,omitempty"`
-
-	stagePosition int // Where a Stage keeps its slot.
 }
 
 // Catalog is every tool of one Pi branch, or of the project default.
@@ -170,8 +170,10 @@ func (t *Tool) reachableWhenOff() bool { return t.Deferred || t.Proxied }
 
 // isGateway reports whether it is one of Pi's two ways to the tools that are not declared.
 func (t *Tool) isGateway() bool {
-	return t.Source == BuiltIn && (t.Name == "codemode" || t.Name == "tool_search")
+	return t.Source == BuiltIn && isGatewayName(t.Name)
 }
+
+func isGatewayName(name string) bool { return name == "codemode" || name == "tool_search" }
 
 // Allows reports whether a choice can be staged. A locked tool that codemode can still
 // reach may be blocked, and any block may be lifted.
@@ -185,8 +187,8 @@ func (t *Tool) Allows(choice Choice) bool {
 	return t.State == Blocked && choice == Off
 }
 
-// possible is the choice itself, or Off where that would switch a locked tool on.
-func (t *Tool) possible(choice Choice) Choice {
+// Possible is the choice itself, or Off where that would switch a locked tool on.
+func (t *Tool) Possible(choice Choice) Choice {
 	if t.Locked != "" && choice != "" && choice != Block && (choice == On || !t.Deferred) {
 		return Off
 	}

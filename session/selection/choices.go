@@ -29,28 +29,6 @@ type Edit struct {
 	Names  Changes  `json:"names,omitempty"`
 }
 
-// Decision is the choice that holds for one tool, and where it comes from.
-type Decision struct {
-	Choice Choice `json:"choice,omitempty"`
-	Rule   Rule   `json:"rule,omitzero"`
-	WasOn  bool   `json:"wasOn,omitempty"` // See Choices.WereOn.
-}
-
-// ByName reports whether the user chose for this very tool.
-func (d Decision) ByName() bool { return d.Choice != "" && d.Rule == Rule{} && !d.WasOn }
-
-func (d Decision) String() string {
-	switch {
-	case d.Choice == "":
-		return ""
-	case d.WasOn:
-		return "a default or preset saved while it was on"
-	case d.ByName():
-		return "your choice by name: " + d.Choice.Word()
-	}
-	return "the rule: " + d.Rule.String()
-}
-
 // Empty reports whether nothing is chosen.
 func (c Choices) Empty() bool { return len(c.Names)+len(c.Rules)+len(c.WereOn) == 0 }
 
@@ -75,20 +53,30 @@ func (c Choices) With(edit Edit) Choices {
 	return c
 }
 
-// withPreset takes away the last preset and the choices by name. The user's own rules,
-// blocks and asks stay, unless the preset has a choice for the same name or subject.
+// Leaves reports whether these choices, applied as a preset, leave one that the user made by
+// name. Blocks and asks stay. Read-only brings back nothing that is off but Pi's own readers.
+func (c Choices) Leaves(name string, choice Choice) bool {
+	if c.Names[name] != "" {
+		return false
+	}
+	return choice.StopsCalls() || choice == Off && c.Preset == ReadOnlyPreset && !isReader(name)
+}
+
+// withPreset takes away the last preset, and the choices by name that this one does not leave.
+// The user's own rules stay, unless the preset has one for the same subject.
 func (c Choices) withPreset(preset Choices) Choices {
 	brought := slices.Concat(slices.Sorted(maps.Keys(preset.Names)), subjects(preset.Rules))
 	replaced := setOf(slices.Concat(c.FromPreset, brought, preset.WereOn))
 	next := Choices{Names: merged(preset.Names, nil), WereOn: preset.WereOn, Preset: preset.Preset, FromPreset: brought}
 	for name, choice := range c.Names {
-		if choice.guards() && !replaced[name] {
+		if preset.Leaves(name, choice) && !replaced[name] {
 			next.Names[name] = choice
 		}
 	}
+	// The user's blocks and asks win over the preset's rules, and those over the user's others.
 	var weaker, stronger []Rule
 	for _, rule := range withoutSubjects(c.Rules, replaced) {
-		if rule.Choice.guards() {
+		if rule.Choice.StopsCalls() {
 			stronger = append(stronger, rule)
 		} else {
 			weaker = append(weaker, rule)
@@ -114,67 +102,6 @@ func (c Choices) under(top Choices) Choices {
 		both.Preset, both.Edited = top.Preset, top.Edited
 	}
 	return both
-}
-
-// decider finds the choice that holds for each tool.
-type decider struct {
-	names  Changes
-	rules  []matcher
-	wereOn map[string]bool
-}
-
-func (c Choices) decider() *decider {
-	d := &decider{names: c.Names, wereOn: setOf(c.WereOn)}
-	for _, rule := range c.Rules {
-		d.rules = append(d.rules, newMatcher(rule))
-	}
-	return d
-}
-
-func (d *decider) decide(tool *Tool) Decision {
-	if choice := d.names[tool.Name]; choice != "" {
-		return Decision{Choice: choice}
-	}
-	if byRule := d.byRule(tool); byRule.Choice != "" {
-		return byRule
-	}
-	if d.wereOn[tool.Name] {
-		return Decision{Choice: On, WasOn: true}
-	}
-	return Decision{}
-}
-
-func (d *decider) byRule(tool *Tool) Decision {
-	var found Decision
-	for i := len(d.rules) - 1; i >= 0; i-- {
-		rule := &d.rules[i]
-		choice := rule.choose(tool)
-		if choice == "" {
-			continue
-		}
-		found = Decision{Choice: choice, Rule: rule.Rule}
-		// Read-only switches Pi's readers on only where no other rule is about them.
-		if !rule.ReadOnly || choice != On {
-			break
-		}
-	}
-	return found
-}
-
-// asks gives what an edit asks of a tool now, given the decision that holds after it.
-// It is "" for a tool that the edit is not about, so that others' changes to it stay.
-func (e *Edit) asks(tool *Tool, after Decision) Choice {
-	switch {
-	case after.Choice == "" && tool.Decision.Choice == "":
-		return ""
-	case after.Choice == "", after.WasOn && tool.OffElsewhere:
-		return tool.unchosen()
-	case tool.OffElsewhere && !after.ByName() && (after.Choice == Ask || after.Choice == Demand):
-		return Off
-	case after != tool.Decision, e.Preset != nil, e.Names[tool.Name] != "", slices.Contains(e.Rules, after.Rule):
-		return after.Choice
-	}
-	return ""
 }
 
 func subjects(rules []Rule) []string {

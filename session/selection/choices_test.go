@@ -3,13 +3,10 @@ package selection
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"pairhelm/codex/codextest"
 	"pairhelm/session/worktree/repotest"
@@ -89,6 +86,24 @@ func TestReadOnlyStopsWritersThatComeLater(t *testing.T) {
 	statesAre(t, follow(s, s.Restore()), map[string]State{"deploy": Inactive, "write": Inactive, "read": Active, "grep": Inactive, "mcp__my_srv__later": Blocked})
 }
 
+func TestReadOnlyBringsBackNothingButPisReaders(t *testing.T) {
+	codextest.Isolate(t)
+	s := started()
+	s.Tools[4].Annotations.ReadOnlyHint = true
+	s = edited(s, Edit{Names: Changes{"lint": Off, "grep": Off, "mcp__my_srv__later": Off}}, preset(t, ReadOnlyPreset))
+	statesAre(t, s, map[string]State{"lint": Inactive, "grep": Active, "mcp__my_srv__later": Blocked})
+}
+
+func TestOffDoesNotUndoReadOnly(t *testing.T) {
+	codextest.Isolate(t)
+	const writer = "mcp__my_srv__later"
+	s := edited(started(), preset(t, ReadOnlyPreset))
+	for _, off := range []Edit{{Names: Changes{writer: Off}}, {Rules: []Rule{{Glob: "mcp__*", Choice: Off}}}} {
+		statesAre(t, edited(s, off), map[string]State{writer: Blocked})
+	}
+	statesAre(t, edited(s, Edit{Names: Changes{writer: Demand}}), map[string]State{writer: OnDemand})
+}
+
 func TestAPresetReplacesTheLastOneAndKeepsTheUsersBlocks(t *testing.T) {
 	codextest.Isolate(t)
 	must(t, SaveAsPreset("careful", Choices{Names: Changes{"write": Block}, Rules: []Rule{{Glob: "mcp__*", Choice: Ask}}}), SaveAsPreset("wide", Choices{Names: Changes{"grep": On}}))
@@ -166,73 +181,6 @@ func TestABadRuleIsReportedAndKept(t *testing.T) {
 	if kept, _ := os.ReadFile(path); err == nil || string(kept) != text {
 		t.Errorf("the file became %s (%v)", kept, err)
 	}
-}
-
-func TestUndoAfterARefreshReachesNewTools(t *testing.T) {
-	var stage Stage
-	s := started()
-	tools := s.Catalog().Tools
-	stage.Refresh(tools)
-	stage.SetServer(Rule{Server: "my-srv", Choice: Block}, []*Tool{&tools[5], &tools[6], &tools[7]}, func(*Tool) Choice { return Block })
-	s.Tools = append(s.Tools, piTool("mcp__my_srv__new", "deferred", "builtin:mcp", "builtin"))
-	tools = s.Catalog().Tools
-	stage.Refresh(tools)
-	if after := stage.After(&tools[8]); after != Blocked {
-		t.Errorf("the server's new tool will be %s", after)
-	}
-	if !stage.Undo() || stage.Len() != 0 {
-		t.Errorf("undo left %v", stage.Changes())
-	}
-}
-
-// stageAnything takes one step of any kind.
-func stageAnything(t *rapid.T, stage *Stage, tools []Tool) {
-	server := []*Tool{&tools[5], &tools[6], &tools[7]}
-	choice := rapid.SampledFrom([]Choice{On, Off, Block, Ask, Demand}).Draw(t, "choice")
-	always := func(*Tool) Choice { return choice }
-	switch rules := stage.Choices().Rules; rapid.IntRange(0, 6).Draw(t, "kind") {
-	case 0:
-		stage.SetServer(Rule{Server: "my-srv", Choice: choice}, server, always)
-	case 1:
-		stage.Lift("my-srv", server, always)
-	case 2:
-		stage.SetPreset(newPreset("p", Choices{Names: Changes{"lint": choice}, Rules: []Rule{{ReadOnly: true}, {Glob: "*r*", Choice: choice}}}))
-	case 3:
-		stage.Forget([]*Tool{&tools[rapid.IntRange(0, 7).Draw(t, "tool")]})
-	case 4:
-		if len(rules) > 0 {
-			stage.Drop(rules[0])
-		}
-	case 5:
-		stage.Undo()
-	default:
-		stageSome(t, stage, tools)
-	}
-}
-
-func TestRulesAndPresetsApplyAsShown(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		s := started()
-		for range rapid.IntRange(1, 4).Draw(t, "applies") {
-			var stage Stage
-			catalog := s.Catalog()
-			stage.Follow(catalog)
-			for range rapid.IntRange(1, 4).Draw(t, "steps") {
-				stageAnything(t, &stage, catalog.Tools)
-			}
-			shown := map[string]State{}
-			for i := range catalog.Tools {
-				shown[catalog.Tools[i].Name] = stage.After(&catalog.Tools[i])
-			}
-			s = edited(s, stage.Edit())
-			resumed := started()
-			resumed.Entry = s.Entry
-			resumed = follow(resumed, resumed.Restore())
-			if !maps.Equal(states(s), shown) || !maps.Equal(states(resumed), shown) {
-				t.Fatalf("%+v\napplied %v\nresumed %v\nshown   %v", stage.Edit(), states(s), states(resumed), shown)
-			}
-		}
-	})
 }
 
 // BenchmarkCatalog times what opening the panel does in Go, with 5,000 tools.

@@ -210,12 +210,12 @@ func DefaultCatalog(root string, own []Tool) (Catalog, error) {
 	}), own...)
 	choices, err := DefaultChoices(root)
 	catalog.Choices = choices
-	decider := choices.decider()
+	decider := choices.Decider()
 	for i := range catalog.Tools {
 		tool := &catalog.Tools[i]
 		tool.StartsOff = tool.State != Active
-		decision := decider.decide(tool)
-		tool.State = tool.Under(tool.possible(new(Edit).asks(tool, decision)))
+		decision := decider.Decide(tool)
+		tool.State = tool.Under(tool.Possible(new(Edit).ChoiceFor(tool, decision)))
 		tool.Decision = decision
 	}
 	return catalog, errors.Join(seenErr, err)

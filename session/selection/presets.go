@@ -24,9 +24,9 @@ type Preset struct {
 
 func newPreset(name string, choices Choices) Preset {
 	choices.Preset = name
-	decider := choices.decider()
+	decider := choices.Decider()
 	return Preset{Name: name, Choices: choices, Choose: func(tool *Tool) Choice {
-		decision := decider.decide(tool)
+		decision := decider.Decide(tool)
 		if tool.State == Blocked && decision.Rule.ReadOnly {
 			return ""
 		}

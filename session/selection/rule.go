@@ -2,13 +2,10 @@ package selection
 
 import (
 	"errors"
-	"fmt"
-	"path"
-	"regexp"
 	"strings"
-)
 
-const maxGlobBytes = 200
+	"pairhelm/session/selection/internal/glob"
+)
 
 // Rule is a choice for every tool that fits it, also for those that come later.
 // It has one of Glob, Server and ReadOnly.
@@ -26,7 +23,7 @@ func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[") }
 // GlobRule makes a rule of a pattern as a shell user would type it.
 func GlobRule(pattern string, choice Choice) (Rule, error) {
 	rule := Rule{Glob: strings.ReplaceAll(pattern, "[!", "[^"), Choice: choice}
-	return rule, rule.checkGlob()
+	return rule, glob.Check(rule.Glob)
 }
 
 // Subject says which tools the rule is about. A selection has one rule for each subject.
@@ -39,6 +36,9 @@ func (r Rule) Subject() string {
 	}
 	return r.Glob
 }
+
+// SameSubject reports whether two rules are about the same tools.
+func (r Rule) SameSubject(other Rule) bool { return r.Subject() == other.Subject() }
 
 // RuleAbout is the reverse of Subject. It reports false for a tool's name.
 func RuleAbout(subject string) (Rule, bool) {
@@ -67,69 +67,32 @@ func (r Rule) check() error {
 	case r.Choice == "" || (r.Glob == "") == (r.Server == ""):
 		return errors.New(`a rule needs a "state", and either a "glob" or a "server"`)
 	}
-	return r.checkGlob()
-}
-
-func (r Rule) checkGlob() error {
-	if len(r.Glob) > maxGlobBytes {
-		return fmt.Errorf("the pattern %.40q… is longer than %d bytes; shorten it", r.Glob, maxGlobBytes)
-	}
-	// The extension matches with a regular expression, which also refuses a range like [z-a].
-	_, globErr := path.Match(r.Glob, "")
-	_, regexpErr := regexp.Compile(strings.NewReplacer("*", ".", "?", ".", "(", ".", ")", ".", "+", ".").Replace(r.Glob))
-	if globErr != nil || regexpErr != nil || strings.ContainsAny(r.Glob, `\{}`) {
-		return fmt.Errorf("%q is not a pattern; use * for any text, ? for one character and [a-z] for one of several", r.Glob)
-	}
-	return nil
-}
-
-// matcher is a rule made ready for thousands of names.
-type matcher struct {
-	Rule
-	// Every match starts with prefix and has inner after it. Testing these first is
-	// several times faster than path.Match.
-	prefix, inner string
-}
-
-func newMatcher(rule Rule) matcher {
-	m := matcher{Rule: rule}
-	beforeClass, _, _ := strings.Cut(rule.Glob, "[")
-	texts := strings.Split(strings.ReplaceAll(beforeClass, "?", "*"), "*")
-	m.prefix = texts[0]
-	for _, text := range texts[1:] {
-		if len(text) > len(m.inner) {
-			m.inner = text
-		}
-	}
-	return m
-}
-
-// choose gives the rule's choice for a tool, or "" if the tool does not fit it.
-// extension/policy.ts does the same for tools that Go has not seen yet.
-func (m *matcher) choose(tool *Tool) Choice {
-	switch {
-	case m.ReadOnly:
-		return readOnlyChoice(tool)
-	case m.Server != "" && m.Server == tool.Server, m.Glob != "" && m.matches(tool.Name):
-		return m.Choice
-	}
-	return ""
-}
-
-func (m *matcher) matches(name string) bool {
-	rest, ok := strings.CutPrefix(name, m.prefix)
-	if !ok || !strings.Contains(rest, m.inner) {
-		return false
-	}
-	// A tool's name is not a path, so * must match a slash too.
-	matched, _ := path.Match(strings.ReplaceAll(m.Glob, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
-	return matched
+	return glob.Check(r.Glob)
 }
 
 // Fits reports whether the rule is about the tool.
 func (r Rule) Fits(tool *Tool) bool {
 	m := newMatcher(r)
 	return m.choose(tool) != ""
+}
+
+// matcher is a rule made ready for thousands of names.
+type matcher struct {
+	Rule
+	glob glob.Glob
+}
+
+func newMatcher(rule Rule) matcher { return matcher{Rule: rule, glob: glob.Compile(rule.Glob)} }
+
+// choose gives the rule's choice for a tool, or "" if the tool does not fit it.
+func (m *matcher) choose(tool *Tool) Choice {
+	switch {
+	case m.ReadOnly:
+		return readOnlyChoice(tool)
+	case m.Server != "" && m.Server == tool.Server, m.Glob != "" && m.glob.Matches(tool.Name):
+		return m.Choice
+	}
+	return ""
 }
 
 // readOnlyChoice leaves codemode and tool search alone, since they reach only what is left.

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pairhelm/codex/codextest"
+	"pairhelm/session/selection/internal/inventory"
 )
 
 func piTool(name, exposure, path, source string) (tool PiTool) {
@@ -146,7 +147,7 @@ func TestBranchRules(t *testing.T) {
 func TestToolsAreGroupedByWhereTheyComeFrom(t *testing.T) {
 	item := `{"toolName":"%s","available":%t,"source":{"instanceId":"i","agentId":"c","agentLabel":"Codex","serverName":"docs","primitiveKind":"tool","remoteName":"find"}}`
 	snapshot := func(items ...string) json.RawMessage {
-		return fmt.Appendf(nil, `{"protocol":%q,"version":1,"generation":0,"tools":[%s]}`, inventoryProtocol, strings.Join(items, ","))
+		return fmt.Appendf(nil, `{"protocol":%q,"version":1,"generation":0,"tools":[%s]}`, inventory.Protocol, strings.Join(items, ","))
 	}
 	s := started()
 	s.Tools = append(s.Tools[4:6], piTool("a", "direct", "/m.ts", "local"), piTool("b", "direct", "/m.ts", "local"))
@@ -185,7 +186,7 @@ func TestTheProjectDefaultLiesOverTheUsers(t *testing.T) {
 }
 
 func FuzzInventory(f *testing.F) {
-	f.Add(`{"protocol":"` + inventoryProtocol + `","version":1,"generation":1,"tools":[{"toolName":"read","source":{}}]}`)
+	f.Add(`{"protocol":"` + inventory.Protocol + `","version":1,"generation":1,"tools":[{"toolName":"read","source":{}}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		s := started()
 		s.Inventories = []json.RawMessage{[]byte(text)}

@@ -11,6 +11,7 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel/internal/stage"
 )
 
 const fieldColumn = 11
@@ -34,22 +35,22 @@ func (p *Panel) describe(width int) []string {
 }
 
 // why says which choice or rule decides a tool's state after apply.
-func (p *Panel) why(tool *selection.Tool) string {
+func (p *Panel) why(tool *stage.Tool) string {
 	decision := p.stage.Decision(tool)
 	switch {
-	case tool.OffElsewhere && p.stage.After(tool) == selection.Inactive && decision.Choice != selection.Off:
+	case tool.OffElsewhere && tool.After() == selection.Inactive && decision.Choice != selection.Off:
 		return "Switched off by Pi's settings or another extension."
 	case decision.Choice == "":
 		return ""
-	case tool.Under(decision.Choice) != p.stage.After(tool):
+	case tool.Under(decision.Choice) != tool.After():
 		return "Pi or another extension has changed it since " + decision.String() + "."
 	}
 	return "Decided by " + decision.String() + "."
 }
 
 // cautions are what the user might not expect of a tool.
-func (p *Panel) cautions(tool *selection.Tool) (texts []string) {
-	after := p.stage.After(tool)
+func (p *Panel) cautions(tool *stage.Tool) (texts []string) {
+	after := tool.After()
 	if tool.Locked != "" {
 		texts = append(texts, "It is "+tool.Locked+".")
 	}
@@ -72,11 +73,11 @@ func (p *Panel) cautions(tool *selection.Tool) (texts []string) {
 }
 
 // summary is the top of Details: the tool's state, and its fields.
-func (p *Panel) summary(tool *selection.Tool, width int) []string {
+func (p *Panel) summary(tool *stage.Tool, width int) []string {
 	th := p.theme
 	style, mark := look(th, tool.State)
 	state := fmt.Sprintf("%s %s now and after apply", mark, tool.State)
-	if after := p.stage.After(tool); after != tool.State {
+	if after := tool.After(); after != tool.State {
 		style = th.Pending
 		state = fmt.Sprintf("%s now, %s after %s", tool.State, after, p.ApplyKey)
 	}
@@ -90,7 +91,10 @@ func (p *Panel) summary(tool *selection.Tool, width int) []string {
 	if tool.Own {
 		lines = append(lines, th.Accent.Render("t")+th.Muted.Render(" tries it now"))
 	}
-	hint, _ := hints(&kit.Theme{}, &selection.Tool{ReadOnly: tool.ReadOnly, Destructive: tool.Destructive})
+	hint := kit.When(tool.ReadOnly, "read-only")
+	if tool.Destructive {
+		hint = "destructive"
+	}
 	use := kit.When(p.catalog.Branch != "", kit.Count(tool.Calls, "call")+" on this branch")
 	cost := kit.When(!tool.ProxyOnly, fmt.Sprintf("~%d tokens a request while active", tool.Tokens))
 	lines = append(lines, "")
@@ -105,7 +109,7 @@ func (p *Panel) summary(tool *selection.Tool, width int) []string {
 	return lines
 }
 
-func (p *Panel) declaration(tool *selection.Tool, width int) []string {
+func (p *Panel) declaration(tool *stage.Tool, width int) []string {
 	th := p.theme
 	lines := append([]string{""}, kit.Wrap(cmp.Or(strings.TrimSpace(tool.Description), "No description."), width)...)
 	section := func(title string, body []string) {

@@ -33,11 +33,11 @@ func (p *Panel) keymap() kit.Keymap {
 		{Keys: keys("enter"), Help: "Fold or unfold the group, or open Details", Hint: when(onTool && !p.wide() && p.focus == onList, "details"), Do: do(p.enter), Blocked: p.needRow},
 		{Keys: keys("left h"), Help: "Fold the group, or go back to the list", Do: do(func() { p.sideways(true) })},
 		{Keys: keys("right l"), Help: "Unfold the group, or go to Details", Do: do(func() { p.sideways(false) })},
-		{Keys: keys("tab shift+tab"), Help: "Switch panes", Do: do(func() { p.focus = onDetails - p.focus })},
+		{Keys: keys("tab shift+tab"), Help: "Switch panes", Do: do(p.switchPane)},
 		{Keys: keys("["), Help: "Previous source tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { p.list.stepTab(-1) })},
 		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { p.list.stepTab(1) })},
 		{Keys: keys("s"), Help: "Sort by name, by cost, by use (least first) or as registered", Hint: "sort", Do: do(p.list.nextOrder)},
-		{Keys: keys("p"), Help: "Presets, defaults and rules", Hint: "presets", Do: do(p.showPresets), Blocked: p.needTools},
+		{Keys: keys("p"), Help: "Presets, defaults and rules", Hint: "presets", Do: p.showPresets, Blocked: p.needTools},
 		{Keys: keys("c"), Help: "Choose another Pi session, or the project default", Do: func() tea.Cmd { return p.findTargets(true) }, Blocked: p.whyNotLeave},
 		{Keys: keys("esc"), Help: "Go back from narrow Details, clear the filter, or close", Hint: string(p.escapeAction()), Pinned: p.escapeAction() != escapeCloses, Do: p.escape},
 		{Keys: keys(p.ApplyKey), Help: "Apply and save every staged change", Hint: "apply", Pinned: true, Do: p.apply, Blocked: p.whyNotApply},
@@ -67,6 +67,14 @@ func (p *Panel) whyNotLeave() string {
 func (p *Panel) startFilter() {
 	p.focus = onFilter
 	p.filter = kit.NewInput(p.list.filter, "")
+}
+
+func (p *Panel) switchPane() {
+	if p.focus == onList {
+		p.focus = onDetails
+	} else {
+		p.focus = onList
+	}
 }
 
 func (p *Panel) sideways(left bool) {

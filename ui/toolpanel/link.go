@@ -8,6 +8,7 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel/internal/stage"
 )
 
 // link is the panel's tie to its target.
@@ -23,7 +24,8 @@ type link struct {
 
 type targetsMsg struct {
 	targets []Target
-	asked   bool
+	asked   bool // The user pressed the key for it.
+	presets presetsMsg
 }
 
 type catalogMsg struct {
@@ -44,7 +46,9 @@ type sent struct {
 
 func (p *Panel) findTargets(asked bool) tea.Cmd {
 	find := p.Targets
-	return p.work.Do(func(ctx context.Context) tea.Msg { return targetsMsg{targets: find(ctx), asked: asked} })
+	return p.work.Do(func(ctx context.Context) tea.Msg {
+		return targetsMsg{targets: find(ctx), asked: asked, presets: readPresets()}
+	})
 }
 
 func (p *Panel) offer(msg targetsMsg) tea.Cmd {
@@ -73,7 +77,7 @@ func (p *Panel) attach(target Target) tea.Cmd {
 		p.link.stop()
 	}
 	p.link = link{target: target, number: p.link.number + 1}
-	p.stage = selection.Stage{}
+	p.stage = stage.Stage{}
 	p.show(selection.Catalog{})
 	return p.load(true)
 }
@@ -152,7 +156,7 @@ func (p *Panel) receive(msg catalogMsg) tea.Cmd {
 			if p.stage.Len() > 0 {
 				p.notice.Text += "; dropped " + p.staged() + " meant for the last one"
 			}
-			p.stage = selection.Stage{}
+			p.stage = stage.Stage{}
 		}
 		p.show(msg.catalog)
 	}
@@ -166,14 +170,18 @@ func (p *Panel) receive(msg catalogMsg) tea.Cmd {
 func (p *Panel) show(catalog selection.Catalog) {
 	p.catalog = catalog
 	p.stage.Follow(catalog)
-	p.list.load(catalog.Tools, &p.stage)
+	p.list.load(&p.stage)
 }
 
 // readBack words an apply by what the target says now, not by what was asked.
 func readBack(applied *sent, catalog selection.Catalog) kit.Notice {
+	keeper := "Pi"
+	if catalog.Branch == "" {
+		keeper = "the default everywhere"
+	}
 	for i := range catalog.Tools {
 		if tool := &catalog.Tools[i]; tool.Under(applied.changes[tool.Name]) != tool.State {
-			return kit.Notice{Text: fmt.Sprintf("Saved, but Pi keeps %s %s", tool.Name, tool.State), Tone: kit.Warning}
+			return kit.Notice{Text: fmt.Sprintf("Saved, but %s keeps %s %s", keeper, tool.Name, tool.State), Tone: kit.Warning}
 		}
 	}
 	text := "Applied " + kit.Count(applied.count, "change")

@@ -107,3 +107,11 @@ func TestMakingAndClearingDefaults(t *testing.T) {
 	d.Press("p").Click("Clear the default everywhere").Press("y").Sees("Cleared the default for all")
 	defaultsAre(t, o.Root, selection.Changes{})
 }
+
+func TestThePresetMenuCatchesUpWithAnotherTerminal(t *testing.T) {
+	d, _ := open(t, 100, 30)
+	if err := selection.SavePreset("from elsewhere", selection.Changes{"bash": selection.Off}); err != nil {
+		t.Fatal(err)
+	}
+	d.Press("p").Sees("from elsewhere").Press("down", "enter").Sees("●→○  bash")
+}

@@ -10,6 +10,7 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel/internal/stage"
 )
 
 const allTab = "ALL"
@@ -34,17 +35,17 @@ func (o order) String() string {
 
 type group struct {
 	name, source string
-	tools        []*selection.Tool
+	tools        []*stage.Tool
 	names        []string // As registered; made on the first search.
 	descriptions []string // In lower case; made on the first search that needs them.
-	matching     []*selection.Tool
+	matching     []*stage.Tool
 	tokens       int // After apply.
 }
 
 // row is a tool, or a group's heading when tool is nil.
 type row struct {
 	group *group
-	tool  *selection.Tool
+	tool  *stage.Tool
 }
 
 // fold holds under one filter, so that a new filter never hides its matches.
@@ -62,8 +63,7 @@ type totals struct {
 // list is the tools as rows: grouped, sorted, filtered and folded. bubbles/list has no
 // groups to fold or headings that stick, and turns whole pages instead of scrolling.
 type list struct {
-	all    []selection.Tool
-	stage  *selection.Stage
+	stage  *stage.Stage
 	groups []*group
 	counts map[string]int // By tab.
 	totals totals
@@ -80,14 +80,14 @@ type list struct {
 
 func newList() list { return list{folded: map[fold]bool{}} }
 
-func (l *list) load(tools []selection.Tool, stage *selection.Stage) {
-	l.all = tools
-	l.stage = stage
+// load takes up the stage's tools.
+func (l *list) load(staged *stage.Stage) {
+	tools := staged.Tools()
+	l.stage = staged
 	l.groups = nil
 	l.counts = map[string]int{allTab: len(tools)}
 	byGroup := map[string]*group{}
-	for i := range tools {
-		tool := &tools[i]
+	for _, tool := range tools {
 		g := byGroup[tool.Group]
 		if g == nil {
 			g = &group{name: tool.Group, source: tool.Source}
@@ -116,7 +116,7 @@ func (l *list) sort() {
 		return
 	}
 	for _, g := range l.groups {
-		slices.SortStableFunc(g.tools, func(a, b *selection.Tool) int {
+		slices.SortStableFunc(g.tools, func(a, b *stage.Tool) int {
 			// What is paid for now comes before what would only cost if it were on.
 			cost := cmp.Or(cmp.Compare(paid(b), paid(a)), b.Tokens-a.Tokens)
 			switch l.order {
@@ -131,7 +131,7 @@ func (l *list) sort() {
 	}
 }
 
-func paid(tool *selection.Tool) int {
+func paid(tool *stage.Tool) int {
 	if !tool.State.Declared() {
 		return 0
 	}
@@ -140,26 +140,26 @@ func paid(tool *selection.Tool) int {
 
 func (l *list) nextOrder() {
 	l.order = (l.order + 1) % orderCount
-	l.load(l.all, l.stage)
+	l.load(l.stage)
 }
 
 // recount follows any change to the stage.
 func (l *list) recount() {
-	l.totals = totals{tools: len(l.all)}
+	l.totals = totals{tools: len(l.stage.Tools())}
 	var loaderNow, loader selection.Loader
 	for _, g := range l.groups {
 		g.tokens = 0
 		for _, tool := range g.tools {
-			after := l.stage.After(tool)
+			after := tool.After()
 			l.totals.count(tool, after)
 			if after.Declared() {
 				g.tokens += tool.Tokens
 			}
 			if tool.State == selection.OnDemand && tool.NeedsLoader() {
-				loaderNow.Add(tool, tool.Decision.Choice)
+				loaderNow.Add(tool.Tool, tool.Decision.Choice)
 			}
 			if after == selection.OnDemand && tool.NeedsLoader() {
-				loader.Add(tool, l.stage.Decision(tool).Choice)
+				loader.Add(tool.Tool, l.stage.Decision(tool).Choice)
 			}
 		}
 		l.totals.tokens += g.tokens
@@ -170,7 +170,7 @@ func (l *list) recount() {
 	l.totals.changesRequest = l.totals.changesRequest || loader != loaderNow
 }
 
-func (t *totals) count(tool *selection.Tool, after selection.State) {
+func (t *totals) count(tool *stage.Tool, after selection.State) {
 	t.tokensNow += paid(tool)
 	if after.Declared() != tool.State.Declared() && !tool.ProxyOnly {
 		t.changesRequest = true
@@ -222,7 +222,7 @@ func (r row) same(other row) bool {
 	return r.group != nil && other.group != nil && other.tool == nil && r.group.name == other.group.name
 }
 
-func (l *list) match(g *group) (matching []*selection.Tool) {
+func (l *list) match(g *group) (matching []*stage.Tool) {
 	if l.filter == "" {
 		return g.tools
 	}
@@ -268,10 +268,10 @@ func (l *list) selected() row {
 }
 
 // chosen is the selected tool, or the selected group's tools that the filter lets through.
-func (l *list) chosen() []*selection.Tool {
+func (l *list) chosen() []*stage.Tool {
 	switch r := l.selected(); {
 	case r.tool != nil:
-		return []*selection.Tool{r.tool}
+		return []*stage.Tool{r.tool}
 	case r.group != nil:
 		return r.group.matching
 	}

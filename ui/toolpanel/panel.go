@@ -11,6 +11,7 @@ import (
 	"pairhelm/session/selection"
 	"pairhelm/tools"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel/internal/stage"
 	"pairhelm/ui/trytool"
 )
 
@@ -48,10 +49,13 @@ type Panel struct {
 
 	link    link
 	catalog selection.Catalog
-	stage   selection.Stage
+	stage   stage.Stage
 	list    list
 	focus   focus
 	filter  kit.Input
+
+	presets    presetsMsg
+	presetMenu kit.Menu
 
 	described  row // What the details are about.
 	details    []string
@@ -114,11 +118,15 @@ func (p *Panel) Update(msg tea.Msg) (cmd tea.Cmd) {
 	case kit.Notice:
 		p.notice = msg
 	case targetsMsg:
+		p.presets = msg.presets
 		cmd = p.offer(msg)
 	case catalogMsg:
 		cmd = p.receive(msg)
-	case defaultSavedMsg:
+	case presetsMsg:
+		p.takePresets(msg)
+	case savedMsg:
 		p.notice = msg.notice
+		p.takePresets(msg.presets)
 		cmd = p.load(false)
 	case tea.KeyMsg:
 		if p.trial == nil {

@@ -3,6 +3,7 @@ package toolpanel
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -11,17 +12,47 @@ import (
 	"pairhelm/ui/kit"
 )
 
-type defaultSavedMsg struct{ notice kit.Notice }
+// presetsMsg is the presets as they are on disk.
+type presetsMsg struct {
+	presets []selection.Preset
+	err     error
+}
 
-// showPresets reads one small file, which takes no lock, so that keys typed after p reach the menu.
-func (p *Panel) showPresets() {
+// savedMsg says that a preset or a default has been written.
+type savedMsg struct {
+	notice  kit.Notice
+	presets presetsMsg
+}
+
+func readPresets() presetsMsg {
 	presets, err := selection.Presets()
-	chosen := p.stage.Choices()
-	menu := &kit.Menu{Title: "Presets"}
-	if err != nil {
-		menu.Remark = err.Error()
+	return presetsMsg{presets: presets, err: err}
+}
+
+// showPresets opens the menu at once on the presets last read, so that keys typed after p
+// reach it. Then it looks for those that another terminal has saved since.
+func (p *Panel) showPresets() tea.Cmd {
+	p.presetMenu = p.newPresetMenu()
+	p.dialogs.Show(&p.presetMenu)
+	return p.work.Do(func(context.Context) tea.Msg { return readPresets() })
+}
+
+func (p *Panel) takePresets(read presetsMsg) {
+	sameChoices := func(a, b selection.Preset) bool { return reflect.DeepEqual(a.Choices, b.Choices) }
+	changed := !slices.EqualFunc(read.presets, p.presets.presets, sameChoices) || (read.err == nil) != (p.presets.err == nil)
+	p.presets = read
+	if changed {
+		p.presetMenu = p.newPresetMenu()
 	}
-	builtIn, saved := presets[0], presets[1:]
+}
+
+func (p *Panel) newPresetMenu() kit.Menu {
+	chosen := p.stage.Choices()
+	menu := kit.Menu{Title: "Presets"}
+	if p.presets.err != nil {
+		menu.Remark = p.presets.err.Error()
+	}
+	builtIn, saved := p.presets.presets[0], p.presets.presets[1:]
 	menu.Add(builtIn.Name, "stage only what does not write", kit.Just(func() { p.stagePreset(builtIn) }))
 	for _, preset := range saved {
 		menu.Add(preset.Name, "stage this preset", kit.Just(func() { p.stagePreset(preset) }))
@@ -41,7 +72,7 @@ func (p *Panel) showPresets() {
 	if len(saved) > 0 {
 		menu.Add("Delete a preset…", "", kit.Just(func() { p.showDeletions(saved) }))
 	}
-	p.dialogs.Show(menu)
+	return menu
 }
 
 func (p *Panel) askPresetName(chosen selection.Choices) {
@@ -85,13 +116,13 @@ func (p *Panel) save(done string, write func() error) func() tea.Cmd {
 			if err := write(); err != nil {
 				return kit.Failed(err)
 			}
-			return defaultSavedMsg{notice: kit.Notice{Text: done, Tone: kit.Success}}
+			return savedMsg{notice: kit.Notice{Text: done, Tone: kit.Success}, presets: readPresets()}
 		})
 	}
 }
 
 func (p *Panel) stagePreset(preset selection.Preset) {
-	p.notice.Text = fmt.Sprintf("%s stages %s", preset.Name, kit.Count(p.stage.SetPreset(preset), "change"))
+	p.notice.Text = fmt.Sprintf("%s stages %s", preset.Name, kit.Count(p.stage.SetPreset(preset.Choices), "change"))
 	p.list.recount()
 	if cost := p.cacheNotice(); cost != "" {
 		p.notice.Text += ". " + cost

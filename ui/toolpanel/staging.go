@@ -6,14 +6,15 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel/internal/stage"
 )
 
-func (p *Panel) anyChosen(holds func(*selection.Tool, selection.State) bool) bool {
-	return slices.ContainsFunc(p.list.chosen(), func(tool *selection.Tool) bool { return holds(tool, p.stage.After(tool)) })
+func (p *Panel) anyChosen(holds func(*stage.Tool) bool) bool {
+	return slices.ContainsFunc(p.list.chosen(), holds)
 }
 
 func (p *Panel) toggle() {
-	if p.anyChosen(func(_ *selection.Tool, after selection.State) bool { return after.Declared() }) {
+	if p.anyChosen(func(tool *stage.Tool) bool { return tool.After().Declared() }) {
 		p.stageAll(selection.Off)
 	} else {
 		p.stageAll(selection.On)
@@ -27,21 +28,21 @@ func (p *Panel) set(choice selection.Choice) {
 		return
 	}
 	p.stageAll(choice)
-	onDemand := func(_ *selection.Tool, after selection.State) bool { return after == selection.OnDemand }
+	onDemand := func(tool *stage.Tool) bool { return tool.After() == selection.OnDemand }
 	if choice == selection.Off && p.anyChosen(onDemand) {
 		p.notice = kit.Notice{Text: "◌ stays within the model's reach; only b stops it", Tone: kit.Warning}
 	}
 }
 
-func (p *Panel) wouldRefuseToWrite(tool *selection.Tool) bool {
+func (p *Panel) wouldRefuseToWrite(tool *stage.Tool) bool {
 	byName := p.stage.Decision(tool) == selection.Decision{Choice: selection.On}
-	return tool.RefusesToWrite && p.stage.After(tool) == selection.Active && !byName
+	return tool.RefusesToWrite && tool.After() == selection.Active && !byName
 }
 
 // stageAll leaves blocks alone, so that no key but b can lift one.
 func (p *Panel) stageAll(choice selection.Choice) {
-	choose := func(tool *selection.Tool) selection.Choice {
-		if choice != selection.Block && p.stage.After(tool) == selection.Blocked {
+	choose := func(tool *stage.Tool) selection.Choice {
+		if choice != selection.Block && tool.After() == selection.Blocked {
 			return ""
 		}
 		return choice
@@ -55,16 +56,17 @@ func (p *Panel) stageAll(choice selection.Choice) {
 
 // flip stages a block or an ask, or lifts it if every chosen tool that can have it has it.
 func (p *Panel) flip(choice selection.Choice) {
-	lacksIt := func(tool *selection.Tool, after selection.State) bool {
+	lacksIt := func(tool *stage.Tool) bool {
+		after := tool.After()
 		return after != tool.Under(choice) && after != selection.Blocked && tool.Allows(choice)
 	}
 	if p.anyChosen(lacksIt) {
 		p.stageAll(choice)
 		return
 	}
-	p.afterStaging(p.stage.Lift(p.list.chosenServer(), p.list.chosen(), func(tool *selection.Tool) selection.Choice {
+	p.afterStaging(p.stage.Lift(p.list.chosenServer(), p.list.chosen(), func(tool *stage.Tool) selection.Choice {
 		switch {
-		case p.stage.After(tool) != tool.Under(choice):
+		case tool.After() != tool.Under(choice):
 			return ""
 		case tool.State != tool.Under(choice):
 			return tool.State.Choice()
@@ -85,14 +87,14 @@ func (p *Panel) afterStaging(changed int) {
 	switch tool := chosen[0]; {
 	case len(chosen) > 1:
 		p.notice.Text = "Nothing to change in this group"
-	case p.stage.After(tool) == selection.Blocked:
+	case tool.After() == selection.Blocked:
 		p.notice = kit.Notice{Text: tool.Label + " is blocked; b lifts that", Tone: kit.Warning}
 	case tool.Locked != "":
 		p.notice = kit.Notice{Text: fmt.Sprintf("%s is %s", tool.Label, tool.Locked), Tone: kit.Warning}
 	case tool.ProxyOnly:
 		p.notice.Text = fmt.Sprintf("Only the adapter's proxy reaches %s; b blocks it and ! asks first", tool.Label)
 	default:
-		p.notice.Text = fmt.Sprintf("%s is already %s", tool.Label, p.stage.After(tool))
+		p.notice.Text = fmt.Sprintf("%s is already %s", tool.Label, tool.After())
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel/internal/stage"
 )
 
 const (
@@ -174,8 +175,8 @@ func (p *Panel) groupLine(g *group, width int) string {
 	return kit.Spread(p.theme.Bold.Render(arrow+name)+p.theme.Muted.Render(count), p.theme.Bold.Render(kit.Thousands(g.tokens)), width)
 }
 
-func (p *Panel) toolLine(tool *selection.Tool, width int) string {
-	th, after := p.theme, p.stage.After(tool)
+func (p *Panel) toolLine(tool *stage.Tool, width int) string {
+	th, after := p.theme, tool.After()
 	mark := mark(th, tool.State) + "    "
 	if after != tool.State {
 		_, from := look(th, tool.State)
@@ -203,7 +204,7 @@ func (p *Panel) toolLine(tool *selection.Tool, width int) string {
 }
 
 // hints gives a tool's most telling trait, in full and for little room.
-func hints(th *kit.Theme, tool *selection.Tool) (full, short string) {
+func hints(th *kit.Theme, tool *stage.Tool) (full, short string) {
 	switch {
 	case tool.Locked != "":
 		return th.Muted.Render("unavailable"), th.Muted.Render("n/a")
@@ -217,7 +218,7 @@ func hints(th *kit.Theme, tool *selection.Tool) (full, short string) {
 	return "", ""
 }
 
-func (p *Panel) label(tool *selection.Tool) string {
+func (p *Panel) label(tool *stage.Tool) string {
 	label := kit.Line(tool.Label)
 	if p.list.filter == "" {
 		return label

@@ -61,8 +61,13 @@ export function globToRegExp(glob: string): RegExp {
 	return new RegExp(`^${source}$`, "s");
 }
 
+/** Codemode and tool search are no writers, since they reach only what is left. */
+function isWriter(tool: Facts): boolean {
+	return !tool.readOnly && !(tool.builtIn && GATEWAYS.includes(tool.name));
+}
+
 function compile({ glob, server, readOnly, state }: Rule): (tool: Facts) => Verdict {
-	if (readOnly) return (tool) => (tool.readOnly || (tool.builtIn && GATEWAYS.includes(tool.name)) ? undefined : "writer");
+	if (readOnly) return (tool) => (isWriter(tool) ? "writer" : undefined);
 	if (server) return (tool) => (tool.server === server ? state : undefined);
 	const pattern = globToRegExp(glob ?? "");
 	return (tool) => (pattern.test(tool.name) ? state : undefined);
@@ -72,6 +77,7 @@ export class Policy {
 	private readonly names: Map<string, Choice>;
 	private readonly newestRulesFirst: ((tool: Facts) => Verdict)[];
 	private readonly wereOn: Set<string>;
+	private readonly readOnly: boolean;
 	/** Whether it stops or asks about any call. */
 	readonly limits: boolean;
 
@@ -80,11 +86,18 @@ export class Policy {
 		this.names = new Map(Object.entries(choices.names ?? {}));
 		this.newestRulesFirst = rules.map(compile).reverse();
 		this.wereOn = new Set(choices.wereOn);
+		this.readOnly = rules.some((rule) => rule.readOnly);
 		const states = [...this.names.values(), ...rules.map((rule) => (rule.readOnly ? "blocked" : rule.state))];
 		this.limits = states.includes("blocked") || states.includes("ask");
 	}
 
 	decide(tool: Facts): Verdict {
+		const verdict = this.lookUp(tool);
+		// Off leaves some tools within reach, and does not hold in sub-agents. Neither may undo read-only.
+		return verdict === "off" && this.readOnly && isWriter(tool) ? "writer" : verdict;
+	}
+
+	private lookUp(tool: Facts): Verdict {
 		const byName = this.names.get(tool.name) ?? this.names.get(tool.alias ?? "");
 		if (byName) return byName;
 		for (const rule of this.newestRulesFirst) {

@@ -3,17 +3,9 @@ package selection
 import (
 	"maps"
 	"slices"
-)
 
-// Entry is the data of a tool-control-selection entry in a Pi session. The three lists
-// are for older readers, and Inactive also has what Pi left off at its start.
-type Entry struct {
-	Version  int      `json:"version"`
-	Inactive []string `json:"inactiveToolNames"`
-	Blocked  []string `json:"blockedToolNames,omitempty"`
-	Active   []string `json:"activeToolNames,omitempty"` // Managed tools that the user switched on.
-	Choices  *Choices `json:"choices,omitempty"`         // Nil in the entries of older writers.
-}
+	"pairhelm/session/selection/internal/inventory"
+)
 
 // Plan is a change for the extension to make in one step. It is a difference, so that
 // whatever else has changed Pi's tools meanwhile stays.
@@ -30,68 +22,28 @@ type Plan struct {
 	Unusable []string `json:"unusable,omitempty"`
 }
 
-// saved is the branch's entry, or else the baseline.
-func (s Snapshot) saved() Entry {
-	if s.Entry != nil {
-		return *s.Entry
-	}
-	return Entry{Version: 1, Inactive: s.baseline()}
-}
-
-// choices gives what the user chose in an entry. An older entry does not say, so there
-// each name counts, except where it agrees with a bare Pi.
-func (s Snapshot) choices(entry *Entry) Choices {
-	switch {
-	case entry == nil || entry.Version == 0 && entry.Inactive == nil:
-		return Choices{}
-	case entry.Choices != nil:
-		return *entry.Choices
-	}
-	choices := Choices{Names: Changes{}}
-	for _, name := range entry.Active {
-		choices.Names[name] = On
-	}
-	for _, name := range entry.Inactive {
-		choices.Names[name] = Off
-	}
-	for _, tool := range s.Tools {
-		if tool.source() != BuiltIn || onInBarePi(tool.Name) || tool.Name == "codemode" || tool.Name == "tool_search" {
-			continue
-		}
-		if choices.Names[tool.Name] == Off {
-			delete(choices.Names, tool.Name)
-		} else {
-			choices.WereOn = append(choices.WereOn, tool.Name)
-		}
-	}
-	for _, name := range entry.Blocked {
-		choices.Names[name] = Block
-	}
-	return choices
-}
-
 // startUp is how Pi offered its tools before anything of ours changed them.
 type startUp struct {
 	Snapshot
 	inactive map[string]bool
-	chosen   *decider
+	chosen   Decider
 }
 
 func (s Snapshot) startUp() startUp {
-	return startUp{Snapshot: s, inactive: setOf(s.Startup.Inactive), chosen: s.choices(s.Startup.Entry).decider()}
+	return startUp{Snapshot: s, inactive: setOf(s.Startup.Inactive), chosen: s.choices(s.Startup.Entry).Decider()}
 }
 
 // leftOff reports whether Pi leaves a tool off by itself. A session that started on a
 // branch with an entry shows that entry's doing, which does not count.
 func (s *startUp) leftOff(tool *Tool) bool {
-	flagged := s.Flags.decide(tool.Name, tool.Source)
+	flagged := s.Flags.settle(tool.Name, tool.Source)
 	if tool.Source == BuiltIn && !tool.isGateway() && (s.Startup.Entry != nil || flagged) {
 		return !onInBarePi(tool.Name)
 	}
 	if tool.Deferred || tool.Own && tool.Name == PairTool {
 		return tool.Deferred
 	}
-	return s.inactive[tool.Name] && !flagged && s.chosen.decide(tool).Choice == ""
+	return s.inactive[tool.Name] && !flagged && s.chosen.Decide(tool).Choice == ""
 }
 
 // baseline names the ordinary tools that Pi leaves off by itself.
@@ -148,7 +100,7 @@ func (s Snapshot) onArrival(tool *Tool, asRecorded func(*Tool) bool) Choice {
 	switch {
 	case decision.Choice == Block:
 		return Block
-	case tool.Locked != "" || s.Flags.decide(tool.Name, tool.Source):
+	case tool.Locked != "" || s.Flags.settle(tool.Name, tool.Source):
 		return ""
 	case decision.Choice == Off:
 		return Off
@@ -175,8 +127,8 @@ func (s Snapshot) asRecorded() func(*Tool) bool {
 	if s.Recorded == nil {
 		return func(*Tool) bool { return false }
 	}
-	then := s.choices(s.Recorded).decider()
-	return func(tool *Tool) bool { return then.decide(tool).Choice == tool.Decision.Choice }
+	then := s.choices(s.Recorded).Decider()
+	return func(tool *Tool) bool { return then.Decide(tool).Choice == tool.Decision.Choice }
 }
 
 // FollowConsent is the plan that offers the pairing tool only while it has consent.
@@ -186,11 +138,11 @@ func (s Snapshot) FollowConsent() Plan {
 		return plan
 	}
 	tool := &Tool{Name: PairTool, Source: Extension}
-	choice := s.choices(s.Entry).decider().decide(tool).Choice
+	choice := s.choices(s.Entry).Decider().Decide(tool).Choice
 	switch {
 	case !s.Consented:
 		plan.Remove = append(plan.Remove, PairTool)
-	case choice != Off && choice != Block && !s.switchedOff(tool) && !s.Flags.decide(PairTool, Extension):
+	case choice != Off && choice != Block && !s.switchedOff(tool) && !s.Flags.settle(PairTool, Extension):
 		plan.Add = append(plan.Add, PairTool)
 	}
 	return plan
@@ -199,9 +151,9 @@ func (s Snapshot) FollowConsent() Plan {
 // Reconnect is the plan for a new MCP inventory. It only removes.
 func (s Snapshot) Reconnect() Plan {
 	plan := s.noChange(s.Entry)
-	inventory := latestInventory(s.Inventories)
+	listedItems := inventory.Latest(s.Inventories)
 	for _, tool := range s.Catalog().Tools {
-		if _, listed := inventory[tool.Name]; listed && tool.Decision.Choice == Off && !s.Flags.decide(tool.Name, "") {
+		if _, listed := listedItems[tool.Name]; listed && tool.Decision.Choice == Off && !s.Flags.settle(tool.Name, "") {
 			plan.Remove = append(plan.Remove, tool.Name)
 		}
 	}
@@ -215,11 +167,11 @@ func (s Snapshot) Change(edit Edit) Plan {
 	entry := s.entryFor(catalog, choices)
 	plan := s.noChange(entry)
 	plan.Save = entry
-	after := choices.decider()
+	after := choices.Decider()
 	for i := range catalog.Tools {
 		tool := &catalog.Tools[i]
-		if choice := edit.asks(tool, after.decide(tool)); choice != "" {
-			plan.set(tool, tool.possible(choice))
+		if choice := edit.ChoiceFor(tool, after.Decide(tool)); choice != "" {
+			plan.set(tool, tool.Possible(choice))
 		}
 	}
 	return plan
@@ -246,41 +198,9 @@ func (s Snapshot) noChange(entry *Entry) Plan {
 	plan := Plan{Branch: s.Branch, Arrivals: s.Arrivals, Add: []string{}, Remove: []string{}, Off: []string{}, On: []string{}}
 	plan.Unusable = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Unusable)), func(name string) bool { return !slices.Contains(s.Own, name) })
 	if entry != nil {
-		flagged := func(name string) bool { return s.Flags.decide(name, "") }
+		flagged := func(name string) bool { return s.Flags.settle(name, "") }
 		plan.Off = slices.DeleteFunc(append(plan.Off, entry.Inactive...), flagged)
 		plan.On = slices.DeleteFunc(append(plan.On, entry.Active...), flagged)
 	}
 	return plan
-}
-
-// entryFor makes the entry that holds new choices. Names whose tools are missing are kept.
-func (s Snapshot) entryFor(catalog Catalog, choices Choices) *Entry {
-	inactive := setOf(s.saved().Inactive)
-	for name := range catalog.Choices.Names {
-		if choices.Names[name] == "" {
-			inactive[name] = false
-		}
-	}
-	ordinary := map[string]bool{}
-	for i := range catalog.Tools {
-		tool := &catalog.Tools[i]
-		// Consent alone brings the pairing tool back.
-		ordinary[tool.Name] = !tool.Managed || tool.Name == PairTool
-		if tool.Decision.Choice != "" && choices.Names[tool.Name] == "" {
-			inactive[tool.Name] = tool.StartsOff && !tool.Managed
-		}
-	}
-	blocked, active := map[string]bool{}, map[string]bool{}
-	for _, name := range choices.WereOn {
-		inactive[name] = false
-	}
-	for name, choice := range choices.Names {
-		blocked[name] = choice == Block
-		active[name] = choice == On && !ordinary[name]
-		// A block leaves what is under it, for when it is lifted.
-		if choice != Block {
-			inactive[name] = choice == Off
-		}
-	}
-	return &Entry{Version: 1, Inactive: members(inactive), Blocked: members(blocked), Active: members(active), Choices: &choices}
 }
