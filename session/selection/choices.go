@@ -73,10 +73,12 @@ func (c Choices) withPreset(preset Choices) Choices {
 			next.Names[name] = choice
 		}
 	}
-	// The user's blocks and asks win over the preset's rules, and those over the user's others.
+	// The preset's rules come after the user's, and so win. But the user's blocks stay on top,
+	// and so do their asks unless those would open what the preset blocks.
+	presetBlocks := slices.ContainsFunc(preset.Rules, func(rule Rule) bool { return rule.ReadOnly || rule.Choice == Block })
 	var weaker, stronger []Rule
 	for _, rule := range withoutSubjects(c.Rules, replaced) {
-		if rule.Choice.StopsCalls() {
+		if rule.Choice == Block || rule.Choice == Ask && !presetBlocks {
 			stronger = append(stronger, rule)
 		} else {
 			weaker = append(weaker, rule)

@@ -94,6 +94,12 @@ func TestReadOnlyBringsBackNothingButPisReaders(t *testing.T) {
 	statesAre(t, s, map[string]State{"lint": Inactive, "grep": Active, "mcp__my_srv__later": Blocked})
 }
 
+func TestReadOnlyWinsOverAnEarlierRuleThatAsks(t *testing.T) {
+	codextest.Isolate(t)
+	s := edited(started(), Edit{Rules: []Rule{{Glob: "*", Choice: Ask}}}, preset(t, ReadOnlyPreset))
+	statesAre(t, s, map[string]State{"read": AskFirst, "write": Inactive, "mcp__my_srv__later": Blocked})
+}
+
 func TestOffDoesNotUndoReadOnly(t *testing.T) {
 	codextest.Isolate(t)
 	const writer = "mcp__my_srv__later"

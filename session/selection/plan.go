@@ -14,7 +14,10 @@ type Plan struct {
 	Arrivals int      `json:"arrivals"` // See Snapshot.Arrivals.
 	Add      []string `json:"add"`
 	Remove   []string `json:"remove"`
-	Save     *Entry   `json:"save,omitempty"`
+	// Leave has tools that stay off only because another extension wants that, and may come
+	// back when it no longer does.
+	Leave []string `json:"leave,omitempty"`
+	Save  *Entry   `json:"save,omitempty"`
 	// Off and On are to be done to a tool when it appears or is offered anew.
 	Off []string `json:"off"`
 	On  []string `json:"on"`
@@ -170,7 +173,11 @@ func (s Snapshot) Change(edit Edit) Plan {
 	after := choices.Decider()
 	for i := range catalog.Tools {
 		tool := &catalog.Tools[i]
-		if choice := edit.ChoiceFor(tool, after.Decide(tool)); choice != "" {
+		decision := after.Decide(tool)
+		switch choice := edit.ChoiceFor(tool, decision); {
+		case choice == Off && tool.OffElsewhere && decision.Choice != Off:
+			plan.Leave = append(plan.Leave, tool.Name)
+		case choice != "":
 			plan.set(tool, tool.Possible(choice))
 		}
 	}

@@ -114,6 +114,26 @@ func TestPlanModeHoldsOverADefaultAndOurWriters(t *testing.T) {
 	})
 }
 
+func TestLeavingPlanModeBringsBackWhatTheUserDidNotSwitchOff(t *testing.T) {
+	d := newDesk(t)
+	d.check(selection.SaveAsPreset("old", selection.Choices{WereOn: []string{"edit", "write"}}))
+	pi := d.rpc("-e", d.example("plan-mode"))
+	d.live()
+	for _, step := range []struct{ commands, want string }{
+		{commands: "preset old", want: "edit write"},
+		{commands: "set ask w*;set off edit;unset edit", want: "edit write"},
+		{commands: "set off edit;set on powershell", want: "-edit write powershell"},
+	} {
+		pi.command("/plan")
+		for command := range strings.SplitSeq(step.commands, ";") {
+			d.tools(strings.Fields(command)...)
+		}
+		pi.prompt("planning").declares("-edit", "-write")
+		pi.command("/plan")
+		pi.prompt("working").declares(strings.Fields(step.want)...)
+	}
+}
+
 func TestADefaultLeavesPisSettingsAlone(t *testing.T) {
 	d := newDesk(t)
 	d.settings(codextest.Object{"defaultTools": []string{"read", "bash"}})
@@ -281,6 +301,11 @@ func TestTheAdaptersToolsAreListedAndStopped(t *testing.T) {
 	if ran := d.trackerRan(); ran != "list_issues\ndelete_issue\n" {
 		t.Errorf("the tracker ran %q", ran)
 	}
+
+	// With the tools in its cache, the adapter reports no status until it is first used.
+	pi.quit()
+	d.rpc()
+	d.live("tracker_delete_issue")
 }
 
 func TestABlockHoldsWhenAnotherExtensionAnswersTheAdapterFirst(t *testing.T) {

@@ -69,6 +69,19 @@ func TestOverlayShowsALateServer(t *testing.T) {
 	term.sees("MCP 5", "MCP · Pi / tracker", "◌    list_issues")
 }
 
+func TestOverlayMakesWayForADialog(t *testing.T) {
+	d := newDesk(t)
+	release := make(chan struct{})
+	d.model.Will(after(release, uses("bash", codextest.Object{"command": "touch ran"})))
+	term := d.tui(120, 36)
+	d.choose(selection.Ask, "bash")
+	term.enter("run it").enter("/tools").sees(panelFooter).press("Space").sees("●→○  read")
+	close(release)
+	term.sees("Run bash?", "command: touch ran", "Deny").press("Escape")
+	term.sees(panelFooter, "●→○  read").press("u").loses("●→○")
+	d.holds("ran", "(absent)")
+}
+
 func TestPiOutlivesTheChild(t *testing.T) {
 	term := newDesk(t).tui(100, 30).enter("/tools").sees(panelFooter)
 	term.kill(childOf(term.pid()))

@@ -33,8 +33,18 @@ interface CachedServer {
 
 /** Gives the tools that come from the same extension as the adapter's proxy, or from its folder. */
 export function adapterOwned(tools: ToolInfo[]): ToolInfo[] {
-	const home = tools.find(({ name }) => name === "mcpScript")?.sourceInfo.path;
+	const isProxy = ({ name, description }: ToolInfo): boolean => name === "mcpScript" || (name === "mcp" && description.startsWith("MCP gateway"));
+	const home = tools.find(isProxy)?.sourceInfo.path;
 	return tools.filter(({ sourceInfo }) => sourceInfo.path === home || sourceInfo.path.includes(`/${ADAPTER}/`));
+}
+
+/**
+ * Names the servers in the descriptions of the adapter's proxies. Once it has cached their
+ * tools, the adapter reports no status until the model first uses it.
+ */
+function serversInProxies(owned: ToolInfo[]): string[] {
+	const inGateway = owned.find(({ name }) => name === "mcp")?.description.match(/^Servers: (.+)$/m)?.[1];
+	return inGateway?.split(", ") ?? owned.flatMap(({ description }) => description.match(/^Namespace-proxy for MCP server "(.+?)"\./)?.[1] ?? []);
 }
 
 function withPrefix(prefix: string, tool: string): string {
@@ -69,6 +79,7 @@ export class Adapter {
 	onChange = (): void => {};
 	/** The servers of this project. The adapter's cache has those of all projects. */
 	private servers: string[] = [];
+	private serversInStatus: string[] = [];
 	private cache: Record<string, CachedServer | undefined> = {};
 	private listed: AdapterTool[] = [];
 	private listedFrom = "";
@@ -76,14 +87,16 @@ export class Adapter {
 	constructor(pi: ExtensionAPI) {
 		pi.events.on(`${ADAPTER}/status/v1`, (status) => {
 			const { servers = [] } = status as { servers?: { name: string; disabled?: boolean }[] };
-			this.servers = servers.flatMap(({ name, disabled }) => (disabled ? [] : name));
+			this.serversInStatus = servers.flatMap(({ name, disabled }) => (disabled ? [] : name));
 			this.onChange();
 		});
 	}
 
 	/** Gives the same array for as long as nothing has changed. */
 	tools(all: ToolInfo[]): AdapterTool[] {
-		const registered = new Set(adapterOwned(all).map(({ name }) => name));
+		const owned = adapterOwned(all);
+		const registered = new Set(owned.map(({ name }) => name));
+		this.servers = this.serversInStatus.length > 0 ? this.serversInStatus : serversInProxies(owned);
 		if (registered.size === 0 && this.servers.length === 0 && this.listed.length === 0) return this.listed;
 		const path = join(getAgentDir(), "mcp-cache.json");
 		const from = JSON.stringify([statSync(path, { throwIfNoEntry: false })?.mtimeMs, this.servers, [...registered]]);
@@ -91,7 +104,7 @@ export class Adapter {
 		this.listedFrom = from;
 		try {
 			this.cache = JSON.parse(readFileSync(path, "utf8")).servers;
-			// Direct tools register before the adapter has named its servers.
+			// With its proxies switched off, only the cache tells where its direct tools come from.
 			const servers = this.servers.length > 0 ? this.servers : Object.keys(this.cache);
 			this.listed = servers.flatMap((server) => this.toolsOf(server, registered));
 		} catch {

@@ -100,6 +100,11 @@ export class Loadout {
 		this.enforce();
 	}
 
+	/** Lets tools come back with a list that another extension has saved, whatever we did to them since. */
+	leaveToOthers(names: string[]): void {
+		for (const since of this.savedLists.values()) for (const name of names) since.delete(name);
+	}
+
 	/** Starts afresh on a branch. If Pi restored the branch's tools, no other extension is behind the difference. */
 	arrive(restoredByPi: boolean): void {
 		if (restoredByPi) this.switched.clear();

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyToClipboard, type ExtensionContext, type Theme } from "@earendil-works/pi-coding-agent";
-import { type Component, colorToHex, decodeKittyPrintable, matchesKey, parseKey, type TUI } from "@earendil-works/pi-tui";
+import { type Component, colorToHex, decodeKittyPrintable, type Focusable, matchesKey, parseKey, type TUI } from "@earendil-works/pi-tui";
 import type { Child } from "./child.ts";
 
 const DEFAULT_BACKGROUND = "\x1b[49m";
@@ -69,13 +69,15 @@ export class Overlay {
 	}
 
 	private component(tui: TUI): Component {
-		return {
+		const component: Component & Focusable = {
+			focused: false,
 			capturesViewportInput: true,
 			render: (width) => {
 				const size = `${width}x${tui.terminal.rows}`;
 				if (size !== this.size) this.child.notify("view", { width, rows: tui.terminal.rows, ...this.theme() });
 				this.size = size;
-				return this.lines;
+				// A dialog takes the keys but opens under the overlay, where Enter would answer it unseen.
+				return component.focused ? this.lines : [];
 			},
 			invalidate: () => {
 				this.size = "";
@@ -86,6 +88,7 @@ export class Overlay {
 				return { handled: true, render: false };
 			},
 		};
+		return component;
 	}
 
 	private theme(): { colorMode: string; colors: Record<string, string> } {

@@ -33,6 +33,7 @@ interface Plan {
 	arrivals: number;
 	add: string[];
 	remove: string[];
+	leave?: string[];
 	save?: Entry;
 	unusable?: string[];
 }
@@ -224,6 +225,7 @@ export class Selection {
 		}
 		this.unusable = new Set(plan.unusable);
 		this.restored = true;
+		this.loadout.leaveToOthers(plan.leave ?? []);
 		this.loadout.change(plan.add, plan.remove, plan.arrivals);
 	}
 
