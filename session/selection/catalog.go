@@ -131,6 +131,7 @@ type Tool struct {
 	ProxyOnly    bool `json:"proxyOnly,omitempty"`    // Only that proxy reaches it, so it is never declared.
 	StartsOff    bool `json:"startsOff,omitempty"`    // With no choice it is off.
 	OffElsewhere bool `json:"offElsewhere,omitempty"` // Pi's settings or another extension switched it off.
+	OnElsewhere  bool `json:"onElsewhere,omitempty"`  // Another extension switched it on.
 	Allowed      bool `json:"allowed,omitempty"`      // The user has allowed it for this session, so it does not ask.
 	// RefusesToWrite is set on our own writers while Pi's edit and write are both off.
 	RefusesToWrite bool `json:"refusesToWrite,omitempty"`
@@ -205,7 +206,7 @@ func (t *Tool) Unblocked() Choice {
 
 // unchosen is the choice that leaves the tool as Pi would have it.
 func (t *Tool) unchosen() Choice {
-	if t.StartsOff || t.OffElsewhere || t.Deferred || t.ProxyOnly || t.Locked != "" {
+	if t.StartsOff && !t.OnElsewhere || t.OffElsewhere || t.Deferred || t.ProxyOnly || t.Locked != "" {
 		return Off
 	}
 	return On

@@ -100,6 +100,14 @@ func TestReadOnlyWinsOverAnEarlierRuleThatAsks(t *testing.T) {
 	statesAre(t, s, map[string]State{"read": AskFirst, "write": Inactive, "mcp__my_srv__later": Blocked})
 }
 
+func TestEndingARuleLeavesWhatAnotherExtensionSwitchedOn(t *testing.T) {
+	s := started()
+	s.Active = append(s.Active, "grep")
+	s.Switched = map[string]bool{"grep": true}
+	rules := []Rule{{Glob: "*", Choice: Ask}}
+	statesAre(t, edited(s, Edit{Rules: rules}, Edit{Drop: rules}), map[string]State{"grep": Active, "codemode": Inactive})
+}
+
 func TestOffDoesNotUndoReadOnly(t *testing.T) {
 	codextest.Isolate(t)
 	const writer = "mcp__my_srv__later"

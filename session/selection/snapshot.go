@@ -61,6 +61,7 @@ func (s Snapshot) Catalog() Catalog {
 		tool.RestsOff = savedOff[tool.Name]
 		tool.StartsOff = start.leftOff(tool)
 		tool.OffElsewhere = !active[tool.Name] && (s.switchedOff(tool) || offUnchosen(tool) && asRecorded(tool))
+		tool.OnElsewhere = s.Switched[tool.Name]
 		tool.RefusesToWrite = tool.Own && tool.Destructive && !s.MayWrite(tool.Name)
 		switch choice := tool.Decision.Choice; {
 		case choice == Block:

@@ -157,6 +157,28 @@ func TestOurToolsFollowAPresetsList(t *testing.T) {
 	})
 }
 
+func TestOurToolsStayOutOfAPresetsListWhenTheSessionIsOpenedAgain(t *testing.T) {
+	inEitherOrder(t, "preset.ts", func(t *testing.T, d *desk, load ...string) {
+		d.put("presets.json", codextest.Object{
+			"look": codextest.Object{"tools": []string{"read", "web_fetch"}},
+			"work": codextest.Object{"tools": []string{"read", "edit", "codex_task"}},
+		})
+		pi := d.withOther().rpc(load...)
+		pi.command("/preset look")
+		pi.command("/again")
+		pi.prompt("reloaded").declares("web_fetch", "-web_search", "-apply_patch_codex", "-codex_task")
+		d.tools("set", "on", "web_search")
+		pi.prompt("asked for").quit()
+
+		pi = d.rpc(append(load, "--continue")...)
+		pi.prompt("resumed").declares("web_fetch", "web_search", "-apply_patch_codex", "-codex_task")
+		pi.request(codextest.Object{"type": "clone"})
+		pi.prompt("forked").declares("web_fetch", "web_search", "-apply_patch_codex", "-codex_task")
+		pi.quit()
+		d.rpc(append(load, "--continue", "--preset", "work")...).prompt("another list").declares("codex_task", "-web_fetch", "-apply_patch_codex")
+	})
+}
+
 func TestAPatchLeavesProtectedPathsAlone(t *testing.T) {
 	d := newDesk(t)
 	pi := d.rpc("-e", d.example("protected-paths.ts"))

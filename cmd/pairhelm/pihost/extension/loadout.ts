@@ -100,6 +100,20 @@ export class Loadout {
 		this.enforce();
 	}
 
+	/** Names those of our tools that are off because another extension left them out. */
+	leftOut(): string[] {
+		this.enforceIfChanged();
+		return this.own.filter((name) => this.switched.get(name) === false && !this.lastActive?.has(name));
+	}
+
+	/** Takes up what leftOut gave before the session was resumed. Another extension's list since then wins. */
+	keepLeftOut(names: string[]): void {
+		this.enforce();
+		const unchanged = names.filter((name) => !this.switched.has(name));
+		for (const name of unchanged) this.switched.set(name, false);
+		this.change([], unchanged);
+	}
+
 	/** Lets tools come back with a list that another extension has saved, whatever we did to them since. */
 	leaveToOthers(names: string[]): void {
 		for (const since of this.savedLists.values()) for (const name of names) since.delete(name);

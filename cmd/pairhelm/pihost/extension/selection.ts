@@ -21,6 +21,7 @@ import {
 	startedByAnotherPi,
 } from "./children.ts";
 import { choicesOf, ENTRY, type Entry, readBranch } from "./entry.ts";
+import { readLeftOut, saveLeftOut } from "./leftout.ts";
 import { Loadout } from "./loadout.ts";
 import { type Facts, factsOf, globToRegExp, isDeferred, Policy, type Verdict } from "./policy.ts";
 import { OwnTools, type ToolSpec } from "./tools.ts";
@@ -124,6 +125,8 @@ export class Selection {
 		};
 
 		this.arrive(ctx, false);
+		const leftOut = readLeftOut(ctx).filter((name) => own.names.includes(name) && !this.flagged(name));
+		if (leftOut.length > 0) loadout.keepLeftOut(leftOut);
 		// A reload keeps the tools as they were, so there is nothing to catch up on.
 		if (event.reason === "reload") this.recorded = this.entry ?? { version: 0 };
 		pi.on("session_tree", async () => {
@@ -135,12 +138,14 @@ export class Selection {
 		pi.on("before_agent_start", async () => {
 			await Promise.all([settled, child.ready().catch(warn)]);
 			loadout.enforce();
+			saveLeftOut(pi, ctx, loadout.leftOut());
 		});
 		// Another extension can switch the carrier off, and --tools leaves it out.
 		pi.on("turn_end", () => void loadout.enforce());
 		undeclare(pi, (declared) => [...loadout.enforce(), ...this.guard.blockedAmong(declared)]);
 		pi.on("tool_call", () => void requireGuardInChildren(ctx.sessionManager.getSessionId(), this.limited()));
-		pi.on("session_shutdown", () => {
+		pi.on("session_shutdown", ({ reason }) => {
+			if (reason === "reload") saveLeftOut(pi, ctx, loadout.leftOut());
 			requireGuardInChildren(ctx.sessionManager.getSessionId(), false);
 			ctx.ui.setStatus(FOOTER, undefined);
 		});
