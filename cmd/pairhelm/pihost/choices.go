@@ -18,38 +18,28 @@ import (
 // restore brings Pi's tools in line with the branch, or with the defaults in a new session.
 func (s *session) restore(ctx context.Context) error {
 	if s.Restored {
-		return s.branch.change(ctx, selection.Snapshot.FollowConsent)
+		return s.branch.Change(ctx, selection.Snapshot.FollowConsent)
 	}
 	defaults, defaultsErr := selection.DefaultChoices(s.project.Root)
-	err := s.branch.change(ctx, func(now selection.Snapshot) selection.Plan { return now.Begin(defaults) })
-	if name := s.branch.latest().PresetFlag; err == nil && name != "" {
-		if presetErr := s.branch.applyPreset(ctx, name); presetErr != nil {
+	err := s.branch.Change(ctx, func(now selection.Snapshot) selection.Plan { return now.Begin(defaults) })
+	if name := s.branch.Latest().PresetFlag; err == nil && name != "" {
+		if presetErr := s.branch.ApplyPreset(ctx, name); presetErr != nil {
 			s.say("error", "pairhelm: --tools-preset changed nothing: "+presetErr.Error())
 		}
 	}
 	return errors.Join(defaultsErr, err)
 }
 
-func (b *branch) applyPreset(ctx context.Context, name string) error {
-	preset, err := selection.FindPreset(name)
-	if err != nil {
-		return err
-	}
-	return b.change(ctx, func(now selection.Snapshot) selection.Plan {
-		return now.Change(selection.Edit{Preset: &preset.Choices})
-	})
-}
-
 // usePreset is /tools NAME.
 func (s *session) usePreset(ctx context.Context, name string) error {
-	before, err := s.branch.load(ctx)
+	before, err := s.branch.Load(ctx)
 	if err != nil {
 		return err
 	}
-	if err := s.branch.applyPreset(ctx, name); err != nil {
+	if err := s.branch.ApplyPreset(ctx, name); err != nil {
 		return err
 	}
-	after, err := s.branch.load(ctx)
+	after, err := s.branch.Load(ctx)
 	if err != nil {
 		return err
 	}
@@ -114,7 +104,7 @@ func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
 
 // mayWrite holds our writers to what holds for Pi's own edit and write.
 func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string) (warning string, err error) {
-	now, err := s.branch.snapshot(ctx)
+	now, err := s.branch.Snapshot(ctx)
 	if err != nil {
 		return "", err
 	}

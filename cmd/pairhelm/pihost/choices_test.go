@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"pairhelm/cmd/pairhelm/pihost/internal/branch"
 	"pairhelm/cmd/pairhelm/pihost/peer"
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/selection"
@@ -27,7 +28,7 @@ type standIn struct {
 	told chan string // Notices and footers.
 
 	mu     sync.Mutex
-	now    reading
+	now    branch.Reading
 	guards func(paths []string) ct.Object
 }
 
@@ -213,9 +214,8 @@ func TestASecondTerminalFollowsAndEditsOneBranch(t *testing.T) {
 func TestAFreshCatalogFollowsTheOneThatWasReady(t *testing.T) {
 	pi := newStandIn(t).start()
 	session := Sessions(t.Context(), pi.repo.Root)[0]
-	var b branch
-	b.ready.Store(&view{Catalog: selection.Catalog{Branch: "earlier"}})
-	live := newLive("", &headStart{link: session.link, branch: &b})
+	earlier := func() (selection.Catalog, bool) { return selection.Catalog{Branch: "earlier"}, true }
+	live := newLive("", &headStart{link: session.link, ready: earlier})
 	ready, readyErr := live.Load(t.Context())
 	check(t, live.Wait(t.Context()))
 	fresh, freshErr := live.Load(t.Context())

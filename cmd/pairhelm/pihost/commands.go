@@ -60,7 +60,7 @@ func (s *session) showTools(ctx context.Context, preset string) error {
 	s.warn(err)
 	root := s.project.Root
 	targets := []toolpanel.Target{s.self(), toolpanel.ProjectDefault{Root: root, Registry: s.registry}}
-	return s.overlay.showScreen(ctx, toolpanel.New(toolpanel.Options{
+	return s.overlay.ShowScreen(ctx, toolpanel.New(toolpanel.Options{
 		Targets: func(context.Context) []toolpanel.Target { return targets },
 		Dir:     s.Dir, Root: root, Registry: s.registry, ApplyKey: settings.ApplyKey,
 	}))
@@ -85,8 +85,8 @@ func (s *session) pair(ctx context.Context, args string) error {
 	settings, err := config.Load()
 	s.warn(errors.Join(err, s.pairing.whyNot))
 	agents := []pairconsole.Agent{s.self()}
-	return s.overlay.showScreen(ctx, pairconsole.New(pairconsole.Options{
-		Project: s.project, Runner: settings.Runner(), Host: &s.overlay, Terms: pair.Terms{Host: hostName}, ApplyKey: settings.ApplyKey,
+	return s.overlay.ShowScreen(ctx, pairconsole.New(pairconsole.Options{
+		Project: s.project, Runner: settings.Runner(), Host: s.overlay, Terms: pair.Terms{Host: hostName}, ApplyKey: settings.ApplyKey,
 		Agents: func(context.Context) []pairconsole.Agent { return agents }, OfferMarker: s.Trusted,
 	}))
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"pairhelm/cmd/pairhelm/pihost/internal/branch"
 	"pairhelm/session/selection"
 )
 
@@ -28,10 +29,10 @@ func newLive(title string, link link) *Live {
 
 // link is the way to a session: direct from its own overlay, else through its socket.
 type link interface {
-	load(ctx context.Context) (view, error)
-	apply(ctx context.Context, asked staged) (view, error)
-	wait(ctx context.Context, seen int) error
-	send(ctx context.Context, text string) error
+	Load(ctx context.Context) (branch.View, error)
+	Apply(ctx context.Context, asked branch.Staged) (branch.View, error)
+	Wait(ctx context.Context, seen int) error
+	Send(ctx context.Context, text string) error
 }
 
 // Title tells the session from others.
@@ -39,7 +40,7 @@ func (l *Live) Title() string { return *l.title.Load() }
 
 // Load gives the tools of the session's branch.
 func (l *Live) Load(ctx context.Context) (selection.Catalog, error) {
-	now, err := l.link.load(ctx)
+	now, err := l.link.Load(ctx)
 	if err == nil {
 		l.seen.Store(int64(now.Version))
 		l.title.Store(new(cmp.Or(now.Title, l.Title())))
@@ -48,33 +49,33 @@ func (l *Live) Load(ctx context.Context) (selection.Catalog, error) {
 }
 
 // Edit changes the user's choices, unless the session has left the branch.
-func (l *Live) Edit(ctx context.Context, branch string, edit selection.Edit) (selection.Catalog, error) {
-	now, err := l.link.apply(ctx, staged{Branch: branch, Edit: edit})
+func (l *Live) Edit(ctx context.Context, onBranch string, edit selection.Edit) (selection.Catalog, error) {
+	now, err := l.link.Apply(ctx, branch.Staged{Branch: onBranch, Edit: edit})
 	return now.Catalog, err
 }
 
 // Apply is Edit for choices by name.
-func (l *Live) Apply(ctx context.Context, branch string, changes selection.Changes) (selection.Catalog, error) {
-	return l.Edit(ctx, branch, selection.Edit{Names: changes})
+func (l *Live) Apply(ctx context.Context, onBranch string, changes selection.Changes) (selection.Catalog, error) {
+	return l.Edit(ctx, onBranch, selection.Edit{Names: changes})
 }
 
 // Wait returns when the tools may have changed since Load, or an error once Pi has gone.
-func (l *Live) Wait(ctx context.Context) error { return l.link.wait(ctx, int(l.seen.Load())) }
+func (l *Live) Wait(ctx context.Context) error { return l.link.Wait(ctx, int(l.seen.Load())) }
 
 // Send gives the session's model a text to act on.
-func (l *Live) Send(ctx context.Context, text string) error { return l.link.send(ctx, text) }
+func (l *Live) Send(ctx context.Context, text string) error { return l.link.Send(ctx, text) }
 
 // direct is the link from a session to itself.
 type direct struct {
-	*branch
+	*branch.Branch
 	session *session
 }
 
-func (d direct) send(ctx context.Context, text string) error {
+func (d direct) Send(ctx context.Context, text string) error {
 	return d.session.message(ctx, text, true)
 }
 
-func (s *session) link() link { return direct{branch: &s.branch, session: s} }
+func (s *session) link() link { return direct{Branch: &s.branch, session: s} }
 
 const (
 	// unconfirmed is the version of a catalog that was ready before it was asked for.
@@ -87,27 +88,27 @@ const (
 // drawing them, so its first load gives the catalog that is ready, and a fresh one follows.
 type headStart struct {
 	link
-	branch *branch
-	used   atomic.Bool
+	ready func() (selection.Catalog, bool)
+	used  atomic.Bool
 }
 
-func (h *headStart) load(ctx context.Context) (view, error) {
-	ready := h.branch.ready.Load()
-	version, _, _ := h.branch.state()
-	if h.used.Swap(true) || ready == nil || ready.Version != version {
-		return h.link.load(ctx)
+func (h *headStart) Load(ctx context.Context) (branch.View, error) {
+	usedBefore := h.used.Swap(true)
+	catalog, isReady := h.ready()
+	if usedBefore || !isReady {
+		return h.link.Load(ctx)
 	}
-	return view{Catalog: ready.Catalog, Version: unconfirmed}, nil
+	return branch.View{Catalog: catalog, Version: unconfirmed}, nil
 }
 
-func (h *headStart) wait(ctx context.Context, seen int) error {
+func (h *headStart) Wait(ctx context.Context, seen int) error {
 	if seen == unconfirmed {
 		time.Sleep(firstFrameTime)
 	}
-	return h.link.wait(ctx, seen)
+	return h.link.Wait(ctx, seen)
 }
 
 // self is this session, for a screen in its own overlay.
 func (s *session) self() *Live {
-	return newLive("Pi · this branch", &headStart{link: s.link(), branch: &s.branch})
+	return newLive("Pi · this branch", &headStart{link: s.link(), ready: s.branch.Ready})
 }

@@ -152,7 +152,7 @@ func (p *pairing) refresh() {
 	defer p.mu.Unlock()
 	if allowed := p.consented(); allowed != p.allowed {
 		p.allowed = allowed
-		p.session.warn(p.session.branch.change(p.session.ctx, selection.Snapshot.FollowConsent))
+		p.session.warn(p.session.branch.Change(p.session.ctx, selection.Snapshot.FollowConsent))
 	}
 	standing, _ := p.session.project.Standing()
 	if p.paused && standing.Pause == nil {

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"pairhelm/cmd/pairhelm/pihost/internal/branch"
 	"pairhelm/cmd/pairhelm/pihost/peer"
 )
 
@@ -57,19 +58,19 @@ func (s socket) call(ctx context.Context, method string, body, result any) error
 	return child.Call(ctx, method, body, result)
 }
 
-func (s socket) load(ctx context.Context) (now view, err error) {
+func (s socket) Load(ctx context.Context) (now branch.View, err error) {
 	err = s.call(ctx, "load", nil, &now)
 	return now, err
 }
 
-func (s socket) apply(ctx context.Context, asked staged) (now view, err error) {
+func (s socket) Apply(ctx context.Context, asked branch.Staged) (now branch.View, err error) {
 	// A child of the first release would pass over the edit in an "apply", and lacks this method.
 	err = s.call(ctx, "edit", asked, &now)
 	return now, err
 }
 
-// wait outlasts /new, /fork and /reload, after which the same Pi starts another child.
-func (s socket) wait(ctx context.Context, seen int) error {
+// Wait outlasts /new, /fork and /reload, after which the same Pi starts another child.
+func (s socket) Wait(ctx context.Context, seen int) error {
 	err := s.call(ctx, "wait", seen, nil)
 	for range 60 {
 		piIsRunning := syscall.Kill(s.pi, 0) == nil
@@ -82,4 +83,4 @@ func (s socket) wait(ctx context.Context, seen int) error {
 	return err
 }
 
-func (s socket) send(ctx context.Context, text string) error { return s.call(ctx, "send", text, nil) }
+func (s socket) Send(ctx context.Context, text string) error { return s.call(ctx, "send", text, nil) }

@@ -32,7 +32,7 @@ func (s *session) configureSearch(ctx context.Context, args string) error {
 		return errors.New("only Pi's TUI can take a key unseen; in a terminal, run `pairhelm config set " +
 			config.BraveKey + "`, or see `pairhelm config set --help` for the other providers")
 	}
-	if err := s.overlay.show(ctx, form, 64); err != nil || !form.saved {
+	if err := s.overlay.Show(ctx, form, 64); err != nil || !form.saved {
 		return err
 	}
 	return s.sayProvider("Saved. ")

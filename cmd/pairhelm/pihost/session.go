@@ -11,6 +11,8 @@ import (
 	"io"
 	"sync"
 
+	"pairhelm/cmd/pairhelm/pihost/internal/branch"
+	"pairhelm/cmd/pairhelm/pihost/internal/overlay"
 	"pairhelm/cmd/pairhelm/pihost/peer"
 	"pairhelm/session/pair"
 	"pairhelm/session/selection"
@@ -36,8 +38,8 @@ type session struct {
 	pi       *peer.Peer
 	registry *tools.Registry
 	workers  sync.WaitGroup
-	branch   branch
-	overlay  overlay
+	branch   branch.Branch
+	overlay  *overlay.Overlay
 	typed    typedRun
 
 	greeted chan struct{} // Closed once the fields below are set.
@@ -50,8 +52,8 @@ type session struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	s := &session{ctx: ctx, pi: peer.New(out), registry: tools.New(), greeted: make(chan struct{})}
-	s.branch.pi = s.pi
-	s.overlay.pi = s.pi
+	s.branch.Pi = s.pi
+	s.overlay = overlay.New(s.pi)
 	defer s.workers.Wait()
 	defer stop()
 	return s.pi.Serve(ctx, in, s.methods())
@@ -62,8 +64,8 @@ func (s *session) methods() peer.Methods {
 		"call":      peer.Takes(s.callTool),
 		"command":   peer.Takes(s.runCommand),
 		"presets":   peer.Takes(completePreset),
-		"restore":   peer.Does(func(ctx context.Context) error { return s.branch.change(ctx, selection.Snapshot.Restore) }),
-		"reconnect": peer.Does(func(ctx context.Context) error { return s.branch.change(ctx, selection.Snapshot.Reconnect) }),
+		"restore":   peer.Does(func(ctx context.Context) error { return s.branch.Change(ctx, selection.Snapshot.Restore) }),
+		"reconnect": peer.Does(func(ctx context.Context) error { return s.branch.Change(ctx, selection.Snapshot.Reconnect) }),
 	}
 	s.pairing.handle(methods)
 	for name, handle := range methods {
@@ -75,10 +77,10 @@ func (s *session) methods() peer.Methods {
 		return nil, err
 	})
 	methods["changed"] = peer.Takes(func(_ context.Context, arrivals int) (any, error) {
-		s.branch.changed(arrivals)
+		s.branch.Changed(arrivals)
 		return nil, nil
 	})
-	s.overlay.handle(methods)
+	s.overlay.Handle(methods)
 	return methods
 }
 
@@ -99,14 +101,14 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 	}
 	s.greeting = hello
 	s.project = pair.Open(hello.Dir)
-	s.branch.unusable = s.unusableTools()
-	s.branch.consented = s.pairing.consented
+	s.branch.Unusable = s.unusableTools()
+	s.branch.Consented = s.pairing.consented
 	s.pairing.start(s)
 	close(s.greeted)
 
 	s.tellOfInstallation()
 	s.warn(s.restore(ctx))
-	s.workers.Go(func() { s.branch.follow(s.ctx, s.project.Root) })
+	s.workers.Go(func() { s.branch.Follow(s.ctx, s.project.Root) })
 	s.workers.Go(func() { s.pairing.follow(s.ctx) })
 	s.workers.Go(func() {
 		if err := s.listen(); err != nil {

@@ -15,13 +15,10 @@ import (
 	"testing"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"pairhelm/cmd/pairhelm/pihost/peer"
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/worktree/repotest"
 	"pairhelm/tools"
-	"pairhelm/ui/kit"
 )
 
 func check(t *testing.T, err error) {
@@ -115,21 +112,5 @@ func TestStaleSocketsAreCleared(t *testing.T) {
 	_, linkErr := os.Lstat(liveDir(root) + "/c")
 	if _, fileErr := os.Lstat(file); len(sessions) > 0 || deadErr == nil || linkErr == nil || fileErr != nil {
 		t.Errorf("sessions %v; socket %v; link %v; file %v", sessions, deadErr, linkErr, fileErr)
-	}
-}
-
-func TestPiKeysBecomeBubbleTeas(t *testing.T) {
-	for key, want := range map[piKey]string{
-		{Name: "escape"}: "esc", {Name: "pageDown"}: "pgdown", {Name: "space", Text: " "}: "space", {Name: "shift+tab"}: "shift+tab",
-		{Name: "shift+ctrl+up"}: "ctrl+shift+up", {Name: "alt+s"}: "alt+s", {Name: "f2"}: "f2", {Name: "backspace"}: "backspace",
-		{Name: "shift+a", Text: "A"}: "A", {Text: "日"}: "日", {Text: "esc", Paste: true}: "[esc]", {Name: "super+k"}: "", {}: "",
-	} {
-		got := ""
-		for _, msg := range key.messages() {
-			got += kit.KeyName(msg.(tea.KeyMsg))
-		}
-		if got != want {
-			t.Errorf("%+v is %q, want %q", key, got, want)
-		}
 	}
 }

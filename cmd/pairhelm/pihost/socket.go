@@ -16,6 +16,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"pairhelm/cmd/pairhelm/pihost/internal/branch"
 	"pairhelm/cmd/pairhelm/pihost/peer"
 	"pairhelm/session/config"
 	"pairhelm/ui/kit"
@@ -82,21 +83,21 @@ func (s *session) listen() error {
 
 func (s *session) socketMethods() peer.Methods {
 	link := s.link()
-	apply := peer.Takes(func(ctx context.Context, asked staged) (any, error) { return link.apply(ctx, asked) })
+	apply := peer.Takes(func(ctx context.Context, asked branch.Staged) (any, error) { return link.Apply(ctx, asked) })
 	return peer.Methods{
 		"introduce": func(ctx context.Context, _ json.RawMessage) (any, error) {
 			title, err := s.title(ctx)
-			return introduction{Protocol: socketProtocol, Title: title, Pi: os.Getppid(), Session: s.Session, SubAgent: s.branch.latest().SubAgent}, err
+			return introduction{Protocol: socketProtocol, Title: title, Pi: os.Getppid(), Session: s.Session, SubAgent: s.branch.Latest().SubAgent}, err
 		},
 		"load": func(ctx context.Context, _ json.RawMessage) (any, error) {
-			now, err := link.load(ctx)
+			now, err := link.Load(ctx)
 			now.Title, _ = s.title(ctx)
 			return now, err
 		},
 		"edit":  apply,
 		"apply": apply,
-		"wait":  peer.Takes(func(ctx context.Context, seen int) (any, error) { return nil, link.wait(ctx, seen) }),
-		"send":  peer.Takes(func(ctx context.Context, text string) (any, error) { return nil, link.send(ctx, text) }),
+		"wait":  peer.Takes(func(ctx context.Context, seen int) (any, error) { return nil, link.Wait(ctx, seen) }),
+		"send":  peer.Takes(func(ctx context.Context, text string) (any, error) { return nil, link.Send(ctx, text) }),
 	}
 }
 

@@ -1,4 +1,4 @@
-package pihost
+package overlay
 
 import (
 	"cmp"

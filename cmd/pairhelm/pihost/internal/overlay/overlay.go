@@ -1,4 +1,6 @@
-package pihost
+// Package overlay runs a Bubble Tea model with Pi as its terminal. The extension's
+// overlay.ts sends it keys, the mouse, the size and the theme, and draws its frames.
+package overlay
 
 import (
 	"context"
@@ -17,14 +19,17 @@ import (
 // fullWidth is the width of an overlay that spans the terminal.
 const fullWidth = 0
 
-// overlay runs a Bubble Tea model with Pi as its terminal.
-type overlay struct {
+// Overlay shows one model at a time. It is also the kit.Host of the screens that it shows.
+type Overlay struct {
 	pi      *peer.Peer
 	program atomic.Pointer[tea.Program]
 }
 
-// show returns when the model quits or Pi closes the overlay.
-func (o *overlay) show(ctx context.Context, model tea.Model, width int) error {
+// New makes the overlay of one Pi session.
+func New(pi *peer.Peer) *Overlay { return &Overlay{pi: pi} }
+
+// Show returns when the model quits or Pi closes the overlay.
+func (o *Overlay) Show(ctx context.Context, model tea.Model, width int) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// Bubble Tea would print a panic into the bridge; uncaught, it reaches the user.
@@ -44,10 +49,11 @@ func (o *overlay) show(ctx context.Context, model tea.Model, width int) error {
 	return nil
 }
 
-func (o *overlay) showScreen(ctx context.Context, screen kit.Screen) error {
+// ShowScreen is Show for one of the app's screens, at the terminal's full width.
+func (o *Overlay) ShowScreen(ctx context.Context, screen kit.Screen) error {
 	app := ui.New(nil, 0, screen)
 	defer app.Close()
-	return o.show(ctx, app, fullWidth)
+	return o.Show(ctx, app, fullWidth)
 }
 
 // framed sends Pi each view that differs from the last.
@@ -73,7 +79,7 @@ func (f *framed) View() string {
 // input is a notice from the overlay.
 type input interface{ messages() []tea.Msg }
 
-func forward[Input input](o *overlay) peer.Handler {
+func forward[Input input](o *Overlay) peer.Handler {
 	return peer.Takes(func(_ context.Context, in Input) (any, error) {
 		if program := o.program.Load(); program != nil {
 			for _, msg := range in.messages() {
@@ -84,14 +90,15 @@ func forward[Input input](o *overlay) peer.Handler {
 	})
 }
 
-func (o *overlay) handle(methods peer.Methods) {
+// Handle adds the methods by which Pi sends input.
+func (o *Overlay) Handle(methods peer.Methods) {
 	methods["view"] = forward[piView](o)
 	methods["key"] = forward[piKey](o)
 	methods["mouse"] = forward[piMouse](o)
 }
 
 // Copy implements kit.Host.
-func (o *overlay) Copy(text string) tea.Cmd {
+func (o *Overlay) Copy(text string) tea.Cmd {
 	return func() tea.Msg {
 		if err := o.pi.Call(context.Background(), "copy", text, nil); err != nil {
 			return kit.Failed(fmt.Errorf("could not copy: %w", err))
@@ -101,7 +108,7 @@ func (o *overlay) Copy(text string) tea.Cmd {
 }
 
 // Edit implements kit.Host.
-func (o *overlay) Edit(path string, line int) tea.Cmd {
+func (o *Overlay) Edit(path string, line int) tea.Cmd {
 	return func() tea.Msg {
 		return ui.EditorNotice(o.pi.Call(context.Background(), "edit", ui.EditorCommand(path, line), nil))
 	}
