@@ -146,6 +146,10 @@ func TestOurCommitsAreReviewedHoweverHeadMoves(t *testing.T) {
 			s.Git("checkout", "-q", "main")
 			s.Git("merge", "-q", "--no-ff", "x")
 		},
+		"a commit by another tool": func(s scene) {
+			s.Write("mine.go", "package mine\n").Git("add", "mine.go")
+			s.Git("update-ref", "HEAD", s.Git("commit-tree", s.Git("write-tree"), "-p", "HEAD", "-m", "Add mine"))
+		},
 		"a pull that merges":  func(s scene) { edit(s); s.pull("--no-rebase") },
 		"a pull that rebases": func(s scene) { edit(s); s.pull("--rebase") },
 		"an expired reflog":   func(s scene) { edit(s); s.Git("reflog", "expire", "--expire=now", "--all") },

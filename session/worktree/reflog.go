@@ -58,7 +58,9 @@ var (
 	makesCommit = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b|^(rebase|pull)\b.*\((pick|reword|edit|squash|fixup|continue|merge)\): `)
 	})
-	firstWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z-]*`) })
+	jumpVerb = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(checkout|pull|merge|rebase|reset|clone|fetch)\b`)
+	})
 )
 
 // Since tells what has happened since a mark. Without one, or if the mark is gone, it
@@ -78,8 +80,13 @@ func (log Reflog) Since(commit, mark string) Moves {
 		if i+1 < len(log) && strings.HasPrefix(log[i+1], here) {
 			continue
 		}
-		verb := strings.Replace(firstWord().FindString(subject), "checkout", "branch switch", 1)
-		moves.Jump = cmp.Or(moves.Jump, verb, "move of HEAD")
+		jump := jumpVerb().FindString(subject)
+		if jump == "" {
+			// Another tool has moved HEAD, perhaps to a commit that it has just made.
+			moves.Made = append(moves.Made, here)
+			continue
+		}
+		moves.Jump = cmp.Or(moves.Jump, strings.Replace(jump, "checkout", "branch switch", 1))
 	}
 	return moves
 }

@@ -29,7 +29,7 @@ func TestQuotesAsModelsWriteThem(t *testing.T) {
 		"~~~\nsum := 41 + price(u)\n~~~", "11: sum := 41 + price(u)", "11 |\tsum := 41 + price(u)", "L11: sum := 41 + price(u)", "a.go:11: sum := 41 + price(u)",
 		"11 +\tsum := 41 + price(u)", "11: `sum := 41 + price(u)`", "```diff\n-\tcheckQuota(u)\n+\tsum := 41 + price(u)\n```", "41 + price(u)",
 		"sum := ... price(u)", "sum := 41…(u)", "11: sum := 41 + price(u)\n12: log(args...)", "`sum := 41 + price(u)`\n`log(args...)`",
-		"sum := 41 + price(u)\n// ...\nsave(u)", "`sum := 41` ... `save(u)`",
+		"sum := 41 + price(u)\n// ...\nsave(u)", "`sum := 41` ... `save(u)`", `"sum := 41 + price(u)"`, "“sum := 41 + price(u)”",
 	} {
 		f := grounded(change(), quote, 11)
 		if where(f) != "verified 11-11" {
@@ -50,7 +50,7 @@ func TestAMaskStandsForItsSecret(t *testing.T) {
 }
 
 func TestAnInventedQuoteIsNotFound(t *testing.T) {
-	for _, quote := range []string{"", "...", "} ... }", "`launch(u)`", "11: launch(u)", "sum := ... launch(u)", "save(u) ... package shop", "[masked]", "-launch(u)", "11:"} {
+	for _, quote := range []string{"", "...", "} ... }", "`launch(u)`", "11: launch(u)", "sum := ... launch(u)", "save(u) ... package shop", "[masked]", "-launch(u)", "11:", `"sum"`} {
 		if f := grounded(change(), quote, 11); f.Evidence != NotFound {
 			t.Errorf("%q is %s", quote, where(f))
 		}
@@ -109,7 +109,7 @@ func TestFileNamesAsModelsWriteThem(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"total.go": "cart/total.go", "a/cart/total.go": "cart/total.go", "b/cart/total.go": "cart/total.go", "./cart/total.go:4": "cart/total.go",
-		"/state/copy/project/cart/total.go": "cart/total.go", "../before/cart/total.go": "cart/total.go", "util.go": "util.go",
+		"/state/copy/project/cart/total.go": "cart/total.go", "../before/cart/total.go": "cart/total.go", "util.go": "util.go", `cart\total.go`: "cart/total.go",
 	} {
 		f := Finding{Quote: "drop(u)", LineStart: 4, LineEnd: 4}
 		f.GroundAmong(Candidates(name, changed, []string{"/state/copy/project"}), files)

@@ -16,7 +16,7 @@ func Candidates(name string, changed, roots []string) []string {
 		name = strings.TrimPrefix(name, root+"/")
 	}
 	name = path.Clean(name)
-	bare := regexp.MustCompile(`^(?:a|b|(?:\.\./)?(?:before|project))/|:\d+(?:-\d+)?$`).ReplaceAllString(name, "")
+	bare := regexp.MustCompile(`^(?:a|b|(?:\.\./)?(?:before|project))/|:\d+(?:-\d+)?$`).ReplaceAllString(strings.ReplaceAll(name, `\`, "/"), "")
 	candidates := []string{name, bare}
 
 	var fitting []string

@@ -24,11 +24,11 @@ var (
 )
 
 // readings gives the quote as it was written, then without each of the things that models
-// put around code: backticks or a fence, line numbers, and a diff's marks.
+// put around code: backticks or a fence, line numbers, quotation marks, and a diff's marks.
 func readings(quote string) []reading {
 	bare := withoutBackticks(quote)
 	unnumbered := lineNumber().ReplaceAllString(bare, "")
-	texts := []string{quote, bare, unnumbered, withoutBackticks(unnumbered)}
+	texts := []string{quote, bare, unnumbered, withoutBackticks(unnumbered), withoutQuoteMarks(unnumbered)}
 	var all []reading
 	for _, text := range slices.Compact(texts) {
 		all = append(all, reading{text: text})
@@ -52,6 +52,18 @@ func withoutBackticks(quote string) string {
 		lines[i] = strings.Trim(strings.TrimSpace(line), "`")
 	}
 	return strings.NewReplacer("` ... `", " ... ", "` … `", " … ").Replace(strings.Join(lines, "\n"))
+}
+
+func withoutQuoteMarks(quote string) string {
+	for _, marks := range [][2]string{{`"`, `"`}, {"“", "”"}} {
+		inside, opened := strings.CutPrefix(strings.TrimSpace(quote), marks[0])
+		inside, closed := strings.CutSuffix(inside, marks[1])
+		// One word in quotes is a string, and another thing without them.
+		if opened && closed && strings.ContainsAny(inside, " (=") {
+			return inside
+		}
+	}
+	return quote
 }
 
 // sidesOf reads a quote as a piece of a diff, and gives the sides that have a changed line.
