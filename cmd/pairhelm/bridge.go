@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pairhelm/cmd/pairhelm/internal/pisetup"
 	"pairhelm/cmd/pairhelm/pihost"
 )
 
@@ -29,14 +30,14 @@ func bridgeCommand() *cobra.Command {
 		Short:  "Write the extension and this program into a checkout",
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
-		RunE:   func(_ *cobra.Command, args []string) error { return pihost.BuildCheckout(args[0]) },
+		RunE:   func(_ *cobra.Command, args []string) error { return pihost.Extension().BuildCheckout(args[0]) },
 	}, &cobra.Command{
 		Use:    "twice PROJECT SOURCE-IN-USE SPARE-FOLDER",
 		Short:  "Print the notice for an extension that is installed twice",
 		Hidden: true,
 		Args:   cobra.ExactArgs(3),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			notice, err := pihost.TwiceNotice(args[0], args[1], args[2])
+			notice, err := pisetup.TwiceNotice(args[0], args[1], args[2])
 			if err != nil {
 				return err
 			}

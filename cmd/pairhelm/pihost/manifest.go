@@ -9,40 +9,23 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"pairhelm/cmd/pairhelm/internal/pisetup"
+	"pairhelm/cmd/pairhelm/pihost/internal/bundle"
 	"pairhelm/tools"
 )
 
-const (
-	// oldestPi is the oldest release that the host tests have passed on.
-	oldestPi     = "1.5.0"
-	manifestFile = "manifest.json"
-	// entryFile is the one that Pi loads.
-	entryFile = "index.ts"
-)
-
 //go:embed extension
-var extension embed.FS
+var embedded embed.FS
 
 // manifest is all that the extension knows of pairhelm, so that loading it starts nothing.
 type manifest struct {
 	// Build is the same for an extension and a program only if they belong together.
-	Build    string     `json:"build"`
-	OldestPi string     `json:"oldestPi"`
-	TooOld   string     `json:"tooOld"`
-	Commands []command  `json:"commands"`
-	Tools    []toolSpec `json:"tools"`
-	Way      way        `json:"way"`
-}
-
-// way is what differs between the ways of installing the extension.
-type way struct {
-	// ThroughPi says that `pi install` fetched it, so the user may not know where the program is.
-	ThroughPi bool `json:"throughPi"`
-	// ProgramScope is the npm scope that has a package with the program for each platform.
-	// Without one, the program is in the extension's folder.
-	ProgramScope string `json:"programScope,omitempty"`
-	// Repair tells the user how to mend a damaged installation.
-	Repair string `json:"repair"`
+	Build    string      `json:"build"`
+	OldestPi string      `json:"oldestPi"`
+	TooOld   string      `json:"tooOld"`
+	Commands []command   `json:"commands"`
+	Tools    []toolSpec  `json:"tools"`
+	Way      pisetup.Way `json:"way"`
 }
 
 type toolSpec struct {
@@ -59,8 +42,8 @@ type toolSpec struct {
 // newManifest leaves Way empty, so that Build is the same however the extension is installed.
 func newManifest(registry *tools.Registry) manifest {
 	m := manifest{
-		OldestPi: oldestPi,
-		TooOld:   "pairhelm needs Pi " + oldestPi + " or later, and is off until then; " + piHint,
+		OldestPi: pisetup.OldestPi,
+		TooOld:   pisetup.TooOldNotice,
 		Commands: commands(),
 	}
 	for _, tool := range registry.List() {
@@ -87,7 +70,7 @@ func newManifest(registry *tools.Registry) manifest {
 // sources are the embedded files, by their paths in the installed folder.
 func sources() map[string][]byte {
 	files := map[string][]byte{}
-	folder, _ := fs.Sub(extension, "extension")
+	folder, _ := fs.Sub(embedded, "extension")
 	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[name], err = fs.ReadFile(folder, name)
@@ -98,7 +81,7 @@ func sources() map[string][]byte {
 }
 
 // extensionFiles are the sources and their manifest: all that Pi loads, but for the program.
-func extensionFiles(installedBy way) (map[string][]byte, error) {
+func extensionFiles(installedBy pisetup.Way) (map[string][]byte, error) {
 	m := newManifest(tools.New())
 	m.Way = installedBy
 	encoded, err := json.Marshal(m)
@@ -106,7 +89,12 @@ func extensionFiles(installedBy way) (map[string][]byte, error) {
 		return nil, err
 	}
 	files := sources()
-	files[manifestFile] = encoded
-	files[entryFile], err = joinModules(files, entryFile)
+	files[pisetup.ManifestFile] = encoded
+	files[pisetup.EntryFile], err = bundle.Join(files, pisetup.EntryFile)
 	return files, err
+}
+
+// Extension gives this build's extension, to install or to compare with what is installed.
+func Extension() pisetup.Extension {
+	return pisetup.Extension{Build: newManifest(tools.New()).Build, Files: extensionFiles}
 }

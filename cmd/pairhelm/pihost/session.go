@@ -1,6 +1,5 @@
-// Package pihost is the Pi adapter: the TypeScript extension and its installation, the Go
-// child that the extension starts for each session, and the way to that child from a
-// second terminal.
+// Package pihost is the Pi adapter: the TypeScript extension, the Go child that the extension
+// starts for each session, and the way to that child from a second terminal.
 package pihost
 
 import (
@@ -11,6 +10,7 @@ import (
 	"io"
 	"sync"
 
+	"pairhelm/cmd/pairhelm/internal/pisetup"
 	"pairhelm/cmd/pairhelm/pihost/internal/branch"
 	"pairhelm/cmd/pairhelm/pihost/internal/overlay"
 	"pairhelm/cmd/pairhelm/pihost/peer"
@@ -26,10 +26,10 @@ const hostName = "Pi"
 type greeting struct {
 	Build, Dir, Mode, Session string
 	Trusted                   bool
-	Restored                  bool        // An earlier child of this session did that.
-	Taken                     []takenName // Our names that other extensions have.
-	Way                       way         // How the extension was installed.
-	Launched                  bool        // Pi has just started or reloaded.
+	Restored                  bool                // An earlier child of this session did that.
+	Taken                     []pisetup.TakenName // Our names that other extensions have.
+	Way                       pisetup.Way         // How the extension was installed.
+	Launched                  bool                // Pi has just started or reloaded.
 }
 
 // session is the child's side of one Pi session.

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"pairhelm/cmd/pairhelm/internal/pisetup"
 	"pairhelm/cmd/pairhelm/pihost"
 )
 
@@ -40,9 +41,9 @@ func npmPackages(version string, builds []build, manual []file) (map[string]tarb
 	packages := map[string]tarball{}
 	programs := map[string]string{}
 	for _, built := range builds {
-		cpu := pihost.NpmCPU(built.goarch)
+		cpu := pisetup.NpmCPU(built.goarch)
 		about := packageJSON{
-			Name:            fmt.Sprintf("%s/%s-%s", pihost.ProgramScope, built.goos, cpu),
+			Name:            fmt.Sprintf("%s/%s-%s", pisetup.ProgramScope, built.goos, cpu),
 			Version:         version,
 			Description:     fmt.Sprintf("The pairhelm program for %s on %s.", built.goos, cpu),
 			OS:              []string{built.goos},
@@ -53,7 +54,7 @@ func npmPackages(version string, builds []build, manual []file) (map[string]tarb
 		programs[about.Name] = version
 	}
 
-	extension, err := pihost.NpmExtension()
+	extension, err := pihost.Extension().NpmFiles()
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func npmPackages(version string, builds []build, manual []file) (map[string]tarb
 	// Pi supplies its own packages to the extension. They are not named as peers, because
 	// `npm install -g` would then fetch all of Pi for someone who only wants the command.
 	about := packageJSON{
-		Name:                 pihost.PackageName,
+		Name:                 pisetup.PackageName,
 		Version:              version,
 		Description:          "Control Pi's tools, and pair with Codex as a read-only reviewer.",
 		Keywords:             []string{"pi-package"},

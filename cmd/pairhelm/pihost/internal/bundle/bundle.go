@@ -1,8 +1,7 @@
-package pihost
-
-// Pi's loader spends about 2 ms on each module at every start, so an install joins the
-// extension's modules into one. Only their import and export lines are rewritten. esbuild
+// Package bundle joins the extension's modules into one file, since Pi's loader spends about
+// 2 ms on each module at every start. Only their import and export lines are rewritten. esbuild
 // could do it, but would add 6 MB to the program and half a millisecond to each of its starts.
+package bundle
 
 import (
 	"fmt"
@@ -18,24 +17,24 @@ type joiner struct {
 	exports map[string][]string // Of the modules that have been written.
 	out     strings.Builder
 
-	importLine, exportLine, otherLine *regexp.Regexp
+	importPattern, exportPattern, otherPattern *regexp.Regexp
 }
 
-// joinModules gives the file entry, with the module that it loads by import() and all that
+// Join gives the file entry, with the module that it loads by import() and all that
 // this imports in turn. They still run only when entry gets to that line.
-func joinModules(files map[string][]byte, entry string) ([]byte, error) {
+func Join(files map[string][]byte, entry string) ([]byte, error) {
 	loaded := regexp.MustCompile(`\bimport\("\./([^"]+)"\)`).FindStringSubmatch(string(files[entry]))
 	if loaded == nil {
 		return nil, fmt.Errorf("join the extension's modules: %s loads none", entry)
 	}
 	call, module := loaded[0], loaded[1]
 	j := joiner{
-		files:      files,
-		begun:      map[string]bool{},
-		exports:    map[string][]string{},
-		importLine: regexp.MustCompile(`(?m)^import (type )?\{([^}]*)\} from "([^"]+)";$`),
-		exportLine: regexp.MustCompile(`(?m)^export ((?:async )?(function|class|const|interface|type) (\w+))`),
-		otherLine:  regexp.MustCompile(`(?m)^(import|export)\b.*`),
+		files:         files,
+		begun:         map[string]bool{},
+		exports:       map[string][]string{},
+		importPattern: regexp.MustCompile(`(?m)^import (type )?\{([^}]*)\} from "([^"]+)";$`),
+		exportPattern: regexp.MustCompile(`(?m)^export ((?:async )?(function|class|const|interface|type) (\w+))`),
+		otherPattern:  regexp.MustCompile(`(?m)^(import|export)\b.*`),
 	}
 	j.out.WriteString(strings.Replace(string(files[entry]), call, "joinedModules()", 1))
 	j.out.WriteString("\n// The other files of this folder, joined so that Pi starts sooner.\nfunction joinedModules() {\nconst modules = {};\n")
@@ -57,22 +56,21 @@ func (j *joiner) add(name string) error {
 	j.begun[name] = true
 	// Git can be set to check files out with CRLF.
 	source := strings.ReplaceAll(string(j.files[name]), "\r\n", "\n")
-	for _, found := range j.importLine.FindAllStringSubmatch(source, -1) {
-		line, typesOnly, names, from := found[0], found[1] != "", found[2], found[3]
-		binding, err := j.binding(names, from, typesOnly)
+	for _, found := range j.importPattern.FindAllStringSubmatch(source, -1) {
+		binding, err := j.binding(importLine{typesOnly: found[1] != "", names: found[2], from: found[3]})
 		if err != nil {
 			return err
 		}
-		source = strings.Replace(source, line, binding, 1)
+		source = strings.Replace(source, found[0], binding, 1)
 	}
 	var exported []string
-	for _, found := range j.exportLine.FindAllStringSubmatch(source, -1) {
+	for _, found := range j.exportPattern.FindAllStringSubmatch(source, -1) {
 		if kind := found[2]; kind != "interface" && kind != "type" {
 			exported = append(exported, found[3])
 		}
 	}
-	source = j.exportLine.ReplaceAllString(source, "$1")
-	if line := j.otherLine.FindString(source); line != "" {
+	source = j.exportPattern.ReplaceAllString(source, "$1")
+	if line := j.otherPattern.FindString(source); line != "" {
 		return fmt.Errorf("%s has %q; use named imports, and export functions, classes and constants where they are declared", name, line)
 	}
 	j.exports[name] = exported
@@ -80,19 +78,26 @@ func (j *joiner) add(name string) error {
 	return nil
 }
 
+// importLine is `import { names } from "from";`.
+type importLine struct {
+	typesOnly bool
+	names     string
+	from      string
+}
+
 // binding is the statement that replaces an import. Pi's loader supplies require.
-func (j *joiner) binding(names, from string, typesOnly bool) (string, error) {
-	values := slices.DeleteFunc(strings.Split(names, ","), func(name string) bool {
+func (j *joiner) binding(line importLine) (string, error) {
+	values := slices.DeleteFunc(strings.Split(line.names, ","), func(name string) bool {
 		words := strings.Fields(name)
 		return len(words) == 0 || len(words) > 1 && words[0] == "type"
 	})
-	if typesOnly || len(values) == 0 {
+	if line.typesOnly || len(values) == 0 {
 		return "", nil
 	}
 	pattern := strings.ReplaceAll(strings.TrimSpace(strings.Join(values, ",")), " as ", ": ")
-	module, isOurs := strings.CutPrefix(from, "./")
+	module, isOurs := strings.CutPrefix(line.from, "./")
 	if !isOurs {
-		return fmt.Sprintf("const { %s } = require(%q);", pattern, from), nil
+		return fmt.Sprintf("const { %s } = require(%q);", pattern, line.from), nil
 	}
 	return fmt.Sprintf("const { %s } = modules[%q];", pattern, module), j.add(module)
 }

@@ -1,4 +1,4 @@
-package pihost
+package bundle
 
 import (
 	"strings"
@@ -8,7 +8,7 @@ import (
 const lazyEntry = `const { attach } = await import("./main.ts");`
 
 func TestModulesAreJoinedOnceEachInTheOrderOfNeed(t *testing.T) {
-	joined, err := joinModules(map[string][]byte{
+	joined, err := Join(map[string][]byte{
 		"index.ts": []byte(lazyEntry),
 		"main.ts": []byte(`import { setTimeout as delay } from "node:timers/promises";
 import type { Only } from "./types.ts";
@@ -60,15 +60,8 @@ func TestWhatCannotBeJoinedIsRefused(t *testing.T) {
 		`import { a } from "./main.ts";`: "imports itself",
 		`import { a } from "./gone.ts";`: "gone.ts is missing",
 	} {
-		if _, err := joinModules(map[string][]byte{"index.ts": []byte(lazyEntry), "main.ts": []byte(source)}, "index.ts"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Join(map[string][]byte{"index.ts": []byte(lazyEntry), "main.ts": []byte(source)}, "index.ts"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", source, err, want)
 		}
-	}
-}
-
-func TestTheExtensionCanBeJoined(t *testing.T) {
-	files, err := extensionFiles(way{})
-	if joined := string(files[entryFile]); err != nil || !strings.Contains(joined, "class Child") || strings.Contains(joined, `import("./`) {
-		t.Errorf("%s is not whole: %v", entryFile, err)
 	}
 }

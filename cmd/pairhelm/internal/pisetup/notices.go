@@ -1,9 +1,8 @@
-package pihost
+package pisetup
 
 // This file words what the user is told about the installation when Pi starts.
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,14 +16,14 @@ import (
 	"pairhelm/ui/kit"
 )
 
-// takenName is one of our tools or /commands that another extension registered first.
-type takenName struct {
+// TakenName is one of our tools or /commands that another extension registered first.
+type TakenName struct {
 	Name string
 	By   installation
 }
 
-// takenNotice says which extension has each name, and how to remove it.
-func takenNotice(taken []takenName) string {
+// TakenNotice says which extension has each name, and how to remove it.
+func TakenNotice(taken []TakenName) string {
 	var names []string
 	var owners []installation
 	namesOf := map[string][]string{}
@@ -59,7 +58,7 @@ func TwiceNotice(projectDir, inUse, spareDir string) (string, error) {
 		return "", fmt.Errorf("read the extension's source: %w", err)
 	}
 	// Trying a package with -e is on purpose, and so is a copy for the user and one for a project.
-	spareIsCopy := sameFile(spareDir, folder("")) || sameFile(spareDir, folder(projectDir))
+	spareIsCopy := sameFile(spareDir, copyFolder("")) || sameFile(spareDir, copyFolder(projectDir))
 	if first.Scope == temporaryScope || first.isCopy() && spareIsCopy {
 		return "", nil
 	}
@@ -89,50 +88,31 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// tellOfInstallation gives the notices that the greeting calls for.
-func (s *session) tellOfInstallation() {
-	if len(s.Taken) > 0 {
-		s.say("warning", takenNotice(s.Taken))
-	}
-	if !s.Way.ThroughPi || !s.Launched {
-		return
-	}
-	for _, other := range installations(s.Dir) {
+// OlderCopyNotices speak for the copies of the first release that Pi passes over in dir.
+func OlderCopyNotices(dir string) (notices []string) {
+	for _, other := range installations(dir) {
 		if other.isFirstRelease() {
-			s.say("warning", fmt.Sprintf("pairhelm is installed twice, and Pi passes over the older one in %s. To remove it, %s.", other.name(), other.removal()))
+			notices = append(notices, fmt.Sprintf("pairhelm is installed twice, and Pi passes over the older one in %s. To remove it, %s.", other.name(), other.removal()))
 		}
 	}
-	// A script that runs Pi would use up the one telling.
-	isWatched := s.Mode == "tui" || s.Mode == "rpc"
-	program, err := os.Executable()
-	if isWatched && err == nil && !onPath(program) && firstTimeFor(program) {
-		s.say("info", programNotice(program))
-	}
+	return notices
 }
 
 // isFirstRelease finds a copy that stands aside for another without saying so.
 func (i installation) isFirstRelease() bool {
-	var installed struct{ Way *way }
-	return i.isCopy() && readJSON(filepath.Join(i.name(), manifestFile), &installed) == nil && installed.Way == nil
+	var installed struct{ Way *Way }
+	return i.isCopy() && readJSON(filepath.Join(i.name(), ManifestFile), &installed) == nil && installed.Way == nil
 }
 
-// showProgram is /pairhelm.
-func (s *session) showProgram(context.Context, string) error {
-	program, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	s.say("info", programNotice(program))
-	return nil
-}
-
-func programNotice(program string) string {
+// ProgramNotice says where the program is. Its cure needs no folder such as ~/.local/bin,
+// which a new account lacks, and which is not on the PATH of macOS.
+func ProgramNotice(program string) string {
 	text := "pairhelm's program is " + program
 	if onPath(program) {
 		return text
 	}
-	return text + "\nTo run it as `pairhelm`, link it into a folder on your PATH, as with `" +
-		shell.Line("ln", "-s", program) + " ~/.local/bin/`. /pairhelm shows this again."
+	export := `export PATH="$PATH":` + shell.Line(filepath.Dir(program))
+	return text + "\nTo run it as `pairhelm`, put `" + export + "` in your shell's start-up file. /pairhelm shows this again."
 }
 
 func onPath(program string) bool {
@@ -140,8 +120,12 @@ func onPath(program string) bool {
 	return err == nil && sameFile(found, program)
 }
 
-// firstTimeFor records that the user is told where a program is, and says whether that is new.
-func firstTimeFor(program string) bool {
+// IsNewProgram says whether the user has yet to learn where a program is. It takes them to
+// be told now, so it is true only once.
+func IsNewProgram(program string) bool {
+	if onPath(program) {
+		return false
+	}
 	var told struct {
 		Programs []string `json:"programs"`
 	}

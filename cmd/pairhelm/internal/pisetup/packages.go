@@ -1,4 +1,4 @@
-package pihost
+package pisetup
 
 // This file makes what `pi install` takes: a built checkout, and the files of the npm package.
 
@@ -26,13 +26,13 @@ func checkoutRepair(checkout string) string {
 
 // BuildCheckout writes the extension and this program into a checkout, which makes it a
 // working Pi package. Pi loads that copy and not the sources, so the two always match.
-func BuildCheckout(checkout string) error {
-	return install(filepath.Join(checkout, buildFolder), way{ThroughPi: true, Repair: checkoutRepair(checkout)})
+func (e Extension) BuildCheckout(checkout string) error {
+	return e.install(filepath.Join(checkout, buildFolder), Way{ThroughPi: true, Repair: checkoutRepair(checkout)})
 }
 
-// NpmExtension gives the extension's files for the npm package, by their paths in it.
-func NpmExtension() (map[string][]byte, error) {
-	return extensionFiles(way{ThroughPi: true, ProgramScope: ProgramScope, Repair: npmRepair})
+// NpmFiles gives the extension's files for the npm package, by their paths in it.
+func (e Extension) NpmFiles() (map[string][]byte, error) {
+	return e.Files(Way{ThroughPi: true, ProgramScope: ProgramScope, Repair: npmRepair})
 }
 
 // NpmCPU gives npm's name for one of Go's architectures.

@@ -1,30 +1,18 @@
-package pihost
+package pisetup
 
 import (
 	"bytes"
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
-
-	"golang.org/x/mod/semver"
 
 	"pairhelm/cmd/pairhelm/internal/shell"
-	"pairhelm/tools"
 )
-
-const piHint = "get it with `npm install -g @earendil-works/pi-coding-agent`"
-
-// ErrNoPi means that Pi is not on the PATH.
-var ErrNoPi = errors.New("pi is not on the PATH; " + piHint)
 
 // Missing says what keeps /tools from working in dir, as far as a quick look shows.
 func Missing(dir string) error {
@@ -38,7 +26,7 @@ func Missing(dir string) error {
 }
 
 // Check looks at Pi, and at the extension that it would load in dir.
-func Check(dir string) (summary string, err error) {
+func (e Extension) Check(dir string) (summary string, err error) {
 	version, err := piVersion()
 	if err != nil {
 		return "", err
@@ -47,10 +35,14 @@ func Check(dir string) (summary string, err error) {
 		return "", err
 	}
 	found := installations(dir)
-	faults := []error{installedOnce(found)}
+	// Mending a copy that is about to be removed would be wasted work.
+	if err := installedOnce(found); err != nil {
+		return "", err
+	}
+	var faults []error
 	var places []string
 	for _, installed := range found {
-		place, err := installed.check()
+		place, err := e.check(installed)
 		places = append(places, place)
 		faults = append(faults, err)
 	}
@@ -75,17 +67,17 @@ func installedOnce(found []installation) error {
 }
 
 // check says where an installation of ours is, or what is wrong with it.
-func (i installation) check() (place string, err error) {
+func (e Extension) check(i installation) (place string, err error) {
 	if i.isPackage() {
-		program, err := i.checkPackage()
+		program, err := e.checkPackage(i)
 		return "from " + i.name() + ", whose program is " + program, err
 	}
-	return "in " + i.name(), i.checkCopy()
+	return "in " + i.name(), e.checkCopy(i)
 }
 
-func (i installation) checkCopy() error {
-	installedBy := copyWay(i.Scope == projectScope)
-	files, err := contents(installedBy)
+func (e Extension) checkCopy(i installation) error {
+	installedBy := wayOfCopy(i.Scope == projectScope)
+	files, err := e.contents(installedBy)
 	if err != nil {
 		return err
 	}
@@ -95,25 +87,35 @@ func (i installation) checkCopy() error {
 			return fmt.Errorf("the extension in %s is not from this build of pairhelm; %s, then /reload", i.name(), installedBy.Repair)
 		}
 	}
+	if program := filepath.Join(i.name(), programFile); !canRun(program) {
+		return fmt.Errorf("%s may not be run; %s, then /reload", program, installedBy.Repair)
+	}
 	return nil
 }
 
+func canRun(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
 // checkPackage compares builds and not bytes, since Pi or npm made the package's program.
-func (i installation) checkPackage() (program string, err error) {
+func (e Extension) checkPackage(i installation) (program string, err error) {
+	if i.lacksFiles() {
+		return "", fmt.Errorf("the package %s is in Pi's settings, but its files are gone; repeat the `pi install` that brought it, or %s", i.name(), i.removal())
+	}
 	extensionDir := filepath.Join(i.BaseDir, buildFolder)
 	program = filepath.Join(extensionDir, programFile)
 	repair := checkoutRepair(i.BaseDir)
-	if _, err := os.Stat(filepath.Join(i.BaseDir, manifestFile)); err == nil {
+	if _, err := os.Stat(filepath.Join(i.BaseDir, ManifestFile)); err == nil {
 		extensionDir = i.BaseDir
 		program = npmProgram(i.BaseDir)
 		repair = npmRepair
 	}
 	var installed struct{ Build string }
-	_, programErr := exec.LookPath(program)
-	if programErr != nil || readJSON(filepath.Join(extensionDir, manifestFile), &installed) != nil {
+	if !canRun(program) || readJSON(filepath.Join(extensionDir, ManifestFile), &installed) != nil {
 		return "", fmt.Errorf("the package %s has no program, so it is off; %s", i.name(), repair)
 	}
-	if installed.Build == newManifest(tools.New()).Build {
+	if installed.Build == e.Build {
 		return program, nil
 	}
 	upgrade := "run `pi update --extensions`"
@@ -129,38 +131,4 @@ func npmProgram(packageDir string) string {
 		packageDir = resolved
 	}
 	return filepath.Join(filepath.Dir(packageDir), ProgramScope, runtime.GOOS+"-"+NpmCPU(runtime.GOARCH), programFile)
-}
-
-func piVersion() (string, error) {
-	out, err := runPi("", "--version")
-	if errors.Is(err, ErrNoPi) {
-		return "", err
-	}
-	version := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(out)
-	if err != nil || version == "" {
-		return "", errors.New("`pi --version` fails; Pi needs Node.js 22.19 or later")
-	}
-	if semver.Compare("v"+version, "v"+oldestPi) < 0 {
-		return version, fmt.Errorf("this is Pi %s, and pairhelm needs %s or later; %s", version, oldestPi, piHint)
-	}
-	return version, nil
-}
-
-// runPi runs one of Pi's own commands, in dir unless that is empty.
-func runPi(dir string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "pi", args...)
-	cmd.Dir = dir
-	cmd.WaitDelay = time.Second
-	out, err := cmd.CombinedOutput()
-	said := strings.TrimSpace(string(out))
-	if errors.Is(err, exec.ErrNotFound) {
-		return "", ErrNoPi
-	}
-	if err != nil {
-		lastLine := said[strings.LastIndex(said, "\n")+1:]
-		return "", errors.New(cmp.Or(lastLine, err.Error()))
-	}
-	return said, nil
 }

@@ -1,4 +1,4 @@
-package pihost
+package pisetup
 
 import (
 	"fmt"
@@ -9,10 +9,22 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/tools"
 )
 
 const ourPackageJSON = `{"name":"pairhelm"}`
+
+func thisExtension() Extension {
+	return Extension{Build: "this", Files: func(Way) (map[string][]byte, error) {
+		return map[string][]byte{EntryFile: []byte("export default () => {};")}, nil
+	}}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 // piHome gives a new user's Pi folder, with files as pairs of a name and a text.
 func piHome(t *testing.T, files ...string) string {
@@ -33,17 +45,20 @@ func putFiles(t *testing.T, dir string, files ...string) {
 
 func TestOurPackageIsFoundByEveryFormOfSource(t *testing.T) {
 	const npm, clone = "npm/node_modules/pairhelm", "git/example.com/me/helm"
+	const hosted = "git/github.com/me/helm"
 	agent := piHome(t,
 		npm+"/package.json", ourPackageJSON, "npm/node_modules/@me/helm/package.json", ourPackageJSON,
 		"npm/node_modules/pairhelm-other/package.json", `{"name":"pairhelm-other"}`,
 		clone+"/package.json", ourPackageJSON, clone+"/.git/HEAD", "",
 		"git/example.com/me/other/package.json", `{"name":"other"}`, "git/example.com/me/other/.git/HEAD", "",
-		"../../my helm/package.json", ourPackageJSON)
+		hosted+"/package.json", ourPackageJSON, "../../my helm/package.json", ourPackageJSON)
 	for source, want := range map[string]string{
 		"npm:pairhelm": npm, "npm:pairhelm@1.2.3": npm, "npm:pairhelm@file:/a@b/x.tgz": npm,
 		"npm:@me/helm": "npm/node_modules/@me/helm", "npm:@me/helm@^1": "npm/node_modules/@me/helm",
 		"git:example.com/me/helm": clone, "git:example.com/me/helm@feature/x": clone, "git:git@example.com:me/helm.git": clone,
 		"https://example.com/me/helm.git@v1": clone, "http://example.com:8080/me/helm.git": clone, "ssh://git@example.com/me/helm#v1": clone,
+		"https://github.com/me/helm/tree/main": hosted, "git:github:me/helm": hosted, "git:me/helm@v1": hosted, "https://www.github.com/me/helm/": hosted,
+		"git:example.com/lost/pairhelm": "git/example.com/lost/pairhelm", "lost/pairhelm": "lost/pairhelm", "npm:@other/pairhelm": "",
 		"../../my helm": "../../my helm", "~/my helm": "../../my helm", filepath.Join(agent, "../../my helm"): "../../my helm",
 		"npm:pairhelm-other": "", "git:example.com/me/other": "", "git:example.com/me/other@helm": "", "git:example.org/me/helm": "", "./gone": "",
 	} {
@@ -79,7 +94,7 @@ func TestEachKindOfExtensionHasItsRemoval(t *testing.T) {
 func TestAClashNamesEachOwnerOnce(t *testing.T) {
 	web := installation{Source: "npm:web-tools", Origin: packageOrigin}
 	panel := installation{Source: "npm:panel", Origin: packageOrigin}
-	got := takenNotice([]takenName{{Name: "web_search", By: web}, {Name: "/tools", By: panel}, {Name: "/tools", By: web}})
+	got := TakenNotice([]TakenName{{Name: "web_search", By: web}, {Name: "/tools", By: panel}, {Name: "/tools", By: web}})
 	const want = "Another extension already has web_search, /tools. pairhelm's is /pairhelm-tools. The rest of pairhelm works.\n" +
 		"npm:web-tools has web_search, /tools. To remove it, run `pi remove npm:web-tools`.\n" +
 		"npm:panel has /tools. To remove it, run `pi remove npm:panel`."
@@ -91,7 +106,7 @@ func TestAClashNamesEachOwnerOnce(t *testing.T) {
 func TestCheckKnowsTheFaultsOfAPackage(t *testing.T) {
 	program := "npm/node_modules/@pairhelm/" + runtime.GOOS + "-" + NpmCPU(runtime.GOARCH) + "/pairhelm"
 	const manifest = "npm/node_modules/pairhelm/manifest.json"
-	thisBuild := fmt.Sprintf(`{"build":%q}`, newManifest(tools.New()).Build)
+	const thisBuild = `{"build":"this"}`
 	for want, files := range map[string][]string{
 		"Pi 1.10.0, with the extension from npm:pairhelm": {manifest, thisBuild, program, ""},
 		"has no program, so it is off; repeat":            {manifest, thisBuild},
@@ -102,11 +117,31 @@ func TestCheckKnowsTheFaultsOfAPackage(t *testing.T) {
 		putFiles(t, agent, files...)
 		t.Setenv("PATH", filepath.Join(agent, "bin"))
 		project := t.TempDir()
-		// The same package in a project's settings is not a second installation.
-		putFiles(t, piFolder(project), "settings.json", `{"packages":["npm:pairhelm@1"]}`)
-		if summary, err := Check(project); !strings.Contains(fmt.Sprint(summary, err), want) || Missing(project) != nil {
+		if summary, err := thisExtension().Check(project); !strings.Contains(fmt.Sprint(summary, err), want) || Missing(project) != nil {
 			t.Errorf("the check gives %q, %v; want %q", summary, err, want)
 		}
+	}
+}
+
+func TestAProjectsEntryForThePackageReplacesTheUsers(t *testing.T) {
+	piHome(t, "settings.json", `{"packages":["npm:pairhelm"]}`)
+	project := t.TempDir()
+	putFiles(t, piFolder(project), "settings.json", `{"packages":["npm:pairhelm@1"]}`)
+	if found := installations(project); len(found) != 1 || found[0].Scope != projectScope {
+		t.Errorf("the installations are %+v", found)
+	}
+}
+
+func TestCheckFindsACopyWhoseProgramMayNotRun(t *testing.T) {
+	agent := piHome(t, "bin/pi", "#!/bin/sh\necho 1.10.0")
+	t.Setenv("PATH", filepath.Join(agent, "bin"))
+	_, err := thisExtension().Install("")
+	check(t, err)
+	_, err = thisExtension().Check("")
+	check(t, err)
+	check(t, os.Chmod(filepath.Join(copyFolder(""), programFile), 0o644))
+	if _, err := thisExtension().Check(""); !strings.Contains(fmt.Sprint(err), "may not be run; run `pairhelm install pi`") {
+		t.Errorf("the check gives %v", err)
 	}
 }
 
@@ -121,7 +156,7 @@ func TestUninstallSaysWhatToRunWhenPiRefuses(t *testing.T) {
 
 func TestTheUserIsToldOfEachProgramOnce(t *testing.T) {
 	piHome(t)
-	if !firstTimeFor("/a") || !firstTimeFor("/b") || firstTimeFor("/a") || firstTimeFor("/b") {
+	if !IsNewProgram("/a") || !IsNewProgram("/b") || IsNewProgram("/a") || IsNewProgram("/b") {
 		t.Error("want each path to be new exactly once")
 	}
 }
