@@ -13,6 +13,7 @@ func checkGitHub(ctx context.Context, dir string) Check {
 	if remotes, _ := git(ctx, dir, "remote"); check.Status != OK && remotes == "" && os.Getenv("GH_REPO") == "" {
 		check.Status = OK
 		check.Detail = "not needed here, with no remote: " + check.Detail
+		check.Cure = ""
 	}
 	return check
 }

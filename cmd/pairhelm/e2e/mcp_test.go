@@ -122,7 +122,7 @@ func TestMCPAskIsReadOnlyOnFirstAndResumedCalls(t *testing.T) {
 		contains(t, c.call("ask-llm", ct.Object{"provider": "codex", "prompt": "hi"}), `"isError":true`, "not offered")
 		switchOnForMCP(t, c, project, "ask-llm")
 		for tool, own := range map[string]string{"ask-codex": "sandbox", "ask-llm": "provider"} {
-			args := ct.Object{"prompt": "remember the tulips", "model": "gpt-5.5", "reasoningEffort": "high", "sessionId": "", "includeDirs": []string{"src"}}
+			args := ct.Object{"prompt": "remember the tulips", "model": ct.CodeModeModel, "reasoningEffort": "high", "sessionId": "", "includeDirs": []string{"src"}}
 			if own == "provider" {
 				args[own] = "codex"
 			}
@@ -131,14 +131,14 @@ func TestMCPAskIsReadOnlyOnFirstAndResumedCalls(t *testing.T) {
 			reply := c.call(tool, args)
 			_ = json.Unmarshal([]byte(reply), &first)
 			thread := first.StructuredContent.SessionID
-			contains(t, reply, `"text":"Noted.\n\n[Thread ID: `+thread+`]"`, `"model":"gpt-5.5"`, `"inputTokens":900`, `"fellBack":false`)
+			contains(t, reply, `"text":"Noted.\n\n[Thread ID: `+thread+`]"`, `"model":"gpt-6-sol"`, `"inputTokens":900`, `"fellBack":false`)
 			contains(t, model.Last(), "the first line", "Read-only file system")
 
 			args["prompt"], args["sessionId"] = "which flowers?", thread
 			contains(t, c.call(tool, args), `"isError":true`, "includeDirs")
 			delete(args, "includeDirs")
 			contains(t, c.call(tool, args), `"response":"Tulips."`, `"sessionId":"`+thread)
-			contains(t, model.Last(), "remember the tulips", `"effort":"high"`, `"model":"gpt-5.5"`)
+			contains(t, model.Last(), "remember the tulips", `"effort":"high"`, `"model":"gpt-6-sol"`)
 		}
 		contains(t, c.eval("seen.progress"), "cat src/a.txt")
 		if changed := project.Git("status", "--porcelain"); changed != "" {

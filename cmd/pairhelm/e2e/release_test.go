@@ -51,7 +51,7 @@ func worksWithoutItsClone(t *testing.T, binary, clone string) {
 	}
 	model, _ := ct.NewModel(t)
 	model.Will(ct.Say(pairtest.Review()))
-	contains(t, succeeds(t, pairtest.Shop(t).Root, binary, "review", "--model", "gpt-5.5", "--effort", "low", "--yes", "--json"), `"outcome":"clean"`)
+	contains(t, succeeds(t, pairtest.Shop(t).Root, binary, "review", "--model", ct.CodeModeModel, "--effort", "low", "--yes", "--json"), `"outcome":"clean"`)
 	contains(t, model.Last(), "var sum float64")
 }
 
