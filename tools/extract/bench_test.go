@@ -29,11 +29,22 @@ func referencePage(sections int) []byte {
 	return page
 }
 
+func threadPage(posts int) []byte {
+	return []byte(threadHead + numbered(`<div class="post"><div class="byline"><a href="/u/%d">member%[1]d</a> <time>May 3, 2024</time></div>`+
+		`<div class="post-body"><blockquote>`+sentence+`</blockquote><p>Reply %[1]d. `+sentence+`</p></div><a href="/report">Report</a></div>`, posts))
+}
+
 func Benchmark(b *testing.B) {
 	for _, page := range []struct {
 		name   string
 		source []byte
-	}{{"news", newsPage()}, {"reference", referencePage(300)}, {"reference-x10", referencePage(3000)}} {
+	}{
+		{name: "news", source: newsPage()},
+		{name: "reference", source: referencePage(300)},
+		{name: "reference-x10", source: referencePage(3000)},
+		{name: "thread", source: threadPage(300)},
+		{name: "thread-x10", source: threadPage(3000)},
+	} {
 		run := func(name string, convert func() error) {
 			b.Run(page.name+"/"+name, func(b *testing.B) {
 				b.SetBytes(int64(len(page.source)))

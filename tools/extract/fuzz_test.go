@@ -20,6 +20,8 @@ func FuzzStructure(f *testing.F) {
 		`~<ul>~<ol>~<li id=a>~</ul>~<blockquote>~<h2 id=b>~</h2>~<a href=x name=c>~</a>~<b>~</b>~<i>~<code>~</code>~<br>~<hr>~<sup>`+
 		`~<dt>~<dd>~<main>~<article>~<nav>~<form>~</form>~<div hidden>~<div class=code>~<div class=line>~<td class=gutter>`+
 		`~<div role=table>~<span role=row>~<div role=cell>~<div class=table>~<div class=table-header>~<dt class=sig>`+
+		`~<div class=post>~<div class=post-body>~<a href=/u/a>ann</a>~<time>May 1, 2024 10:15</time>~<span itemprop=text>~<title>word</title>~<h1>~`+declaredQA+
+		`~<div role=tablist>~<b role=tab aria-selected=true>a</b>~<div role=tabpanel>~<template id="B:1"></template>~<div hidden id="S:1">~<!--/$-->`+
 		"~<textarea>~</textarea>~<img src=a>~<math alttext=x>~<button>~<svg>~<caption>~<figure>~ ~\n~1~`~*~!~word~"+sentence+"~"+story(), "~")
 	f.Add([]byte("\x00\x03\x11\x36\x12\x39\x05\x08\x36\x08\x0a\x33"))
 	f.Fuzz(func(t *testing.T, choices []byte) {

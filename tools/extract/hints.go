@@ -45,6 +45,7 @@ const (
 	hintTabs      // a set of tabs, or any part of one
 	hintChosen    // the tab that is open
 	hintLabelled  // a panel that has been given its tab's label
+	hintTooltip
 	hintPlaceholder
 	hintStandInEnd // the end of what is shown while content loads
 
@@ -78,7 +79,7 @@ func idHints(n *node) hint {
 		len(id) > 64 || strings.ContainsAny(id, ".:(") {
 		return 0
 	}
-	return nameHints(id) &^ (codeHints | hintTitle)
+	return nameHints(id) &^ (codeHints | hintTitle | hintTooltip)
 }
 
 func classHints(value string) (h hint) {
@@ -182,6 +183,8 @@ func widgetWordHints(word string) hint {
 		return hintGutter
 	case "tabpanel", "tabpane":
 		return hintTab
+	case "tooltip", "tooltiptext", "popover":
+		return hintTooltip
 	case "tabbed":
 		return hintTab | hintTabs
 	case "tabs", "tablist":

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -128,7 +129,7 @@ func (p *parser) meta() {
 	}
 	switch {
 	case name == "generator":
-		p.doc.generator += " " + strings.ToLower(content)
+		p.doc.generator = fmt.Sprintf("%.500s %.100s", p.doc.generator, strings.ToLower(content))
 	case name == "refresh" && p.doc.refresh == "":
 		p.doc.refresh = content
 	case name == "og:url" && p.doc.canonical == "":

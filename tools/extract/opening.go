@@ -40,7 +40,7 @@ type top struct {
 // readTop looks at the page from its title down to the element first.
 func readTop(doc *document, first *node) top {
 	var t top
-	title := letters(doc.title)
+	title := letters(doc.title[:min(len(doc.title), 500)])
 	path := newLayout([]*node{first})
 	paragraphs := map[*node]int32{} // the prose in the paragraphs of each element
 	done := false

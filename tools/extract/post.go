@@ -26,7 +26,24 @@ func readPosts(texts []*node) []*post {
 		dropPostFurniture(text)
 	}
 	unquote(texts)
+	forgetDoubtfulAuthors(posts)
 	return withoutPreviews(posts)
+}
+
+// forgetDoubtfulAuthors drops a name that was only the nearest short text, on a page that
+// marks the names of its other authors.
+func forgetDoubtfulAuthors(posts []*post) {
+	marked := 0
+	for _, p := range posts {
+		if p.author.rank > byPosition {
+			marked++
+		}
+	}
+	for _, p := range posts {
+		if marked*2 > len(posts) && p.author.rank == byPosition {
+			p.author = guess{}
+		}
+	}
 }
 
 // unquote undoes the habit of some forums of putting every post in a blockquote.

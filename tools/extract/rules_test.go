@@ -73,6 +73,7 @@ func TestWhatSurroundsAManual(t *testing.T) {
 		"header of logo":  `<header><img src=a.png>EXTRA</header>`,
 		"promotion":       `<div class=newsletter>EXTRA</div>`,
 		"overlay":         `<div class=modal><h2>EXTRA</h2><h2>Terms</h2>` + strings.Repeat("Agree. ", 80) + `</div>`,
+		"tooltip":         `<p><span class=tooltip>A word<span class=tooltip-text>EXTRA</span></span>`,
 		"hidden by class": `<p class=hide>EXTRA`,
 	}))
 	checkPages(t, []pageCase{

@@ -50,7 +50,7 @@ func (s *sweep) surrounds(n *node, inSection bool) bool {
 	case n.tag == atom.Nav:
 		// On an index page, the list of links is what the reader came for.
 		return !inSection || n.size*2 < s.root.size
-	case n.has(hintOverlay) && s.doc.published && n.size*3 < s.root.size && !n.holds(isTitle) && !isItemList(n.parent):
+	case n.has(hintOverlay) && s.doc.published && n.size*3 < s.root.size && !n.holds(isTitle):
 		return true
 	case n.tag == atom.Form:
 		return n.size < 300 && n.tables == 0

@@ -30,6 +30,8 @@ func threadContent(doc *document) *node {
 	t := shownThread(doc)
 	if embedded := embeddedThread(doc); embedded.isFuller(t, doc) {
 		t = embedded
+	} else {
+		t.copyAcceptedMark(embedded)
 	}
 	if len(t.posts) == 0 {
 		if doc.replyCount > 0 {
@@ -49,6 +51,25 @@ func (t thread) isFuller(shown thread, doc *document) bool {
 		return false
 	}
 	return len(t.posts) > len(shown.posts) && t.size() > shown.size()
+}
+
+// copyAcceptedMark marks the answer that only the page's JSON calls accepted.
+func (t thread) copyAcceptedMark(embedded thread) {
+	i := slices.IndexFunc(embedded.posts, func(p *post) bool { return p.accepted })
+	if i < 0 || len(t.posts) < 2 {
+		return
+	}
+	// The JSON may have only the start of the text, and leave out its quotes.
+	answer := embedded.posts[i]
+	start := letters(answer.text.plainText())
+	start = start[:min(len(start), 40)]
+	for _, p := range t.posts[1:] {
+		sameAuthor := answer.author.text == "" || answer.author.text == p.author.text
+		if start != "" && sameAuthor && strings.Contains(letters(p.text.plainText()), start) {
+			p.accepted = true
+			return
+		}
+	}
 }
 
 func (t thread) size() (size int32) {
@@ -88,6 +109,10 @@ func shownThread(doc *document) thread {
 		texts = slices.Insert(texts, 0, top.title)
 	}
 	t.posts = readPosts(texts)
+	// With neither a text nor a name, that was only the title in the page's header.
+	if first := t.posts[0]; first.text == top.title && first.author.rank <= byPosition {
+		t.posts = t.posts[1:]
+	}
 	return t
 }
 

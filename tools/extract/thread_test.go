@@ -132,6 +132,11 @@ func TestThreads(t *testing.T) {
 			keep: append([]string{question, "npm i"}, replies("May %d, 2024")...),
 		},
 		{
+			name: "account that is gone",
+			html: strings.Replace(forumPosts(""), "<a href=/members/cy>cy</a>", "", 1),
+			keep: []string{"## bob · May 2, 2024", "## May 3, 2024\n\nSame here."},
+		},
+		{
 			name: "card for a link",
 			html: forumPosts(`<aside class=onebox><h3><a href=https://example.org/>A guide</a></h3><p>What the guide says of itself.</aside>`),
 			keep: []string{question, "[A guide](https://example.org/)"},
@@ -228,6 +233,12 @@ func TestPostsInJSON(t *testing.T) {
 			html: threadHead + `<script type=application/ld+json>{"@type":"QAPage","mainEntity":{"@type":"Question","name":"Why?","text":"It hangs.","suggestedAnswer":[` +
 				strings.TrimSuffix(answers, ",") + `],"acceptedAnswer":{"author":"eve","upvoteCount":9,"text":"Wait."}}}</script><p>It hangs.`,
 			keep: append([]string{"# Why?", "It hangs.", "## eve · score 9 · accepted answer", "Wait."}, replies("2024-05-0%d")...),
+		},
+		{
+			name: "accepted mark for a post in the markup",
+			html: forumPosts("") + `<script type=application/ld+json>{"@type":"QAPage","mainEntity":{"@type":"Question","text":"It hangs.",` +
+				`"acceptedAnswer":{"author":{"name":"dee"},"text":"It is the lock file…"}}}</script>`,
+			keep: []string{"## cy · May 3, 2024\n", "## dee · May 4, 2024 · accepted answer"},
 		},
 		{name: "broken", html: threadHead + `<script type=application/ld+json>{"@type":"QAPage",</script><p>It hangs.`, keep: []string{"It hangs."}},
 	})

@@ -37,6 +37,11 @@ func dropHidden(doc *document) {
 }
 
 func isHidden(n *node) bool {
+	// The outer element is what the pointer rests on, and the inner one is what pops up.
+	if n.has(hintTooltip) && n.parent.has(hintTooltip) && n.tag != atom.A {
+		isFirst := n == n.parent.first || n.previous == n.parent.first && n.previous.size == 0
+		return !isFirst && n.size < n.parent.size
+	}
 	if n.tag != atom.Noscript && !n.has(hintHidden|hintOffscreen) {
 		return false
 	}
