@@ -10,12 +10,14 @@ import (
 // narrowToArticle drops what is not part of the article in root. It reports false, with root
 // as it was, when the page turns out to be something else.
 func narrowToArticle(doc *document, root *node) bool {
-	whole := root.counts
-	if !doc.isArticle() && headedItemsSize(root)*2 > root.size {
+	if isMostlyTeasers(root) || !doc.isArticle() && headedItemsSize(root)*2 > root.size {
 		return false
 	}
 	dropAsides(root)
 	measure(root)
+	dropTeaserRows(root)
+	measure(root)
+	whole := root.counts
 	lists := slices.Collect(listsIn(root))
 	kept := readableNodes(root)
 	dropUnkept(root, kept)
@@ -30,7 +32,8 @@ func narrowToArticle(doc *document, root *node) bool {
 	isList := !doc.isArticle() && summaries*2 > root.prose()
 	if !isList && !losesPage(doc, root.counts, whole) {
 		dropClutter(doc, root)
-		if root.size > 0 && isStory(doc, root, whole) {
+		// What Readability chose may have been nearly all clutter.
+		if !losesPage(doc, root.counts, whole) && isStory(doc, root, whole) {
 			return true
 		}
 	}

@@ -16,6 +16,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/html/atom"
 )
 
 // The limits keep time and memory in proportion to the size of the page.
@@ -30,11 +32,12 @@ const (
 )
 
 const (
-	warnJavaScript = "This page needs JavaScript: its HTML has little or no text."
-	warnWholeBody  = "No main content stood out, so this is the whole body."
-	warnComments   = "Readers' comments were left out."
-	warnUndecoded  = "Some characters could not be read: the page may be in another charset than it was read in."
-	warnHidden     = "Most of the text is hidden until scripts run, so hidden text is included."
+	warnJavaScript  = "This page needs JavaScript: its HTML has little or no text."
+	warnWholeBody   = "No main content stood out, so this is the whole body."
+	warnComments    = "Readers' comments were left out."
+	warnUndecoded   = "Some characters could not be read: the page may be in another charset than it was read in."
+	warnDescription = "The page has almost no text, so its description of itself is given instead."
+	warnHidden      = "Most of the text is hidden until scripts run, so hidden text is included."
 )
 
 // Page is the main content of an HTML page.
@@ -60,22 +63,41 @@ func HTML(source []byte, base *url.URL) Page {
 	}
 	doc.links = newLinks(base, doc.base)
 	root := mainContent(doc)
+	refresh := ""
+	if root.size < maxStubSize {
+		refresh = refreshTarget(doc.refresh, doc.links)
+	}
+	if root.size < minContentSize && refresh == "" {
+		addDescription(doc, root)
+	}
 	markdown := render(doc, root)
 	text := renderText(doc, root)
 	if strings.Count(text, "\ufffd") >= 3 {
 		doc.warn(warnUndecoded)
 	}
-	page := Page{
+	return Page{
 		Title:    doc.title,
 		Markdown: markdown.String(),
 		Text:     text,
 		Anchors:  markdown.anchors,
 		Warnings: doc.warnings,
+		Refresh:  refresh,
 	}
-	if root.size < maxStubSize {
-		page.Refresh = refreshTarget(doc.refresh, doc.links)
+}
+
+// Fewer bytes of text than this are a title or a spinner, and no content.
+const minContentSize = 50
+
+// addDescription ends root with the page's summary of itself. The shell of an application
+// often has nothing else, and the summary is then the start of its text.
+func addDescription(doc *document, root *node) {
+	description := newText(doc.description)
+	if description.size < minContentSize {
+		return
 	}
-	return page
+	root.append(newElement(atom.P, description))
+	measure(root)
+	doc.warn(warnDescription)
 }
 
 // AllText is all the visible text of a page in UTF-8, navigation included.
@@ -121,14 +143,15 @@ type document struct {
 	warnings []string
 
 	// What the page says about itself.
-	title      string
-	base       string   // the href of the base element
-	canonical  string   // the page's own address
-	next       string   // the address of the following page
-	refresh    string   // the content of the meta refresh
-	generator  string   // the programs that made the page, in lower case
-	socialType string   // its type for social media, such as "article" or "website"
-	types      pageType // its schema.org types
+	title       string
+	base        string   // the href of the base element
+	canonical   string   // the page's own address
+	next        string   // the address of the following page
+	refresh     string   // the content of the meta refresh
+	generator   string   // the programs that made the page, in lower case
+	description string   // its summary for search engines or social media, whichever is longer
+	socialType  string   // its type for social media, such as "article" or "website"
+	types       pageType // its schema.org types
 
 	published    bool // the page has a feed, or metadata for social media
 	hasTrimmings bool // the page has the comments, bylines or promotions of a blog

@@ -75,6 +75,13 @@ func TestMainContent(t *testing.T) {
 		{name: "nothing but navigation", html: `<nav>` + menu + `</nav>`, keep: []string{"Home page"}, warning: warnWholeBody},
 		{name: "app shell", html: `<noscript>Enable JavaScript.</noscript><div id=root></div><script src=a.js></script>`, warning: warnJavaScript},
 		{name: "app shell with a menu", html: menu + `<div id=app></div><script src=a.js></script>`, warning: warnJavaScript},
+		{
+			name:    "app shell with a description",
+			html:    `<meta name=description content="The council…"><meta property=og:description content="` + sentence + `"><div class=splash></div>`,
+			keep:    []string{"old bridge."},
+			warning: warnDescription,
+		},
+		{name: "description beside a text", html: `<meta name=description content="EXTRA ` + sentence + `">` + story(), drop: []string{"EXTRA"}},
 		{name: "short page with a script", html: `<p>It works.</p><script src=a.js></script>`, keep: []string{"It works."}},
 		{name: "unclosed tags", html: strings.Repeat("<font>a ", 5000) + "<h2>End</h2><ul><li>b</ul>", keep: []string{"## End", "- b"}},
 		{name: "deep", html: strings.Repeat("<div>", 100_000) + "<h2>End</h2><pre>a\n b</pre>", keep: []string{"## End", "a\n b"}, warning: "nested over"},

@@ -134,6 +134,8 @@ func (p *parser) meta() {
 		p.doc.refresh = content
 	case name == "og:url" && p.doc.canonical == "":
 		p.doc.canonical = content
+	case (name == "description" || name == "og:description") && len(content) > len(p.doc.description):
+		p.doc.description = content
 	case name == "og:type":
 		p.doc.socialType = strings.ToLower(content)
 	case property != "" && len(p.open) > 1:

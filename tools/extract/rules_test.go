@@ -41,6 +41,7 @@ func TestWhatAStoryLoses(t *testing.T) {
 		"figcaption":    `<figure><figcaption>` + extra + `</figcaption></figure>`,
 		"caption":       `<p class=photo-credit>` + extra,
 		"byline":        `<p class=dateline>` + extra,
+		"teasers":       `<div>` + numbered(`<div><h3><a href=/%d>Another story</a></h3><p>`+extra+`</div>`, 2) + `</div>`,
 		"block of link": `<p><a href=/x>` + extra + `</a>`,
 	}))
 	checkPages(t, []pageCase{
@@ -108,6 +109,17 @@ func TestOverviewsKeepEveryPart(t *testing.T) {
 			name: "cards after an introduction",
 			html: site + `<main><div>` + story() + `</div><div>` + cards + `</div></main>`,
 			keep: []string{"The council", "number 1 in", "number 60 in"},
+		},
+		{
+			name: "groups of teasers on a page that calls itself an article",
+			html: social + `<main>` + numbered(`<section><div><div><h3><a href=/a/%d>Headline number %[1]d</a></h3><p>`+sentence+sentence+`</div></div></section>`, 8) + `</main>`,
+			keep: []string{"[Headline number 1]", "[Headline number 8]"},
+		},
+		{
+			name: "links that Readability takes for the story",
+			html: social + `<div><p>Our range.</p><div>` + numbered(`<div><a href=/%d><div>Mower, model %[1]d, for small lawns, with a battery</div></a></div>`, 12) + `</div></div><nav>` + menu + `</nav>`,
+			keep: []string{"model 1,", "model 12,"},
+			drop: []string{"Home page"},
 		},
 		{name: "items with summaries", html: site + `<main><div>` + rows + `</div></main>`, keep: []string{"[The item number 1]", "(1)", "[The item number 8]", "(8)"}},
 		{

@@ -153,16 +153,26 @@ func (p *post) section() *node {
 }
 
 func (p *post) heading() string {
-	parts := []string{p.author.text, p.date.text, p.score.text}
+	parts := []string{strings.TrimRight(p.author.text, " ·•|"), p.date.text, p.score.text}
 	if p.accepted {
 		parts = append(parts, "accepted answer")
 	}
-	if p.parent != nil && p.parent.author.text != "" {
-		parts = append(parts, "reply to "+p.parent.author.text)
-	}
+	parts = append(parts, p.replyLabel())
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	if len(parts) == 0 {
 		return "Post"
 	}
 	return strings.Join(parts, " · ")
+}
+
+// replyLabel marks a nested post. It names the post answered only where the headings do not
+// show it, which is below the first level of replies.
+func (p *post) replyLabel() string {
+	switch {
+	case p.parent == nil:
+		return ""
+	case p.parent.parent == nil, p.parent.author.text == "":
+		return "reply"
+	}
+	return "reply to " + p.parent.author.text
 }

@@ -74,7 +74,7 @@ func TestThreads(t *testing.T) {
 			html: threadHead + declaredQA + `<h1>Install hangs forever</h1>` + answer("question", "ann", 7, question, each(comment)) + `<div id=answers>` +
 				answer("answer accepted-answer", "eve", 12, story()+"<pre>rm x.lock</pre>", "") + answer("answer", "fay", -1, sentence, "") + `</div>`,
 			keep: []string{
-				"## ann · May 1, 2024 at 9:40 · score 7\n", question, "### bob · May 2, 2024 · reply to ann", "Same here.", "It is the lock file.",
+				"## ann · May 1, 2024 at 9:40 · score 7\n", question, "### bob · May 2, 2024 · reply\n", "Same here.", "It is the lock file.",
 				"## eve · May 1, 2024 at 9:40 · score 12 · accepted answer", "```\nrm x.lock", "\n## fay · May 1, 2024 at 9:40 · score -1\n",
 			},
 			drop: []string{"editor", "Jun 9"},
@@ -100,10 +100,11 @@ func TestThreads(t *testing.T) {
 		{
 			name: "nested replies to a link",
 			html: threadHead + `<div class=side><div class=md>Rules of the house</div></div><div role=main><div><a href="https://example.org/story">Install hangs forever</a> by ` +
-				`<a class=author href=/x>ann</a> <time>May 1, 2024</time></div><div>` + nested("bob", sentence, nested("cy", "Not so.", "")+nested("dee", "Quite so.", "")) + nested("eve", question, "") + `</div></div>`,
+				`<a class=author href=/x>ann</a> <time>May 1, 2024</time></div><div>` + nested("bob", sentence, nested("cy", "Not so.", nested("fay", "Why not?", ""))+nested("dee", "Quite so.", "")) + nested("eve", question, "") + `</div></div>`,
 			keep: []string{
 				"# [Install hangs forever](https://example.org/story)", "## ann · May 1, 2024", "## bob · 2024-05-02 · 5 points\n",
-				"### cy · 2024-05-02 · 5 points · reply to bob", "### dee · 2024-05-02 · 5 points · reply to bob", "\n## eve · 2024-05-02 · 5 points\n",
+				"### cy · 2024-05-02 · 5 points · reply\n", "### fay · 2024-05-02 · 5 points · reply to cy",
+				"### dee · 2024-05-02 · 5 points · reply\n", "\n## eve · 2024-05-02 · 5 points\n",
 			},
 			drop: []string{"Rules of the house"},
 		},
@@ -130,6 +131,11 @@ func TestThreads(t *testing.T) {
 			html: threadHead + `<link rel=canonical href=/questions/1><h1>Install hangs forever</h1><div><div><p>` + question + `</div><pre>npm i</pre></div><div id=comments>` +
 				each(`<div><a href=/u/%[1]s>%[1]s</a><time>May %[2]d, 2024</time><div class=text>%[3]s</div></div>`) + `</div>`,
 			keep: append([]string{question, "npm i"}, replies("May %d, 2024")...),
+		},
+		{
+			name: "dot after a name",
+			html: strings.ReplaceAll(forumPosts(""), "</a><dl>", " ·</a><dl>"),
+			keep: replies("May %d, 2024"),
 		},
 		{
 			name: "account that is gone",
