@@ -8,6 +8,7 @@ import (
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/sheet"
 )
 
 // errMustAsk ends a checkpoint's job before anything is sent, so that the sheet can open.
@@ -25,12 +26,12 @@ func (c *Console) noteThenCheckpoint() {
 // checkpoint runs under the pairing's consent. It asks first only when there is work
 // outside the scope that it could take in, or when it must start a new thread.
 func (c *Console) checkpoint() tea.Cmd {
-	if !c.open() {
+	if !c.state.Open() {
 		return c.say(kit.Warning, c.needThread())
 	}
-	project, id := c.Project, c.pairing.ID
+	project, id := c.Project, c.state.Pairing.ID
 	next, trigger := pair.Next{Note: c.note}, pair.Trigger{Progress: c.progress.set}
-	offer := &sheet{kind: checkpointSheet, next: next}
+	var offer *sheet.Sheet
 	run := func(ctx context.Context) error {
 		pairing, err := project.Resumable(ctx, id)
 		if err != nil {
@@ -40,11 +41,8 @@ func (c *Console) checkpoint() tea.Cmd {
 		if err != nil {
 			return err
 		}
-		if len(plan.Outside) > 0 || plan.NewThread {
-			offer.pairing = pairing
-			offer.terms = plan.Terms
-			offer.outside = plan.Outside
-			offer.next.Widen = len(plan.Outside) > 0
+		offer = sheet.ForCheckpoint(pairing, plan, next)
+		if offer != nil {
 			return errMustAsk
 		}
 		_, err = project.Start(ctx, plan, trigger)
@@ -77,16 +75,16 @@ func (c *Console) startCheckpoint(plan *pair.Plan) tea.Cmd {
 
 func (c *Console) toggleWiden() tea.Cmd {
 	changed := *c.sheet
-	changed.next.Widen = !changed.next.Widen
+	changed.Next.Widen = !changed.Next.Widen
 	return c.openSheet(&changed)
 }
 
 func (c *Console) amendCheckpointNote() {
 	changed := *c.sheet
-	c.dialogs.Show(&kit.Prompt{Title: "A note for this checkpoint", Input: kit.NewInput(changed.next.Note, "optional"),
+	c.dialogs.Show(&kit.Prompt{Title: "A note for this checkpoint", Input: kit.NewInput(changed.Next.Note, "optional"),
 		OnEnter: func(note string) tea.Cmd {
 			c.note = note
-			changed.next.Note = note
+			changed.Next.Note = note
 			return c.openSheet(&changed)
 		}})
 }

@@ -10,6 +10,8 @@ import (
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/picker"
+	"pairhelm/ui/pairconsole/internal/state"
 )
 
 func (c *Console) onComment() bool {
@@ -57,16 +59,16 @@ func (c *Console) addComment() {
 		c.say(kit.Warning, "There is no line here to comment on")
 		return
 	}
-	project, subject := c.Project, c.subject()
-	path := c.code.path
-	source := c.changes.Sources[path]
+	project, subject := c.Project, c.state.Subject()
+	path := c.code.Path()
+	source := c.state.Changes.Sources[path]
 	title := fmt.Sprintf("Comment on %s:%d%s", path, place.Line, kit.When(place.OldSide, ", as it was"))
-	c.dialogs.Show(&kit.Prompt{Title: title, Text: strings.TrimSpace(code), Input: kit.NewInput(c.draft, "your comment"), Verb: "save", Check: notEmpty,
+	c.dialogs.Show(&kit.Prompt{Title: title, Text: strings.TrimSpace(code), Input: kit.NewInput(c.draft, "your comment"), Verb: "save", Check: picker.NotEmpty,
 		OnEnter: func(text string) tea.Cmd {
 			comment := pair.Comment{File: path, Line: place.Line, OldSide: place.OldSide, Text: text}
 			if !place.OldSide {
 				// An agent may have edited the file while the user typed.
-				comment.Line = followLine(source, c.changes.Sources[path], place.Line)
+				comment.Line = state.FollowLine(source, c.state.Changes.Sources[path], place.Line)
 			}
 			c.draft = ""
 			return c.save(save{
@@ -83,36 +85,11 @@ func (c *Console) addComment() {
 		}})
 }
 
-// followLine gives the nearest line of a file's later text that reads as a line of the
-// earlier text did, or 0.
-func followLine(earlier, later string, line int) int {
-	if earlier == later {
-		return line
-	}
-	was, now := strings.Split(earlier, "\n"), strings.Split(later, "\n")
-	if line > len(was) {
-		return 0
-	}
-	// What follows the line is the same if the edit was above it, and then it has moved as
-	// far as the file has grown.
-	if strings.HasSuffix(later, "\n"+strings.Join(was[line-1:], "\n")) {
-		return line + len(now) - len(was)
-	}
-	for distance := range max(len(was), len(now)) {
-		for _, near := range []int{line + distance, line - distance} {
-			if near >= 1 && near <= len(now) && now[near-1] == was[line-1] {
-				return near
-			}
-		}
-	}
-	return 0
-}
-
 func (c *Console) commentSaved() tea.Cmd { return c.say(kit.Success, "Your comment is saved") }
 
 func (c *Console) editComment(f *pair.Finding) {
 	project, id := c.Project, f.ID
-	prompt := &kit.Prompt{Title: "Edit your comment on " + f.Place(), Text: f.Quote, Input: kit.NewInput(f.Body, ""), Verb: "save", Check: notEmpty}
+	prompt := &kit.Prompt{Title: "Edit your comment on " + f.Place(), Text: f.Quote, Input: kit.NewInput(f.Body, ""), Verb: "save", Check: picker.NotEmpty}
 	// The input joins the lines of a comment that came from the shell.
 	untouched := prompt.Input.Value()
 	prompt.OnEnter = func(text string) tea.Cmd {

@@ -74,6 +74,6 @@ func TestACommentFindsItsLineAfterAnEditMeanwhile(t *testing.T) {
 
 	d.Click("func Total").Press("c").Type("Too vague")
 	s.Write("cart/total.go", strings.Replace(pt.Total, "func Total", "func Sum", 1))
-	d.Send(reloadNow).Until("the edit", func() bool { return strings.Contains(s.console.changes.Sources["cart/total.go"], "func Sum") })
+	d.Send(reloadNow).Until("the edit", func() bool { return strings.Contains(s.console.state.Changes.Sources["cart/total.go"], "func Sum") })
 	d.Press("enter").Sees("that line has changed meanwhile").Click("func Sum").Press("c").Sees("› Too vague")
 }

@@ -9,6 +9,7 @@ import (
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/ui/pairconsole/internal/picker"
 )
 
 func TestTheFirstReview(t *testing.T) {
@@ -98,10 +99,8 @@ func TestStandingConsent(t *testing.T) {
 
 func TestAModelOnItsWayOutIsMarked(t *testing.T) {
 	d := newScene(t).open(80, 24).Sees("1 file changed")
-	p := &picker{}
 	d.Send(then(func(c *Console) tea.Cmd {
-		p.dialogs = &c.dialogs
-		p.askModel("Which?", []codex.Model{{ID: "gpt-5.5", Upgrade: "gpt-6-sol"}}, nil)
+		picker.Reviewer{Dialogs: &c.dialogs}.Ask("Which?", []codex.Model{{ID: "gpt-5.5", Upgrade: "gpt-6-sol"}}, nil)
 		return nil
 	}))
 	d.Sees("gpt-5.5   on its way out; try gpt-6-sol").Press("enter").Sees("! gpt-5.5 is on its way out").Inspect("retiring")

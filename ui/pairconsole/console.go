@@ -17,7 +17,10 @@ import (
 	"pairhelm/codex"
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/codeview"
+	"pairhelm/ui/pairconsole/internal/codepane"
+	"pairhelm/ui/pairconsole/internal/lists"
+	"pairhelm/ui/pairconsole/internal/sheet"
+	"pairhelm/ui/pairconsole/internal/state"
 )
 
 // Options are what the console needs from its host.
@@ -72,16 +75,16 @@ type Console struct {
 	notice  kit.Notice
 	layout  kit.Layout
 
-	state
-	chosen    choice
+	state     state.Project
+	chosen    state.Choice
 	opening   bool // A pairing from History is being read.
 	feed      feed
 	saves     saves
 	colourist colourist
-	job       *job     // What this screen has asked of Codex or GitHub.
-	watch     *watch   // Set in watch mode.
-	sheet     *sheet   // Set while consent is asked.
-	preview   *preview // Set while a fix waits for the user's word.
+	job       *job              // What this screen has asked of Codex or GitHub.
+	watch     *watch            // Set in watch mode.
+	sheet     *sheet.Sheet      // Set while consent is asked.
+	preview   *codepane.Preview // Set while a fix waits for the user's word.
 	progress  progress
 	note      string // For the next checkpoint.
 	draft     string // A comment that could not be saved.
@@ -92,17 +95,16 @@ type Console struct {
 	tab         tab
 	focus       focus
 	filter      kit.Input
-	findings    findingList
-	fileList    scroller
-	historyList scroller
-	code        codePane
+	findings    lists.Findings
+	fileList    lists.Files
+	historyList lists.History
+	code        *codepane.Pane
 	page        page
 }
 
 // New makes the console. It reads nothing until it is shown.
 func New(options Options) *Console {
-	return &Console{Options: options, work: kit.NewWork(), filter: kit.NewInput("", ""),
-		code: codePane{documents: map[documentKey]*codeview.Document{}, sources: map[string]*codeview.Source{}}}
+	return &Console{Options: options, work: kit.NewWork(), filter: kit.NewInput("", ""), code: codepane.New()}
 }
 
 // Name implements kit.Screen.
@@ -111,21 +113,21 @@ func (c *Console) Name() string { return "Pair" }
 // Context implements kit.Screen.
 func (c *Console) Context() string {
 	context := filepath.Base(c.Project.Root)
-	if c.changes.Version == "" {
+	if c.state.Changes.Version == "" {
 		return context
 	}
-	scope := c.scope
+	scope := c.state.Scope
 	if c.sheet != nil {
-		scope = c.sheet.terms.Scope
+		scope = c.sheet.Terms.Scope
 	}
-	if work := scopeContext(c.changes.Branch, scope); work != "" {
+	if work := scopeContext(c.state.Changes.Branch, scope); work != "" {
 		context += " · " + work
 	}
-	if c.sheet != nil && (c.pairing != nil || scope != c.scope) {
+	if c.sheet != nil && (c.state.Pairing != nil || scope != c.state.Scope) {
 		// The count is not that of the sheet's files.
 		return context
 	}
-	return fmt.Sprintf("%s · %s changed", context, kit.Count(len(c.files), "file"))
+	return fmt.Sprintf("%s · %s changed", context, kit.Count(len(c.state.Files), "file"))
 }
 
 // Modal implements kit.Screen.

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/state"
 )
 
 const (
@@ -54,10 +55,13 @@ func (c *Console) reload() tea.Cmd {
 		return nil
 	}
 	c.feed.reading = true
-	r := reader{project: c.Project, runner: c.Runner, chosen: c.chosen, known: c.state, knownGood: goodRound(c.pairing)}
+	project := c.Project
+	runner := c.Runner
+	chosen := c.chosen
+	known := c.state
 	return c.do(func(ctx context.Context) then {
 		began := time.Now()
-		next := r.read(ctx)
+		next := state.Read(ctx, project, runner, chosen, known)
 		cost := time.Since(began)
 		return func(c *Console) tea.Cmd { return c.afterRead(next, cost) }
 	})
@@ -69,7 +73,7 @@ func (c *Console) reloadAfterChange() tea.Cmd {
 	return c.reload()
 }
 
-func (c *Console) afterRead(next state, cost time.Duration) tea.Cmd {
+func (c *Console) afterRead(next state.Project, cost time.Duration) tea.Cmd {
 	c.feed.reading = false
 	c.feed.cost = cost
 	c.feed.lastRead = time.Now()
@@ -92,33 +96,33 @@ func (c *Console) afterRead(next state, cost time.Duration) tea.Cmd {
 }
 
 // take puts a newly read state on the screen.
-func (c *Console) take(next state) {
+func (c *Console) take(next state.Project) {
 	last := c.state
 	c.state = next
-	edited := next.changes.Version != last.changes.Version
+	edited := next.Changes.Version != last.Changes.Version
 	if edited {
-		c.code.forget(next.changes)
+		c.code.Forget(next.Changes)
 	}
-	if next.pairing != nil && last.pairing != nil && !next.pairing.Started.Equal(last.pairing.Started) {
+	if next.Pairing != nil && last.Pairing != nil && !next.Pairing.Started.Equal(last.Pairing.Started) {
 		// A new round, perhaps another process's, overtakes what was said of the last.
 		c.unstarted = nil
 		c.notice = kit.Notice{}
 	}
-	if c.tab == changesTab || c.fileList.cursor > 0 {
-		c.fileList.followFile(last.files, next.files)
+	if c.tab == changesTab || c.fileList.Index > 0 {
+		c.fileList.Follow(last.Files, next.Files)
 	}
-	c.historyList.followPairing(last.history, next.history)
-	if edited || !reflect.DeepEqual(next.pairing, last.pairing) || !reflect.DeepEqual(next.comments, last.comments) {
+	c.historyList.Follow(last.History, next.History)
+	if edited || !reflect.DeepEqual(next.Pairing, last.Pairing) || !reflect.DeepEqual(next.Comments, last.Comments) {
 		c.redraw()
 	}
 	// The tab turns only now, so that no key acts on what was there before.
-	if next.readFor.browsing && next.readFor != last.readFor {
+	if next.ReadFor.Browsing && next.ReadFor != last.ReadFor {
 		c.setTab(changesTab)
 	} else if c.opening {
 		c.setTab(findingsTab)
 	}
 	c.opening = false
-	if !last.loaded && c.OfferMarker && c.marker.Path == "" && c.pairing == nil && c.trouble == nil {
+	if !last.Loaded && c.OfferMarker && c.state.Marker.Path == "" && c.state.Pairing == nil && c.state.Trouble == nil {
 		c.offerMarker()
 	}
 }

@@ -12,12 +12,16 @@ import (
 	"pairhelm/session/pair"
 	"pairhelm/tools"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/card"
+	"pairhelm/ui/pairconsole/internal/codepane"
+	"pairhelm/ui/pairconsole/internal/picker"
+	"pairhelm/ui/pairconsole/internal/sheet"
 )
 
 const nothingToFix = "Select a finding or a comment to fix, or accept some"
 
 func (c *Console) whyNotFix() string {
-	if c.selected() == nil && !c.saves.pending() && !slices.ContainsFunc(c.findings.all, wanted) {
+	if c.selected() == nil && !c.saves.pending() && !slices.ContainsFunc(c.findings.All, card.Wanted) {
 		return nothingToFix
 	}
 	return c.whyBusy()
@@ -31,7 +35,7 @@ func (c *Console) chooseWhatToFix() tea.Cmd {
 		selectedID = f.ID
 	}
 	return c.afterSaves(func() tea.Cmd {
-		selected, all := c.findings.byID(selectedID), c.findings.wanted()
+		selected, all := c.findings.ByID(selectedID), c.findings.Wanted()
 		switch {
 		case selected == nil && len(all) == 0:
 			return c.say(kit.Warning, nothingToFix)
@@ -42,7 +46,7 @@ func (c *Console) chooseWhatToFix() tea.Cmd {
 		}
 		menu := &kit.Menu{Title: "What should Codex fix?"}
 		menu.Add("This one", selected.Title, func() tea.Cmd { return c.askToFix([]pair.Finding{*selected}) })
-		menu.Add("All accepted", countFindings(all), func() tea.Cmd { return c.askToFix(all) })
+		menu.Add("All accepted", card.Count(all), func() tea.Cmd { return c.askToFix(all) })
 		c.dialogs.Show(menu)
 		return nil
 	})
@@ -50,11 +54,11 @@ func (c *Console) chooseWhatToFix() tea.Cmd {
 
 // askToFix uses the pairing's model. A comment needs no pairing, so then the user picks one.
 func (c *Console) askToFix(findings []pair.Finding) tea.Cmd {
-	if c.pairing != nil {
-		return c.prepareFix(c.pairing, findings)
+	if c.state.Pairing != nil {
+		return c.prepareFix(c.state.Pairing, findings)
 	}
 	terms := c.Terms
-	terms.Scope = c.scope
+	terms.Scope = c.state.Scope
 	return c.chooseModel("Which model writes the fix?", terms, func(terms pair.Terms) tea.Cmd {
 		return c.prepareFix(&pair.Pairing{Terms: terms}, findings)
 	})
@@ -70,7 +74,7 @@ func (c *Console) prepareFix(pairing *pair.Pairing, findings []pair.Finding) tea
 	return c.begin(preparing, prepare, c.unlessFailed(func() tea.Cmd {
 		c.dialogs.Show(&kit.Pager{Title: request.Question(), Yes: "agree",
 			Lines: func(th *kit.Theme, width int) []string {
-				return slices.Concat(factLines(th, request.Facts, width), []string{"", th.Bold.Render("The exact prompt")}, kit.Styled(th.Muted, request.Prompt, width))
+				return slices.Concat(sheet.FactLines(th, request.Facts, width), []string{"", th.Bold.Render("The exact prompt")}, kit.Styled(th.Muted, request.Prompt, width))
 			},
 			OnYes: func() tea.Cmd { return c.propose(request.Propose) }})
 		return nil
@@ -90,8 +94,8 @@ func (c *Console) propose(write func(context.Context, func(string)) (*tools.Fix,
 		if c.focus != onFilter {
 			c.setTab(findingsTab)
 		}
-		c.findings.selectID(fix.Findings[0].ID)
-		c.preview = newPreview(fix)
+		c.findings.Select(fix.Findings[0].ID)
+		c.preview = codepane.NewPreview(fix)
 		c.notice = kit.Notice{}
 		return nil
 	}))
@@ -114,7 +118,7 @@ func (c *Console) previewKeys() kit.Keymap {
 
 func (c *Console) whyNotApply() string {
 	switch {
-	case c.preview.applying:
+	case c.preview.Applying:
 		return "The fix is being applied"
 	case c.job != nil:
 		return "Codex is writing another fix"
@@ -128,8 +132,8 @@ func (c *Console) discardFix() tea.Cmd {
 }
 
 func (c *Console) askForAnother() {
-	fix := c.preview.fix
-	c.dialogs.Show(&kit.Prompt{Title: "What should be different?", Input: kit.NewInput("", "your remark"), Verb: "ask", Check: notEmpty,
+	fix := c.preview.Fix
+	c.dialogs.Show(&kit.Prompt{Title: "What should be different?", Input: kit.NewInput("", "your remark"), Verb: "ask", Check: picker.NotEmpty,
 		OnEnter: func(remark string) tea.Cmd {
 			return c.propose(func(ctx context.Context, progress func(string)) (*tools.Fix, error) {
 				return fix.Another(ctx, remark, progress)
@@ -138,15 +142,15 @@ func (c *Console) askForAnother() {
 }
 
 func (c *Console) applyFix() tea.Cmd {
-	preview, fix := c.preview, c.preview.fix
-	preview.applying = true
+	preview, fix := c.preview, c.preview.Fix
+	preview.Applying = true
 	return c.save(save{
 		write:   func(ctx context.Context) error { return fix.Apply(ctx, pair.User) },
 		failure: "Not applied",
-		failed:  kit.Just(func() { preview.applying = false }),
+		failed:  kit.Just(func() { preview.Applying = false }),
 		saved: func() tea.Cmd {
 			c.preview = nil
-			return c.say(kit.Success, fmt.Sprintf("Applied: %s. %sU takes it back", fix.Size(), kit.When(c.open(), "r asks Codex to confirm it; ")))
+			return c.say(kit.Success, fmt.Sprintf("Applied: %s. %sU takes it back", fix.Size(), kit.When(c.state.Open(), "r asks Codex to confirm it; ")))
 		},
 	})
 }

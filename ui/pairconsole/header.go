@@ -1,15 +1,16 @@
 package pairconsole
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/card"
 )
 
 func (c *Console) header() []string {
@@ -23,21 +24,21 @@ func (c *Console) tabs() kit.Tabs {
 	for t := range tabCount {
 		tabs.Labels = append(tabs.Labels, t.String())
 	}
-	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(c.findings.all))
-	if viewed := c.tally.viewed; viewed > 0 {
-		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d viewed", viewed, len(c.files))
+	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(c.findings.All))
+	if viewed := c.state.Tally.Viewed; viewed > 0 {
+		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d viewed", viewed, len(c.state.Files))
 	} else {
-		tabs.Labels[changesTab] += fmt.Sprint(" ", len(c.files))
+		tabs.Labels[changesTab] += fmt.Sprint(" ", len(c.state.Files))
 	}
 	return tabs
 }
 
 // statusLine is the fullest wording that fits. The coverage is the last thing to go.
 func (c *Console) statusLine() string {
-	th, p := c.theme, c.pairing
+	th, p := c.theme, c.state.Pairing
 	state := c.stateWord()
 	if p == nil {
-		return state + th.Muted.Render(kit.When(c.chosen.browsing, " · reading "+kit.Line(c.scope.String())+"; nothing is sent"))
+		return state + th.Muted.Render(kit.When(c.chosen.Browsing, " · reading "+kit.Line(c.state.Scope.String())+"; nothing is sent"))
 	}
 	model := p.Model
 	if p.ActualModel != "" && p.ActualModel != p.Model {
@@ -65,7 +66,7 @@ func (c *Console) statusLine() string {
 }
 
 func (c *Console) stateWord() string {
-	switch th, p := c.theme, c.pairing; {
+	switch th, p := c.theme, c.state.Pairing; {
 	case c.job != nil:
 		return th.Title.Render(c.job.String())
 	case c.unstarted != nil:
@@ -76,7 +77,7 @@ func (c *Console) stateWord() string {
 		return th.Title.Render("reviewing " + elapsed(p.Started))
 	case p.Status != pair.Completed:
 		return th.Bad.Render(kit.Line(p.State()))
-	case c.shortfall != nil:
+	case c.state.Shortfall != nil:
 		return th.Bad.Render("incomplete")
 	default:
 		return th.Good.Render(p.State())
@@ -85,7 +86,7 @@ func (c *Console) stateWord() string {
 
 // coverage is empty for a pairing that was recorded without it.
 func (c *Console) coverage() (full, brief string) {
-	lines := c.pairing.Coverage
+	lines := c.state.Pairing.Coverage
 	if lines.Changed == 0 {
 		return "", ""
 	}
@@ -99,7 +100,7 @@ func (c *Console) coverage() (full, brief string) {
 
 // counts gives the findings by decision, with and without the decisions that none has.
 func (c *Console) counts() (all, few string) {
-	p, dot := c.pairing, c.theme.Border.Render(" · ")
+	p, dot := c.state.Pairing, c.theme.Border.Render(" · ")
 	if p.Calls == 0 {
 		return "", ""
 	}
@@ -107,7 +108,7 @@ func (c *Console) counts() (all, few string) {
 	few = all
 	for _, decision := range []pair.Decision{pair.Accepted, pair.Rejected, pair.Deferred, pair.Fixed} {
 		n := p.Count(decision)
-		count := fmt.Sprint(dot, decisionMark(c.theme, decision), " ", n)
+		count := fmt.Sprint(dot, card.DecisionMark(c.theme, decision), " ", n)
 		all += kit.When(n > 0 || decision != pair.Fixed, count)
 		few += kit.When(n > 0, count)
 	}
@@ -128,45 +129,38 @@ func (c *Console) modes(room int) string {
 			}
 		}
 	}
-	inPi, elsewhere := c.openInPi(), c.highElsewhere()
+	inPi, elsewhere := c.state.OpenInAutomatic(), c.state.HighElsewhere()
 	add(c.saves.pending(), th.Muted, "saving…")
-	add(c.tally.missed > 0 && !c.running(), th.Bad, kit.Count(c.tally.missed, "file")+" not covered", fmt.Sprint(c.tally.missed, " missed"))
-	add(c.unreviewed && !c.running(), th.Warn, "new edits")
+	add(c.state.Tally.Missed > 0 && !c.running(), th.Bad, kit.Count(c.state.Tally.Missed, "file")+" not covered", fmt.Sprint(c.state.Tally.Missed, " missed"))
+	add(c.state.Unreviewed && !c.running(), th.Warn, "new edits")
 	add(elsewhere > 0, th.Bad, fmt.Sprint(elsewhere, " high open in other pairings"), fmt.Sprint(elsewhere, " high in History"), fmt.Sprint(elsewhere, " high"))
 	add(inPi > 0, th.Warn, fmt.Sprint(inPi, " more in Pi's pairing (o)"), fmt.Sprint(inPi, " in Pi (o)"))
 	add(c.watch != nil, th.Accent, "watching")
-	add(c.standing.Pause != nil, th.Warn, "paused")
-	add(c.allowed() && c.standing.Pause == nil, th.Accent, "automatic")
-	add(c.pairing != nil && c.pairing.Closed, th.Muted, "finished")
+	add(c.state.Standing.Pause != nil, th.Warn, "paused")
+	add(c.state.Allowed() && c.state.Standing.Pause == nil, th.Accent, "automatic")
+	add(c.state.Pairing != nil && c.state.Pairing.Closed, th.Muted, "finished")
 	add(c.note != "", th.Muted, "note (t)")
-	add(c.tally.exempt > 0, th.Muted, kit.Count(c.tally.exempt, "file")+" exempt")
+	add(c.state.Tally.Exempt > 0, th.Muted, kit.Count(c.state.Tally.Exempt, "file")+" exempt")
 	return strings.Join(modes, th.Border.Render(" · "))
-}
-
-func (s *state) openInPi() int {
-	if s.automatic == nil {
-		return 0
-	}
-	return s.automatic.Count(pair.Undecided) + s.automatic.Count(pair.Accepted) + s.automatic.Count(pair.Fixed)
 }
 
 // standingNotice is the latest remark, or else what the user must not lose sight of.
 func (c *Console) standingNotice() kit.Notice {
 	// A page of the Findings tab says a failure in full.
-	pageSaysIt := c.tab == findingsTab && len(c.findings.all) == 0
-	switch p := c.pairing; {
+	pageSaysIt := c.tab == findingsTab && len(c.findings.All) == 0
+	switch p := c.state.Pairing; {
 	case c.notice.Text != "" || c.sheet != nil:
 		return c.notice
-	case c.trouble != nil:
-		return kit.Failed(c.trouble)
+	case c.state.Trouble != nil:
+		return kit.Failed(c.state.Trouble)
 	case c.latestActivity() != "":
 		return kit.Notice{Text: ansi.Truncate(kit.Line(c.latestActivity()), c.layout.Inner()-4, "…")}
 	case c.failure() != nil && !pageSaysIt:
 		return kit.Notice{Text: "Not reviewed: " + c.failure().Error(), Tone: kit.Failure}
-	case c.lapsed:
+	case c.state.Lapsed:
 		return kit.Notice{Text: "Automatic reviews need consent again, since the marker has changed; A asks for it", Tone: kit.Warning}
-	case c.standing.Pause != nil:
-		return kit.Notice{Text: "Automatic reviews are paused: " + c.standing.Pause.String() + ". p resumes", Tone: kit.Warning}
+	case c.state.Standing.Pause != nil:
+		return kit.Notice{Text: "Automatic reviews are paused: " + c.state.Standing.Pause.String() + ". p resumes", Tone: kit.Warning}
 	case p != nil && len(p.Remarks) > 0 && c.hasList() && c.preview == nil:
 		return kit.Notice{Text: p.Remarks[len(p.Remarks)-1], Tone: kit.Warning}
 	}
@@ -175,7 +169,7 @@ func (c *Console) standingNotice() kit.Notice {
 
 // latestActivity is what Codex is doing, unless the page shows that already.
 func (c *Console) latestActivity() string {
-	p := c.pairing
+	p := c.state.Pairing
 	switch roundRuns := p != nil && p.Status == pair.Active; {
 	case roundRuns && c.hasList() && len(p.Activity) > 0:
 		return p.Activity[len(p.Activity)-1].String()
@@ -185,8 +179,17 @@ func (c *Console) latestActivity() string {
 	return ""
 }
 
-// sentence starts a text with a capital.
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
+// scopeContext words the branch and the scope briefly, for the title line.
+func scopeContext(branch string, scope pair.Scope) string {
+	switch {
+	case scope.PR != 0:
+		return "PR #" + strconv.Itoa(scope.PR)
+	case scope.Commit != "":
+		return scope.Commit
+	case scope.Staged:
+		return strings.TrimSpace(branch + " staged")
+	case scope.Since != "" || scope.Base != "":
+		return cmp.Or(branch, "HEAD") + " since " + cmp.Or(scope.Since, scope.Base)
+	}
+	return branch
 }

@@ -73,19 +73,19 @@ func (c *Console) editFilter(key tea.KeyMsg) tea.Cmd {
 func (c *Console) move(pane focus, rows int) {
 	switch {
 	case c.sheet != nil:
-		c.sheet.move(rows, c.layout.BodyRows)
+		c.sheet.Move(rows, c.layout.BodyRows)
 	case c.preview != nil:
 		c.preview.Scroll(rows)
 	case c.onHistory():
-		c.historyList.move(rows, len(c.history))
+		c.historyList.Move(rows, len(c.state.History))
 	case !c.hasList():
 		c.page.move(rows, c.layout.BodyRows)
 	case pane == onCode:
 		c.code.Move(rows)
 	case c.tab == changesTab:
-		c.fileList.move(rows, len(c.files))
+		c.fileList.Move(rows, len(c.state.Files))
 	default:
-		c.findings.move(rows, len(c.findings.shown))
+		c.findings.Move(rows)
 	}
 }
 
@@ -120,24 +120,24 @@ func (c *Console) click(mouse tea.MouseMsg, pane focus) tea.Cmd {
 	row, inBody := c.layout.BodyRow(mouse.Y)
 	switch clicked := c.tabs().At(mouse.X-2, c.layout.Inner()); {
 	case c.sheet != nil:
-		if inBody && c.sheet.click(mouse.X, row, c.layout) {
+		if inBody && c.sheet.Click(mouse.X, row, c.layout) {
 			return c.leaveOut()
 		}
 	case c.preview != nil:
 	case c.layout.OnTabs(mouse.Y) && clicked >= 0:
 		c.setTab(tab(clicked))
 	case inBody && c.onHistory():
-		c.historyList.click(row, len(c.history))
+		c.historyList.Click(row, len(c.state.History))
 	case !inBody || !c.hasList():
 	case pane == onCode:
 		c.focus = onCode
 		c.code.Point(row)
 	case c.tab == changesTab:
 		c.focus = onList
-		c.fileList.click(row, len(c.files))
+		c.fileList.Click(row, len(c.state.Files))
 	default:
 		c.focus = onList
-		c.findings.click(row)
+		c.findings.Click(row)
 	}
 	return nil
 }
@@ -159,9 +159,9 @@ func (c *Console) switchPane() {
 
 func (c *Console) stepFile(step int) {
 	if c.tab == changesTab {
-		c.fileList.move(step, len(c.files))
+		c.fileList.Move(step, len(c.state.Files))
 	} else if c.tab == findingsTab {
-		c.findings.stepFile(step)
+		c.findings.StepFile(step)
 	}
 }
 
@@ -198,16 +198,4 @@ func (c *Console) escape() kit.Binding {
 		b.Do = func() tea.Cmd { return kit.RequestClose }
 	}
 	return b
-}
-
-// scroller is a cursor in a list of which a window is shown.
-type scroller struct{ cursor, top int }
-
-func (s *scroller) move(rows, total int) { s.cursor = max(min(s.cursor+rows, total-1), 0) }
-
-func (s *scroller) click(row, total int) { s.move(s.top+row-s.cursor, total) }
-
-func (s *scroller) keepInView(page, total int) {
-	s.move(0, total)
-	s.top = kit.Reveal(s.top, s.cursor, page, total)
 }

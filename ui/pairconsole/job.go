@@ -127,5 +127,5 @@ func (c *Console) running() bool {
 	if c.jobIs(reviewing) || c.jobIs(asking) {
 		return true
 	}
-	return c.pairing != nil && c.pairing.Status == pair.Active
+	return c.state.Pairing != nil && c.state.Pairing.Status == pair.Active
 }

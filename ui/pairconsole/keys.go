@@ -8,6 +8,7 @@ import (
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/card"
 )
 
 // keymap is made afresh for each use, since its hints follow what can be done now. When
@@ -19,8 +20,8 @@ func (c *Console) keymap() kit.Keymap {
 func (c *Console) findingKeys() kit.Keymap {
 	keys, do := kit.Keys, kit.Just
 	f, onChanges := c.selected(), c.tab == changesTab
-	isWanted := f != nil && wanted(f)
-	needsWork := f != nil && !settled(f) && f.Decision != pair.Fixed
+	isWanted := f != nil && card.Wanted(f)
+	needsWork := f != nil && !card.Settled(f) && f.Decision != pair.Fixed
 	return kit.Keymap{
 		{Keys: keys("a"), Help: "Accept the finding", Hint: kit.When(needsWork && !isWanted, "accept"), Do: c.decider(pair.Accepted), Blocked: c.needReviewersFinding},
 		{Keys: keys("x"), Help: "Reject it with a reason, for later pairings too", Hint: kit.When(needsWork, "reject"), Do: do(c.reject), Blocked: c.needReviewersFinding},
@@ -50,7 +51,7 @@ func (c *Console) reviewKeys() kit.Keymap {
 	keys, do := kit.Keys, kit.Just
 	return kit.Keymap{
 		{Keys: keys("r"), Help: "Review: start a pairing, or run its next checkpoint", Hint: "review", Pinned: !c.running(), Do: c.review, Blocked: c.whyBusy},
-		{Keys: keys("t"), Help: "Type a note, then run the checkpoint", Hint: kit.When(c.unreviewed, "note"), Do: do(c.noteThenCheckpoint), Blocked: c.needThread},
+		{Keys: keys("t"), Help: "Type a note, then run the checkpoint", Hint: kit.When(c.state.Unreviewed, "note"), Do: do(c.noteThenCheckpoint), Blocked: c.needThread},
 		{Keys: keys("n"), Help: "Start a new pairing", Do: c.startAfresh, Blocked: c.whyBusy},
 		{Keys: keys("s"), Help: "Read another scope's changes, sending nothing", Hint: kit.When(c.tab == changesTab && c.focus == onList, "scope"), Do: do(c.pickWhatToBrowse), Blocked: c.needNoJob},
 		{Keys: keys("o"), Help: "Switch between the latest pairing and the automatic one", Do: c.switchPairing, Blocked: c.whyNotSwitch},
@@ -98,21 +99,25 @@ func (c *Console) lastKeys() kit.Keymap {
 		c.escape(),
 		{Keys: keys(c.ApplyKey), Help: "Send accepted findings and comments to Pi; with no Pi, copy them", Hint: kit.When(c.selected() != nil, "send"), Pinned: true,
 			Do: func() tea.Cmd { return c.afterSaves(c.send) }, Blocked: c.whyNotSend},
-		{Keys: keys("?"), Help: "Show the guide", Hint: "help", Pinned: true, Do: do(func() { c.dialogs.Show(&kit.Pager{Title: "Guide", Lines: c.guide}) })},
+		{Keys: keys("?"), Help: "Show the guide", Hint: "help", Pinned: true, Do: do(func() { c.showGuide(c.guide) })},
 		{Keys: keys("q ctrl+c"), Help: "Close; an automatic review goes on"},
 		{Keys: keys("ctrl+z"), Help: "Suspend"},
 	}
 }
 
+func (c *Console) showGuide(lines func(th *kit.Theme, width int) []string) {
+	c.dialogs.Show(&kit.Pager{Title: "Guide", Lines: lines})
+}
+
 func (c *Console) guide(th *kit.Theme, width int) []string {
 	lines := append(c.keymap().Guide(th, width), "")
 	explain := func(sign, text string) { lines = append(lines, kit.Field(th, sign, text, 3, width)...) }
-	explain(decisionMark(th, pair.Accepted), "Accepted: "+c.ApplyKey+" sends it. On the Changes tab, viewed.")
-	explain(decisionMark(th, pair.Rejected), "Rejected: it stays so if the reviewer raises it again.")
-	explain(decisionMark(th, pair.Deferred), "Deferred.")
-	explain(decisionMark(th, pair.Fixed), "Fixed: the next checkpoint confirms or reopens it.")
-	explain(mark(th, &pair.Finding{Resolved: true}), "Resolved, the reviewer says.")
-	explain(savingMark(th), "Being saved.")
+	explain(card.DecisionMark(th, pair.Accepted), "Accepted: "+c.ApplyKey+" sends it. On the Changes tab, viewed.")
+	explain(card.DecisionMark(th, pair.Rejected), "Rejected: it stays so if the reviewer raises it again.")
+	explain(card.DecisionMark(th, pair.Deferred), "Deferred.")
+	explain(card.DecisionMark(th, pair.Fixed), "Fixed: the next checkpoint confirms or reopens it.")
+	explain(card.Mark(th, &pair.Finding{Resolved: true}), "Resolved, the reviewer says.")
+	explain(card.SavingMark(th), "Being saved.")
 	explain(th.Title.Render("▌"), "The quoted lines. Each quote is looked for in the source, and is verified, moved, removed, changed since, or not found.")
 	return lines
 }

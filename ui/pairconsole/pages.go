@@ -22,16 +22,16 @@ func (p *page) move(rows, height int) {
 }
 
 func (c *Console) pageLines() []string {
-	th, p := c.theme, c.pairing
+	th, p := c.theme, c.state.Pairing
 	width := c.layout.Inner()
 	switch {
-	case !c.loaded:
+	case !c.state.Loaded:
 		return kit.Styled(th.Muted, "Reading the project…", width)
-	case c.tab == changesTab && c.changes.Version == "":
+	case c.tab == changesTab && c.state.Changes.Version == "":
 		return kit.Styled(th.Bad, "✗ The changes could not be read.", width)
 	case c.tab == changesTab:
-		return kit.Styled(th.Muted, "Nothing has changed in "+c.scope.String()+". s shows other work.", width)
-	case c.tab == findingsTab && len(c.findings.all) > 0:
+		return kit.Styled(th.Muted, "Nothing has changed in "+c.state.Scope.String()+". s shows other work.", width)
+	case c.tab == findingsTab && len(c.findings.All) > 0:
 		return kit.Styled(th.Muted, fmt.Sprintf("No finding matches %q. Escape clears the filter.", c.filter.Value()), width)
 	case c.tab == findingsTab && c.failure() != nil:
 		return c.notReviewed()
@@ -39,7 +39,7 @@ func (c *Console) pageLines() []string {
 		return kit.Styled(th.Muted, "Starting the reviewer…", width)
 	case p == nil && c.tab == findingsTab:
 		return c.welcome()
-	case p == nil && c.chosen.browsing && len(c.history) > 0:
+	case p == nil && c.chosen.Browsing && len(c.state.History) > 0:
 		return kit.Styled(th.Muted, "These changes have no pairing. r starts one, and o goes back to the latest.", width)
 	case p == nil || c.tab == historyTab:
 		return kit.Styled(th.Muted, "Nothing has been reviewed here yet. r starts a review.", width)
@@ -54,18 +54,18 @@ func (c *Console) pageLines() []string {
 func (c *Console) welcome() []string {
 	th, width := c.theme, c.layout.Inner()
 	changed := "There is no uncommitted work here, but a branch or a commit can be reviewed too."
-	switch files := kit.Count(len(c.files), "file"); {
-	case c.changes.Version == "":
+	switch files := kit.Count(len(c.state.Files), "file"); {
+	case c.state.Changes.Version == "":
 		changed = "The work here could not be read."
-	case c.scope != pair.Scope{}:
-		changed = fmt.Sprintf("%s: %s changed.", sentence(c.scope.String()), files)
-	case len(c.files) > 0:
+	case c.state.Scope != pair.Scope{}:
+		changed = fmt.Sprintf("%s: %s changed.", kit.Sentence(c.state.Scope.String()), files)
+	case len(c.state.Files) > 0:
 		changed = fmt.Sprintf("You have uncommitted work in %s.", files)
 	}
 	lines := slices.Concat([]string{""}, kit.Styled(th.Bold, "Codex reviews your work, read-only. You decide what its findings are worth.", width),
 		kit.Wrap("\n"+changed+" Nothing is sent until you agree on the consent sheet.", width))
 	auto := "Allow automatic reviews of Pi's edits"
-	if consent := c.standing.Consent; c.allowed() {
+	if consent := c.state.Standing.Consent; c.state.Allowed() {
 		auto = fmt.Sprintf("Revoke automatic reviews, now allowed with %s %s", consent.Model, consent.Effort)
 	}
 	return append(lines, c.nextSteps("r", "Choose a model and review", "]", "Read the changes, and comment on them yourself", "A", auto)...)
@@ -79,16 +79,16 @@ func (c *Console) verdict() []string {
 	if report.Outcome == pair.OutcomeNotReviewed {
 		lines = kit.Styled(th.Bad, "\n✗ "+report.Verdict()+".\n", width)
 	}
-	if c.unreviewed {
+	if c.state.Unreviewed {
 		lines = append(lines, kit.Styled(th.Warn, "! The code has changed since, and those edits are not reviewed.\n", width)...)
 	}
 	for _, text := range append([]string{report.Summary}, report.Notes...) {
 		lines = append(lines, kit.Markdown(th, text, width, nil)...)
 	}
-	if !c.open() {
+	if !c.state.Open() {
 		return append(lines, c.nextSteps("r", "Start a new pairing; this one is finished")...)
 	}
-	if c.scope.PR != 0 {
+	if c.state.Scope.PR != 0 {
 		return append(lines, c.nextSteps("r", "Review what was pushed since", "f", "Finish, and show the report")...)
 	}
 	return append(lines, c.nextSteps("r", "Review what has changed since", "w", "Watch, and review whenever edits settle", "f", "Finish, and show the report")...)
@@ -97,14 +97,14 @@ func (c *Console) verdict() []string {
 func (c *Console) notReviewed() []string {
 	th, width := c.theme, c.layout.Inner()
 	lines := slices.Concat(kit.Styled(th.Bad, "\n✗ Not reviewed\n", width), kit.Wrap(c.failure().Error(), width))
-	if c.unstarted == nil && c.shortfall != nil {
-		lines = slices.Concat(lines, []string{""}, kit.Markdown(th, c.pairing.Summary, width, nil))
+	if c.unstarted == nil && c.state.Shortfall != nil {
+		lines = slices.Concat(lines, []string{""}, kit.Markdown(th, c.state.Pairing.Summary, width, nil))
 	}
-	if !c.open() {
+	if !c.state.Open() {
 		return append(lines, c.nextSteps("r", "Start a new pairing")...)
 	}
 	retry := "Try again"
-	if c.pairing.ThreadFull() {
+	if c.state.Pairing.ThreadFull() {
 		retry = "Go on in a new thread, with the findings carried over"
 	}
 	return append(lines, c.nextSteps("r", retry, "n", "Start afresh, with another model or scope", "]", "See the changes, then the activity and its debug log")...)
@@ -120,7 +120,7 @@ func (c *Console) nextSteps(pairs ...string) []string {
 }
 
 func (c *Console) activity() (lines []string) {
-	th, p := c.theme, c.pairing
+	th, p := c.theme, c.state.Pairing
 	width := c.layout.Inner()
 	for _, entry := range p.Activity[max(len(p.Activity)-1000, 0):] {
 		lines = append(lines, kit.Field(th, entry.At.Local().Format("15:04:05 ")+kit.Line(entry.Kind), entry.Text, 19, width)...)
@@ -137,8 +137,8 @@ func (c *Console) activity() (lines []string) {
 
 // report is the pairing's, with any failure that kept its latest round from starting.
 func (c *Console) report() pair.Report {
-	report := c.pairing.Report()
-	report.Comments = c.comments
+	report := c.state.Pairing.Report()
+	report.Comments = c.state.Comments
 	if c.unstarted != nil {
 		report.Fail(c.unstarted)
 	}

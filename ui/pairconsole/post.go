@@ -11,7 +11,7 @@ import (
 )
 
 func (c *Console) whyNotPost() string {
-	if len(c.findings.all) == 0 {
+	if len(c.findings.All) == 0 {
 		return "Nothing to post; a accepts a finding, and c adds a comment"
 	}
 	return c.whyBusy()
@@ -19,7 +19,7 @@ func (c *Console) whyNotPost() string {
 
 // planPost reads the pull request, and shows exactly what would be posted on it.
 func (c *Console) planPost() tea.Cmd {
-	project, pairing := c.Project, c.pairing
+	project, pairing := c.Project, c.state.Pairing
 	var plan *pair.PostPlan
 	read := func(ctx context.Context) (err error) {
 		plan, err = project.PlanPost(ctx, pairing, pair.PostOptions{})
@@ -27,7 +27,7 @@ func (c *Console) planPost() tea.Cmd {
 	}
 	return c.begin(preparing, read, c.unlessFailed(func() tea.Cmd {
 		if why := plan.Nothing(); why != nil {
-			return c.say(kit.Warning, sentence(why.Error()))
+			return c.say(kit.Warning, kit.Sentence(why.Error()))
 		}
 		c.dialogs.Show(&kit.Pager{Title: plan.Question(), Yes: "post",
 			Lines: func(th *kit.Theme, width int) []string { return ruledText(th, plan.Text(), width) },

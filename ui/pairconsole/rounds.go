@@ -9,31 +9,20 @@ import (
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/picker"
+	"pairhelm/ui/pairconsole/internal/state"
 )
-
-// roundID tells one round from every other.
-type roundID struct {
-	pairing    string
-	checkpoint int
-}
-
-func latestRound(p *pair.Pairing) roundID {
-	if p == nil {
-		return roundID{}
-	}
-	return roundID{pairing: p.ID, checkpoint: p.Checkpoint}
-}
 
 // beginRound starts a job that reviews, and says how it went. After may be nil.
 func (c *Console) beginRound(call func(context.Context) error, after func(error) tea.Cmd) tea.Cmd {
 	c.unstarted = nil
-	before := latestRound(c.pairing)
+	before := c.state.LatestRound()
 	return c.begin(reviewing, call, func(err error) tea.Cmd {
-		p := c.pairing
-		ran := p != nil && latestRound(p) != before
+		p := c.state.Pairing
+		ran := p != nil && c.state.LatestRound() != before
 		switch {
 		case errors.Is(err, errMustAsk):
-		case err == nil && c.shortfall != nil:
+		case err == nil && c.state.Shortfall != nil:
 			// The standing notice says what was not reviewed.
 		case err == nil && ran:
 			c.say(kit.Info, fmt.Sprintf("Checkpoint %d is reviewed: %s", p.Checkpoint, kit.Count(p.Count(pair.Undecided), "open finding")))
@@ -50,14 +39,14 @@ func (c *Console) beginRound(call func(context.Context) error, after func(error)
 }
 
 func (c *Console) needThread() string {
-	if !c.open() {
+	if !c.state.Open() {
 		return "There is no open pairing; r starts one"
 	}
 	return c.whyBusy()
 }
 
 func (c *Console) review() tea.Cmd {
-	if !c.open() {
+	if !c.state.Open() {
 		return c.startAfresh()
 	}
 	return c.afterSaves(c.checkpoint)
@@ -66,15 +55,15 @@ func (c *Console) review() tea.Cmd {
 // startAfresh proposes the scope that the user has chosen to read, if any.
 func (c *Console) startAfresh() tea.Cmd {
 	terms := c.Terms
-	if c.chosen.browsing {
-		terms.Scope = c.chosen.scope
+	if c.chosen.Browsing {
+		terms.Scope = c.chosen.Scope
 	}
 	return c.chooseReviewer(terms)
 }
 
 // start begins a new pairing with the plan that the user has agreed to.
 func (c *Console) start(plan *pair.Plan) tea.Cmd {
-	c.choose(choice{})
+	c.choose(state.Choice{})
 	c.setTab(findingsTab)
 	project, trigger := c.Project, pair.Trigger{Progress: c.progress.set}
 	return c.afterSaves(func() tea.Cmd {
@@ -89,28 +78,23 @@ func (c *Console) start(plan *pair.Plan) tea.Cmd {
 }
 
 func (c *Console) ask() {
-	project, id := c.Project, c.pairing.ID
+	project, id := c.Project, c.state.Pairing.ID
 	finding := *c.selected()
 	answered := func(err error) tea.Cmd {
 		c.notice = outcome("The reviewer has answered", err)
-		c.code.toCardEnd = err == nil && c.code.showing.finding == finding.ID
+		if err == nil {
+			c.code.RevealAnswer(finding.ID)
+		}
 		return nil
 	}
-	c.dialogs.Show(&kit.Prompt{Title: "Ask the reviewer", Text: finding.Title, Input: kit.NewInput("", "your question"), Verb: "ask", Check: notEmpty,
+	c.dialogs.Show(&kit.Prompt{Title: "Ask the reviewer", Text: finding.Title, Input: kit.NewInput("", "your question"), Verb: "ask", Check: picker.NotEmpty,
 		OnEnter: func(question string) tea.Cmd {
 			return c.begin(asking, func(ctx context.Context) error { return project.Ask(ctx, id, finding, question) }, answered)
 		}})
 }
 
-func notEmpty(answer string) error {
-	if answer == "" {
-		return errors.New("type something, or press Escape")
-	}
-	return nil
-}
-
 func (c *Console) finish() {
-	project, id := c.Project, c.pairing.ID
+	project, id := c.Project, c.state.Pairing.ID
 	c.dialogs.Show(kit.Confirm{Title: "Finish this pairing?", Yes: "finish", Text: "Its thread is closed, and the report is shown. Rejections are kept for later pairings.",
 		OnYes: func() tea.Cmd {
 			c.stopWatching()

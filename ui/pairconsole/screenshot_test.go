@@ -5,6 +5,8 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/ui/pairconsole/internal/codepane"
+	"pairhelm/ui/pairconsole/internal/sheet"
 	"pairhelm/ui/uitest"
 )
 
@@ -60,9 +62,9 @@ func TestTheWholeScreen(t *testing.T) {
 
 func TestTheManualHasTheKeys(t *testing.T) {
 	c := New(Options{ApplyKey: "ctrl+s"})
-	c.sheet = &sheet{}
+	c.sheet = &sheet.Sheet{}
 	uitest.Documents(t, "../../docs/pair-keys.md", c.keymap())
-	c.preview = &preview{}
+	c.preview = &codepane.Preview{}
 	uitest.Documents(t, "../../docs/pair-keys.md", c.sheetKeys())
 	uitest.Documents(t, "../../docs/pair-keys.md", c.previewKeys())
 }

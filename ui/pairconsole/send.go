@@ -8,46 +8,26 @@ import (
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/card"
 )
 
 const nothingToSend = "Nothing to send; a accepts a finding, and c adds a comment"
 
-// wanted reports whether the user wants a finding acted on.
-func wanted(f *pair.Finding) bool {
-	return !f.Resolved && (f.Decision == pair.Accepted || f.Comment && f.Decision == pair.Undecided)
-}
-
 func (c *Console) whyNotSend() string {
-	return kit.When(!c.saves.pending() && !slices.ContainsFunc(c.findings.all, wanted), nothingToSend)
+	return kit.When(!c.saves.pending() && !slices.ContainsFunc(c.findings.All, card.Wanted), nothingToSend)
 }
 
 func (c *Console) send() tea.Cmd {
-	findings := c.findings.wanted()
+	findings := c.findings.Wanted()
 	if len(findings) == 0 {
 		return c.say(kit.Warning, nothingToSend)
 	}
 	findAgents := c.Agents
-	text, count := pair.Instruction(findings), countFindings(findings)
+	text, count := pair.Instruction(findings), card.Count(findings)
 	return c.do(func(ctx context.Context) then {
 		agents := findAgents(ctx)
 		return func(c *Console) tea.Cmd { return c.sendToOneOf(agents, text, count) }
 	})
-}
-
-func countFindings(findings []pair.Finding) string {
-	comments := 0
-	for _, f := range findings {
-		if f.Comment {
-			comments++
-		}
-	}
-	switch comments {
-	case 0:
-		return kit.Count(len(findings), "finding")
-	case len(findings):
-		return kit.Count(comments, "comment")
-	}
-	return kit.Count(len(findings)-comments, "finding") + " and " + kit.Count(comments, "comment")
 }
 
 func (c *Console) sendToOneOf(agents []Agent, text, count string) tea.Cmd {

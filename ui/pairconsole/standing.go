@@ -20,7 +20,7 @@ func (c *Console) offerMarker() {
 
 // allow asks for standing consent, or offers to take it back.
 func (c *Console) allow() tea.Cmd {
-	if !c.allowed() {
+	if !c.state.Allowed() {
 		terms := c.Terms
 		terms.Standing = true
 		return c.chooseReviewer(terms)
@@ -34,7 +34,7 @@ func (c *Console) allow() tea.Cmd {
 }
 
 func (c *Console) togglePause() tea.Cmd {
-	if c.standing.Pause != nil {
+	if c.state.Standing.Pause != nil {
 		return c.saveAndSay("Automatic reviews go on", c.Project.Resume)
 	}
 	return c.saveAndSay("Automatic reviews are paused", c.Project.Pause)

@@ -9,6 +9,7 @@ import (
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/card"
 )
 
 type undoStep struct {
@@ -22,9 +23,9 @@ func (c *Console) selected() *pair.Finding {
 	switch {
 	case !c.hasList():
 	case c.tab == findingsTab:
-		return c.findings.shown[c.findings.cursor]
+		return c.findings.Selected()
 	case c.focus == onCode:
-		return c.findings.byID(c.code.CardAtCursor())
+		return c.findings.ByID(c.code.CardAtCursor())
 	}
 	return nil
 }
@@ -49,7 +50,7 @@ func (c *Console) decider(decision pair.Decision) func() tea.Cmd {
 func (c *Console) decide(id string, decision pair.Decision, reason string) tea.Cmd {
 	label := pair.Label{Decision: decision, Reason: reason, By: pair.User}
 	return c.enqueue(turn{finding: id, begin: func() (*save, tea.Cmd) {
-		f := c.findings.byID(id)
+		f := c.findings.ByID(id)
 		if f == nil {
 			return c.relabel(id, []pair.Label{label}, func() {}), nil
 		}
@@ -66,8 +67,8 @@ func (c *Console) decide(id string, decision pair.Decision, reason string) tea.C
 func (c *Console) relabel(id string, labels []pair.Label, saved func()) *save {
 	// An earlier pairing may have the same finding as a later one. A comment is in none.
 	project, shown := c.Project, ""
-	if f := c.findings.byID(id); f != nil && !f.Comment {
-		shown = c.pairing.ID
+	if f := c.findings.ByID(id); f != nil && !f.Comment {
+		shown = c.state.Pairing.ID
 	}
 	var stored pair.Finding
 	return &save{
@@ -81,7 +82,7 @@ func (c *Console) relabel(id string, labels []pair.Label, saved func()) *save {
 			return nil
 		},
 		saved: func() tea.Cmd {
-			c.setLabel(id, stored.Label)
+			c.state.SetLabel(id, stored.Label)
 			c.redraw()
 			saved()
 			return nil
@@ -114,27 +115,27 @@ func (c *Console) undoDecision() tea.Cmd {
 		}
 		return c.relabel(step.id, labels, func() {
 			c.undo = c.undo[:max(len(c.undo)-1, 0)]
-			c.findings.selectID(step.id)
+			c.findings.Select(step.id)
 		}), nil
 	}})
 }
 
 // whyNotEdit allows only a file that the project has, since a model chose the path.
 func (c *Console) whyNotEdit() string {
-	_, known := c.changes.Sources[c.code.path]
+	_, known := c.state.Changes.Sources[c.code.Path()]
 	return kit.When(!known || !c.hasList(), "There is no text file here to open")
 }
 
 func (c *Console) edit() tea.Cmd {
 	line := c.code.LineToEdit(c.focus == onList)
-	if f := c.findings.byID(c.code.CardAtCursor()); f != nil && f == c.selected() && !onOldSide(f) {
+	if f := c.findings.ByID(c.code.CardAtCursor()); f != nil && f == c.selected() && !card.OnOldSide(f) {
 		line = f.LineStart
 	}
-	path := filepath.Join(c.Project.Root, c.code.path)
-	if c.scope.PR == 0 {
+	path := filepath.Join(c.Project.Root, c.code.Path())
+	if c.state.Scope.PR == 0 {
 		return c.Host.Edit(path, line)
 	}
-	shown := c.changes.Sources[c.code.path]
+	shown := c.state.Changes.Sources[c.code.Path()]
 	return c.do(func(context.Context) then {
 		onDisk, err := os.ReadFile(path)
 		return func(c *Console) tea.Cmd {
@@ -151,7 +152,7 @@ func (c *Console) whyNotCopy() string {
 		// The same key applies the fix, which may come at any moment.
 		return c.needNoJob()
 	}
-	return kit.When(c.pairing == nil && c.selected() == nil, "There is nothing to copy yet")
+	return kit.When(c.state.Pairing == nil && c.selected() == nil, "There is nothing to copy yet")
 }
 
 func (c *Console) copy() tea.Cmd {

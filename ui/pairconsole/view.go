@@ -1,11 +1,16 @@
 package pairconsole
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"pairhelm/session/pair"
+	"pairhelm/ui/internal/syntax"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/card"
 )
 
 const (
@@ -45,7 +50,7 @@ func (c *Console) previewWidth() int {
 
 // hasList reports whether the tab is a list beside the code, and not a page of text.
 func (c *Console) hasList() bool {
-	return c.tab == findingsTab && len(c.findings.shown) > 0 || c.tab == changesTab && len(c.files) > 0
+	return c.tab == findingsTab && len(c.findings.Shown) > 0 || c.tab == changesTab && len(c.state.Files) > 0
 }
 
 // redraw follows a change to what is shown, or to the room for it.
@@ -54,11 +59,11 @@ func (c *Console) redraw() {
 		return
 	}
 	width, _ := c.paneWidths()
-	c.findings.load(c.theme, c.allFindings(), c.filter.Value(), width)
-	c.code.stale = true
+	c.findings.Load(c.theme, c.state.Findings(), c.filter.Value(), width)
+	c.code.Redraw()
 	c.page.fresh = false
 	if c.sheet != nil {
-		c.sheet.reflow(c.theme, c.layout)
+		c.sheet.Reflow(c.theme, c.layout)
 	}
 }
 
@@ -71,20 +76,21 @@ func (c *Console) settle() {
 	rows := c.layout.BodyRows
 	_, width := c.paneWidths()
 	if c.preview != nil {
-		c.preview.settle(c.theme, c.previewWidth(), rows)
+		c.preview.Settle(c.theme, c.previewWidth(), rows)
 	}
 	switch {
 	case c.onHistory():
 		c.focus = onList
-		c.historyList.keepInView(rows, len(c.history))
+		c.historyList.KeepInView(rows, len(c.state.History))
 	case !c.hasList():
 		c.settlePage(rows)
 	case c.tab == findingsTab:
-		c.findings.reveal(rows)
-		c.code.showFinding(c.theme, c.changes, c.selected(), cardRoom{width: width, height: rows, folded: c.focus != onCode})
+		c.findings.Reveal(rows)
+		c.code.ShowFinding(c.theme, c.state.Changes, c.selected(), card.Room{Width: width, Height: rows, Folded: c.focus != onCode})
 	default:
-		c.fileList.keepInView(rows, len(c.files))
-		c.code.showFile(c.theme, c.changes, c.files[c.fileList.cursor], &c.findings, cardRoom{width: width, height: rows})
+		c.fileList.KeepInView(rows, len(c.state.Files))
+		file := c.state.Files[c.fileList.Index]
+		c.code.ShowFile(c.theme, c.state.Changes, file, c.findings.In(file.Path), card.Room{Width: width, Height: rows})
 	}
 }
 
@@ -110,7 +116,7 @@ func (c *Console) View() string {
 	th := c.theme
 	frame := kit.Frame{Layout: c.layout}
 	if c.sheet != nil {
-		frame = c.sheet.frame(th, c.layout)
+		frame = c.sheet.Frame(th, c.layout)
 	} else {
 		frame.Header = c.header()
 		frame.Panes = c.panes()
@@ -124,11 +130,11 @@ func (c *Console) panes() []kit.Pane {
 	listWidth, codeWidth := c.paneWidths()
 	switch {
 	case c.preview != nil && c.sideBySide() && c.hasList():
-		return []kit.Pane{c.listPane(listWidth), c.preview.pane(c.theme, codeWidth)}
+		return []kit.Pane{c.listPane(listWidth), c.preview.Draw(c.theme, codeWidth)}
 	case c.preview != nil:
-		return []kit.Pane{c.preview.pane(c.theme, c.layout.Inner())}
+		return []kit.Pane{c.preview.Draw(c.theme, c.layout.Inner())}
 	case c.onHistory():
-		return []kit.Pane{c.historyPane()}
+		return []kit.Pane{c.historyList.Pane(c.theme, &c.state, c.layout.Inner(), c.layout.BodyRows)}
 	case !c.hasList():
 		return []kit.Pane{c.pagePane()}
 	case c.sideBySide():
@@ -149,31 +155,29 @@ func (c *Console) pagePane() kit.Pane {
 }
 
 func (c *Console) listPane(width int) kit.Pane {
-	rows, list := c.layout.BodyRows, &c.findings
+	rows := c.layout.BodyRows
 	pane := kit.Pane{Title: c.tab.String(), Width: width, Focused: !c.readingCode()}
 	if c.tab == changesTab {
-		pane.Note = kit.Position(c.fileList.top, rows, len(c.files))
-		pane.Lines = c.fileLines(width)
+		pane.Note = kit.Position(c.fileList.Top, rows, len(c.state.Files))
+		pane.Lines = c.fileList.Lines(c.theme, c.state.Files, &c.findings, width, rows)
 		return pane
 	}
-	pane.Lines = c.withSummary(list.lines(c.theme, &c.saves, width, rows), width)
-	if len(list.rows) > rows {
-		pane.Note = fmt.Sprint(list.cursor+1, " of ", len(list.shown))
-	}
+	pane.Lines = c.withSummary(c.findings.Lines(c.theme, c.saves.changing, width, rows), width)
+	pane.Note = c.findings.Position(rows)
 	if c.filter.Value() != "" {
-		pane.Title += fmt.Sprintf(" /%s (%d/%d)", c.filter.Value(), len(list.shown), len(list.all))
+		pane.Title += fmt.Sprintf(" /%s (%d/%d)", c.filter.Value(), len(c.findings.Shown), len(c.findings.All))
 	}
 	return pane
 }
 
 func (c *Console) codePane(width int) kit.Pane {
 	focused := c.focus == onCode
-	return kit.Pane{Title: kit.Tail(c.code.path, width-2), Note: c.code.Position(), Width: width, Lines: c.code.View(c.theme, width, focused), Focused: focused}
+	return kit.Pane{Title: kit.Tail(c.code.Path(), width-2), Note: c.code.Position(), Width: width, Lines: c.code.View(c.theme, width, focused), Focused: focused}
 }
 
 // withSummary puts the reviewer's summary at the foot of the list, if there is room for it.
 func (c *Console) withSummary(lines []string, width int) []string {
-	p, room := c.pairing, c.layout.BodyRows-len(lines)-1
+	p, room := c.state.Pairing, c.layout.BodyRows-len(lines)-1
 	if p == nil || p.Summary == "" || p.Status != pair.Completed || len(p.Summary) > room*width {
 		return lines
 	}
@@ -192,4 +196,32 @@ func (c *Console) footer() string {
 		return c.filter.FilterBar(c.theme, kit.Hints("enter", "keep", "esc", "clear"), c.layout.Inner())
 	}
 	return c.keysInForce().Footer(c.theme, c.layout.Inner())
+}
+
+// colourist lexes one part of a file at a time.
+type colourist struct {
+	lexers syntax.Lexers
+	busy   bool
+}
+
+// colour finds the colours that the code in view still lacks.
+func (c *Console) colour() tea.Cmd {
+	inView := &c.code.Pane
+	if c.preview != nil {
+		inView = &c.preview.Pane
+	}
+	part, found := inView.Uncoloured()
+	if !found || c.colourist.busy {
+		return nil
+	}
+	c.colourist.busy = true
+	lexers := &c.colourist.lexers
+	return c.do(func(context.Context) then {
+		keep := part.Lex(lexers)
+		return func(c *Console) tea.Cmd {
+			keep()
+			c.colourist.busy = false
+			return nil
+		}
+	})
 }

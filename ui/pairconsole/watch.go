@@ -21,9 +21,9 @@ type watch struct {
 func (c *Console) whyNotWatch() string {
 	switch {
 	case c.watch != nil:
-	case !c.open():
+	case !c.state.Open():
 		return "Watching needs an open pairing; r starts one"
-	case c.scope.PR != 0:
+	case c.state.Scope.PR != 0:
 		return "A pull request cannot be watched; r takes in what was pushed since"
 	}
 	return ""
@@ -34,7 +34,7 @@ func (c *Console) toggleWatch() tea.Cmd {
 		c.stopWatching()
 		return c.say(kit.Info, "No longer watching")
 	}
-	c.watch = &watch{pairing: c.pairing.ID, scope: c.pairing.Scope}
+	c.watch = &watch{pairing: c.state.Pairing.ID, scope: c.state.Pairing.Scope}
 	c.say(kit.Info, "Watching: a checkpoint runs whenever edits settle")
 	return c.awaitEdits("")
 }

@@ -1,4 +1,5 @@
-package pairconsole
+// Package card draws one finding or comment: its card in the code, and its marks.
+package card
 
 import (
 	"cmp"
@@ -15,26 +16,26 @@ const (
 	rowsAroundCard = 4
 )
 
-// cardRoom is the space for a card.
-type cardRoom struct {
-	width  int
-	height int  // The pane's.
-	folded bool // Shorten a long explanation, so that the recommendation stays in view.
+// Room is the space for a card.
+type Room struct {
+	Width  int
+	Height int  // The pane's.
+	Folded bool // Shorten a long explanation, so that the recommendation stays in view.
 }
 
-// card is a finding as it is set into the code.
-func card(th *kit.Theme, f *pair.Finding, room cardRoom) []string {
-	style, level := severity(th, f)
-	inner := max(min(room.width, widestCard)-4, 1)
+// Draw gives the rows of a finding as it is set into the code.
+func Draw(th *kit.Theme, f *pair.Finding, room Room) []string {
+	style, level := Severity(th, f)
+	inner := max(min(room.Width, widestCard)-4, 1)
 	title := kit.Inline(th, th.Bold, f.Title, inner)
 	if f.Comment {
 		// Its title is only the first line of its text.
 		title = nil
 	}
 	body := kit.Markdown(th, f.Body, inner, nil)
-	foot := cardFoot(th, f, inner)
-	if room.folded {
-		body = fold(th, body, room.height-rowsAroundCard-len(title)-len(foot))
+	foot := footer(th, f, inner)
+	if room.Folded {
+		body = fold(th, body, room.Height-rowsAroundCard-len(title)-len(foot))
 	}
 	heading := level + " · " + cmp.Or(f.Doubt(), string(f.Evidence)) + " · " + f.ID
 	if f.Comment && f.Doubt() == "" {
@@ -51,18 +52,18 @@ func fold(th *kit.Theme, body []string, rows int) []string {
 	return append(body[:kept], th.Muted.Render(fmt.Sprintf("… tab shows %s", kit.Count(len(body)-kept, "more line"))))
 }
 
-func cardFoot(th *kit.Theme, f *pair.Finding, width int) (lines []string) {
+func footer(th *kit.Theme, f *pair.Finding, width int) (lines []string) {
 	if f.Recommendation != "" {
 		lines = labelled(th, th.Good.Render("Fix:"), f.Recommendation, width)
 	}
-	if quoteIsGone(f) {
+	if QuoteIsGone(f) {
 		lines = append(lines, kit.Styled(th.Muted, "Quoted: "+f.Quote, width)...)
 	}
 	if f.Earlier != nil {
 		lines = append(lines, kit.Styled(th.Warn, "Earlier: "+f.Earlier.String(), width)...)
 	}
 	if f.Decision != pair.Undecided {
-		lines = append(lines, kit.Field(th, decisionMark(th, f.Decision), f.Label.String(), 2, width)...)
+		lines = append(lines, kit.Field(th, DecisionMark(th, f.Decision), f.Label.String(), 2, width)...)
 	}
 	return lines
 }
@@ -83,46 +84,4 @@ func replies(th *kit.Theme, f *pair.Finding, width int) (lines []string) {
 		lines = slices.Concat(lines, kit.Styled(th.Accent, "\nYou: "+reply.Question, width), kit.Markdown(th, reply.Answer, width, nil))
 	}
 	return lines
-}
-
-// settled findings need no more work, and are drawn muted.
-func settled(f *pair.Finding) bool { return f.Resolved || f.Decision == pair.Rejected }
-
-func severity(th *kit.Theme, f *pair.Finding) (kit.Style, string) {
-	level := max(f.Severity.Rank(), 0)
-	style := [...]kit.Style{th.Accent, th.Warn, th.Bad}[level]
-	word := [...]string{"LOW", "MED", "HIGH"}[level]
-	if f.Comment {
-		style = th.Pending
-		word = "you"
-	}
-	if settled(f) {
-		style = th.Muted
-	}
-	return style, word
-}
-
-func mark(th *kit.Theme, f *pair.Finding) string {
-	if f.Resolved {
-		return th.Good.Render("=")
-	}
-	return decisionMark(th, f.Decision)
-}
-
-// savingMark stands in for a decision until it is on disk.
-func savingMark(th *kit.Theme) string { return th.Muted.Render("◌") }
-
-func decisionMark(th *kit.Theme, decision pair.Decision) string {
-	switch decision {
-	case pair.Accepted:
-		return th.Good.Render("✓")
-	case pair.Rejected:
-		return th.Bad.Render("✗")
-	case pair.Deferred:
-		return th.Pending.Render("…")
-	case pair.Fixed:
-		return th.Accent.Render("F")
-	default:
-		return " "
-	}
 }

@@ -1,4 +1,4 @@
-package pairconsole
+package codepane
 
 import (
 	"fmt"
@@ -6,14 +6,15 @@ import (
 	"pairhelm/session/worktree"
 	"pairhelm/tools"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/card"
 	"pairhelm/ui/pairconsole/internal/codeview"
 )
 
-// preview is a fix that Codex has written, as one diff of all its files.
-type preview struct {
+// Preview is a fix that Codex has written, as one diff of all its files.
+type Preview struct {
 	codeview.Pane
-	fix      *tools.Fix
-	applying bool
+	Fix      *tools.Fix
+	Applying bool
 
 	doc    *codeview.Document
 	starts []int // The line of the document at which each file starts.
@@ -21,8 +22,9 @@ type preview struct {
 	width  int
 }
 
-func newPreview(fix *tools.Fix) *preview {
-	p := &preview{fix: fix, doc: &codeview.Document{}}
+// NewPreview starts at the top of the fix.
+func NewPreview(fix *tools.Fix) *Preview {
+	p := &Preview{Fix: fix, doc: &codeview.Document{}}
 	p.OldNumbers = true
 	for _, change := range fix.Changes {
 		p.starts = append(p.starts, p.doc.Len())
@@ -31,11 +33,13 @@ func newPreview(fix *tools.Fix) *preview {
 	return p
 }
 
-func (p *preview) settle(th *kit.Theme, width, rows int) {
+// Settle lays the fix out for the room that it has.
+func (p *Preview) Settle(th *kit.Theme, width, rows int) {
 	if th != p.theme || width != p.width {
-		p.theme, p.width = th, width
-		cards := []codeview.Card{{Rows: kit.Markdown(th, p.fix.Summary, width, nil)}}
-		for i, change := range p.fix.Changes {
+		p.theme = th
+		p.width = width
+		cards := []codeview.Card{{Rows: kit.Markdown(th, p.Fix.Summary, width, nil)}}
+		for i, change := range p.Fix.Changes {
 			cards = append(cards, codeview.Card{After: p.starts[i], Rows: append([]string{""}, fileHeadingRows(th, change, width)...)})
 		}
 		p.Show(p.doc, cards)
@@ -55,20 +59,21 @@ func fileHeadingRows(th *kit.Theme, change worktree.Change, width int) []string 
 	return kit.Styled(th.Bold, kit.Line(name), width)
 }
 
-func (p *preview) pane(th *kit.Theme, width int) kit.Pane {
+// Draw gives the rows in view, under a title that says what is fixed.
+func (p *Preview) Draw(th *kit.Theme, width int) kit.Pane {
 	state := " · not applied"
-	if p.applying {
+	if p.Applying {
 		state = " · applying…"
 	}
-	note := p.fix.Size()
+	note := p.Fix.Size()
 	if position := p.Position(); position != "" {
 		note += " · " + position
 	}
-	subject := countFindings(p.fix.Findings)
-	if len(p.fix.Findings) == 1 {
+	subject := card.Count(p.Fix.Findings)
+	if len(p.Fix.Findings) == 1 {
 		// The title gives way to the state and the size.
 		room := max(width-len(`Fix for ""`)-kit.Width(state+note)-5, 8)
-		title := kit.Line(p.fix.Findings[0].Title)
+		title := kit.Line(p.Fix.Findings[0].Title)
 		subject = fmt.Sprintf(`"%s"`, kit.Fit(title, min(kit.Width(title), room)))
 	}
 	return kit.Pane{Title: "Fix for " + subject + state, Note: note, Width: width, Lines: p.View(th, width, false), Focused: true}

@@ -1,4 +1,4 @@
-package pairconsole
+package sheet
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"pairhelm/session/pair"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/internal/state"
 )
 
 const (
@@ -17,61 +18,65 @@ const (
 	nameColumn = 6
 )
 
-// move goes from file to file, and scrolls on to what lies above or below them.
-func (s *sheet) move(rows, page int) {
-	was := s.cursor
-	s.scroller.move(rows, len(s.items))
-	if s.cursor != was {
-		s.reveal(page)
+// Move goes from file to file, and scrolls on to what lies above or below them.
+func (s *Sheet) Move(rows, page int) {
+	was := s.cursor.Index
+	s.cursor.Move(rows, len(s.items))
+	if s.cursor.Index != was {
+		s.Reveal(page)
 	}
-	s.top = kit.ClampTop(s.top+rows-(s.cursor-was), page, len(s.lines))
+	s.cursor.Top = kit.ClampTop(s.cursor.Top+rows-(s.cursor.Index-was), page, len(s.lines))
 }
 
-func (s *sheet) reveal(page int) {
-	s.top = kit.Reveal(s.top, s.items[s.cursor].line, page, len(s.lines))
+// Reveal scrolls to the selected file.
+func (s *Sheet) Reveal(page int) {
+	s.cursor.Top = kit.Reveal(s.cursor.Top, s.items[s.cursor.Index].line, page, len(s.lines))
 }
 
-// click selects the file on a line, and reports whether its box was hit.
-func (s *sheet) click(x, line int, layout kit.Layout) (onBox bool) {
+// Click selects the file on a line, and reports whether its box was hit.
+func (s *Sheet) Click(x, line int, layout kit.Layout) (onBox bool) {
 	if side, _ := s.widths(layout); s.side != nil {
 		x -= side + 3
 	}
-	i := slices.IndexFunc(s.items, func(item sheetItem) bool { return item.line == s.top+line })
+	i := slices.IndexFunc(s.items, func(file item) bool { return file.line == s.cursor.Top+line })
 	if i < 0 || x < 0 {
 		return false
 	}
-	s.cursor = i
+	s.cursor.Index = i
 	return x < 2+nameColumn
 }
 
-func (s *sheet) widths(layout kit.Layout) (side, main int) {
+func (s *Sheet) widths(layout kit.Layout) (side, main int) {
 	return layout.Split(min(layout.Width*45/100, 72))
 }
 
-func factLines(th *kit.Theme, facts []pair.Fact, width int) (lines []string) {
+// FactLines sets each fact's name beside its text.
+func FactLines(th *kit.Theme, facts []pair.Fact, width int) (lines []string) {
 	for _, fact := range facts {
 		lines = append(lines, kit.Field(th, fact.Name, fact.Text, factColumn, width)...)
 	}
 	return lines
 }
 
-func (s *sheet) reflow(th *kit.Theme, layout kit.Layout) {
+// Reflow lays the sheet out, after a change to it or to the room for it.
+func (s *Sheet) Reflow(th *kit.Theme, layout kit.Layout) {
 	sideWidth, width := s.widths(layout)
-	s.side = factLines(th, s.facts, sideWidth)
-	s.lines, s.items = nil, nil
+	s.side = FactLines(th, s.facts, sideWidth)
+	s.lines = nil
+	s.items = nil
 	if s.err != nil {
 		s.lines = append(kit.Styled(th.Bad, "✗ "+s.err.Error(), layout.Inner()), "")
 	}
-	beside := layout.Width >= wideSheet && s.plan != nil && len(s.side) <= layout.BodyRows
+	beside := layout.Width >= wideSheet && s.Plan != nil && len(s.side) <= layout.BodyRows
 	if !beside {
 		s.side = nil
 		width = layout.Inner()
 	}
-	facts := append(factLines(th, s.facts, width), "")
+	facts := append(FactLines(th, s.facts, width), "")
 	switch {
 	case beside:
 		s.listFiles(th, width)
-	case s.kind == checkpointSheet:
+	case s.Kind == Checkpoint:
 		// The terms were agreed before, and the files are the news.
 		s.listFiles(th, width)
 		s.lines = slices.Concat(s.lines, []string{""}, facts)
@@ -79,11 +84,11 @@ func (s *sheet) reflow(th *kit.Theme, layout kit.Layout) {
 		s.lines = append(s.lines, facts...)
 		s.listFiles(th, width)
 	}
-	s.scroller.move(0, len(s.items))
-	s.top = kit.ClampTop(s.top, layout.BodyRows, len(s.lines))
+	s.cursor.Move(0, len(s.items))
+	s.cursor.Top = kit.ClampTop(s.cursor.Top, layout.BodyRows, len(s.lines))
 	// At the first file the terms stay in view, even if the file does not.
-	if s.cursor > 0 {
-		s.reveal(layout.BodyRows)
+	if s.cursor.Index > 0 {
+		s.Reveal(layout.BodyRows)
 	}
 }
 
@@ -103,18 +108,18 @@ type fileRow struct {
 }
 
 // fileRows keeps files in one order whether they are in or out, so the cursor stays put.
-func (s *sheet) fileRows(th *kit.Theme) (rows []fileRow) {
+func (s *Sheet) fileRows(th *kit.Theme) (rows []fileRow) {
 	sent := map[string]int{}
-	for i, file := range s.plan.Files {
+	for i, file := range s.Plan.Files {
 		row := fileRow{path: file.Path, box: th.Good.Render("[x]"), about: file.About()}
-		if s.next.Widen && slices.Contains(s.outside, file.Path) {
+		if s.Next.Widen && slices.Contains(s.outside, file.Path) {
 			row.box = th.Accent.Render("[+]")
 			row.about = "added by widening; " + row.about
 		}
 		sent[file.Path] = i
 		rows = append(rows, row)
 	}
-	for _, w := range s.plan.Withheld {
+	for _, w := range s.Plan.Withheld {
 		switch i, partlySent := sent[w.Path]; {
 		case partlySent:
 			rows[i].box = th.Bad.Render("[!]")
@@ -131,15 +136,16 @@ func (s *sheet) fileRows(th *kit.Theme) (rows []fileRow) {
 	return rows
 }
 
-func (s *sheet) listFiles(th *kit.Theme, width int) {
-	if s.plan == nil {
+func (s *Sheet) listFiles(th *kit.Theme, width int) {
+	if s.Plan == nil {
 		return
 	}
-	if why := s.plan.Nothing(); why != nil {
-		warning := fmt.Sprintf("! %s. %s.", sentence(why.Error()), s.wayOut())
+	if why := s.Plan.Nothing(); why != nil {
+		warning := fmt.Sprintf("! %s. %s.", kit.Sentence(why.Error()), s.wayOut())
 		s.lines = slices.Concat(s.lines, kit.Styled(th.Warn, warning, width), []string{""})
 	}
-	rows, column := s.fileRows(th), 0
+	rows := s.fileRows(th)
+	column := 0
 	for _, row := range rows {
 		column = max(column, min(kit.Width(kit.Line(row.path)), (width-nameColumn)*3/5))
 	}
@@ -150,7 +156,7 @@ func (s *sheet) listFiles(th *kit.Theme, width int) {
 			group = row.group
 			s.lines = append(s.lines, "  "+headings[group])
 		}
-		s.items = append(s.items, sheetItem{path: row.path, line: len(s.lines), withheld: kit.When(group != chosenFiles, row.about)})
+		s.items = append(s.items, item{path: row.path, line: len(s.lines), withheld: kit.When(group != chosenFiles, row.about)})
 		start := row.box + " " + kit.Fit(kit.Tail(row.path, column), column) + "  "
 		for _, about := range kit.Styled(th.Muted, row.about, width-nameColumn-column-2) {
 			s.lines = append(s.lines, start+about)
@@ -159,17 +165,17 @@ func (s *sheet) listFiles(th *kit.Theme, width int) {
 	}
 }
 
-func (s *sheet) header(th *kit.Theme) []string {
+func (s *Sheet) header(th *kit.Theme) []string {
 	const promise = "Nothing is sent until you press y."
 	question, about := "Working out what would be sent…", th.Muted.Render(promise)
 	switch {
 	case !s.ready:
-	case s.kind == standingSheet:
-		question = fmt.Sprintf("Let %s review this project automatically?", s.terms.Model)
-	case s.plan != nil && s.plan.Nothing() != nil:
+	case s.Kind == Standing:
+		question = fmt.Sprintf("Let %s review this project automatically?", s.Terms.Model)
+	case s.Plan != nil && s.Plan.Nothing() != nil:
 		question = "There is nothing to send"
 		about = ""
-	case s.plan != nil:
+	case s.Plan != nil:
 		question = s.question()
 		about = s.size(th) + about
 	case s.err != nil:
@@ -179,43 +185,44 @@ func (s *sheet) header(th *kit.Theme) []string {
 	return []string{th.Title.Render(kit.Line(question)), about}
 }
 
-func (s *sheet) question() string {
-	files := kit.Count(len(s.plan.Files), "file")
+func (s *Sheet) question() string {
+	files := kit.Count(len(s.Plan.Files), "file")
 	switch {
-	case s.plan.NewThread:
+	case s.Plan.NewThread:
 		return "The thread is full. Go on in a new one, with the findings carried over?"
-	case s.next.Widen:
+	case s.Next.Widen:
 		return fmt.Sprintf("Widen the review to later work in %s?", kit.Count(len(s.outside), "file"))
 	case len(s.outside) > 0:
 		return fmt.Sprintf("Send %s, and leave later work in %d unreviewed?", files, len(s.outside))
 	}
-	return fmt.Sprintf("Send %s to %s for review?", files, s.terms.Model)
+	return fmt.Sprintf("Send %s to %s for review?", files, s.Terms.Model)
 }
 
-func (s *sheet) size(th *kit.Theme) string {
+func (s *Sheet) size(th *kit.Theme) string {
 	bytes := 0
-	for _, request := range s.plan.Requests {
+	for _, request := range s.Plan.Requests {
 		bytes += len(request.Prompt)
 	}
-	size := th.Muted.Render(fmt.Sprintf("%.1f KB in %s. ", float64(bytes)/1000, kit.Count(len(s.plan.Requests), "request")))
-	if missed := countMissed(s.plan.Withheld); missed > 0 {
+	size := th.Muted.Render(fmt.Sprintf("%.1f KB in %s. ", float64(bytes)/1000, kit.Count(len(s.Plan.Requests), "request")))
+	if missed := state.CountMissed(s.Plan.Withheld); missed > 0 {
 		size += th.Bad.Render(kit.Count(missed, "file") + " not covered. ")
 	}
 	return size
 }
 
-func (s *sheet) frame(th *kit.Theme, layout kit.Layout) kit.Frame {
-	main := kit.Pane{Title: "Consent", Note: kit.Position(s.top, layout.BodyRows, len(s.lines)), Width: layout.Inner(), Focused: true}
+// Frame is the sheet as it is drawn, less the notice and the footer.
+func (s *Sheet) Frame(th *kit.Theme, layout kit.Layout) kit.Frame {
+	main := kit.Pane{Title: "Consent", Note: kit.Position(s.cursor.Top, layout.BodyRows, len(s.lines)), Width: layout.Inner(), Focused: true}
 	var panes []kit.Pane
 	if sideWidth, width := s.widths(layout); s.side != nil {
 		panes = []kit.Pane{{Title: "Consent", Width: sideWidth, Lines: s.side}}
 		main.Title = "Files"
 		main.Width = width
 	}
-	main.Lines = slices.Clone(kit.Window(s.lines, s.top, layout.BodyRows))
+	main.Lines = slices.Clone(kit.Window(s.lines, s.cursor.Top, layout.BodyRows))
 	for i, item := range s.items {
-		if at := item.line - s.top; at >= 0 && at < len(main.Lines) {
-			main.Lines[at] = kit.Row(th, main.Lines[at], main.Width, i == s.cursor)
+		if at := item.line - s.cursor.Top; at >= 0 && at < len(main.Lines) {
+			main.Lines[at] = kit.Row(th, main.Lines[at], main.Width, i == s.cursor.Index)
 		}
 	}
 	return kit.Frame{Layout: layout, Header: s.header(th), Panes: append(panes, main)}

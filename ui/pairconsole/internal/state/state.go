@@ -1,0 +1,139 @@
+// Package state is what the console knows of a project at one moment, and how that is read.
+package state
+
+import (
+	"slices"
+
+	"pairhelm/codex"
+	"pairhelm/session/pair"
+)
+
+// Choice is what the user has chosen to look at. The zero value is the latest pairing.
+type Choice struct {
+	Pairing  string
+	Browsing bool // The changes of Scope, with no pairing.
+	Scope    pair.Scope
+}
+
+// Project is one reading of a project, which other processes change too. Commands may hold
+// its pairing and its lists, so those are replaced and never changed.
+type Project struct {
+	Loaded    bool
+	ReadFor   Choice
+	Pairing   *pair.Pairing
+	Shortfall *codex.Error  // Why a round that completed is not a whole review.
+	Automatic *pair.Pairing // That of automatic reviews, when another is shown.
+	History   []pair.Listing
+	Comments  []pair.Finding
+
+	Scope      pair.Scope // Of the changes.
+	BaseBranch string
+	Changes    pair.Work
+	Files      []File
+	Tally      Tally
+	Unreviewed bool // A checkpoint would have something to send.
+
+	Standing pair.Standing
+	Lapsed   bool // There is standing consent, but not for what the marker now names.
+	Marker   pair.Marker
+	Trouble  error // What could not be read.
+}
+
+// Open reports whether the pairing can have another checkpoint.
+func (p *Project) Open() bool { return p.Pairing != nil && !p.Pairing.Closed }
+
+// Allowed reports whether standing consent holds.
+func (p *Project) Allowed() bool { return p.Standing.Consent != nil && !p.Lapsed }
+
+// Shows reports whether an id is that of the pairing.
+func (p *Project) Shows(id string) bool { return p.Pairing != nil && p.Pairing.ID == id }
+
+// Subject stands for the work that is shown, also when that has no pairing.
+func (p *Project) Subject() *pair.Pairing {
+	if p.Pairing == nil && p.Scope != (pair.Scope{}) {
+		return &pair.Pairing{Terms: pair.Terms{Scope: p.Scope}}
+	}
+	return p.Pairing
+}
+
+// Findings gives the reviewer's findings and the user's comments.
+func (p *Project) Findings() (all []*pair.Finding) {
+	if p.Pairing != nil {
+		for i := range p.Pairing.Findings {
+			all = append(all, &p.Pairing.Findings[i])
+		}
+	}
+	for i := range p.Comments {
+		all = append(all, &p.Comments[i])
+	}
+	return all
+}
+
+// SetLabel shows a decision that has been saved, without the wait for the next read.
+func (p *Project) SetLabel(id string, label pair.Label) {
+	if p.Pairing != nil {
+		changed := *p.Pairing
+		changed.Findings = slices.Clone(changed.Findings)
+		p.Pairing = &changed
+	}
+	p.Comments = slices.Clone(p.Comments)
+	for _, f := range p.Findings() {
+		if f.ID == id {
+			f.Label = label
+		}
+	}
+}
+
+// HighElsewhere counts the open high findings of all pairings but Pairing and Automatic.
+func (p *Project) HighElsewhere() (count int) {
+	for _, listing := range p.History {
+		isAutomatic := p.Automatic != nil && listing.ID == p.Automatic.ID
+		if !p.Shows(listing.ID) && !isAutomatic {
+			count += listing.OpenHigh
+		}
+	}
+	return count
+}
+
+// OpenInAutomatic counts the findings of Automatic that still need work.
+func (p *Project) OpenInAutomatic() int {
+	if p.Automatic == nil {
+		return 0
+	}
+	return p.Automatic.Count(pair.Undecided) + p.Automatic.Count(pair.Accepted) + p.Automatic.Count(pair.Fixed)
+}
+
+// LastReviewer is the model and effort in use here. Both are empty if the marker names its own.
+func (p *Project) LastReviewer() (model, effort string) {
+	switch {
+	case p.Marker.Model != "":
+		return "", ""
+	case p.Pairing != nil:
+		return p.Pairing.Model, p.Pairing.Effort
+	case p.Standing.Consent != nil:
+		return p.Standing.Consent.Model, p.Standing.Consent.Effort
+	}
+	return "", ""
+}
+
+// Round tells one round from every other. The zero value is none.
+type Round struct {
+	pairing    string
+	checkpoint int
+}
+
+// LatestRound is that of the pairing.
+func (p *Project) LatestRound() Round {
+	if p.Pairing == nil {
+		return Round{}
+	}
+	return Round{pairing: p.Pairing.ID, checkpoint: p.Pairing.Checkpoint}
+}
+
+// completedRound is the latest round, if that completed.
+func (p *Project) completedRound() Round {
+	if p.Pairing == nil || p.Pairing.Status != pair.Completed {
+		return Round{}
+	}
+	return p.LatestRound()
+}
