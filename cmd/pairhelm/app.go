@@ -9,6 +9,7 @@ import (
 	"github.com/muesli/termenv"
 	"github.com/spf13/cobra"
 
+	"pairhelm/cmd/pairhelm/internal/toolscmd"
 	"pairhelm/cmd/pairhelm/pihost"
 	"pairhelm/session/config"
 	"pairhelm/session/pair"
@@ -46,7 +47,7 @@ what new Pi sessions start with and what 'pairhelm mcp' offers.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runApp(cmd, how) },
 	}
 	cmd.Flags().BoolVar(&how.defaultOnly, "default", false, "edit the project default, even if Pi is running")
-	cmd.AddCommand(toolsSubcommands()...)
+	cmd.AddCommand(toolscmd.Subcommands()...)
 	return cmd
 }
 

@@ -25,7 +25,8 @@ type standIn struct {
 	*peer.Peer
 	t    *testing.T
 	repo *repotest.Repo
-	told chan string // Notices and footers.
+	mode string
+	told chan string // Notices, footers and frames.
 
 	mu     sync.Mutex
 	now    branch.Reading
@@ -35,7 +36,7 @@ type standIn struct {
 func newStandIn(t *testing.T) *standIn {
 	ct.Isolate(t)
 	t.Setenv("PAIRHELM_CODEX", "/no/such/codex")
-	pi := &standIn{t: t, repo: repotest.New(t), told: make(chan string, 100)}
+	pi := &standIn{t: t, repo: repotest.New(t), mode: "rpc", told: make(chan string, 100)}
 	pi.now.Revision = 1
 	pi.now.Branch = "first"
 	pi.now.Fresh = true
@@ -60,7 +61,8 @@ func (pi *standIn) start() *standIn {
 		return nil, nil
 	}
 	methods := peer.Methods{
-		"say": note, "toolStatus": note, "status": note, "title": note,
+		"say": note, "toolStatus": note, "status": note, "title": note, "frame": note,
+		"open":     peer.Does(pi.openOverlay),
 		"snapshot": peer.Takes(pi.snapshot), "select": peer.Takes(pi.carryOut),
 		"guards": peer.Takes(func(_ context.Context, asked struct{ Paths []string }) (any, error) {
 			return pi.guards(asked.Paths), nil
@@ -68,12 +70,18 @@ func (pi *standIn) start() *standIn {
 	}
 	pi.Peer = peer.New(here)
 	go func() { _ = pi.Serve(pi.t.Context(), here, methods) }()
-	hello := greeting{Build: newManifest(tools.New()).Build, Dir: pi.repo.Root, Mode: "rpc", Session: "abc"}
+	hello := greeting{Build: newManifest(tools.New()).Build, Dir: pi.repo.Root, Mode: pi.mode, Session: "abc"}
 	check(pi.t, pi.Call(pi.t.Context(), "start", hello, nil))
 	for len(liveSockets(pi.repo.Root)) == 0 {
 		time.Sleep(time.Millisecond)
 	}
 	return pi
+}
+
+func (pi *standIn) openOverlay(ctx context.Context) error {
+	pi.Notify("view", ct.Object{"width": 120, "rows": 30})
+	<-ctx.Done()
+	return nil
 }
 
 func (pi *standIn) snapshot(context.Context, int) (any, error) {

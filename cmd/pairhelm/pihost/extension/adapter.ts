@@ -33,7 +33,8 @@ interface CachedServer {
 
 /** Gives the tools that come from the same extension as the adapter's proxy, or from its folder. */
 export function adapterOwned(tools: ToolInfo[]): ToolInfo[] {
-	const isProxy = ({ name, description }: ToolInfo): boolean => name === "mcpScript" || (name === "mcp" && description.startsWith("MCP gateway"));
+	const isProxy = ({ name, description }: ToolInfo): boolean =>
+		name === "mcpScript" || (name === "mcp" && description.startsWith("MCP gateway"));
 	const home = tools.find(isProxy)?.sourceInfo.path;
 	return tools.filter(({ sourceInfo }) => sourceInfo.path === home || sourceInfo.path.includes(`/${ADAPTER}/`));
 }
@@ -44,7 +45,9 @@ export function adapterOwned(tools: ToolInfo[]): ToolInfo[] {
  */
 function serversInProxies(owned: ToolInfo[]): string[] {
 	const inGateway = owned.find(({ name }) => name === "mcp")?.description.match(/^Servers: (.+)$/m)?.[1];
-	return inGateway?.split(", ") ?? owned.flatMap(({ description }) => description.match(/^Namespace-proxy for MCP server "(.+?)"\./)?.[1] ?? []);
+	return (
+		inGateway?.split(", ") ?? owned.flatMap(({ description }) => description.match(/^Namespace-proxy for MCP server "(.+?)"\./)?.[1] ?? [])
+	);
 }
 
 function withPrefix(prefix: string, tool: string): string {
