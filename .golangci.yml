@@ -134,7 +134,7 @@ linters:
           files: ["${base-path}/session/pair/internal/{brief,finding}/**", "!$test"]
           deny: [pkg: os, pkg: pairhelm/codex, pkg: pairhelm/session/worktree, pkg: pairhelm/session/config, pkg: pairhelm/session/internal]
         readability:
-          files: ["$all", "!$test", "!${base-path}/tools/extract/readability.go"]
+          files: ["$all", "!$test", "!${base-path}/tools/extract/internal/content/readability.go"]
           deny:
             - pkg: github.com/go-shiori/go-readability
               desc: it is deprecated, so one file alone imports it

@@ -1,4 +1,4 @@
-package extract
+package extract_test
 
 import (
 	"bytes"
@@ -6,32 +6,35 @@ import (
 	"strings"
 	"testing"
 
+	"pairhelm/tools/extract"
+	"pairhelm/tools/extract/internal/pagetest"
+
 	readability "github.com/go-shiori/go-readability"
 	"golang.org/x/net/html"
 )
 
 // newsPage has the proportions of a real one: mostly scripts and menus.
 func newsPage() []byte {
-	return []byte(social + "<title>Bridge</title>" + strings.Repeat("<script>"+strings.Repeat("track({a:1});", 300)+"</script>", 20) +
-		strings.Repeat(`<div class="menu"><div>`+strings.Repeat(menu, 10)+"</div></div>", 20) +
-		`<div class="page"><div class="story">` + strings.Repeat(story(), 6) + "</div>" +
-		strings.Repeat(`<div class="card"><h3><a href="/other">Another story</a></h3><p>`+sentence+"</p></div>", 40) + "</div>")
+	return []byte(pagetest.Social + "<title>Bridge</title>" + strings.Repeat("<script>"+strings.Repeat("track({a:1});", 300)+"</script>", 20) +
+		strings.Repeat(`<div class="menu"><div>`+strings.Repeat(pagetest.Menu, 10)+"</div></div>", 20) +
+		`<div class="page"><div class="story">` + strings.Repeat(pagetest.Story(), 6) + "</div>" +
+		strings.Repeat(`<div class="card"><h3><a href="/other">Another story</a></h3><p>`+pagetest.Sentence+"</p></div>", 40) + "</div>")
 }
 
 func referencePage(sections int) []byte {
-	page := []byte("<title>API</title><nav>" + menu + "</nav><main>")
+	page := []byte("<title>API</title><nav>" + pagetest.Menu + "</nav><main>")
 	for i := range sections {
 		page = fmt.Appendf(page, `<section id="f%d"><h2>f%[1]d</h2><p>Takes a <a href="t#t"><code>T</code></a>. %s</p>
 <pre><span class="k">if</span> ok {
 	f()
-}</pre><table><tr><th>Name</th><th>Use</th></tr><tr><td>t</td><td>%[2]s</td></tr></table></section>`, i, sentence)
+}</pre><table><tr><th>Name</th><th>Use</th></tr><tr><td>t</td><td>%[2]s</td></tr></table></section>`, i, pagetest.Sentence)
 	}
 	return page
 }
 
 func threadPage(posts int) []byte {
-	return []byte(threadHead + numbered(`<div class="post"><div class="byline"><a href="/u/%d">member%[1]d</a> <time>May 3, 2024</time></div>`+
-		`<div class="post-body"><blockquote>`+sentence+`</blockquote><p>Reply %[1]d. `+sentence+`</p></div><a href="/report">Report</a></div>`, posts))
+	return []byte(pagetest.Social + pagetest.Numbered(`<div class="post"><div class="byline"><a href="/u/%d">member%[1]d</a> <time>May 3, 2024</time></div>`+
+		`<div class="post-body"><blockquote>`+pagetest.Sentence+`</blockquote><p>Reply %[1]d. `+pagetest.Sentence+`</p></div><a href="/report">Report</a></div>`, posts))
 }
 
 func Benchmark(b *testing.B) {
@@ -56,10 +59,10 @@ func Benchmark(b *testing.B) {
 				}
 			})
 		}
-		run("extract", func() error { HTML(page.source, pageAddress()); return nil })
+		run("extract", func() error { extract.HTML(page.source, pagetest.Address()); return nil })
 		run("html.Parse", func() error { _, err := html.Parse(bytes.NewReader(page.source)); return err })
 		run("go-readability", func() error {
-			_, err := readability.FromReader(bytes.NewReader(page.source), pageAddress())
+			_, err := readability.FromReader(bytes.NewReader(page.source), pagetest.Address())
 			return err
 		})
 	}

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"pairhelm/tools/extract/internal/dom"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 
 // refreshTarget reads the content of a meta refresh, such as "0; url=/new/". It returns the
 // address made absolute, or "" if the page only reloads itself or waits long.
-func refreshTarget(content string, links *links) string {
+func refreshTarget(content string, links *dom.Links) string {
 	content = strings.TrimSpace(content)
 	rest := strings.TrimLeft(content, "0123456789.")
 	seconds, err := strconv.ParseFloat(strings.TrimSuffix(content, rest), 64)
@@ -29,11 +31,11 @@ func refreshTarget(content string, links *links) string {
 	if strings.HasPrefix(address, `"`) || strings.HasPrefix(address, "'") {
 		address, _, _ = strings.Cut(address[1:], address[:1])
 	}
-	target, err := url.Parse(links.absolute(address))
+	target, err := url.Parse(links.Absolute(address))
 	if err != nil {
 		return ""
 	}
-	if page, _, _ := strings.Cut(target.String(), "#"); page == "" || page == links.address {
+	if page, _, _ := strings.Cut(target.String(), "#"); page == "" || page == links.Address {
 		return ""
 	}
 	return target.String()

@@ -1,6 +1,11 @@
-package extract
+package extract_test
 
-import "testing"
+import (
+	"testing"
+
+	"pairhelm/tools/extract"
+	"pairhelm/tools/extract/internal/pagetest"
+)
 
 func TestRefresh(t *testing.T) {
 	const moved = "https://example.com/new/"
@@ -10,7 +15,7 @@ func TestRefresh(t *testing.T) {
 		{name: "no url key", content: " 0.5 , /new/", want: moved},
 		{name: "query", content: "0; url = /new/?a=b&amp;c=d#e", want: moved + "?a=b&c=d#e"},
 		{name: "base element", content: "0; url=new/", body: "<base href=/>", want: moved},
-		{name: "page with content", content: "0; url=/new/", body: story()},
+		{name: "page with content", content: "0; url=/new/", body: pagetest.Story()},
 		{name: "reload", content: "5"},
 		{name: "reload by name", content: "5; url=page#top"},
 		{name: "login timer", content: "900; url=/logout"},
@@ -18,7 +23,7 @@ func TestRefresh(t *testing.T) {
 		{name: "no delay", content: "url=/new/"},
 	} {
 		source := `<meta content="` + c.content + `" http-equiv=Refresh>` + c.body
-		if got := HTML([]byte(source), pageAddress()).Refresh; got != c.want {
+		if got := extract.HTML([]byte(source), pagetest.Address()).Refresh; got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
