@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"pairhelm/session/pair/internal/coverage"
 	"pairhelm/session/pair/internal/scope"
 	"pairhelm/session/pair/internal/withhold"
+	"pairhelm/session/worktree"
 )
 
 // account lists each changed file as sent or withheld, and counts its lines.
@@ -45,12 +45,8 @@ func (d *draft) withhold(path string, reason withhold.Reason) {
 }
 
 // listUnseen tells the user what no snapshot holds.
-func (d *draft) listUnseen(ctx context.Context) error {
+func (d *draft) listUnseen(unseen []worktree.Unseen) {
 	const maxIgnored = 500
-	if !d.Scope.EndsInCheckout() {
-		return nil
-	}
-	unseen, err := d.repo.Unseen(ctx)
 	var toIgnore []string
 	ignored := 0
 	for _, absent := range unseen {
@@ -76,7 +72,6 @@ func (d *draft) listUnseen(ctx context.Context) error {
 		d.Remarks = append(d.Remarks, fmt.Sprintf("Git neither tracks nor ignores %s, which pairhelm takes for dependencies or build output and does not read; "+
 			"list that in .gitignore, or `git add` it to have it reviewed.", some(toIgnore)))
 	}
-	return err
 }
 
 func holdsAny(folder string, paths []string) bool {

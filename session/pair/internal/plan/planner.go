@@ -1,10 +1,13 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"pairhelm/session/pair/internal/brief"
 	"pairhelm/session/pair/internal/coverage"
@@ -55,22 +58,43 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	if err != nil {
 		return nil, err
 	}
-	steps := []func(context.Context) error{
-		d.widen,
-		d.fetchPullRequest,
-		func(ctx context.Context) error { return d.compare(ctx, agent) },
-		d.judgeFiles,
-		d.lookOutside,
-		d.writeBrief,
-		d.listUnseen,
+	if err := d.widen(ctx); err != nil {
+		return nil, err
 	}
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
+	// To find what no snapshot holds takes as long as the snapshot, so it is done meanwhile.
+	var (
+		meanwhile errgroup.Group
+		unseen    []worktree.Unseen
+	)
+	if d.Scope.EndsInCheckout() {
+		meanwhile.Go(func() (err error) {
+			unseen, err = d.repo.Unseen(ctx)
+			return err
+		})
 	}
+	if err := cmp.Or(d.fillIn(ctx, agent), meanwhile.Wait()); err != nil {
+		return nil, err
+	}
+	d.listUnseen(unseen)
 	d.Coverage = coverage.Count(d.Round.Lines, 0)
 	return d.Plan, nil
+}
+
+// fillIn goes from the scope to the requests.
+func (d *draft) fillIn(ctx context.Context, agent *scope.Reading) error {
+	if err := d.fetchPullRequest(ctx); err != nil {
+		return err
+	}
+	if err := d.compare(ctx, agent); err != nil {
+		return err
+	}
+	if err := d.judgeFiles(ctx); err != nil {
+		return err
+	}
+	if err := d.lookOutside(ctx); err != nil {
+		return err
+	}
+	return d.writeBrief(ctx)
 }
 
 // Unreviewed reports whether a checkpoint, widened if need be, would have an edit to send.
