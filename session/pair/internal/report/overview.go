@@ -81,6 +81,7 @@ func (r *Report) facts(name string) consent.Facts {
 type Listing struct {
 	ID        string         `json:"id"`
 	Scope     string         `json:"scope"`
+	Branch    string         `json:"branch"` // The one checked out at its latest round. Empty for a pull request.
 	At        time.Time      `json:"time"`
 	Outcome   string         `json:"outcome"`
 	Status    journal.Status `json:"status"`
@@ -104,6 +105,9 @@ func ListingOf(p *journal.Pairing) Listing {
 		Automatic: p.Standing,
 		Model:     p.Model,
 		Effort:    p.Effort,
+	}
+	if p.Scope.PR == 0 {
+		l.Branch = p.Head.Branch
 	}
 	for i := range p.Findings {
 		if p.Findings[i].Counts(finding.Low) {
