@@ -52,6 +52,7 @@ func TestScopesFromTheCommandLine(t *testing.T) {
 	for flags, message := range map[string]string{
 		"--since ''":             "--since is empty",
 		"--pr 0":                 "pull request's number",
+		"--pr forty-one":         "pull request's number",
 		"--pr 1 --since main":    "none of the others",
 		"--path ../elsewhere":    "elsewhere",
 		"--widen":                "needs --continue",
@@ -89,7 +90,7 @@ func TestHistoryListsShowsAndContinuesEarlierPairings(t *testing.T) {
 		t.Fatal(history, err)
 	}
 	earlier := history.Pairings[1].ID
-	s.run("pair list", 0, earlier, "1 (1 high)", "uncommitted work")
+	s.run("pair list", 0, earlier, "1 (1 high)", "main    uncommitted work")
 	s.run("pair show "+earlier, 0, "Findings remain", "Money summed as float")
 	s.run("pair show "+finding+" --json", 0, `"pairing":"`+earlier, "Money summed as float")
 	s.run("pair show nothing", 1, "nothing")
@@ -119,6 +120,7 @@ func TestYourOwnCommentsNeedNoPairingAndNeverCount(t *testing.T) {
 	s := newShop(t)
 	s.run("pair comment cart/total.go text", 2, "FILE:LINE")
 	s.run("pair comment cart/total.go:5", 2, "no text")
+	s.run("pair comment cart/total.go:5 '-1 is wrong'", 2, "put -- before")
 	s.run("pair comment cart/total.go:500 text", 1, "500")
 	id := strings.Fields(s.run("pair comment cart/total.go:5 Name this", 0, "cart/total.go:5"))[0]
 	s.Write("cart/total.go", "// Shifted.\n"+pt.Total)
@@ -332,4 +334,41 @@ func TestAReviewIsPostedOnTheCommitThatWasReviewed(t *testing.T) {
 	s.run("pair post --open --yes", 1, "not part of acme/shop#41", "push it")
 	s.Git("switch", "--quiet", "main")
 	s.run("pair post --open --yes", 1, "reviewed the branch topic")
+}
+
+func TestCommentsGoToTheirOwnBranchsPullRequest(t *testing.T) {
+	s := newShop(t)
+	hub := s.withPullRequest()
+	s.run("pair decide "+s.findingIDs(newReview+" --since main", 1, pt.Float())[0]+" accept", 0)
+	first := strings.Fields(s.run("pair comment cart/total.go:1 Rename the package", 0))[0]
+	s.run("pair post --yes --pr '#41'", 0, "Posted")
+
+	s.Git("switch", "--quiet", "--create", "later", "main")
+	s.Write("api/order.go", "package api\n").Commit()
+	hub.Open(42, "later", "Orders", "")
+	s.run("pair post --yes", 0, "another pull request has "+first)
+	s.run("pair comment api/order.go:1 Add a test", 0)
+	s.run("pair post --yes", 0, "only your comments", "the branch topic", "Left out   "+first)
+	s.run("pair comment --edit "+first+" Rename it here too", 0)
+	s.run("pair post --yes", 0, "Posted")
+
+	var posted []string
+	for _, review := range hub.Reviews(42) {
+		posted = append(posted, ct.JSON(review))
+	}
+	all := strings.Join(posted, "\n")
+	if len(posted) != 2 || !strings.Contains(posted[0], "Add a test") || !strings.Contains(posted[1], "Rename it here too") ||
+		strings.Contains(all, "Rename the package") || strings.Contains(all, "Money") {
+		t.Error(all)
+	}
+}
+
+func TestWorkReviewedBeforeItHadABranchIsPosted(t *testing.T) {
+	s := newShop(t)
+	s.findingIDs(newReview, 1, pt.Float())
+	hub := s.withPullRequest()
+	s.run("pair post --open --yes", 0, "Posted")
+	if review := hub.Reviews(41)[0]; review.CommitID != s.Git("rev-parse", "HEAD") || review.Comments[0].Line != 5 {
+		t.Errorf("%+v", review)
+	}
 }

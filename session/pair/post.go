@@ -33,24 +33,65 @@ func (p *Project) PlanPost(ctx context.Context, pairing *Pairing, options PostOp
 	if err != nil {
 		return nil, err
 	}
-	request := post.Request{Number: options.PR}
-	request.Items, err = p.postItems(ctx, pairing, options.Open)
+	request, err := p.postRequest(ctx, repo, pairing, options)
 	if err != nil {
 		return nil, err
 	}
+	request.Ledger = post.Ledger{Path: filepath.Join(p.state, "posted.json")}
+	return post.Prepare(ctx, repo, p.Root, request)
+}
+
+func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing *Pairing, options PostOptions) (post.Request, error) {
+	marker, markerErr := p.Marker()
+	comments, err := p.Comments(ctx, pairing)
+	if err := cmp.Or(markerErr, err); err != nil {
+		return post.Request{}, err
+	}
+	request := post.Request{Number: options.PR}
+	for _, comment := range comments {
+		request.Items = append(request.Items, p.postItem(comment, comment.Decision == Undecided))
+	}
 	if pairing == nil {
-		return post.Prepare(ctx, repo, p.Root, request)
+		return request, nil
 	}
+	var findings []post.Item
+	for _, f := range pairing.Findings {
+		findings = append(findings, p.postItem(f, options.Open && f.Decision == Undecided && f.Counts(marker.Threshold)))
+	}
+
+	// Only --pr can say that the findings of another branch belong on this pull request.
+	branch := otherBranch(ctx, repo, pairing)
+	if branch != "" && (options.PR == 0 || !post.AnySelected(findings)) {
+		if options.PR == 0 && !post.AnySelected(request.Items) {
+			return request, fmt.Errorf("this pairing reviewed the branch %s, which is not checked out; switch to it, run a checkpoint here, or name its pull request with --pr N", branch)
+		}
+		request.Remarks = []string{"only your comments are posted, since the pairing reviewed the branch " + branch}
+		return request, nil
+	}
+
+	request.Items = slices.Concat(findings, request.Items)
 	request.Number = cmp.Or(options.PR, pairing.Scope.PR)
-	if head, _ := repo.Head(ctx); request.Number == 0 && pairing.Head.Branch != "" && head.Branch != pairing.Head.Branch {
-		return nil, fmt.Errorf("this pairing reviewed the branch %s, which is not checked out; switch to it, or name its pull request with --pr N", pairing.Head.Branch)
-	}
 	request.Reviewed = reviewedCommit(ctx, repo, pairing)
 	request.Reviewer = cmp.Or(pairing.ActualModel, pairing.Model) + ", effort " + pairing.Effort
 	if pairing.Report().Outcome == OutcomeNotReviewed {
 		request.Caveat = "Its review of this change is not complete."
 	}
-	return post.Prepare(ctx, repo, p.Root, request)
+	return request, nil
+}
+
+// otherBranch is the branch that a pairing reviewed, if another is checked out. Reviewed work
+// that was committed on a new branch is that branch's.
+func otherBranch(ctx context.Context, repo *worktree.Repo, pairing *Pairing) string {
+	head, _ := repo.Head(ctx)
+	if pairing.Scope.PR != 0 || head.Branch == pairing.Head.Branch || sameFiles(ctx, repo, head.Commit, pairing.Target) {
+		return ""
+	}
+	return pairing.Head.Branch
+}
+
+func sameFiles(ctx context.Context, repo *worktree.Repo, commit, tree string) bool {
+	changes, err := repo.Diff(ctx, commit, tree)
+	return err == nil && len(changes) == 0
 }
 
 // reviewedCommit is empty if what was reviewed is no commit's tree.
@@ -58,46 +99,31 @@ func reviewedCommit(ctx context.Context, repo *worktree.Repo, pairing *Pairing) 
 	if commit, err := repo.Resolve(ctx, pairing.Target); err == nil {
 		return commit
 	}
-	if uncommitted, err := repo.Diff(ctx, pairing.Head.Commit, pairing.Target); err == nil && len(uncommitted) == 0 {
+	if sameFiles(ctx, repo, pairing.Head.Commit, pairing.Target) {
 		return pairing.Head.Commit
 	}
 	return ""
 }
 
-func (p *Project) postItems(ctx context.Context, pairing *Pairing, open bool) ([]post.Item, error) {
-	marker, err := p.Marker()
-	if err != nil {
-		return nil, err
+// postItem selects a finding that is accepted, or that is wanted for another reason.
+func (p *Project) postItem(f Finding, wanted bool) post.Item {
+	return post.Item{
+		ID:             f.ID,
+		Selected:       !f.Resolved && (f.Decision == Accepted || wanted),
+		Comment:        f.Comment,
+		File:           f.File,
+		First:          f.LineStart,
+		Last:           f.LineEnd,
+		OldSide:        f.Evidence == Removed,
+		Stale:          f.Evidence == Changed,
+		Severity:       string(f.Severity),
+		Rank:           f.Severity.Rank(),
+		Accepted:       f.Decision == Accepted,
+		Title:          p.Mask(f.Title),
+		Body:           p.Mask(f.Body),
+		Quote:          p.MaskFile(f.File, f.Quote),
+		Recommendation: p.Mask(f.Recommendation),
 	}
-	findings, err := p.Comments(ctx, pairing)
-	if err != nil {
-		return nil, err
-	}
-	if pairing != nil {
-		findings = slices.Concat(pairing.Findings, findings)
-	}
-	items := make([]post.Item, len(findings))
-	for i, f := range findings {
-		openAndWanted := f.Decision == Undecided && (f.Comment || open && f.Counts(marker.Threshold))
-		items[i] = post.Item{
-			ID:             f.ID,
-			Selected:       !f.Resolved && (f.Decision == Accepted || openAndWanted),
-			Comment:        f.Comment,
-			File:           f.File,
-			First:          f.LineStart,
-			Last:           f.LineEnd,
-			OldSide:        f.Evidence == Removed,
-			Stale:          f.Evidence == Changed,
-			Severity:       string(f.Severity),
-			Rank:           f.Severity.Rank(),
-			Accepted:       f.Decision == Accepted,
-			Title:          p.Mask(f.Title),
-			Body:           p.Mask(f.Body),
-			Quote:          p.MaskFile(f.File, f.Quote),
-			Recommendation: p.Mask(f.Recommendation),
-		}
-	}
-	return items, nil
 }
 
 // Post publishes a plan, and gives the review's address. Only a person's own action, or a

@@ -1,6 +1,7 @@
 package paircmd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -40,7 +41,7 @@ func (e Env) listCommand() *cobra.Command {
 func tableOf(listings []pair.Listing) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprint(table, "ID\tTIME\tOUTCOME\tOPEN\tTHREAD\tSCOPE")
+	fmt.Fprint(table, "ID\tTIME\tOUTCOME\tOPEN\tTHREAD\tBRANCH\tSCOPE")
 	for _, listing := range listings {
 		open := fmt.Sprint(listing.Open)
 		if listing.OpenHigh > 0 {
@@ -55,7 +56,9 @@ func tableOf(listings []pair.Listing) string {
 			scope += ", automatic"
 		}
 		outcome := strings.ReplaceAll(listing.Outcome, "_", " ")
-		fmt.Fprintf(table, "\n%s\t%s\t%s\t%s\t%s\t%s", listing.ID, listing.At.Local().Format("2006-01-02 15:04"), outcome, open, thread, scope)
+		at := listing.At.Local().Format("2006-01-02 15:04")
+		branch := cmp.Or(kit.Line(listing.Branch), "-")
+		fmt.Fprint(table, "\n", strings.Join([]string{listing.ID, at, outcome, open, thread, branch, scope}, "\t"))
 	}
 	_ = table.Flush()
 	return text.String()

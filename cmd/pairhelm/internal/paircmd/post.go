@@ -32,7 +32,7 @@ It shows exactly what it will post, and asks. What the pull request already has 
 		RunE: func(*cobra.Command, []string) error { return p.run() },
 	}
 	flags := p.cmd.Flags()
-	flags.IntVar(&p.options.PR, "pr", 0, "post to pull request `N`; by default the one reviewed, or this branch's")
+	flags.Var((*pullRequestNumber)(&p.options.PR), "pr", "post to pull request `N`; by default the one reviewed, or this branch's")
 	flags.BoolVar(&p.options.Open, "open", false, "also post the open findings that reach the threshold")
 	flags.StringVar(&p.pairingID, "pairing", "", "post the findings of the pairing `ID`, and not the latest")
 	flags.BoolVarP(&p.yes, "yes", "y", false, "post without being asked")
@@ -42,9 +42,6 @@ It shows exactly what it will post, and asks. What the pull request already has 
 }
 
 func (p *post) run() error {
-	if p.cmd.Flag("pr").Changed && p.options.PR < 1 {
-		return usagef("--pr takes a pull request's number, such as --pr 41")
-	}
 	project := p.Project()
 	pairing, err := pairingNamed(p.cmd, project, p.pairingID)
 	if err != nil {

@@ -58,7 +58,7 @@ no consent, or when Codex cannot be reached, it says so and exits 0.`,
 	flags.StringVar(&r.terms.Scope.Base, "base", "", "review this branch's commits since it left `REF`")
 	flags.StringVar(&r.terms.Scope.Since, "since", "", "review this branch since it left `REF`, with uncommitted work")
 	flags.StringVar(&r.terms.Scope.Commit, "commit", "", "review the one commit `SHA`, or the range A..B")
-	flags.IntVar(&r.terms.Scope.PR, "pr", 0, "review pull request `N`, through gh, with no checkout")
+	flags.Var((*pullRequestNumber)(&r.terms.Scope.PR), "pr", "review pull request `N`, through gh, with no checkout")
 	flags.StringArrayVar(&r.paths, "path", nil, "review only the file or folder `P`; may be repeated")
 	flags.StringVar(&r.terms.Note, "note", "", "tell the reviewer what the change is for")
 	flags.BoolVar(&r.resume, "continue", false, "run the next checkpoint of the latest pairing")
@@ -105,8 +105,6 @@ func (r *review) checkFlags(args []string) error {
 	switch {
 	case r.cmd.Flag("pairing").Changed && r.pairingID == "":
 		return usagef("--pairing is empty; `pairhelm pair list` shows the ids")
-	case r.cmd.Flag("pr").Changed && r.terms.Scope.PR < 1:
-		return usagef("--pr takes a pull request's number, such as --pr 41")
 	case r.widen && !r.resume:
 		return usagef("--widen extends a pairing, so it needs --continue")
 	case r.resume && namesFolders:

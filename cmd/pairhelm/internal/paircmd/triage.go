@@ -11,7 +11,7 @@ import (
 )
 
 func (e Env) decideCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "decide ID accept|reject|defer|fixed|reopen [REASON]",
 		Short: "Label a finding",
 		Long: `Label a finding. The reviewer hears of it at the next checkpoint, and a rejected
@@ -35,6 +35,8 @@ cannot overrule yours.`,
 			return say(cmd, finding.Line())
 		},
 	}
+	cmd.SetFlagErrorFunc(textTakenForFlag)
+	return cmd
 }
 
 func (e Env) completeDecision(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -88,6 +90,7 @@ lists your comments.`,
 	flags.StringVar(&c.pairingID, "pairing", "", "comment on the change of the pairing `ID`, and not on your files")
 	flags.BoolVar(&c.oldSide, "old", false, "the line is one that the change removed, by its old number")
 	flags.BoolVar(&c.asJSON, "json", false, "print a new comment, or the list, as JSON")
+	c.cmd.SetFlagErrorFunc(textTakenForFlag)
 	c.cmd.MarkFlagsMutuallyExclusive("edit", "delete", "old")
 	c.cmd.MarkFlagsMutuallyExclusive("edit", "delete", "json")
 	_ = c.cmd.RegisterFlagCompletionFunc("pairing", e.completePairings)

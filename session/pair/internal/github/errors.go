@@ -38,7 +38,7 @@ func explain(err error, stdout []byte, stderr string) error {
 		{`HTTP 401|bad credentials`, "GitHub refused gh's token (%s); run `gh auth login`, or renew GH_TOKEN"},
 		{`no pull requests found|could not determine current branch`, "this branch has no pull request (%s); open one with `gh pr create`, or name one with --pr N"},
 		{`could not resolve to a PullRequest`, "there is no such pull request (%s); `gh pr list` shows the open ones"},
-		{`no git remotes|none of the git remotes|not a git repository|no default remote`, "this project has no remote on GitHub (%s); add one, or set GH_REPO to OWNER/NAME"},
+		{`no git remotes|none of the git remotes|not a git repository|no default remote`, "this project has no remote on GitHub (%s); add one, or set GH_REPO to OWNER/NAME and pass --pr N"},
 		{`pending review`, "you have a pending review on this pull request (%s); submit or discard it on GitHub, then post again"},
 		{`HTTP 422`, "GitHub refused the review, so nothing was posted (%s); the pull request may have changed, so review what was pushed and post again"},
 		{`HTTP 40[34]|could not resolve to a Repository`, "GitHub denied access (%s); check `gh auth status`, and that the token may read and write pull requests"},

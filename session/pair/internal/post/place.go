@@ -43,7 +43,7 @@ func (p *Plan) place(ctx context.Context, repo *worktree.Repo, reviewed string) 
 	}
 	switch {
 	case reviewed == "":
-		p.remarks = append(p.remarks, "this is about uncommitted work, so each quote was looked up in the pull request's latest commit")
+		p.remarks = append(p.remarks, "this is not the review of a commit, so each quote was looked up in the pull request's latest")
 	case commit != head:
 		p.remarks = append(p.remarks, "the pull request has had pushes since the reviewed commit")
 		// GitHub lists only the diff of the latest commit.

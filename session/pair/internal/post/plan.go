@@ -21,15 +21,19 @@ type Request struct {
 	Reviewer string
 	Caveat   string
 	Items    []Item // Not yet located.
+	Remarks  []string
+	Ledger   Ledger
 }
 
 // Plan is exactly what would be posted.
 type Plan struct {
-	pr      github.PullRequest
-	source  Source
-	draft   Draft
-	stale   []Item
-	remarks []string
+	pr        github.PullRequest
+	ledger    Ledger
+	source    Source
+	draft     Draft
+	stale     []Item // Comments on code that is gone.
+	elsewhere []Item // Comments that another pull request has.
+	remarks   []string
 }
 
 // Prepare reads the pull request, and makes the review. It posts nothing.
@@ -38,8 +42,16 @@ func Prepare(ctx context.Context, repo *worktree.Repo, root string, request Requ
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{pr: pr, source: Source{Reviewer: request.Reviewer, Caveat: request.Caveat, Items: request.Items}}
-	if !slices.ContainsFunc(request.Items, func(item Item) bool { return item.Selected }) {
+	plan := &Plan{
+		pr:      pr,
+		ledger:  request.Ledger,
+		source:  Source{Reviewer: request.Reviewer, Caveat: request.Caveat, Items: request.Items},
+		remarks: request.Remarks,
+	}
+	if err := plan.dropCommentsPostedElsewhere(); err != nil {
+		return nil, err
+	}
+	if !AnySelected(plan.source.Items) {
 		return plan, nil
 	}
 	if err := plan.place(ctx, repo, request.Reviewed); err != nil {
@@ -48,6 +60,22 @@ func Prepare(ctx context.Context, repo *worktree.Repo, root string, request Requ
 	plan.dropStaleComments()
 	plan.draft, err = plan.compose(ctx)
 	return plan, err
+}
+
+// AnySelected reports whether any of the items is to be posted.
+func AnySelected(items []Item) bool {
+	return slices.ContainsFunc(items, func(item Item) bool { return item.Selected })
+}
+
+func (p *Plan) dropCommentsPostedElsewhere() error {
+	postedTo, err := p.ledger.postedTo()
+	for i, item := range p.source.Items {
+		if name := postedTo[ledgerKey(item)]; item.Selected && name != "" && name != p.pr.Name() {
+			p.source.Items[i].Selected = false
+			p.elsewhere = append(p.elsewhere, item)
+		}
+	}
+	return err
 }
 
 // dropStaleComments leaves out comments on code that is neither in the checkout nor in the
@@ -81,6 +109,8 @@ func (p *Plan) Nothing() error {
 		return fmt.Errorf("%w: %s already has %s", ErrNothing, p.pr.Name(), idsOf(p.draft.Repeated))
 	case len(p.stale) > 0:
 		return fmt.Errorf("%w: the code of %s is gone", ErrNothing, idsOf(p.stale))
+	case len(p.elsewhere) > 0:
+		return fmt.Errorf("%w: another pull request has %s; edit a comment to post it here too", ErrNothing, idsOf(p.elsewhere))
 	}
 	return fmt.Errorf("%w; accept a finding, or add a comment of your own", ErrNothing)
 }
@@ -94,15 +124,15 @@ func (p *Plan) Text() string {
 	for _, remark := range p.remarks {
 		lines = append(lines, "Notice     "+remark)
 	}
-	if len(p.draft.Repeated) > 0 {
-		lines = append(lines, "Left out   "+idsOf(p.draft.Repeated)+", which the pull request already has")
+	leftOut := func(items []Item, why string) {
+		if len(items) > 0 {
+			lines = append(lines, "Left out   "+idsOf(items)+", "+why)
+		}
 	}
-	if len(p.stale) > 0 {
-		lines = append(lines, "Left out   "+idsOf(p.stale)+", your comments on code that is gone")
-	}
-	if len(p.draft.Overflow) > 0 {
-		lines = append(lines, "Left out   "+idsOf(p.draft.Overflow)+", for which this review has no room; post again afterwards")
-	}
+	leftOut(p.draft.Repeated, "which the pull request already has")
+	leftOut(p.stale, "your comments on code that is gone")
+	leftOut(p.elsewhere, "your comments that another pull request has")
+	leftOut(p.draft.Overflow, "for which this review has no room; post again afterwards")
 	return strings.Join(lines, "\n") + "\n\n" + p.draft.Text()
 }
 
@@ -128,7 +158,12 @@ func Send(ctx context.Context, plan *Plan) (url string, err error) {
 	if !slices.Equal(now.draft.Included, plan.draft.Included) {
 		return "", errors.New("some of this has been posted meanwhile, so nothing was sent; post again to see what is left")
 	}
-	return plan.pr.Post(ctx, plan.draft.Review)
+	url, err = plan.pr.Post(ctx, plan.draft.Review)
+	if err == nil {
+		// It is posted by now, so a full disk must not look like a failure.
+		_ = plan.ledger.record(plan.draft.Included, plan.pr.Name())
+	}
+	return url, err
 }
 
 func idsOf(items []Item) string {
