@@ -11,6 +11,8 @@ import (
 const (
 	dialogWidth = 66
 	pagerWidth  = 100
+	// A narrower margin beside a dialog would show only scraps of words.
+	narrowestMargin = 8
 )
 
 // Dialog is a box over a screen that takes every key until it is done.
@@ -112,14 +114,25 @@ func (d *Dialogs) Over(th *Theme, view string) string {
 			lines[i] = th.Faded.Render(line)
 			continue
 		}
-		// The box has a clear margin, which also takes up a wide character cut by its edge.
-		before, after := line[:fitting(line, left-1)], line[fitting(line, d.width-right+1):]
-		for Width(after) > right {
-			after = after[fitting(after, 1):]
-		}
+		before, after := beside(line, left, right, d.width)
 		lines[i] = Fit(th.Faded.Render(before), left) + box[i-top] + strings.Repeat(" ", right-Width(after)) + th.Faded.Render(after)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// beside gives what shows of a line in the margins to the left and right of a dialog.
+func beside(line string, left, right, width int) (before, after string) {
+	if left < narrowestMargin {
+		isFramed := strings.HasPrefix(line, "│") || strings.HasPrefix(line, "├")
+		edge := When(isFramed && left > 1, "│")
+		return edge, edge
+	}
+	// A clear cell on each side also takes up a wide character that the box's edge cuts.
+	after = line[fitting(line, width-right+1):]
+	for Width(after) > right {
+		after = after[fitting(after, 1):]
+	}
+	return line[:fitting(line, left-1)], after
 }
 
 func (d *Dialogs) draw(area Area, box Box) []string {

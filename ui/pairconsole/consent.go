@@ -93,6 +93,10 @@ func (c *Console) chooseModel(question string, terms pair.Terms, next func(pair.
 				return c.fail(err)
 			}
 			c.notice = kit.Notice{}
+			if c.dialogs.Open() {
+				// The user has turned to something else, and may be typing.
+				return nil
+			}
 			terms.Model = cmp.Or(terms.Model, model)
 			terms.Effort = cmp.Or(terms.Effort, effort)
 			picker.Reviewer{Dialogs: &c.dialogs, Terms: terms, Picked: picked}.Ask(question, models, err)
@@ -152,10 +156,10 @@ func (c *Console) cancelSheet() tea.Cmd {
 }
 
 func (c *Console) whyNotAgree() string {
-	if why := c.sheet.WhyNotAgree(); why != "" || c.sheet.Kind == sheet.Standing || c.job == nil {
-		return why
+	if c.sheet.Kind == sheet.Standing {
+		return c.sheet.WhyNotAgree()
 	}
-	return c.whyBusy()
+	return cmp.Or(c.sheet.WhyNotAgree(), c.whyNotReview())
 }
 
 func (c *Console) agree() tea.Cmd {

@@ -105,3 +105,10 @@ func TestAModelOnItsWayOutIsMarked(t *testing.T) {
 	}))
 	d.Sees("gpt-5.5   on its way out; try gpt-6-sol").Press("enter").Sees("! gpt-5.5 is on its way out").Inspect("retiring")
 }
+
+func TestTheModelsDoNotReplaceWhatIsBeingTyped(t *testing.T) {
+	s := newScene(t)
+	d := s.triage(100, 24)
+	listModels := s.console.startAfresh()
+	d.Press("x").Type("not so").Send(listModels()).Sees("Why reject it?", "not so")
+}

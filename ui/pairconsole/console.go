@@ -139,7 +139,7 @@ func (c *Console) Unsaved() string {
 	if c.job != nil && c.job.kind != preparing {
 		lost = append(lost, "the "+c.job.kind.noun()+" that is running")
 	}
-	if c.preview != nil {
+	if c.preview != nil && !c.preview.Applying {
 		lost = append(lost, "a fix that is not applied")
 	}
 	if c.saves.pending() {

@@ -25,6 +25,7 @@ type feed struct {
 	outdated bool // The read under way began before a change made here.
 	ticking  bool
 	cost     time.Duration
+	waiting  []func() tea.Cmd // For the next read that is not outdated.
 	lastRead time.Time
 }
 
@@ -73,6 +74,13 @@ func (c *Console) reloadAfterChange() tea.Cmd {
 	return c.reload()
 }
 
+// onceRead holds an action back until what was just changed has been read, so that an
+// outcome never shows beside an older state.
+func (c *Console) onceRead(action func() tea.Cmd) tea.Cmd {
+	c.feed.waiting = append(c.feed.waiting, action)
+	return c.reloadAfterChange()
+}
+
 func (c *Console) afterRead(next state.Project, cost time.Duration) tea.Cmd {
 	c.feed.reading = false
 	c.feed.cost = cost
@@ -82,17 +90,16 @@ func (c *Console) afterRead(next state.Project, cost time.Duration) tea.Cmd {
 		return c.reload()
 	}
 	c.take(next)
-	var after tea.Cmd
-	if c.job != nil && c.job.ended != nil {
-		ended := c.job.ended
-		c.job = nil
-		c.page.fresh = false
-		after = ended()
+	waiting := c.feed.waiting
+	c.feed.waiting = nil
+	var cmds []tea.Cmd
+	for _, action := range waiting {
+		cmds = append(cmds, action())
 	}
 	if c.feed.again {
-		return tea.Batch(after, c.reload())
+		return tea.Batch(append(cmds, c.reload())...)
 	}
-	return tea.Batch(after, c.tick())
+	return tea.Batch(append(cmds, c.tick())...)
 }
 
 // take puts a newly read state on the screen.
@@ -108,6 +115,10 @@ func (c *Console) take(next state.Project) {
 		c.unstarted = nil
 		c.notice = kit.Notice{}
 	}
+	if last.Pairing != nil && !next.Shows(last.Pairing.ID) {
+		// Undoing would change a finding that is no longer in sight.
+		c.undo = nil
+	}
 	if c.tab == changesTab || c.fileList.Index > 0 {
 		c.fileList.Follow(last.Files, next.Files)
 	}
@@ -122,7 +133,8 @@ func (c *Console) take(next state.Project) {
 		c.setTab(findingsTab)
 	}
 	c.opening = false
-	if !last.Loaded && c.OfferMarker && c.state.Marker.Path == "" && c.state.Pairing == nil && c.state.Trouble == nil {
+	isNewHere := next.Marker.Path == "" && next.Pairing == nil && next.Trouble == nil
+	if !last.Loaded && c.OfferMarker && isNewHere && !c.dialogs.Open() {
 		c.offerMarker()
 	}
 }

@@ -142,15 +142,19 @@ func (c *Console) askForAnother() {
 }
 
 func (c *Console) applyFix() tea.Cmd {
-	preview, fix := c.preview, c.preview.Fix
+	preview := c.preview
+	fix := preview.Fix
 	preview.Applying = true
 	return c.save(save{
 		write:   func(ctx context.Context) error { return fix.Apply(ctx, pair.User) },
 		failure: "Not applied",
 		failed:  kit.Just(func() { preview.Applying = false }),
 		saved: func() tea.Cmd {
-			c.preview = nil
-			return c.say(kit.Success, fmt.Sprintf("Applied: %s. %sU takes it back", fix.Size(), kit.When(c.state.Open(), "r asks Codex to confirm it; ")))
+			return c.onceRead(func() tea.Cmd {
+				c.preview = nil
+				confirm := kit.When(c.state.Open(), "r asks Codex to confirm it; ")
+				return c.say(kit.Success, fmt.Sprintf("Applied: %s. %sU takes it back", fix.Size(), confirm))
+			})
 		},
 	})
 }
@@ -169,6 +173,6 @@ func (c *Console) undoFix() tea.Cmd {
 			notice = kit.Notice{Text: "The fix is taken back in " + strings.Join(undone.Files, ", "), Tone: kit.Success}
 			return err
 		},
-		saved: kit.Just(func() { c.notice = notice }),
+		saved: func() tea.Cmd { return c.onceRead(kit.Just(func() { c.notice = notice })) },
 	})
 }

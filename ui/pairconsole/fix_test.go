@@ -29,7 +29,8 @@ func TestAFixIsPreviewedAppliedConfirmedAndTakenBack(t *testing.T) {
 	s.has(s.codex.Args(2), "!resume")
 	s.has(s.Read("cart/total.go"), "var sum float64")
 
-	d.Press("y").Sees("Applied: 1 file", "› F HIGH", "F 1").Inspect("fixed")
+	s.has(d.Press("y").Sees("Applied: 1 file").Screen(), "› F HIGH", "F 1")
+	d.Inspect("fixed")
 	s.has(s.Read("cart/total.go"), "var sum Cents")
 	d.Press("U").Sees("taken back in cart/total.go", "›   HIGH").Press("U").Sees("no fix to take back")
 	s.has(s.Read("cart/total.go"), "var sum float64")

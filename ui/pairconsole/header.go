@@ -66,7 +66,9 @@ func (c *Console) statusLine() string {
 }
 
 func (c *Console) stateWord() string {
-	switch th, p := c.theme, c.state.Pairing; {
+	th := c.theme
+	p := c.state.Pairing
+	switch {
 	case c.job != nil:
 		return th.Title.Render(c.job.String())
 	case c.unstarted != nil:
@@ -148,15 +150,20 @@ func (c *Console) modes(room int) string {
 func (c *Console) standingNotice() kit.Notice {
 	// A page of the Findings tab says a failure in full.
 	pageSaysIt := c.tab == findingsTab && len(c.findings.All) == 0
-	switch p := c.state.Pairing; {
+	p := c.state.Pairing
+	switch {
 	case c.notice.Text != "" || c.sheet != nil:
 		return c.notice
 	case c.state.Trouble != nil:
 		return kit.Failed(c.state.Trouble)
 	case c.latestActivity() != "":
 		return kit.Notice{Text: ansi.Truncate(kit.Line(c.latestActivity()), c.layout.Inner()-4, "…")}
+	case c.failure() != nil && !pageSaysIt && c.state.Open() && p.ThreadFull():
+		return kit.Notice{Text: "Not reviewed: the thread is full. r offers a new one, which keeps the findings", Tone: kit.Failure}
 	case c.failure() != nil && !pageSaysIt:
 		return kit.Notice{Text: "Not reviewed: " + c.failure().Error(), Tone: kit.Failure}
+	case c.state.OtherBranch() != "" && c.tab != historyTab:
+		return kit.Notice{Text: "This pairing last reviewed the branch " + c.state.OtherBranch() + "; n starts a new one", Tone: kit.Warning}
 	case c.state.Lapsed:
 		return kit.Notice{Text: "Automatic reviews need consent again, since the marker has changed; A asks for it", Tone: kit.Warning}
 	case c.state.Standing.Pause != nil:
@@ -167,14 +174,15 @@ func (c *Console) standingNotice() kit.Notice {
 	return kit.Notice{}
 }
 
-// latestActivity is what Codex is doing, unless the page shows that already.
+// latestActivity is what this screen's job is doing or waiting for, or else the latest step
+// of another process's round, unless the page shows that already.
 func (c *Console) latestActivity() string {
 	p := c.state.Pairing
-	switch roundRuns := p != nil && p.Status == pair.Active; {
-	case roundRuns && c.hasList() && len(p.Activity) > 0:
-		return p.Activity[len(p.Activity)-1].String()
-	case !roundRuns && c.job != nil && c.job.ended == nil:
+	if c.job != nil && !c.job.returned && c.progress.get() != "" {
 		return c.progress.get()
+	}
+	if p != nil && p.Status == pair.Active && c.hasList() && len(p.Activity) > 0 {
+		return p.Activity[len(p.Activity)-1].String()
 	}
 	return ""
 }

@@ -37,9 +37,7 @@ type job struct {
 	started   time.Time
 	cancel    context.CancelFunc
 	cancelled bool
-	// ended is set once the call is over. It runs when what the call left has been read,
-	// so that the outcome never shows beside an older state.
-	ended func() tea.Cmd
+	returned  bool // The call is over, and what it left is being read.
 }
 
 func (j *job) stop() {
@@ -65,8 +63,12 @@ func (c *Console) begin(kind jobKind, call func(context.Context) error, after fu
 	cmd, cancel := c.work.Cancellable(func(ctx context.Context) tea.Msg {
 		err := call(ctx)
 		return then(func(c *Console) tea.Cmd {
-			c.job.ended = func() tea.Cmd { return after(err) }
-			return c.reloadAfterChange()
+			c.job.returned = true
+			return c.onceRead(func() tea.Cmd {
+				c.job = nil
+				c.page.fresh = false
+				return after(err)
+			})
 		})
 	})
 	c.job = &job{kind: kind, started: time.Now(), cancel: cancel}
@@ -111,6 +113,15 @@ func (c *Console) whyBusy() string {
 		return "The reviewer is still at work"
 	}
 	return c.needNoJob()
+}
+
+// whyNotReview lets a review wait its turn behind another process's, since waiting names
+// that process and has a time limit.
+func (c *Console) whyNotReview() string {
+	if c.job == nil {
+		return ""
+	}
+	return c.whyBusy()
 }
 
 func (c *Console) jobIs(kind jobKind) bool { return c.job != nil && c.job.kind == kind }

@@ -21,6 +21,7 @@ func (c *Console) findingKeys() kit.Keymap {
 	keys, do := kit.Keys, kit.Just
 	f, onChanges := c.selected(), c.tab == changesTab
 	isWanted := f != nil && card.Wanted(f)
+	hasPost := isWanted || !onChanges && slices.ContainsFunc(c.findings.All, card.Wanted)
 	needsWork := f != nil && !card.Settled(f) && f.Decision != pair.Fixed
 	return kit.Keymap{
 		{Keys: keys("a"), Help: "Accept the finding", Hint: kit.When(needsWork && !isWanted, "accept"), Do: c.decider(pair.Accepted), Blocked: c.needReviewersFinding},
@@ -29,7 +30,7 @@ func (c *Console) findingKeys() kit.Keymap {
 		{Keys: keys("c"), Help: "Comment on the line, or edit your comment", Hint: c.commentHint(), Do: do(c.comment), Blocked: c.whyNotComment},
 		{Keys: keys("D"), Help: "Delete your comment", Hint: "delete", Do: do(c.deleteComment), Blocked: c.needComment},
 		{Keys: keys("v"), Help: "Mark the file as viewed, until it changes", Hint: "viewed", Do: c.toggleViewed, Blocked: c.needFile},
-		{Keys: keys("P"), Help: "Post accepted findings and comments on the pull request", Hint: kit.When(isWanted, "post"),
+		{Keys: keys("P"), Help: "Post accepted findings and comments on the pull request", Hint: kit.When(hasPost, "post"),
 			Do: func() tea.Cmd { return c.afterSaves(c.planPost) }, Blocked: c.whyNotPost},
 		{Keys: keys("d"), Help: "Defer the finding", Hint: kit.When(needsWork && !isWanted, "defer"), Do: c.decider(pair.Deferred), Blocked: c.needReviewersFinding},
 		{Keys: keys("H"), Help: "Mark it as fixed by hand", Do: c.decider(pair.Fixed), Blocked: c.needFinding},
@@ -50,9 +51,9 @@ func (c *Console) commentHint() string {
 func (c *Console) reviewKeys() kit.Keymap {
 	keys, do := kit.Keys, kit.Just
 	return kit.Keymap{
-		{Keys: keys("r"), Help: "Review: start a pairing, or run its next checkpoint", Hint: "review", Pinned: !c.running(), Do: c.review, Blocked: c.whyBusy},
+		{Keys: keys("r"), Help: "Review: start a pairing, or run its next checkpoint", Hint: "review", Pinned: !c.running(), Do: c.review, Blocked: c.whyNotReview},
 		{Keys: keys("t"), Help: "Type a note, then run the checkpoint", Hint: kit.When(c.state.Unreviewed, "note"), Do: do(c.noteThenCheckpoint), Blocked: c.needThread},
-		{Keys: keys("n"), Help: "Start a new pairing", Do: c.startAfresh, Blocked: c.whyBusy},
+		{Keys: keys("n"), Help: "Start a new pairing", Do: c.startAfresh, Blocked: c.whyNotReview},
 		{Keys: keys("s"), Help: "Read another scope's changes, sending nothing", Hint: kit.When(c.tab == changesTab && c.focus == onList, "scope"), Do: do(c.pickWhatToBrowse), Blocked: c.needNoJob},
 		{Keys: keys("o"), Help: "Switch between the latest pairing and the automatic one", Do: c.switchPairing, Blocked: c.whyNotSwitch},
 		{Keys: keys("A"), Help: "Allow automatic reviews in Pi, or revoke that", Do: c.allow},

@@ -1,10 +1,13 @@
 package pairconsole
 
 import (
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/pair"
 	"pairhelm/session/pair/githubtest"
 	pt "pairhelm/session/pair/pairtest"
 )
@@ -110,4 +113,43 @@ func TestPostingShowsWhatItPostsAndNeverRepeats(t *testing.T) {
 	if reviews := hub.Reviews(41); len(reviews) != 1 || len(reviews[0].Comments) != 2 {
 		t.Errorf("posted %v", reviews)
 	}
+}
+
+func TestAPairingOfAnotherBranchSaysSo(t *testing.T) {
+	s := newScene(t)
+	s.Git("switch", "--quiet", "--create", "topic")
+	s.review(pt.Review(pt.Float())).Commit()
+	s.Git("switch", "--quiet", "main")
+	s.open(80, 24).Sees("This pairing last reviewed the branch topic").Press("[").Sees("topic · uncommitted work")
+}
+
+func TestAReviewWaitsForAnotherProcessAndNamesIt(t *testing.T) {
+	s := newScene(t)
+	d := s.triage(100, 24).Press("a").Sees("✓ HIGH")
+	wait, release := s.gate()
+	s.codex.Will(wait, ct.Answers(pt.Review()))
+	s.Write("more.go", "package shop\n")
+	ended := make(chan error)
+	go func() { ended <- s.Project.Checkpoint(t.Context(), "", pair.Trigger{}) }()
+	d.Sees("reviewing ").Press("r").Sees(fmt.Sprint("process ", os.Getpid()))
+	release()
+	s.check(<-ended)
+	d.Sees("Nothing sent", "checkpoint 2")
+	s.made(2)
+}
+
+func TestUndoEndsWithItsPairing(t *testing.T) {
+	s := newScene(t)
+	d := s.triage(100, 24).Press("a").Sees("✓ HIGH", "u undo")
+	s.review(pt.Review(pt.EmptyCart()))
+	d.Sees("Findings 1", "1 open").Press("u").Sees("Nothing to undo")
+}
+
+func TestACardOutsideTheDiffNamesItsLine(t *testing.T) {
+	s := newScene(t)
+	long := "package far // The first line.\n" + strings.Repeat("\n", 30)
+	s.Write("far.go", long).Commit().Write("far.go", long+"var last int\n")
+	s.review(pt.Review(pt.Finding("low", "A vague name", "far.go", 1, "package far"), pt.Finding("low", "Unused", "far.go", 32, "var last int")))
+	d := s.open(120, 40).Sees("2 open").Lacks("Line 1:")
+	d.Press("]").Sees("Line 1: package far", "Unused").Lacks("Line 32:").Inspect("outside-diff")
 }

@@ -46,12 +46,16 @@ func (c *Console) post(plan *pair.PostPlan) tea.Cmd {
 	return c.begin(posting, send, c.unlessFailed(func() tea.Cmd { return c.say(kit.Success, "Posted: "+url) }))
 }
 
-// ruledText shows a text exactly as it is, and sets off the rules between its parts.
+// ruledText shows a text exactly as it is, sets off the rules between its parts, and mutes
+// what GitHub hides.
 func ruledText(th *kit.Theme, text string, width int) []string {
 	lines := kit.Wrap(text, width)
 	for i, line := range lines {
-		if strings.HasPrefix(line, "──") {
+		switch {
+		case strings.HasPrefix(line, "──"):
 			lines[i] = th.Title.Render(line)
+		case strings.HasPrefix(line, "<!--"):
+			lines[i] = th.Muted.Render(line)
 		}
 	}
 	return lines

@@ -21,6 +21,7 @@ type Room struct {
 	Width  int
 	Height int  // The pane's.
 	Folded bool // Shorten a long explanation, so that the recommendation stays in view.
+	Apart  bool // The card does not stand under its lines, since the diff hides them.
 }
 
 // Draw gives the rows of a finding as it is set into the code.
@@ -34,6 +35,9 @@ func Draw(th *kit.Theme, f *pair.Finding, room Room) []string {
 	}
 	body := kit.Markdown(th, f.Body, inner, nil)
 	foot := footer(th, f, inner)
+	if room.Apart {
+		title = append(kit.Styled(th.Muted, fmt.Sprintf("Line %d: %s", f.LineStart, f.Quote), inner), title...)
+	}
 	if room.Folded {
 		body = fold(th, body, room.Height-rowsAroundCard-len(title)-len(foot))
 	}

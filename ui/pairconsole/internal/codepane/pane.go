@@ -116,8 +116,9 @@ func (p *Pane) ShowFile(th *kit.Theme, work pair.Work, file state.File, findings
 
 func cardsFor(th *kit.Theme, doc *codeview.Document, findings []*pair.Finding, room card.Room) (cards []codeview.Card) {
 	for _, f := range findings {
-		after := doc.Through(codeview.Place{Line: f.LineEnd, OldSide: card.OnOldSide(f)})
-		cards = append(cards, codeview.Card{ID: f.ID, After: after, Rows: card.Draw(th, f, room)})
+		place := codeview.Place{Line: f.LineEnd, OldSide: card.OnOldSide(f)}
+		room.Apart = !doc.Has(place) && !card.QuoteIsGone(f)
+		cards = append(cards, codeview.Card{ID: f.ID, After: doc.Through(place), Rows: card.Draw(th, f, room)})
 	}
 	return cards
 }

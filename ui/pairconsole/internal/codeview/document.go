@@ -85,6 +85,18 @@ func (d *Document) add(l worktree.Line, source *Source) {
 // Len is the number of lines.
 func (d *Document) Len() int { return len(d.lines) }
 
+// Has reports whether a place is one of the lines.
+func (d *Document) Has(place Place) bool {
+	count := d.Through(place)
+	if count == 0 {
+		return false
+	}
+	if place.OldSide {
+		return d.lines[count-1].Old == place.Line
+	}
+	return d.lines[count-1].New == place.Line
+}
+
 // Through counts the lines up to and with a place, or up to the gap that hides it.
 func (d *Document) Through(place Place) int {
 	if place.OldSide {

@@ -195,7 +195,7 @@ func (p *Pane) View(th *kit.Theme, width int, withCursor bool) (rows []string) {
 		rows = append(rows, text)
 	}
 	if p.doc.Len() == 0 {
-		rows = append(rows, kit.Styled(th.Muted, "No lines to show: the file is binary, empty, or only renamed.", width)...)
+		rows = append(rows, kit.Styled(th.Muted, "No lines to show: the file is binary, empty, absent or only renamed.", width)...)
 	}
 	return rows
 }

@@ -42,7 +42,11 @@ func historyLine(th *kit.Theme, l pair.Listing, shown bool, width int) string {
 	if shown {
 		sign = th.Accent.Render("● ")
 	}
-	start := sign + kit.Fit(kit.Ago(l.At), ageColumn) + kit.Fit(historyOutcome(th, l), outcomeColumn) + kit.Line(l.Scope)
+	start := sign + kit.Fit(kit.Ago(l.At), ageColumn) + kit.Fit(historyOutcome(th, l), outcomeColumn)
+	if l.Branch != "" {
+		start += th.Accent.Render(kit.Line(l.Branch)) + " · "
+	}
+	start += kit.Line(l.Scope)
 	var about []string
 	if l.Automatic {
 		about = append(about, "automatic")

@@ -48,6 +48,15 @@ func (p *Project) Allowed() bool { return p.Standing.Consent != nil && !p.Lapsed
 // Shows reports whether an id is that of the pairing.
 func (p *Project) Shows(id string) bool { return p.Pairing != nil && p.Pairing.ID == id }
 
+// OtherBranch is the branch that the pairing reviewed, if another is checked out now.
+func (p *Project) OtherBranch() string {
+	followsCheckout := p.Scope.PR == 0 && p.Scope.Commit == ""
+	if p.Pairing == nil || !followsCheckout || p.Changes.Branch == "" || p.Changes.Branch == p.Pairing.Head.Branch {
+		return ""
+	}
+	return p.Pairing.Head.Branch
+}
+
 // Subject stands for the work that is shown, also when that has no pairing.
 func (p *Project) Subject() *pair.Pairing {
 	if p.Pairing == nil && p.Scope != (pair.Scope{}) {
