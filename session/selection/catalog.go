@@ -132,6 +132,7 @@ type Tool struct {
 	StartsOff    bool `json:"startsOff,omitempty"`    // With no choice it is off.
 	OffElsewhere bool `json:"offElsewhere,omitempty"` // Pi's settings or another extension switched it off.
 	OnElsewhere  bool `json:"onElsewhere,omitempty"`  // Another extension switched it on.
+	Loaded       bool `json:"loaded,omitempty"`       // It was on demand, and the model has loaded it.
 	Allowed      bool `json:"allowed,omitempty"`      // The user has allowed it for this session, so it does not ask.
 	// RefusesToWrite is set on our own writers while Pi's edit and write are both off.
 	RefusesToWrite bool `json:"refusesToWrite,omitempty"`

@@ -62,6 +62,7 @@ func (s Snapshot) Catalog() Catalog {
 		tool.StartsOff = start.leftOff(tool)
 		tool.OffElsewhere = !active[tool.Name] && (s.switchedOff(tool) || offUnchosen(tool) && asRecorded(tool))
 		tool.OnElsewhere = s.Switched[tool.Name]
+		tool.Loaded = loaded[tool.Name]
 		tool.RefusesToWrite = tool.Own && tool.Destructive && !s.MayWrite(tool.Name)
 		switch choice := tool.Decision.Choice; {
 		case choice == Block:
@@ -71,7 +72,7 @@ func (s Snapshot) Catalog() Catalog {
 			tool.Allowed = slices.Contains(s.Allowed, tool.Name)
 		case !active[tool.Name]:
 			tool.State = tool.Under(Off)
-		case choice == Demand && !tool.Deferred && !loaded[tool.Name] && !s.Flags.settle(tool.Name, ""):
+		case choice == Demand && !tool.Deferred && !tool.Loaded && !s.Flags.settle(tool.Name, ""):
 			tool.State = OnDemand
 		default:
 			tool.State = Active

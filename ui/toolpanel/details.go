@@ -42,6 +42,8 @@ func (p *Panel) why(tool *stage.Tool) string {
 		return "Switched off by Pi's settings or another extension."
 	case decision.Choice == "":
 		return ""
+	case tool.Loaded && decision.Choice == selection.Demand && tool.After() == selection.Active:
+		return "It was on demand, and the model has loaded it. o puts it back."
 	case tool.Under(decision.Choice) != tool.After():
 		return "Pi or another extension has changed it since " + decision.String() + "."
 	}

@@ -84,6 +84,9 @@ func (p *Panel) Context() string {
 	return p.link.target.Title()
 }
 
+// Loading reports whether the first answer of the target is still to come.
+func (p *Panel) Loading() bool { return !p.link.loaded }
+
 // Modal implements kit.Screen.
 func (p *Panel) Modal() bool { return p.dialogs.Open() || p.focus == onFilter || p.trial != nil }
 

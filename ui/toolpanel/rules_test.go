@@ -111,3 +111,11 @@ func TestOurWritersSayWhenTheyRefuse(t *testing.T) {
 	find(d, "codex_task").Sees("no writes", "It refuses to write").Inspect("refuses").Press("a", "ctrl+s").Sees("Applied 1 change").Lacks("It refuses")
 	pi.chose(t, "map[codex_task:on] []")
 }
+
+func TestAToolThatTheModelLoadedCanBePutBack(t *testing.T) {
+	now := snapshot()
+	now.Entry = &selection.Entry{Version: 1, Choices: &selection.Choices{Names: selection.Changes{"read": selection.Demand}}}
+	now.Loaded = []string{"read"}
+	d, _ := openPlanning(t, now)
+	d.Sees("●    read", "the model has loaded it").Press("o").Sees("●→◌  read")
+}

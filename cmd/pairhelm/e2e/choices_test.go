@@ -145,8 +145,9 @@ func TestAnyToolCanBeOnDemand(t *testing.T) {
 	d.model.Will(uses(selection.LoaderTool, codextest.Object{"query": "write"}), uses("write", codextest.Object{"path": "made", "content": "text"}))
 	pi.prompt("load by name").declares("write", "-grep")
 	d.holds("made", "text")
-	contains(t, pi.calls(selection.LoaderTool, codextest.Object{"query": "delete issue"}), deleteIssue)
-	d.declares(deleteIssue)
+	contains(t, pi.calls(selection.LoaderTool, codextest.Object{"query": "delete an issue"}), deleteIssue)
+	d.declares(deleteIssue, "-grep", "-mcp_search")
+	contains(t, d.tools("list").stdout, "the model, which loaded it on demand")
 	d.choose(selection.Off, "grep", "mcp_search")
 	pi.prompt("nothing is left on demand").declares("-"+selection.LoaderTool, "-grep")
 }
@@ -178,6 +179,7 @@ func TestWithoutCodexItsToolsAreNotDeclared(t *testing.T) {
 	pi.command("/activate codex_task")
 	pi.prompt("two").declares("-codex_task")
 	d.waitForTool("codex_task", func(tool selection.Tool) bool { return strings.Contains(tool.Locked, "Codex was not found") })
+	contains(t, d.tools("list").stdout, "not declared, since Codex was not found")
 }
 
 func TestPiShowsPresetsAsksAndDiffs(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -125,6 +126,7 @@ type tty struct {
 	t      testing.TB
 	file   *os.File
 	chunks chan string
+	close  func() // Ends the program before the test does.
 }
 
 func (d *desk) tty(argv ...string) *tty {
@@ -135,13 +137,14 @@ func (d *desk) tty(argv ...string) *tty {
 	d.check(err)
 	term := &tty{t: d.t, file: file, chunks: make(chan string, 1024)}
 	go func() { _, _ = io.Copy(term, file) }()
-	d.t.Cleanup(func() {
+	term.close = sync.OnceFunc(func() {
 		child := childOf(cmd.Process.Pid)
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 		_ = file.Close()
 		d.awaitEnd(child)
 	})
+	d.t.Cleanup(term.close)
 	return term
 }
 
@@ -181,28 +184,4 @@ func (term *tty) time(keys, text string) time.Duration {
 func TestNoCommandQueriesTheTerminal(t *testing.T) {
 	d := bareDesk(t)
 	lacks(t, d.tty(program, "--version").until("pairhelm ")+d.tty(program).until("web_fetch"), "\x1b]11;?", "\x1b[6n")
-}
-
-// BenchmarkOverlay times /tools to its first frame with tools in it, and a key to the screen.
-func BenchmarkOverlay(b *testing.B) {
-	for _, tools := range []int{50, 500, 5000} {
-		b.Run(fmt.Sprint(tools), func(b *testing.B) {
-			d := newDesk(b).withTracker("codemode", tools)
-			term := d.tty("pi")
-			term.until("model")
-			d.live(listIssues)
-			time.Sleep(time.Second)
-			var opens, keys []time.Duration
-			for b.Loop() {
-				term.time("/tools ", "/tools")
-				opens = append(opens, term.time("\r", "powershell"))
-				keys = append(keys, term.time("j", "builtin:bash"), term.time("k", "builtin:read"))
-				term.time("q", "\x1b")
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(opens[:1]), "first-open-ms")
-			b.ReportMetric(median(opens), "open-ms")
-			b.ReportMetric(median(keys), "key-ms")
-		})
-	}
 }

@@ -30,12 +30,27 @@ func toolRows(catalog selection.Catalog) []listedTool {
 	unseen := maps.Clone(catalog.Choices.Names)
 	for _, tool := range catalog.Tools {
 		delete(unseen, tool.Name)
-		rows = append(rows, listedTool{Name: tool.Name, State: tool.State.Choice().Word(), Source: tool.Source, Tokens: tool.Tokens, why: tool.Decision.String()})
+		rows = append(rows, listedTool{Name: tool.Name, State: tool.State.Choice().Word(), Source: tool.Source, Tokens: tool.Tokens, why: decidedBy(tool)})
 	}
 	for _, name := range slices.Sorted(maps.Keys(unseen)) {
 		rows = append(rows, listedTool{Name: name, State: unseen[name].Word(), Source: "not seen", why: selection.Decision{Choice: unseen[name]}.String()})
 	}
 	return rows
+}
+
+func decidedBy(tool selection.Tool) string {
+	choice := tool.Decision.Choice
+	switch {
+	case tool.Locked != "" && choice != selection.Block:
+		return tool.Locked
+	case tool.OffElsewhere && tool.State == selection.Inactive && choice != selection.Off:
+		return "Pi's settings or another extension"
+	case tool.Loaded && choice == selection.Demand:
+		return "the model, which loaded it on demand"
+	case tool.Under(choice) != tool.State:
+		return "Pi or another extension, over " + tool.Decision.String()
+	}
+	return tool.Decision.String()
 }
 
 func listCommand() *cobra.Command {

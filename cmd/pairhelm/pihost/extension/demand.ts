@@ -10,11 +10,14 @@ function search(tools: ToolInfo[], query: string): ToolInfo[] {
 	const words: string[] = query.toLowerCase().match(/[\p{L}\p{N}_-]+/gu) ?? [];
 	const named = tools.filter(({ name }) => words.includes(name.toLowerCase()));
 	if (named.length > 0) return named;
+	// Words such as "a" are in every text, and what is loaded stays in every request.
+	const telling = words.filter((word) => !/^(\w{1,2}|the|and|for)$/.test(word));
 	const scored = tools.map((tool) => {
 		const text = `${tool.name} ${tool.description}`.toLowerCase();
-		return { tool, score: words.filter((word) => text.includes(word)).length };
+		return { tool, score: telling.filter((word) => text.includes(word)).length };
 	});
-	const best = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+	const top = scored.reduce((highest, { score }) => Math.max(highest, score), 1);
+	const best = scored.filter(({ score }) => score === top);
 	return best.slice(0, MAX_FOUND).map(({ tool }) => tool);
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"sync/atomic"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -53,7 +54,44 @@ func (o *Overlay) Show(ctx context.Context, model tea.Model, width int) error {
 func (o *Overlay) ShowScreen(ctx context.Context, screen kit.Screen) error {
 	app := ui.New(nil, 0, screen)
 	defer app.Close()
+	if loader, ok := screen.(loader); ok {
+		return o.Show(ctx, &blankAtFirst{Model: app, loader: loader}, fullWidth)
+	}
 	return o.Show(ctx, app, fullWidth)
+}
+
+// loader is a screen that reads something before it has anything to show.
+type loader interface{ Loading() bool }
+
+// longestBlank is how long a loader may take before the user sees that it is loading.
+const longestBlank = 150 * time.Millisecond
+
+// blankAtFirst draws nothing while a screen loads. Pi takes longer to draw the frames that
+// say "Reading…" than most screens take to read.
+type blankAtFirst struct {
+	tea.Model
+	loader loader
+	shown  bool
+}
+
+type blankEndsMsg struct{}
+
+func (b *blankAtFirst) Init() tea.Cmd {
+	return tea.Batch(b.Model.Init(), tea.Tick(longestBlank, func(time.Time) tea.Msg { return blankEndsMsg{} }))
+}
+
+func (b *blankAtFirst) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
+	b.Model, cmd = b.Model.Update(msg)
+	_, timeIsUp := msg.(blankEndsMsg)
+	b.shown = b.shown || timeIsUp || !b.loader.Loading()
+	return b, cmd
+}
+
+func (b *blankAtFirst) View() string {
+	if !b.shown {
+		return ""
+	}
+	return b.Model.View()
 }
 
 // framed sends Pi each view that differs from the last.
