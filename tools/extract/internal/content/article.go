@@ -2,7 +2,6 @@ package content
 
 import (
 	"cmp"
-	"slices"
 
 	"golang.org/x/net/html/atom"
 
@@ -12,7 +11,7 @@ import (
 // narrowToArticle drops what is not part of the article in root. It reports false, with root
 // as it was, when the page turns out to be something else.
 func narrowToArticle(doc *dom.Document, root *dom.Node) bool {
-	if isMostlyTeasers(root) || !doc.IsArticle() && headedItemsSize(root)*2 > root.Size {
+	if isMostlyTeasers(root) {
 		return false
 	}
 	dropAsides(root)
@@ -20,14 +19,14 @@ func narrowToArticle(doc *dom.Document, root *dom.Node) bool {
 	dropTeaserRows(root)
 	dom.Measure(root)
 	whole := root.Counts
-	lists := slices.Collect(listsIn(root))
+	lists := listsIn(root)
 	kept := readableNodes(root)
 	dropUnkept(root, kept)
 	dom.Measure(root)
 	// Readability takes the summaries in a list for paragraphs, and leaves out their links.
 	var summaries int32
 	for _, list := range lists {
-		if kept[list] || list == root {
+		if kept[list] {
 			summaries += list.Prose()
 		}
 	}
@@ -92,10 +91,8 @@ func losesPage(doc *dom.Document, article, whole dom.Counts) bool {
 // dropAsides removes what would draw Readability away from the story.
 func dropAsides(root *dom.Node) {
 	root.Walk(func(n *dom.Node) bool {
-		minor := n.Prose()*2 < root.Prose()
-		switch {
-		case n.Tag == atom.Figcaption, n.Tag == atom.Nav,
-			minor && (n.Tag == atom.Aside || n.Tag == atom.Footer && n.Parent.Tag != atom.Blockquote):
+		isAside := n.Tag == atom.Aside || n.Tag == atom.Footer && n.Parent.Tag != atom.Blockquote
+		if n.Tag == atom.Figcaption || isAside && n.Prose()*2 < root.Prose() {
 			n.Dropped = dom.NotArticle
 		}
 		return n.Dropped == 0

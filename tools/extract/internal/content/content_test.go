@@ -56,8 +56,8 @@ func TestWhatAStoryKeeps(t *testing.T) {
 
 func TestWhatSurroundsAManual(t *testing.T) {
 	const links = `<a href=/a>An EXTRA link to another part of the site</a> <a href=/b>And one more link to yet another part of it</a>`
-	manual := `<h1>tool</h1><pre>tool -a</pre>` + pagetest.Story()
-	pagetest.Check(t, dropping(func(markup string) string { return pagetest.Social + markup + manual }, map[string]string{
+	text := manual + pagetest.Story()
+	pagetest.Check(t, dropping(func(markup string) string { return pagetest.Social + markup + text }, map[string]string{
 		"role":            `<div role=dialog><p>EXTRA</div>`,
 		"form":            `<form><p>EXTRA</form>`,
 		"contents":        `<div class=toc><a href=#a>EXTRA</a></div>`,
@@ -71,36 +71,34 @@ func TestWhatSurroundsAManual(t *testing.T) {
 		"hidden by class": `<p class=hide>EXTRA`,
 	}))
 	pagetest.Check(t, []pagetest.Case{
-		{Name: "outside the named content", HTML: pagetest.Social + `<div>EXTRA</div><div class=content>` + manual + `</div>`, Drop: []string{"EXTRA"}},
-		{Name: "id from the text", HTML: `<section>` + manual + `<div id=search-results><h2>find</h2><a href=r>Result</a></div></section>`, Keep: []string{"Result"}},
+		{Name: "outside the named content", HTML: pagetest.Social + `<div>EXTRA</div><div class=content>` + text + `</div>`, Drop: []string{"EXTRA"}},
+		{Name: "id from the text", HTML: `<section>` + text + `<div id=search-results><h2>find</h2><a href=r>Result</a></div></section>`, Keep: []string{"Result"}},
 	})
 }
 
 func TestWhatMakesAManual(t *testing.T) {
 	const seeAlso = `<p><a href=/x>Another page of the manual</a>`
-	const site = `<meta property=og:type content=website>`
 	pagetest.Check(t, []pagetest.Case{
 		{Name: "inline code", HTML: pagetest.Social + pagetest.Story() + pagetest.Numbered(`<p>Call <code>f%d</code>.`, 3) + seeAlso, Keep: []string{"Another page"}},
-		{Name: "headings with ids", HTML: site + strings.Repeat(`<h2 id=use>Use</h2>`+pagetest.Story(), 3) + seeAlso, Keep: []string{"Another page"}},
+		{Name: "headings with ids", HTML: website + strings.Repeat(`<h2 id=use>Use</h2>`+pagetest.Story(), 3) + seeAlso, Keep: []string{"Another page"}},
 		{Name: "generator", HTML: pagetest.Social + `<meta name=generator content=Sphinx>` + pagetest.Story() + seeAlso, Keep: []string{"Another page"}},
 		{Name: "no sign of a blog", HTML: pagetest.Story() + seeAlso, Keep: []string{"Another page"}},
 	})
 }
 
 func TestOverviewsKeepEveryPart(t *testing.T) {
-	const site = `<meta property=og:type content=website>`
 	sections := pagetest.Numbered(`<section><div><h2>Service %d</h2></div><div><div>We plan it, build it and run it, plan %[1]d.</div></div></section>`, 30)
 	cards := pagetest.Numbered(`<div><h3><a href=/item/%d>The item with the number %[1]d in this list</a></h3><p>Added lately.</div>`, 60)
 	rows := pagetest.Numbered(`<div><div><a href=/item/%d>The item number %[1]d</a></div><p>`+pagetest.Sentence+pagetest.Sentence+`(%[1]d)</div>`, 8)
 	pagetest.Check(t, []pagetest.Case{
 		{
 			Name: "many sections",
-			HTML: site + `<main><div><p>` + strings.Repeat(pagetest.Sentence, 6) + `</div><div>` + sections + `</div></main>`,
+			HTML: website + `<main><div><p>` + strings.Repeat(pagetest.Sentence, 6) + `</div><div>` + sections + `</div></main>`,
 			Keep: []string{"The council", "## Service 1\n", "plan 1.", "## Service 30", "plan 30."},
 		},
 		{
 			Name: "cards after an introduction",
-			HTML: site + `<main><div>` + pagetest.Story() + `</div><div>` + cards + `</div></main>`,
+			HTML: website + `<main><div>` + pagetest.Story() + `</div><div>` + cards + `</div></main>`,
 			Keep: []string{"The council", "number 1 in", "number 60 in"},
 		},
 		{
@@ -114,7 +112,7 @@ func TestOverviewsKeepEveryPart(t *testing.T) {
 			Keep: []string{"model 1,", "model 12,"},
 			Drop: []string{"Home page"},
 		},
-		{Name: "items with summaries", HTML: site + `<main><div>` + rows + `</div></main>`, Keep: []string{"[The item number 1]", "(1)", "[The item number 8]", "(8)"}},
+		{Name: "items with summaries", HTML: website + `<main><div>` + rows + `</div></main>`, Keep: []string{"[The item number 1]", "(1)", "[The item number 8]", "(8)"}},
 		{
 			Name: "links after a notice",
 			HTML: pagetest.Social + `<main><div><p>` + pagetest.Sentence + pagetest.Sentence + `</div><div><ul>` + pagetest.Numbered(`<li><a href=/%d>Entry number %[1]d</a>`, 60) + `</ul></div></main>`,
@@ -125,10 +123,10 @@ func TestOverviewsKeepEveryPart(t *testing.T) {
 
 func TestWhatAnOverviewLoses(t *testing.T) {
 	features := pagetest.Numbered(`<section><h2>Feature %d</h2><div>The council likes it, reason %[1]d.</div></section>`, 30)
-	product := func(markup string) string {
-		return `<meta property=og:type content=product><main><h1>Kettle</h1>` + features + markup + `</main>`
+	productPage := func(markup string) string {
+		return product + `<main><h1>Kettle</h1>` + features + markup + `</main>`
 	}
-	pagetest.Check(t, dropping(product, map[string]string{
+	pagetest.Check(t, dropping(productPage, map[string]string{
 		"button":         `<a class=btn href=/buy>EXTRA</a>`,
 		"filter":         `<div class=filters>EXTRA</div>`,
 		"reviews":        `<div id=reviews>EXTRA</div>`,
@@ -138,8 +136,8 @@ func TestWhatAnOverviewLoses(t *testing.T) {
 	}))
 	const copied = `<div><p>This block is in the page twice, once for wide screens and once for narrow ones.</div>`
 	pagetest.Check(t, []pagetest.Case{
-		{Name: "above the title", HTML: strings.Replace(product(""), "<h1>", "<div>EXTRA</div><h1>", 1), Drop: []string{"EXTRA"}},
-		{Name: "second copy", HTML: product(copied + "<p>Between." + copied + "<p>End."), Keep: []string{"narrow ones.\n\nBetween.\n\nEnd."}},
+		{Name: "above the title", HTML: strings.Replace(productPage(""), "<h1>", "<div>EXTRA</div><h1>", 1), Drop: []string{"EXTRA"}},
+		{Name: "second copy", HTML: productPage(copied + "<p>Between." + copied + "<p>End."), Keep: []string{"narrow ones.\n\nBetween.\n\nEnd."}},
 	})
 }
 

@@ -1,8 +1,6 @@
 package content
 
 import (
-	"iter"
-
 	"golang.org/x/net/html/atom"
 
 	"pairhelm/tools/extract/internal/dom"
@@ -33,7 +31,7 @@ func tidyOverview(doc *dom.Document, root *dom.Node) {
 
 func isBesideOverview(doc *dom.Document, n *dom.Node, isList bool) bool {
 	switch {
-	case n.Has(dom.HintButton) && n.Size < 40 && n.Headings == 0, n.Has(dom.HintFilter) && n.Block && !isTeasers(n):
+	case n.Has(dom.HintButton) && n.Size < 40 && n.Headings == 0, n.Has(dom.HintFilter) && n.Block && teasersIn(n).count < 2:
 		return true
 	case n.Has(dom.HintReviews) && n.Block && doc.IsProduct():
 		if n.Prose() > 500 {
@@ -77,38 +75,22 @@ func dropBeforeTitle(root *dom.Node) {
 // isListPage reports whether much of root is items.
 func isListPage(root *dom.Node) bool {
 	var listed int32
-	for list := range listsIn(root) {
+	for _, list := range listsIn(root) {
 		listed += list.Size
 	}
 	return listed*10 > root.Size*4 || root.LinkShare() > 0.5
 }
 
-// headedItemsSize is the size of the text in items that have headings, as menus do not.
-func headedItemsSize(root *dom.Node) (size int32) {
-	for list := range listsIn(root) {
-		if list.Headings >= minItems && isTeasers(list) {
-			size += list.Size
+// listsIn returns the outermost elements below root that consist of items.
+func listsIn(root *dom.Node) (lists []*dom.Node) {
+	root.Walk(func(n *dom.Node) bool {
+		if isItemList(n) {
+			lists = append(lists, n)
+			return false
 		}
-	}
-	return size
-}
-
-// listsIn yields the outermost elements that consist of items.
-func listsIn(root *dom.Node) iter.Seq[*dom.Node] {
-	return func(yield func(*dom.Node) bool) {
-		if isItemList(root) {
-			yield(root)
-			return
-		}
-		more := true
-		root.Walk(func(n *dom.Node) bool {
-			if more && isItemList(n) {
-				more = yield(n)
-				return false
-			}
-			return more && n.Nested
-		})
-	}
+		return n.Nested
+	})
+	return lists
 }
 
 const minItems = 3

@@ -110,15 +110,11 @@ func (s *skeleton) block(n *dom.Node, depth int) *html.Node {
 
 func (s *skeleton) standIn(parent *html.Node, r run, depth int, allLinks bool) {
 	var size, linked, length, commas int
-	ending := ""
 	count := func(n *dom.Node) bool {
 		if n.IsText() && n.Size > 0 {
 			text := strings.TrimSpace(n.Text)
 			length += min(utf8.RuneCountInString(text)+1, int(n.Size)*5/4+1)
 			commas += strings.Count(text, ",") + strings.Count(text, "，") + strings.Count(text, "、") + strings.Count(text, "،")
-			if strings.HasSuffix(text, ".") {
-				ending = "."
-			}
 		}
 		return true
 	}
@@ -133,7 +129,7 @@ func (s *skeleton) standIn(parent *html.Node, r run, depth int, allLinks bool) {
 	}
 	s.cost += length * depth
 	text := strconv.Itoa(len(s.runs)) + ":" + strings.Repeat(",", commas)
-	text += strings.Repeat("x", max(0, length-len(text))) + ending
+	text += strings.Repeat("x", max(0, length-len(text)))
 	s.runs = append(s.runs, r)
 	split := len(text) * (size - linked) / size
 	if allLinks || split <= strings.IndexByte(text, ':') {

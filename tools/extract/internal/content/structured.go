@@ -52,9 +52,6 @@ func largestChild(n *dom.Node) (largest *dom.Node) {
 
 // dropLinkColumns drops the unnamed menus that stand beside the element with the content.
 func dropLinkColumns(content *dom.Node) {
-	if isSection(content) {
-		return
-	}
 	after := false
 	for n := range content.Parent.Children() {
 		// A long list of links after a short text is the index that the text introduces.

@@ -43,7 +43,7 @@ func (s *sweep) surrounds(n *dom.Node, inSection bool) bool {
 			s.doc.Warn(warnComments)
 		}
 		return true
-	case n.Prose()*2 > s.root.Prose() && n.Size*2 > s.root.Size, n.Listings > 0, !n.Block && !n.Nested:
+	case n.Prose()*2 > s.root.Prose() && n.Size*2 > s.root.Size, n.Listings > 0:
 		return false
 	case n.Has(dom.HintFurniture), n.Tag == atom.Dialog, n.Tag == atom.Search:
 		return true
@@ -99,11 +99,6 @@ func isSiteHeader(n *dom.Node) bool {
 func (s *sweep) isComments(n *dom.Node) bool {
 	followsText := s.doc.Published && s.read > 150
 	if !followsText || !n.Has(dom.HintComments) || !n.Block || n.Tag == atom.Article {
-		return false
-	}
-	// A manual's section on comments has neither a form nor bylines.
-	isByReaders := func(c *dom.Node) bool { return isForm(c) || c != n && c.Has(dom.HintByline) }
-	if isNamedAfterHeading(n) && !n.Holds(isByReaders) {
 		return false
 	}
 	return !n.Holds(func(c *dom.Node) bool { return c.Tag == atom.H1 || c.Has(dom.HintArticleBody) })

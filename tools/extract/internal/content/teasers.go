@@ -1,10 +1,6 @@
 package content
 
 import (
-	"strings"
-
-	"golang.org/x/net/html/atom"
-
 	"pairhelm/tools/extract/internal/dom"
 )
 
@@ -39,12 +35,10 @@ func isTeaser(n *dom.Node) bool {
 // isLinkedHeading reports whether n is a heading that leads to another page, or a link around one.
 func isLinkedHeading(n *dom.Node) bool {
 	if n.IsLink() {
-		return n.Headings > 0 && leavesPage(n)
+		return n.Headings > 0 && n.LeavesPage()
 	}
-	return n.Level() > 1 && n.LinkShare() >= 0.8 && n.Holds(leavesPage)
+	return n.Level() > 1 && n.LinkShare() >= 0.8 && n.Holds((*dom.Node).LeavesPage)
 }
-
-func leavesPage(n *dom.Node) bool { return n.IsLink() && !strings.Contains(n.Attr(atom.Href), "#") }
 
 // isMostlyTeasers reports whether root is a list of other pages, however they are grouped. Many
 // sites call every page an article, so the page's own word does not count.
@@ -55,7 +49,8 @@ func isMostlyTeasers(root *dom.Node) bool {
 
 // dropTeaserRows drops the rows of teasers beside a story.
 func dropTeaserRows(root *dom.Node) {
-	if teasersIn(root).size*3 >= root.Size {
+	// Where they are half of the page, the text only introduces them.
+	if teasersIn(root).size*2 >= root.Size {
 		return
 	}
 	root.Walk(func(n *dom.Node) bool {
@@ -66,19 +61,4 @@ func dropTeaserRows(root *dom.Node) {
 		}
 		return found.count >= 2
 	})
-}
-
-// isTeasers reports whether n is a set of cards that each lead to another story.
-func isTeasers(n *dom.Node) bool {
-	if n.Headings < 2 || n.LinkShare() < 0.25 {
-		return false
-	}
-	var linked int32
-	n.Walk(func(c *dom.Node) bool {
-		if c.Level() > 0 && c.Size > 0 && (c.Linked == c.Size && !linksWithinPage(c) || c.Parent.IsLink()) {
-			linked++
-		}
-		return c.Nested
-	})
-	return linked >= 2
 }

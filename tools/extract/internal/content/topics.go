@@ -48,7 +48,7 @@ func isTopic(n *dom.Node) bool {
 	if n.Parent.Listings > 0 {
 		return true
 	}
-	return n.LinkShare() < 0.5 && !isTeasers(n) && !n.Holds(isForm)
+	return n.LinkShare() < 0.5 && teasersIn(n).count < 2 && !n.Holds(isForm)
 }
 
 func isForm(n *dom.Node) bool { return n.Tag == atom.Form }

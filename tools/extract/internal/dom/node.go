@@ -103,6 +103,9 @@ func (n *Node) LeadsSomewhere() bool {
 	return n.IsLink() && n.Attr(atom.Href) != "#" && !isScriptOrData(n.Attr(atom.Href))
 }
 
+// LeavesPage reports whether n is a link to a whole page, and not to a place in one.
+func (n *Node) LeavesPage() bool { return n.IsLink() && !strings.Contains(n.Attr(atom.Href), "#") }
+
 // Become turns n into an empty element, in the same place.
 func (n *Node) Become(tag atom.Atom) {
 	*n = Node{Tag: tag, Block: isBlock(tag), Parent: n.Parent, Previous: n.Previous, Next: n.Next, Counts: n.Counts}

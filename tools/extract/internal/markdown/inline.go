@@ -13,7 +13,7 @@ import (
 func (r *renderer) inline(n *dom.Node) {
 	switch n.Tag {
 	case atom.Br:
-		if r.owed == lineGap {
+		if r.pendingGap == lineGap {
 			r.gap(paragraphGap)
 		}
 		r.gap(lineGap)
@@ -104,7 +104,7 @@ func (r *renderer) image(n *dom.Node) {
 			r.out = appendEscaped(r.out, alt, false, r.inCell, true)
 		}
 		r.out = append(r.out, "]("+target+")"...)
-		r.fresh = false
+		r.atLineStart = false
 	}
 }
 
@@ -169,7 +169,7 @@ func (r *renderer) formula(n *dom.Node) {
 	r.gap(around)
 	r.begin()
 	r.out = append(r.out, fence+tex+fence...)
-	r.fresh = false
+	r.atLineStart = false
 	r.gap(around)
 }
 

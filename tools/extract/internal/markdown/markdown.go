@@ -93,11 +93,11 @@ func (r *renderer) anchorsIn(n *dom.Node) {
 func (r *renderer) block(n *dom.Node) {
 	around := paragraphGap
 	// A nested list follows its item directly, and a term follows its synonym.
-	if n.Tag == atom.Li || dom.IsList(n.Tag) && n.Parent.Tag == atom.Li || n.Tag == atom.Dt && r.owed == lineGap {
+	if n.Tag == atom.Li || dom.IsList(n.Tag) && n.Parent.Tag == atom.Li || n.Tag == atom.Dt && r.pendingGap == lineGap {
 		around = lineGap
 	}
 	// The first block of a list item belongs on the marker's line.
-	if last := len(r.indents) - 1; last < 0 || r.indents[last].started || r.owed < lineGap {
+	if last := len(r.indents) - 1; last < 0 || r.indents[last].started || r.pendingGap < lineGap {
 		r.gap(around)
 	}
 	r.anchorsOf(n)
@@ -137,12 +137,12 @@ func (r *renderer) heading(n *dom.Node) {
 		return
 	}
 	r.syntax("######"[:n.Level()] + " ")
-	r.fresh = true
+	r.atLineStart = true
 	r.inHeading = true
 	r.oneLine = " "
 	r.children(n)
 	r.suspendMarks()
-	r.fresh = false
+	r.atLineStart = false
 	r.inHeading = false
 	r.oneLine = ""
 }
@@ -199,13 +199,13 @@ func (r *renderer) item(n *dom.Node, marker string) {
 	r.anchorsOf(n)
 	if r.inCell && n.Size > 0 && !r.plain {
 		r.syntax(marker)
-		r.fresh = true
+		r.atLineStart = true
 	}
 	start := len(r.out)
 	r.indented(n, marker, strings.Repeat(" ", len(marker)))
 	// An item of one paragraph needs no blank line after it.
 	if len(r.out) > start && n.Sole() != nil && n.Listings+n.Tables == 0 {
-		r.owed = lineGap
+		r.pendingGap = lineGap
 	}
 	r.gap(lineGap)
 }

@@ -72,7 +72,7 @@ func (r *renderer) align(rows []dom.Row) []dom.Row {
 	for y := range rows {
 		var cells []*dom.Node
 		for _, cell := range rows[y].Cells {
-			for len(cells) < len(until) && until[len(cells)] > y && r.spend() {
+			for len(cells) < len(until) && until[len(cells)] > y && r.takeSpannedCell() {
 				cells = append(cells, nil)
 			}
 			width := span(cell, atom.Colspan)
@@ -80,7 +80,7 @@ func (r *renderer) align(rows []dom.Row) []dom.Row {
 			if width > maxSpan {
 				width = 1 // such a number means "the whole row"
 			}
-			for ; width > 0 && (cell != nil || r.spend()); width-- {
+			for ; width > 0 && (cell != nil || r.takeSpannedCell()); width-- {
 				for len(until) <= len(cells) {
 					until = append(until, 0)
 				}
@@ -97,8 +97,8 @@ func (r *renderer) align(rows []dom.Row) []dom.Row {
 	return rows
 }
 
-// spend takes one empty cell from the page's allowance, and reports whether there was one.
-func (r *renderer) spend() bool {
+// takeSpannedCell takes one empty cell from the page's allowance, and reports whether there was one.
+func (r *renderer) takeSpannedCell() bool {
 	r.spanned++
 	if r.spanned == maxSpanned+1 {
 		r.doc.Warn("Table spans cover over %d cells, so later columns may not line up.", maxSpanned)
@@ -166,12 +166,12 @@ func (r *renderer) pipeRow(row dom.Row, columns int) {
 }
 
 func (r *renderer) cell(cell *dom.Node) {
-	r.fresh = true
+	r.atLineStart = true
 	r.anchorsOf(cell)
 	r.children(cell)
 	r.suspendMarks()
-	r.fresh = false
-	r.owed = noGap
+	r.atLineStart = false
+	r.pendingGap = noGap
 }
 
 // htmlRows writes a table whose cells hold blocks, which only HTML can express in Markdown.
@@ -218,7 +218,7 @@ func (r *renderer) textRows(rows []dom.Row) {
 			r.children(row.Node)
 			continue
 		}
-		r.settle()
+		r.writePending()
 		r.oneLine = " "
 		for i, cell := range row.Cells {
 			if i > 0 {

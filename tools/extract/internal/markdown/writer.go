@@ -10,7 +10,7 @@ const (
 	maxOutput = 64 << 20 // bytes of Markdown
 )
 
-// gap is the separation owed before the next text. The widest one asked for wins.
+// gap is the separation to write before the next text. The widest one asked for wins.
 type gap int
 
 const (
@@ -23,19 +23,19 @@ const (
 // writer lays out lines. Gaps, list markers and opening marks are held back until there is
 // text to follow them, so empty elements leave no trace.
 type writer struct {
-	out      []byte
-	plain    bool // write text without Markdown
-	line     int  // the number of the current line
-	owed     gap
-	fresh    bool   // nothing but indentation is on the current line
-	oneLine  string // inside a heading or a table cell: what stands for a line break
-	inCell   bool
-	indents  []indent
-	marks    []mark
-	closed   mark // the mark that ended last, at the offset closedAt
-	closedAt int
-	waiting  []string // anchors that belong to the next line
-	anchors  map[string]int
+	out         []byte
+	plain       bool // write text without Markdown
+	line        int  // the number of the current line
+	pendingGap  gap
+	atLineStart bool   // nothing but indentation is on the current line
+	oneLine     string // inside a heading or a table cell: what stands for a line break
+	inCell      bool
+	indents     []indent
+	marks       []mark
+	closed      mark // the mark that ended last, at the offset closedAt
+	closedAt    int
+	waiting     []string // anchors that belong to the next line
+	anchors     map[string]int
 }
 
 // indent is one level of list or quote.
@@ -59,39 +59,39 @@ func (w *writer) String() string {
 
 func (w *writer) full() bool { return len(w.out) > maxOutput }
 
-func (w *writer) gap(g gap) { w.owed = max(w.owed, g) }
+func (w *writer) gap(g gap) { w.pendingGap = max(w.pendingGap, g) }
 
 // anchor records that id starts here.
 func (w *writer) anchor(id string) {
 	if _, seen := w.anchors[id]; seen || id == "" || w.plain {
 		return
 	}
-	if len(w.out) > 0 && (w.owed < lineGap || w.oneLine != "") {
+	if len(w.out) > 0 && (w.pendingGap < lineGap || w.oneLine != "") {
 		w.anchors[id] = w.line
 	} else {
 		w.waiting = append(w.waiting, id)
 	}
 }
 
-// settle pays the gap that is owed.
-func (w *writer) settle() {
+// writePending writes the gap that waits, and gives the waiting anchors their line.
+func (w *writer) writePending() {
 	switch {
 	case len(w.out) == 0 && w.line == 0:
 		w.line = 1
 		w.indent()
-	case w.owed == noGap, w.fresh:
-	case w.owed == spaceGap:
+	case w.pendingGap == noGap, w.atLineStart:
+	case w.pendingGap == spaceGap:
 		w.out = append(w.out, ' ')
 	case w.oneLine != "":
 		w.out = append(w.out, w.oneLine...)
 	default:
 		w.suspendMarks()
-		if w.owed == paragraphGap {
+		if w.pendingGap == paragraphGap {
 			w.blankLine()
 		}
 		w.newLine()
 	}
-	w.owed = noGap
+	w.pendingGap = noGap
 	for _, id := range w.waiting {
 		if _, seen := w.anchors[id]; !seen {
 			w.anchors[id] = w.line
@@ -115,7 +115,7 @@ func (w *writer) indent() {
 			in.started = true
 		}
 	}
-	w.fresh = true
+	w.atLineStart = true
 }
 
 // blankLine adds an empty line that does not end the quotes around it.
@@ -133,14 +133,14 @@ func (w *writer) blankLine() {
 // syntax writes Markdown's own characters, outside any inline marks.
 func (w *writer) syntax(text string) {
 	w.suspendMarks()
-	w.settle()
+	w.writePending()
 	w.out = append(w.out, text...)
-	w.fresh = false
+	w.atLineStart = false
 }
 
-// begin prepares for text: it pays the gap and opens the marks that wait.
+// begin prepares for text: it writes the gap and opens the marks that wait.
 func (w *writer) begin() {
-	w.settle()
+	w.writePending()
 	for i := range w.marks {
 		m := &w.marks[i]
 		if m.written || m.open == "" {
@@ -157,7 +157,7 @@ func (w *writer) begin() {
 			w.out = append(w.out, m.open...)
 		}
 		m.written = true
-		w.fresh = false
+		w.atLineStart = false
 	}
 }
 
@@ -218,9 +218,9 @@ func (w *writer) text(text string) {
 		if w.plain {
 			w.out = append(w.out, text[:end]...)
 		} else {
-			w.out = appendEscaped(w.out, text[:end], w.fresh && w.oneLine == "", w.inCell, w.marked("["))
+			w.out = appendEscaped(w.out, text[:end], w.atLineStart && w.oneLine == "", w.inCell, w.marked("["))
 		}
-		w.fresh = false
+		w.atLineStart = false
 		text = text[end:]
 	}
 }
@@ -228,7 +228,7 @@ func (w *writer) text(text string) {
 // codeSpan writes inline code.
 func (w *writer) codeSpan(code string) {
 	w.begin()
-	w.fresh = false
+	w.atLineStart = false
 	if w.plain {
 		w.out = append(w.out, code...)
 		return

@@ -47,3 +47,53 @@ func TestStreamedContent(t *testing.T) {
 		{Name: "inside itself", HTML: pagetest.Story() + `<div hidden id="S:1"><template id="B:1"></template>Knot.</div>`, Keep: []string{"Knot."}},
 	})
 }
+
+func TestTabsOfOtherMakes(t *testing.T) {
+	const panels = `<div class=tab-pane><pre>npm i</pre></div><div class=tab-pane><pre>yarn add</pre></div>`
+	labelled := []string{"**npm**\n\n```\nnpm i", "**Yarn**\n\n```\nyarn add"}
+	pagetest.Check(t, []pagetest.Case{
+		{Name: "spaces between the labels", HTML: "<div><div class=tabs>\n<b>npm</b>\n<b>Yarn</b>\n</div>" + panels + "</div>", Keep: labelled},
+		{Name: "a list inside the row", HTML: `<div><div class=tabs><ul><li>npm<li>Yarn</ul></div>` + panels + `</div>`, Keep: labelled},
+		{
+			Name: "links to panels further down",
+			HTML: `<ul class=tabs><li><a href=#a>npm</a><li><a href=#b>Yarn</a></ul><p>Pick one.</p>` +
+				`<div class=tab-pane id=a><pre>npm i</pre></div><div class=tab-pane id=b><pre>yarn add</pre></div>`,
+			Keep: labelled,
+		},
+		{
+			Name: "an empty panel",
+			HTML: `<div role=tablist><b role=tab>npm</b><b role=tab>Yarn</b></div><div role=tabpanel><pre>npm i</pre></div><div role=tabpanel></div>`,
+			Keep: []string{"npm i", "**Yarn** (needs JavaScript)"},
+		},
+		{Name: "labels over plain text", HTML: `<div class=tabs><i>One</i><i>Two</i></div><p>First.<p>Second.`, Drop: []string{"**One**"}},
+		{Name: "a lone caption", HTML: `<div class=tab-title><i>One</i></div><pre>npm i</pre>`, Drop: []string{"**One**"}},
+	})
+}
+
+func TestWhatIsNoTable(t *testing.T) {
+	const header = `<div class=header>a</div><div class=header>b</div>`
+	pagetest.CheckMarkdown(t, []pagetest.MarkdownCase{
+		{Name: "a cell too many", HTML: `<div class=table>` + header + `<div>c</div></div>`, Want: "a\n\nb\n\nc"},
+		{Name: "text between the cells", HTML: `<div class=table>` + header + `<p>c</p></div>`, Want: "a\n\nb\n\nc"},
+		{Name: "a role on a list", HTML: `<ul role=grid><li role=row>a</ul>`, Want: "- a"},
+	})
+}
+
+func TestWhatStandsInForContent(t *testing.T) {
+	pagetest.Check(t, []pagetest.Case{
+		{
+			Name: "a stand-in with no marked end",
+			HTML: pagetest.Story() + `<template id="B:0"></template><p>Loading…</p><div hidden id="S:0"><p>Done.</div>`,
+			Keep: []string{"Done."},
+			Drop: []string{"Loading"},
+		},
+		{Name: "at the top level", HTML: pagetest.Story() + `<div class=spinner></div><div hidden><code>npm i</code></div>`, Keep: []string{"npm i"}},
+		{
+			Name: "not a text about loading",
+			HTML: pagetest.Story() + `<p>Loading a module takes time.</p><div hidden>EXTRA text that is longer than the one before it</div>`,
+			Keep: []string{"Loading a module"},
+			Drop: []string{"EXTRA"},
+		},
+		{Name: "a plea for scripts", HTML: `<p>Please enable JavaScript to go on.</p><script src=a.js></script>`, Warning: "needs JavaScript"},
+	})
+}

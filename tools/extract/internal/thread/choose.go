@@ -75,17 +75,9 @@ func bestGroup(groups []*group) *group {
 	if len(groups) == 0 {
 		return nil
 	}
-	// One element around the whole thread outweighs its posts, but is not repeated.
-	repeated := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return len(g.members) == 1 })
 	heaviest := slices.MaxFunc(groups, byWeight)
-	if len(repeated) > 0 && slices.MaxFunc(repeated, byWeight).weight*4 > heaviest.weight {
-		heaviest = slices.MaxFunc(repeated, byWeight)
-	}
 	best := heaviest
 	for _, g := range groups {
-		if g.name == textProperty && g.weight*2 > heaviest.weight && g.signed >= heaviest.signed {
-			return g
-		}
 		if g.size < best.size && g.weight*10 >= heaviest.weight*6 {
 			best = cmp.Or(tighten(best, g), best)
 		}
@@ -105,11 +97,13 @@ func tighten(outer, inner *group) *group {
 	tight.evidence = outer.evidence
 	tightened := 0
 	for _, n := range outer.members {
-		switch h := inside[n]; {
-		case inside.holdsOne(n) && h.first.Listings == n.Listings:
-			tight.members = append(tight.members, h.first)
+		text := inside[n].first
+		isSigned := outside.weigh([]*dom.Node{n}).signed > 0 && n.Authors+n.Dates > 0
+		switch {
+		case inside.holdsOne(n) && text.Listings == n.Listings:
+			tight.members = append(tight.members, text)
 			tightened++
-		case inside.holdsAny(n), outside.weigh([]*dom.Node{n}).signed > 0 && n.Authors+n.Dates > 0, n.Prose() > 2*dom.MinParagraph:
+		case inside.holdsAny(n), isSigned, n.Prose() > 2*dom.MinParagraph:
 			tight.members = append(tight.members, n)
 		}
 	}

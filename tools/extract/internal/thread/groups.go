@@ -71,9 +71,6 @@ func groupsIn(root *dom.Node) []*group {
 		outer := len(open)
 		for name := range groupNames(n) {
 			k := key{tag: n.Tag, name: name}
-			if name == textProperty {
-				k.tag = 0
-			}
 			g := byKey[k]
 			if g == nil {
 				g = &group{name: name}

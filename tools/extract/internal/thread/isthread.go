@@ -74,12 +74,7 @@ func leadsElsewhere(texts []*dom.Node) bool {
 		if n.Level() == 0 && !n.Has(dom.HintTitle) || n.Size < 15 || n.Authors+n.Dates > 0 {
 			return false
 		}
-		link := n.Find((*dom.Node).IsLink)
-		if n.IsLink() {
-			link = n
-		} else if n.Parent.IsLink() {
-			link = n.Parent
-		}
-		return link != nil && !strings.Contains(link.Attr(atom.Href), "#") && !strings.HasPrefix(n.PlainText(), "Re:")
+		isLinked := n.Parent.LeavesPage() || n.Holds((*dom.Node).LeavesPage)
+		return isLinked && !strings.HasPrefix(n.PlainText(), "Re:")
 	})
 }

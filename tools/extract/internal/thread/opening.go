@@ -51,7 +51,7 @@ func readTop(doc *dom.Document, first *dom.Node) top {
 			return false
 		case path.holdsAny(n):
 			return true
-		case n.Tag == atom.Nav, n.Tag == atom.Aside, n.Has(dom.HintFurniture), n.Has(dom.HintSidebar|dom.HintPromo) && n.Headings == 0:
+		case n.Tag == atom.Nav, n.Has(dom.HintSidebar|dom.HintPromo) && n.Headings == 0:
 			return false
 		case isBetterTitle(n, t.title, title):
 			t = top{title: n}

@@ -87,17 +87,7 @@ func withoutPreviews(posts []*post) []*post {
 // readSurroundings finds the byline and the ids of a post. all is the element with every post.
 func (p *post) readSurroundings(l layout, all *dom.Node) {
 	var r bylineReader
-	level := p.text.Parent
-	levelsSinceSigned := 0
 	for n := range l.beside(p.text) {
-		if n.Parent != level && r.author.rank > byPosition && r.date.rank > 0 {
-			levelsSinceSigned++
-		}
-		level = n.Parent
-		// Around the first post is the whole top of the page, which is not its byline.
-		if levelsSinceSigned > 3 || levelsSinceSigned > 0 && level == all {
-			break
-		}
 		r.read(n)
 		if n.Size == 0 {
 			p.anchors = append(p.anchors, n.Attr(atom.Id), n.Attr(atom.Name))

@@ -114,10 +114,6 @@ func shownThread(doc *dom.Document) thread {
 		texts = slices.Insert(texts, 0, top.title)
 	}
 	t.posts = readPosts(texts)
-	// With neither a text nor a name, that was only the title in the page's header.
-	if first := t.posts[0]; first.text == top.title && first.author.rank <= byPosition {
-		t.posts = t.posts[1:]
-	}
 	return t
 }
 
