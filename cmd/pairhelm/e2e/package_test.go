@@ -193,7 +193,17 @@ func TestNpmPackage(t *testing.T) {
 
 			registry.publish(first.program)
 			d.pi("install", "npm:pairhelm")
-			d.toldProgram(d.worksInPi())
+			_, export, _ := strings.Cut(d.theOnly(d.worksInPi()), "put `")
+			export, _, _ = strings.Cut(export, "`")
+			contains(t, succeeds(t, d.Root, "sh", "-c", "PATH=/none; "+export+"; pairhelm --version"), releaseTag)
+		},
+		"without its files": func(t *testing.T, d *desk, registry *npmRegistry) {
+			registry.publish(first.main, first.program)
+			d.pi("install", "npm:pairhelm")
+			d.check(os.RemoveAll(filepath.Join(d.agent, "npm")))
+			contains(t, d.piCheck(program), "FAIL", "its files are gone", "pi remove npm:pairhelm")
+			contains(t, pairhelm(t, d.Root, "uninstall", "pi").stdout, "Removed the package")
+			contains(t, d.pi("list"), "No packages")
 		},
 		"beside a copy": func(t *testing.T, d *desk, registry *npmRegistry) {
 			registry.publish(first.main, first.program)
@@ -319,7 +329,7 @@ func TestACheckoutThatIsNotBuiltSaysHowToBuildIt(t *testing.T) {
 	d.pi("install", clone)
 	contains(t, d.piCheck(program), "FAIL", "has no program", "npm run build")
 	d.paste(d.isOffInPi(), "not built")
-	contains(t, d.toldProgram(d.worksInPi()), "my clone/.build/pairhelm")
+	contains(t, d.toldProgram(d.worksInPi()), "my clone/.build/pairhelm/pairhelm")
 	if changed := succeeds(t, clone, "git", "status", "--porcelain"); changed != "" {
 		t.Errorf("building changed the checkout:\n%s", changed)
 	}
@@ -328,6 +338,41 @@ func TestACheckoutThatIsNotBuiltSaysHowToBuildIt(t *testing.T) {
 	d.paste(d.theOnly(d.worksInPi()), "To keep the first")
 	d.check(os.RemoveAll(clone))
 	d.wantNone(d.worksInPi())
+}
+
+func TestABuiltCheckoutTakesOverFromTheFirstRelease(t *testing.T) {
+	released := buildFirstRelease(t, taggedClone(t))
+	clone := taggedClone(t)
+	d := bareDesk(t).withGitSource(clone)
+	succeeds(t, d.Root, released, "install", "pi")
+	succeeds(t, clone, "npm", "run", "build")
+	d.pi("install", clone)
+	d.paste(strings.Join(d.worksInPi(), "\n"), "passes over the older one")
+	d.wantNone(d.worksInPi())
+}
+
+func TestInstallUpgradesTheFirstRelease(t *testing.T) {
+	released := buildFirstRelease(t, taggedClone(t))
+	d := bareDesk(t)
+	succeeds(t, d.Root, released, "install", "pi")
+	contains(t, d.piCheck(program), "FAIL", "not from this build", "pairhelm install pi")
+	pairhelm(t, d.Root, "install", "pi")
+	contains(t, d.piCheck(program), "ok ")
+	d.wantNone(d.worksInPi())
+	pairhelm(t, d.Root, "uninstall", "pi")
+	if left, _ := os.ReadDir(filepath.Join(d.agent, "extensions")); len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+}
+
+func TestTheSkillsCommandWorksWithAndWithoutAUI(t *testing.T) {
+	d := newDesk(t)
+	pi := d.rpc()
+	contains(t, pi.request(ct.Object{"type": "get_commands"}), `"skill:pairhelm"`)
+	contains(t, pi.prompt("/skill:pairhelm find the docs").model.Last(), "# Which tool", `\n\nfind the docs`)
+	pi.quit()
+	contains(t, succeeds(t, d.Root, "pi", "--print", "/skill:pairhelm read them"), "Done.")
+	contains(t, d.model.Last(), "# Which tool", `\n\nread them`)
 }
 
 func TestADamagedCopyDoesNotStopPi(t *testing.T) {

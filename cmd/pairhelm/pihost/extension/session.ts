@@ -7,6 +7,7 @@ import { Child, type Program, reason } from "./child.ts";
 import { Overlay } from "./overlay.ts";
 import { findingsMessage, followEdits } from "./pairing.ts";
 import { firstCopy, Selection } from "./selection.ts";
+import { offerSkill } from "./skill.ts";
 import type { ToolSpec } from "./tools.ts";
 
 export interface Manifest {
@@ -108,15 +109,6 @@ function takenTools(pi: ExtensionAPI, names: string[]): Taken[] {
 	return pi.getAllTools().flatMap(({ name, sourceInfo }) => (names.includes(name) ? { name, by: sourceInfo } : []));
 }
 
-/** The skill is about choosing among our tools, so a request that has none of them does not list it. */
-function offerSkill(pi: ExtensionAPI, folder: string, tools: string[]): void {
-	pi.on("resources_discover", () => ({ skillPaths: [folder] }));
-	pi.on("before_agent_start", ({ systemPromptOptions }) => {
-		if (pi.getActiveTools().some((name) => tools.includes(name))) return;
-		systemPromptOptions.skills = systemPromptOptions.skills.filter(({ baseDir }) => baseDir !== folder);
-	});
-}
-
 function start(
 	pi: ExtensionAPI,
 	{ manifest, folder, program }: Installation,
@@ -170,7 +162,7 @@ function start(
 	if (isLaunch(event)) taken.push(...takenTools(pi, own.taken), ...takenCommands);
 
 	followEdits(pi, ctx, child, overlay, warn);
-	offerSkill(pi, `${folder}skill`, own.names);
+	offerSkill(pi, ctx, `${folder}skill`, own.names);
 	pi.on("session_shutdown", async () => {
 		ctx.ui.setStatus("pairhelm", undefined);
 		ended = true;
