@@ -149,13 +149,13 @@ func TestTypedCommandsInRPCMode(t *testing.T) {
 	pi := d.rpc()
 	d.reviewer.Will(finds(pairtest.Float(), pairtest.EmptyCart()))
 	from := pi.begin(`/codex-pair review --model gpt-6-sol --since main --note "it's for the basket"`)
-	pi.answer(from, "How much effort", "value", "low")
+	lacks(t, pi.answer(from, "How much effort", "value", "low"), `"minimal"`)
 	contains(t, pi.answer(from, "for review?", "confirmed", true), "host Pi", "cart/total.go", "it's for the basket")
 	pi.line(from, `"notify"`, floatTitle)
 	findings := d.latest().Findings
 	contains(t, pi.command("/codex-pair list"), "1 high")
 	contains(t, pi.command("/codex-pair decide "+findings[1].ID+" accept"), "accepted by the user")
-	contains(t, pi.command("/codex-pair comment cart/total.go:13 Don't return -1 here"), "Don't return -1 here")
+	contains(t, pi.command(`/codex-pair comment cart/total.go:13 Don't return -1 or 'none' here`), "Don't return -1 or 'none' here")
 
 	from = pi.begin("/codex-pair post")
 	contains(t, pi.answer(from, "Post 2 comments to acme/shop#41?", "confirmed", true), "Empty cart panics")

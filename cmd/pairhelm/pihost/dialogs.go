@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pairhelm/codex"
@@ -90,36 +91,49 @@ func (s *session) setUpPairing(ctx context.Context) error {
 }
 
 // chooseReviewer asks for the model and the effort, where terms lack them.
-func (s *session) chooseReviewer(ctx context.Context, terms pair.Terms) (_ pair.Terms, err error) {
-	if terms.Model == "" {
-		terms.Model, err = s.chooseModel(ctx)
+func (s *session) chooseReviewer(ctx context.Context, terms pair.Terms) (pair.Terms, error) {
+	if terms.Model != "" && terms.Effort != "" {
+		return terms, nil
 	}
-	if err == nil && terms.Effort == "" {
-		terms.Effort, err = s.ask(ctx, "How much effort from "+terms.Model+"?", codex.Efforts()...)
-	}
-	return terms, err
-}
-
-func (s *session) chooseModel(ctx context.Context) (id string, err error) {
-	const another = "Another…"
 	settings, err := config.Load()
 	if err != nil {
-		return "", err
+		return terms, err
 	}
 	// Without a catalogue an id can still be typed.
 	models, _ := settings.Runner().Models(ctx)
+	if terms.Model == "" {
+		terms.Model, err = s.chooseModel(ctx, models)
+		if err != nil {
+			return terms, err
+		}
+	}
+	var chosen codex.Model
+	if i := slices.IndexFunc(models, func(model codex.Model) bool { return model.ID == terms.Model }); i >= 0 {
+		chosen = models[i]
+	}
+	if notice := chosen.Notice(); notice != "" {
+		s.say("warning", notice+".")
+	}
+	if terms.Effort != "" {
+		return terms, nil
+	}
+	efforts := chosen.Efforts
+	if len(efforts) == 0 {
+		efforts = codex.Efforts()
+	}
+	terms.Effort, err = s.ask(ctx, "How much effort from "+terms.Model+"?", efforts...)
+	return terms, err
+}
+
+func (s *session) chooseModel(ctx context.Context, models []codex.Model) (string, error) {
+	const another = "Another…"
 	var ids []string
 	for _, model := range models {
 		ids = append(ids, model.ID)
 	}
-	id, err = s.ask(ctx, "Which model reviews?", append(ids, another)...)
+	id, err := s.ask(ctx, "Which model reviews?", append(ids, another)...)
 	if id == another {
-		id, err = s.ask(ctx, "Exact model id")
-	}
-	for _, model := range models {
-		if model.ID == id && model.Notice() != "" {
-			s.say("warning", model.Notice()+".")
-		}
+		return s.ask(ctx, "Exact model id")
 	}
 	return id, err
 }

@@ -17,10 +17,9 @@ import (
 // runTyped runs one of the shell's pairing commands, typed as /codex-pair WORDS. What it
 // prints is for the user; Pi's model sees none of it.
 func (s *session) runTyped(ctx context.Context, line string) error {
-	words := splitWords(line)
-	words[0] = strings.ToLower(words[0])
-	if words[0] != "review" && words[0] != "fix" {
-		return s.execute(ctx, words)
+	name := strings.ToLower(splitWords(line)[0])
+	if name != "review" && name != "fix" {
+		return s.execute(ctx, line)
 	}
 	ctx, finish, err := s.typed.begin(s.ctx)
 	if err != nil {
@@ -28,13 +27,13 @@ func (s *session) runTyped(ctx context.Context, line string) error {
 	}
 	if !s.hasTUI() {
 		defer finish()
-		return s.execute(ctx, words)
+		return s.execute(ctx, line)
 	}
 	// These wait for Codex, and Pi's editor takes no other input until a command returns.
 	s.workers.Go(func() {
 		defer s.pairing.refresh()
 		defer finish()
-		if err := s.execute(ctx, words); err != nil && s.ctx.Err() == nil {
+		if err := s.execute(ctx, line); err != nil && s.ctx.Err() == nil {
 			s.say("error", err.Error())
 		}
 	})
@@ -42,9 +41,11 @@ func (s *session) runTyped(ctx context.Context, line string) error {
 }
 
 // execute says all of a command's output at once, since in Pi's TUI a notice replaces the last.
-func (s *session) execute(ctx context.Context, words []string) error {
+func (s *session) execute(ctx context.Context, line string) error {
 	var output strings.Builder
-	root := s.typedCommands()
+	words := splitWords(line)
+	words[0] = strings.ToLower(words[0])
+	root := s.typedCommands(line)
 	root.SetArgs(words)
 	root.SetOut(&output)
 	root.SetErr(&output)
@@ -68,7 +69,7 @@ func asSlashCommands(text string) string {
 	return strings.NewReplacer("pairhelm pair ", "/codex-pair ", "pairhelm review", "/codex-pair review").Replace(text)
 }
 
-func (s *session) typedCommands() *cobra.Command {
+func (s *session) typedCommands(line string) *cobra.Command {
 	env := paircmd.Env{
 		Host:           hostName,
 		Dir:            s.Dir,
@@ -76,6 +77,7 @@ func (s *session) typedCommands() *cobra.Command {
 		User:           piUser{s},
 		ChooseReviewer: s.chooseReviewer,
 		Respell:        asSlashCommands,
+		AsTyped:        func(count int) string { return lastWords(line, count) },
 		PrintJSON:      func(cmd *cobra.Command, value any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(value) },
 	}
 	root := &cobra.Command{
@@ -96,13 +98,22 @@ func (s *session) typedCommands() *cobra.Command {
 }
 
 // splitWords parts a line at spaces. Quotes hold words together only where they enclose a
-// whole word or a flag's value, so that an apostrophe is just a letter.
+// whole word, a flag's value or the FILE of FILE:LINE, so that an apostrophe is just a letter.
 func splitWords(line string) (words []string) {
-	word := regexp.MustCompile(`(--[\w-]+=)?(?:"([^"]*)"|'([^']*)')(?:\s|$)|(\S+)`)
-	for _, parts := range word.FindAllStringSubmatch(line, -1) {
+	for _, parts := range wordPattern().FindAllStringSubmatch(line, -1) {
 		words = append(words, strings.Join(parts[1:], ""))
 	}
 	return words
+}
+
+// lastWords gives the end of a line with its own quotes and spacing.
+func lastWords(line string, count int) string {
+	places := wordPattern().FindAllStringIndex(line, -1)
+	return line[places[len(places)-count][0]:]
+}
+
+func wordPattern() *regexp.Regexp {
+	return regexp.MustCompile(`(--[\w-]+=)?(?:"([^"]*)"|'([^']*)')(:\d+)?(?:\s|$)|(\S+)`)
 }
 
 // typedRun is the one typed command that may be waiting for Codex.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,6 +38,8 @@ type Env struct {
 	ChooseReviewer func(ctx context.Context, terms pair.Terms) (pair.Terms, error)
 	// Respell, if set, rewords the shell's commands in a hint as they are typed here.
 	Respell func(hint string) string
+	// AsTyped, if set, gives the last words of the command with the quotes that they had.
+	AsTyped func(count int) string
 	// PrintJSON writes results for programs.
 	PrintJSON func(cmd *cobra.Command, value any) error
 }
@@ -92,6 +95,15 @@ func (e Env) pathFromRoot(project *pair.Project, typed string) (string, error) {
 		return "", UsageError{err}
 	}
 	return path, nil
+}
+
+// freeText joins the last words of a command. Quotes around a whole text only hold it
+// together, and quotes inside one are part of it.
+func (e Env) freeText(words []string) string {
+	if e.AsTyped == nil || len(words) < 2 {
+		return strings.Join(words, " ")
+	}
+	return e.AsTyped(len(words))
 }
 
 // hint is a text of ours that names a command.

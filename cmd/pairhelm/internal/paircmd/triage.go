@@ -28,7 +28,7 @@ cannot overrule yours.`,
 			if err != nil {
 				return UsageError{err}
 			}
-			finding, err := e.Project().Decide(args[0], pair.Label{Decision: decision, Reason: strings.Join(args[2:], " "), By: e.User.Actor()})
+			finding, err := e.Project().Decide(args[0], pair.Label{Decision: decision, Reason: e.freeText(args[2:]), By: e.User.Actor()})
 			if err != nil {
 				return err
 			}
@@ -109,8 +109,8 @@ func (c *comment) run(args []string) error {
 	return c.add(args[0], args[1:])
 }
 
-func textOf(words []string) (string, error) {
-	text := strings.TrimSpace(strings.Join(words, " "))
+func (c *comment) textOf(words []string) (string, error) {
+	text := strings.TrimSpace(c.freeText(words))
 	if text == "" {
 		return "", usagef("the comment has no text; give it as the last argument")
 	}
@@ -124,7 +124,7 @@ func (c *comment) add(place string, words []string) error {
 	if colon < 1 || err != nil || line < 1 {
 		return usagef("%q is not FILE:LINE, such as api/order.go:12", place)
 	}
-	text, err := textOf(words)
+	text, err := c.textOf(words)
 	if err != nil {
 		return err
 	}
@@ -155,7 +155,7 @@ func (c *comment) add(place string, words []string) error {
 }
 
 func (c *comment) edit(words []string) error {
-	text, err := textOf(words)
+	text, err := c.textOf(words)
 	if err != nil {
 		return err
 	}
