@@ -223,7 +223,10 @@ func TestAHookGoesByStandingConsentAndLetsOutagesThrough(t *testing.T) {
 	s.codex.Will(ct.Fails("We’re currently experiencing high demand"))
 	s.run("review --hook", 0, "did not review", "high demand")
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))
-	s.run("review --hook", 1, "gpt-6-sol low", "Money summed as float")
+	s.run("pair comment cart/total.go:1 A remark of my own", 0)
+	if out := s.run("review --hook", 1, "gpt-6-sol low", "Money summed as float"); strings.Contains(out, "A remark") {
+		t.Error("the hook prints the user's comments:", out)
+	}
 	s.Commit()
 	s.run("review --hook", 0, "no change in staged work")
 }

@@ -66,7 +66,8 @@ func (d *Dialogs) Press(th *Theme, key tea.KeyMsg) tea.Cmd {
 // Mouse turns the wheel into arrow keys for the open dialog, and a click on a menu's
 // choice into Enter.
 func (d *Dialogs) Mouse(th *Theme, mouse tea.MouseMsg) tea.Cmd {
-	switch menu, isMenu := d.open.(*Menu); {
+	menu, isMenu := d.open.(*Menu)
+	switch {
 	case Wheel(mouse) < 0:
 		return d.Press(th, tea.KeyMsg{Type: tea.KeyUp})
 	case Wheel(mouse) > 0:

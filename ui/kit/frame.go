@@ -117,7 +117,8 @@ func (f Frame) rule(th *Theme, left, right string) string {
 }
 
 func (f Frame) titles(th *Theme) string {
-	line, joint := "", "├"
+	line := ""
+	joint := "├"
 	for _, pane := range f.Panes {
 		style := th.Muted
 		if pane.Focused {
@@ -146,7 +147,8 @@ func (f Frame) appendBody(lines []string, th *Theme) []string {
 }
 
 func (f Frame) appendFoot(lines []string, th *Theme, roomy bool) []string {
-	style, notice := f.Notice.Tone.style(th), f.Notice.line()
+	style := f.Notice.Tone.style(th)
+	notice := f.Notice.line()
 	switch {
 	case !roomy && f.Notice.Text != "":
 		return append(lines, boxed(th, style.Render(notice), f.Inner()))

@@ -35,7 +35,8 @@ func (p *Pager) fit(area Area) {
 // Press implements Dialog.
 func (p *Pager) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
 	asks := p.OnYes != nil
-	switch name := KeyName(key); {
+	name := KeyName(key)
+	switch {
 	case asks && name == "y":
 		return true, p.OnYes
 	case name == "esc", name == "q", asks && name == "n":

@@ -16,11 +16,15 @@ var errMustAsk = errors.New("the checkpoint needs the user's word")
 
 // noteThenCheckpoint tells the reviewer what the latest edits are for.
 func (c *Console) noteThenCheckpoint() {
-	c.dialogs.Show(&kit.Prompt{Title: "A note for this checkpoint", Input: kit.NewInput(c.note, "what the edits are for"), Verb: "review",
+	c.dialogs.Show(&kit.Prompt{
+		Title: "A note for this checkpoint",
+		Input: kit.NewInput(c.note, "what the edits are for"),
+		Verb:  "review",
 		OnEnter: func(note string) tea.Cmd {
 			c.note = note
 			return c.afterSaves(c.checkpoint)
-		}})
+		},
+	})
 }
 
 // checkpoint runs under the pairing's consent. It asks first only when there is work
@@ -29,8 +33,10 @@ func (c *Console) checkpoint() tea.Cmd {
 	if !c.state.Open() {
 		return c.say(kit.Warning, c.needThread())
 	}
-	project, id := c.Project, c.state.Pairing.ID
-	next, trigger := pair.Next{Note: c.note}, pair.Trigger{Progress: c.progress.set}
+	project := c.Project
+	id := c.state.Pairing.ID
+	next := pair.Next{Note: c.note}
+	trigger := pair.Trigger{Progress: c.progress.set}
 	var offer *sheet.Sheet
 	run := func(ctx context.Context) error {
 		pairing, err := project.Resumable(ctx, id)
@@ -66,7 +72,8 @@ func (c *Console) dropNoteIfSent(err error) tea.Cmd {
 
 // startCheckpoint runs the plan that the user has agreed to on the sheet.
 func (c *Console) startCheckpoint(plan *pair.Plan) tea.Cmd {
-	project, trigger := c.Project, pair.Trigger{Progress: c.progress.set}
+	project := c.Project
+	trigger := pair.Trigger{Progress: c.progress.set}
 	return c.beginRound(func(ctx context.Context) error {
 		_, err := project.Start(ctx, plan, trigger)
 		return err
@@ -81,10 +88,13 @@ func (c *Console) toggleWiden() tea.Cmd {
 
 func (c *Console) amendCheckpointNote() {
 	changed := *c.sheet
-	c.dialogs.Show(&kit.Prompt{Title: "A note for this checkpoint", Input: kit.NewInput(changed.Next.Note, "optional"),
+	c.dialogs.Show(&kit.Prompt{
+		Title: "A note for this checkpoint",
+		Input: kit.NewInput(changed.Next.Note, "optional"),
 		OnEnter: func(note string) tea.Cmd {
 			c.note = note
 			changed.Next.Note = note
 			return c.openSheet(&changed)
-		}})
+		},
+	})
 }

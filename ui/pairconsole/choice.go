@@ -62,6 +62,7 @@ func (c *Console) switchPairing() tea.Cmd {
 func (c *Console) failure() error {
 	switch {
 	case c.running():
+		return nil
 	case c.unstarted != nil:
 		return c.unstarted
 	case c.state.Pairing != nil && c.state.Pairing.Error != nil:

@@ -25,7 +25,8 @@ func (c *Console) editsComment() bool {
 }
 
 func (c *Console) whyNotComment() string {
-	switch _, _, onLine := c.code.LineAtCursor(); {
+	_, _, onLine := c.code.LineAtCursor()
+	switch {
 	case c.editsComment():
 		return ""
 	case !c.hasList():
@@ -59,11 +60,17 @@ func (c *Console) addComment() {
 		c.say(kit.Warning, "There is no line here to comment on")
 		return
 	}
-	project, subject := c.Project, c.state.Subject()
+	project := c.Project
+	subject := c.state.Subject()
 	path := c.code.Path()
 	source := c.state.Changes.Sources[path]
 	title := fmt.Sprintf("Comment on %s:%d%s", path, place.Line, kit.When(place.OldSide, ", as it was"))
-	c.dialogs.Show(&kit.Prompt{Title: title, Text: strings.TrimSpace(code), Input: kit.NewInput(c.draft, "your comment"), Verb: "save", Check: picker.NotEmpty,
+	c.dialogs.Show(&kit.Prompt{
+		Title: title,
+		Text:  strings.TrimSpace(code),
+		Input: kit.NewInput(c.draft, "your comment"),
+		Verb:  "save",
+		Check: picker.NotEmpty,
 		OnEnter: func(text string) tea.Cmd {
 			comment := pair.Comment{File: path, Line: place.Line, OldSide: place.OldSide, Text: text}
 			if !place.OldSide {
@@ -82,14 +89,22 @@ func (c *Console) addComment() {
 				saved:  c.commentSaved,
 				failed: kit.Just(func() { c.draft = text }),
 			})
-		}})
+		},
+	})
 }
 
 func (c *Console) commentSaved() tea.Cmd { return c.say(kit.Success, "Your comment is saved") }
 
 func (c *Console) editComment(f *pair.Finding) {
-	project, id := c.Project, f.ID
-	prompt := &kit.Prompt{Title: "Edit your comment on " + f.Place(), Text: f.Quote, Input: kit.NewInput(f.Body, ""), Verb: "save", Check: picker.NotEmpty}
+	project := c.Project
+	id := f.ID
+	prompt := &kit.Prompt{
+		Title: "Edit your comment on " + f.Place(),
+		Text:  f.Quote,
+		Input: kit.NewInput(f.Body, ""),
+		Verb:  "save",
+		Check: picker.NotEmpty,
+	}
 	// The input joins the lines of a comment that came from the shell.
 	untouched := prompt.Input.Value()
 	prompt.OnEnter = func(text string) tea.Cmd {
@@ -110,9 +125,15 @@ func (c *Console) needComment() string {
 }
 
 func (c *Console) deleteComment() {
-	project, id := c.Project, c.selected().ID
-	c.dialogs.Show(kit.Confirm{Title: "Delete this comment?", Text: c.selected().Title, Yes: "delete", No: "keep",
+	project := c.Project
+	id := c.selected().ID
+	c.dialogs.Show(kit.Confirm{
+		Title: "Delete this comment?",
+		Text:  c.selected().Title,
+		Yes:   "delete",
+		No:    "keep",
 		OnYes: func() tea.Cmd {
 			return c.saveAndSay("Your comment is deleted", func() error { return project.DeleteComment(id) })
-		}})
+		},
+	})
 }

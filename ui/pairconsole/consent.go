@@ -40,27 +40,33 @@ func (c *Console) openSheet(s *sheet.Sheet) tea.Cmd {
 }
 
 func (c *Console) sheetKeys() kit.Keymap {
-	keys, do := kit.Keys, kit.Just
 	s := c.sheet
-	move := kit.Binding{Keys: keys("up down k j")}
-	agree := kit.Binding{Keys: keys("y"), Help: "Agree, and start", Hint: "agree", Pinned: true, Do: c.agree, Blocked: c.whyNotAgree}
-	cancel := kit.Binding{Keys: keys("n esc"), Help: "Cancel; nothing is sent", Hint: "cancel", Pinned: true, Do: c.cancelSheet}
-	leaveOut := kit.Binding{Keys: keys("space"), Help: "Leave the file out, or take it back in", Hint: s.LeaveOutHint(),
-		Do: c.leaveOut, Blocked: s.WhyNotLeaveOut}
-	widen := kit.Binding{Keys: keys("w"), Help: "Widen the scope, or keep to it", Hint: s.WidenHint(), Do: c.toggleWiden, Blocked: s.WhyNotWiden}
-	prompt := kit.Binding{Keys: keys("v"), Help: "View the exact prompt", Hint: "prompt", Do: do(c.viewPrompt), Blocked: c.whyNotAgree}
-	scope := kit.Binding{Keys: keys("s"), Help: "Choose the scope, a pull request or paths", Hint: "scope", Do: do(c.pickScope)}
-	note := kit.Binding{Keys: keys("t"), Help: "Type a note on the task", Hint: "note", Do: do(c.amendNote)}
-	model := kit.Binding{Keys: keys("m"), Help: "Choose another model or effort", Hint: "model",
-		Do: func() tea.Cmd { return c.chooseReviewer(s.Terms) }}
-	include := kit.Binding{Keys: keys("i"), Help: "Name include directories", Hint: "include", Do: do(c.amendIncludes)}
-	help := kit.Binding{Keys: keys("?"), Hint: "help", Pinned: true, Do: do(func() { c.showGuide(c.sheetKeys().Guide) })}
+	move := kit.Binding{Keys: kit.Keys("up down k j")}
+	agree := kit.Binding{Keys: kit.Keys("y"), Help: "Agree, and start",
+		Hint: "agree", Pinned: true, Do: c.agree, Blocked: c.whyNotAgree}
+	cancel := kit.Binding{Keys: kit.Keys("n esc"), Help: "Cancel; nothing is sent",
+		Hint: "cancel", Pinned: true, Do: c.cancelSheet}
+	leaveOut := kit.Binding{Keys: kit.Keys("space"), Help: "Leave the file out, or take it back in",
+		Hint: s.LeaveOutHint(), Do: c.leaveOut, Blocked: s.WhyNotLeaveOut}
+	widen := kit.Binding{Keys: kit.Keys("w"), Help: "Widen the scope, or keep to it",
+		Hint: s.WidenHint(), Do: c.toggleWiden, Blocked: s.WhyNotWiden}
+	prompt := kit.Binding{Keys: kit.Keys("v"), Help: "View the exact prompt",
+		Hint: "prompt", Do: kit.Just(c.viewPrompt), Blocked: c.whyNotAgree}
+	scope := kit.Binding{Keys: kit.Keys("s"), Help: "Choose the scope, a pull request or paths",
+		Hint: "scope", Do: kit.Just(c.pickScope)}
+	note := kit.Binding{Keys: kit.Keys("t"), Help: "Type a note on the task", Hint: "note", Do: kit.Just(c.amendNote)}
+	model := kit.Binding{Keys: kit.Keys("m"), Help: "Choose another model or effort",
+		Hint: "model", Do: func() tea.Cmd { return c.chooseReviewer(s.Terms) }}
+	include := kit.Binding{Keys: kit.Keys("i"), Help: "Name include directories",
+		Hint: "include", Do: kit.Just(c.amendIncludes)}
+	help := kit.Binding{Keys: kit.Keys("?"),
+		Hint: "help", Pinned: true, Do: kit.Just(func() { c.showGuide(c.sheetKeys().Guide) })}
 
 	switch s.Kind {
 	case sheet.Standing:
 		return kit.Keymap{move, agree, cancel, model, include, help}
 	case sheet.Checkpoint:
-		note.Do = do(c.amendCheckpointNote)
+		note.Do = kit.Just(c.amendCheckpointNote)
 		return kit.Keymap{move, agree, cancel, widen, prompt, note, help}
 	default:
 		return kit.Keymap{move, agree, cancel, leaveOut, prompt, scope, note, model, include, help}
@@ -134,11 +140,15 @@ func (c *Console) amendIncludes() {
 
 // amend asks for a text, and sets it in the sheet's terms.
 func (c *Console) amend(title, value string, set func(*pair.Terms, string)) {
-	c.dialogs.Show(&kit.Prompt{Title: title, Input: kit.NewInput(value, "optional"), OnEnter: func(text string) tea.Cmd {
-		terms := c.sheet.Terms
-		set(&terms, text)
-		return c.askConsent(terms)
-	}})
+	c.dialogs.Show(&kit.Prompt{
+		Title: title,
+		Input: kit.NewInput(value, "optional"),
+		OnEnter: func(text string) tea.Cmd {
+			terms := c.sheet.Terms
+			set(&terms, text)
+			return c.askConsent(terms)
+		},
+	})
 }
 
 func commaList(text string) (items []string) {
@@ -189,7 +199,10 @@ func (c *Console) viewPrompt() {
 	for _, request := range c.sheet.Plan.Requests {
 		prompts = append(prompts, request.Prompt)
 	}
-	c.dialogs.Show(&kit.Pager{Title: "The exact prompt", Lines: func(th *kit.Theme, width int) []string {
-		return ruledText(th, strings.Join(prompts, "\n──── next request ────\n\n"), width)
-	}})
+	c.dialogs.Show(&kit.Pager{
+		Title: "The exact prompt",
+		Lines: func(th *kit.Theme, width int) []string {
+			return ruledText(th, strings.Join(prompts, "\n──── next request ────\n\n"), width)
+		},
+	})
 }

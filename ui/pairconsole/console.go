@@ -3,7 +3,8 @@
 //
 // Update does no I/O. It starts three kinds of background work, each of which comes back
 // as a then: reads of the project (feed.go), saves (saves.go), and jobs for Codex or
-// GitHub (job.go). After every message, settle works out what View draws.
+// GitHub (job.go). After every message, settle works out what View draws. The packages
+// under internal read the project and draw the panes, and know nothing of the console.
 package pairconsole
 
 import (

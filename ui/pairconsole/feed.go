@@ -133,7 +133,7 @@ func (c *Console) take(next state.Project) {
 		c.setTab(findingsTab)
 	}
 	c.opening = false
-	isNewHere := next.Marker.Path == "" && next.Pairing == nil && next.Trouble == nil
+	isNewHere := next.Marker.Path == "" && next.Pairing == nil && next.Trouble == nil && next.NoCodex == nil
 	if !last.Loaded && c.OfferMarker && isNewHere && !c.dialogs.Open() {
 		c.offerMarker()
 	}

@@ -35,7 +35,8 @@ func (c *Console) chooseWhatToFix() tea.Cmd {
 		selectedID = f.ID
 	}
 	return c.afterSaves(func() tea.Cmd {
-		selected, all := c.findings.ByID(selectedID), c.findings.Wanted()
+		selected := c.findings.ByID(selectedID)
+		all := c.findings.Wanted()
 		switch {
 		case selected == nil && len(all) == 0:
 			return c.say(kit.Warning, nothingToFix)
@@ -72,11 +73,15 @@ func (c *Console) prepareFix(pairing *pair.Pairing, findings []pair.Finding) tea
 		return err
 	}
 	return c.begin(preparing, prepare, c.unlessFailed(func() tea.Cmd {
-		c.dialogs.Show(&kit.Pager{Title: request.Question(), Yes: "agree",
+		c.dialogs.Show(&kit.Pager{
+			Title: request.Question(),
+			Yes:   "agree",
 			Lines: func(th *kit.Theme, width int) []string {
-				return slices.Concat(sheet.FactLines(th, request.Facts, width), []string{"", th.Bold.Render("The exact prompt")}, kit.Styled(th.Muted, request.Prompt, width))
+				heading := []string{"", th.Bold.Render("The exact prompt")}
+				return slices.Concat(sheet.FactLines(th, request.Facts, width), heading, kit.Styled(th.Muted, request.Prompt, width))
 			},
-			OnYes: func() tea.Cmd { return c.propose(request.Propose) }})
+			OnYes: func() tea.Cmd { return c.propose(request.Propose) },
+		})
 		return nil
 	}))
 }
@@ -102,17 +107,19 @@ func (c *Console) propose(write func(context.Context, func(string)) (*tools.Fix,
 }
 
 func (c *Console) previewKeys() kit.Keymap {
-	keys, do := kit.Keys, kit.Just
-	discard := kit.Binding{Keys: keys("esc n"), Help: "Discard it", Hint: "discard", Pinned: true, Do: c.discardFix, Blocked: c.whyNotApply}
+	discard := kit.Binding{Keys: kit.Keys("esc n"), Help: "Discard it",
+		Hint: "discard", Pinned: true, Do: c.discardFix, Blocked: c.whyNotApply}
 	if c.job != nil {
-		discard = kit.Binding{Keys: keys("esc"), Hint: "cancel", Pinned: true, Do: do(c.job.stop)}
+		discard = kit.Binding{Keys: kit.Keys("esc"), Hint: "cancel", Pinned: true, Do: kit.Just(c.job.stop)}
 	}
 	return kit.Keymap{
-		{Keys: keys("y"), Help: "Apply it, all or nothing", Hint: "apply", Pinned: true, Do: c.applyFix, Blocked: c.whyNotApply},
-		{Keys: keys("m"), Help: "Ask for another, with a remark", Hint: "ask for another", Do: do(c.askForAnother), Blocked: c.whyNotApply},
+		{Keys: kit.Keys("y"), Help: "Apply it, all or nothing",
+			Hint: "apply", Pinned: true, Do: c.applyFix, Blocked: c.whyNotApply},
+		{Keys: kit.Keys("m"), Help: "Ask for another, with a remark",
+			Hint: "ask for another", Do: kit.Just(c.askForAnother), Blocked: c.whyNotApply},
 		discard,
-		{Keys: keys("right l"), Hint: "pan", HintKey: "←→", Do: do(func() { c.preview.Pan(panColumns) })},
-		{Keys: keys("left h"), Do: do(func() { c.preview.Pan(-panColumns) })},
+		{Keys: kit.Keys("right l"), Hint: "pan", HintKey: "←→", Do: kit.Just(func() { c.preview.Pan(panColumns) })},
+		{Keys: kit.Keys("left h"), Do: kit.Just(func() { c.preview.Pan(-panColumns) })},
 	}
 }
 
@@ -133,12 +140,17 @@ func (c *Console) discardFix() tea.Cmd {
 
 func (c *Console) askForAnother() {
 	fix := c.preview.Fix
-	c.dialogs.Show(&kit.Prompt{Title: "What should be different?", Input: kit.NewInput("", "your remark"), Verb: "ask", Check: picker.NotEmpty,
+	c.dialogs.Show(&kit.Prompt{
+		Title: "What should be different?",
+		Input: kit.NewInput("", "your remark"),
+		Verb:  "ask",
+		Check: picker.NotEmpty,
 		OnEnter: func(remark string) tea.Cmd {
 			return c.propose(func(ctx context.Context, progress func(string)) (*tools.Fix, error) {
 				return fix.Another(ctx, remark, progress)
 			})
-		}})
+		},
+	})
 }
 
 func (c *Console) applyFix() tea.Cmd {

@@ -25,8 +25,10 @@ func (c *Console) tabs() kit.Tabs {
 		tabs.Labels = append(tabs.Labels, t.String())
 	}
 	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(c.findings.All))
+	// On a narrow screen the word gives way, when two warnings need the room beside the tabs.
+	crowded := c.layout.Width < zoomWidth && c.state.HighElsewhere() > 0 && (c.state.Unreviewed || c.state.Tally.Missed > 0)
 	if viewed := c.state.Tally.Viewed; viewed > 0 {
-		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d viewed", viewed, len(c.state.Files))
+		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d%s", viewed, len(c.state.Files), kit.When(!crowded, " viewed"))
 	} else {
 		tabs.Labels[changesTab] += fmt.Sprint(" ", len(c.state.Files))
 	}
@@ -35,7 +37,8 @@ func (c *Console) tabs() kit.Tabs {
 
 // statusLine is the fullest wording that fits. The coverage is the last thing to go.
 func (c *Console) statusLine() string {
-	th, p := c.theme, c.state.Pairing
+	th := c.theme
+	p := c.state.Pairing
 	state := c.stateWord()
 	if p == nil {
 		return state + th.Muted.Render(kit.When(c.chosen.Browsing, " · reading "+kit.Line(c.state.Scope.String())+"; nothing is sent"))
@@ -44,7 +47,8 @@ func (c *Console) statusLine() string {
 	if p.ActualModel != "" && p.ActualModel != p.Model {
 		model += " → " + p.ActualModel
 	}
-	checkpoint, reviewer := fmt.Sprint(" · checkpoint ", p.Checkpoint), kit.Line(" · "+model+" "+p.Effort)
+	checkpoint := fmt.Sprint(" · checkpoint ", p.Checkpoint)
+	reviewer := kit.Line(" · " + model + " " + p.Effort)
 	covered, coveredBriefly := c.coverage()
 	counts, fewCounts := c.counts()
 	var left, right string
@@ -102,7 +106,8 @@ func (c *Console) coverage() (full, brief string) {
 
 // counts gives the findings by decision, with and without the decisions that none has.
 func (c *Console) counts() (all, few string) {
-	p, dot := c.state.Pairing, c.theme.Border.Render(" · ")
+	p := c.state.Pairing
+	dot := c.theme.Border.Render(" · ")
 	if p.Calls == 0 {
 		return "", ""
 	}
@@ -131,18 +136,21 @@ func (c *Console) modes(room int) string {
 			}
 		}
 	}
-	inPi, elsewhere := c.state.OpenInAutomatic(), c.state.HighElsewhere()
+	inPi := c.state.OpenInAutomatic()
+	elsewhere := c.state.HighElsewhere()
+	tally := c.state.Tally
 	add(c.saves.pending(), th.Muted, "saving…")
-	add(c.state.Tally.Missed > 0 && !c.running(), th.Bad, kit.Count(c.state.Tally.Missed, "file")+" not covered", fmt.Sprint(c.state.Tally.Missed, " missed"))
+	add(tally.Missed > 0 && !c.running(), th.Bad, kit.Count(tally.Missed, "file")+" not covered", fmt.Sprint(tally.Missed, " missed"))
 	add(c.state.Unreviewed && !c.running(), th.Warn, "new edits")
-	add(elsewhere > 0, th.Bad, fmt.Sprint(elsewhere, " high open in other pairings"), fmt.Sprint(elsewhere, " high in History"), fmt.Sprint(elsewhere, " high"))
+	add(elsewhere > 0, th.Bad, fmt.Sprint(elsewhere, " high open in other pairings"),
+		fmt.Sprint(elsewhere, " high in History"), fmt.Sprint(elsewhere, " high"))
 	add(inPi > 0, th.Warn, fmt.Sprint(inPi, " more in Pi's pairing (o)"), fmt.Sprint(inPi, " in Pi (o)"))
 	add(c.watch != nil, th.Accent, "watching")
 	add(c.state.Standing.Pause != nil, th.Warn, "paused")
 	add(c.state.Allowed() && c.state.Standing.Pause == nil, th.Accent, "automatic")
 	add(c.state.Pairing != nil && c.state.Pairing.Closed, th.Muted, "finished")
 	add(c.note != "", th.Muted, "note (t)")
-	add(c.state.Tally.Exempt > 0, th.Muted, kit.Count(c.state.Tally.Exempt, "file")+" exempt")
+	add(tally.Exempt > 0, th.Muted, kit.Count(tally.Exempt, "file")+" exempt")
 	return strings.Join(modes, th.Border.Render(" · "))
 }
 
@@ -156,6 +164,8 @@ func (c *Console) standingNotice() kit.Notice {
 		return c.notice
 	case c.state.Trouble != nil:
 		return kit.Failed(c.state.Trouble)
+	case c.state.NoCodex != nil && !c.hasList():
+		return kit.Failed(c.state.NoCodex)
 	case c.latestActivity() != "":
 		return kit.Notice{Text: ansi.Truncate(kit.Line(c.latestActivity()), c.layout.Inner()-4, "…")}
 	case c.failure() != nil && !pageSaysIt && c.state.Open() && p.ThreadFull():

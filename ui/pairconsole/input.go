@@ -94,7 +94,8 @@ func (c *Console) point(mouse tea.MouseMsg) tea.Cmd {
 		return c.dialogs.Mouse(c.theme, mouse)
 	}
 	pane := c.paneAt(mouse.X)
-	switch rows := kit.Wheel(mouse); {
+	rows := kit.Wheel(mouse)
+	switch {
 	case rows != 0 && pane == onCode:
 		c.code.Scroll(rows)
 	case rows != 0:
@@ -118,28 +119,37 @@ func (c *Console) paneAt(x int) focus {
 
 func (c *Console) click(mouse tea.MouseMsg, pane focus) tea.Cmd {
 	row, inBody := c.layout.BodyRow(mouse.Y)
-	switch clicked := c.tabs().At(mouse.X-2, c.layout.Inner()); {
-	case c.sheet != nil:
+	if c.sheet != nil {
 		if inBody && c.sheet.Click(mouse.X, row, c.layout) {
 			return c.leaveOut()
 		}
-	case c.preview != nil:
-	case c.layout.OnTabs(mouse.Y) && clicked >= 0:
-		c.setTab(tab(clicked))
+		return nil
+	}
+	if c.preview != nil {
+		return nil
+	}
+	clickedTab := c.tabs().At(mouse.X-2, c.layout.Inner())
+	switch {
+	case c.layout.OnTabs(mouse.Y) && clickedTab >= 0:
+		c.setTab(tab(clickedTab))
 	case inBody && c.onHistory():
 		c.historyList.Click(row, len(c.state.History))
-	case !inBody || !c.hasList():
-	case pane == onCode:
-		c.focus = onCode
-		c.code.Point(row)
-	case c.tab == changesTab:
-		c.focus = onList
-		c.fileList.Click(row, len(c.state.Files))
-	default:
-		c.focus = onList
-		c.findings.Click(row)
+	case inBody && c.hasList():
+		c.clickRow(pane, row)
 	}
 	return nil
+}
+
+func (c *Console) clickRow(pane focus, row int) {
+	c.focus = pane
+	switch {
+	case pane == onCode:
+		c.code.Point(row)
+	case c.tab == changesTab:
+		c.fileList.Click(row, len(c.state.Files))
+	default:
+		c.findings.Click(row)
+	}
 }
 
 func (c *Console) setTab(to tab) {

@@ -153,3 +153,9 @@ func TestACardOutsideTheDiffNamesItsLine(t *testing.T) {
 	d := s.open(120, 40).Sees("2 open").Lacks("Line 1:")
 	d.Press("]").Sees("Line 1: package far", "Unused").Lacks("Line 32:").Inspect("outside-diff")
 }
+
+func TestAnEarlierHighFindingShowsInACrowdedHeader(t *testing.T) {
+	s := newScene(t).review(pt.Review(pt.Float())).review(pt.Review())
+	s.Write("more.go", "package shop\n")
+	s.open(80, 24).Sees("No open findings").Press("]", "v").Sees("[Changes 1/2]", "new edits · 1 high")
+}

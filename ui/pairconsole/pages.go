@@ -22,7 +22,8 @@ func (p *page) move(rows, height int) {
 }
 
 func (c *Console) pageLines() []string {
-	th, p := c.theme, c.state.Pairing
+	th := c.theme
+	p := c.state.Pairing
 	width := c.layout.Inner()
 	switch {
 	case !c.state.Loaded:
@@ -52,9 +53,11 @@ func (c *Console) pageLines() []string {
 }
 
 func (c *Console) welcome() []string {
-	th, width := c.theme, c.layout.Inner()
+	th := c.theme
+	width := c.layout.Inner()
 	changed := "There is no uncommitted work here, but a branch or a commit can be reviewed too."
-	switch files := kit.Count(len(c.state.Files), "file"); {
+	files := kit.Count(len(c.state.Files), "file")
+	switch {
 	case c.state.Changes.Version == "":
 		changed = "The work here could not be read."
 	case c.state.Scope != pair.Scope{}:
@@ -73,7 +76,8 @@ func (c *Console) welcome() []string {
 
 // verdict is the Findings tab of a pairing that has none, and has not failed.
 func (c *Console) verdict() []string {
-	th, width := c.theme, c.layout.Inner()
+	th := c.theme
+	width := c.layout.Inner()
 	report := c.report()
 	lines := kit.Styled(th.Good, "\n✓ "+report.Verdict()+".\n", width)
 	if report.Outcome == pair.OutcomeNotReviewed {
@@ -91,11 +95,16 @@ func (c *Console) verdict() []string {
 	if c.state.Scope.PR != 0 {
 		return append(lines, c.nextSteps("r", "Review what was pushed since", "f", "Finish, and show the report")...)
 	}
-	return append(lines, c.nextSteps("r", "Review what has changed since", "w", "Watch, and review whenever edits settle", "f", "Finish, and show the report")...)
+	return append(lines, c.nextSteps(
+		"r", "Review what has changed since",
+		"w", "Watch, and review whenever edits settle",
+		"f", "Finish, and show the report",
+	)...)
 }
 
 func (c *Console) notReviewed() []string {
-	th, width := c.theme, c.layout.Inner()
+	th := c.theme
+	width := c.layout.Inner()
 	lines := slices.Concat(kit.Styled(th.Bad, "\n✗ Not reviewed\n", width), kit.Wrap(c.failure().Error(), width))
 	if c.unstarted == nil && c.state.Shortfall != nil {
 		lines = slices.Concat(lines, []string{""}, kit.Markdown(th, c.state.Pairing.Summary, width, nil))
@@ -107,7 +116,11 @@ func (c *Console) notReviewed() []string {
 	if c.state.Pairing.ThreadFull() {
 		retry = "Go on in a new thread, with the findings carried over"
 	}
-	return append(lines, c.nextSteps("r", retry, "n", "Start afresh, with another model or scope", "]", "See the changes, then the activity and its debug log")...)
+	return append(lines, c.nextSteps(
+		"r", retry,
+		"n", "Start afresh, with another model or scope",
+		"]", "See the changes, then the activity and its debug log",
+	)...)
 }
 
 // nextSteps lists pairs of a key and what it does.
@@ -120,7 +133,8 @@ func (c *Console) nextSteps(pairs ...string) []string {
 }
 
 func (c *Console) activity() (lines []string) {
-	th, p := c.theme, c.state.Pairing
+	th := c.theme
+	p := c.state.Pairing
 	width := c.layout.Inner()
 	for _, entry := range p.Activity[max(len(p.Activity)-1000, 0):] {
 		lines = append(lines, kit.Field(th, entry.At.Local().Format("15:04:05 ")+kit.Line(entry.Kind), entry.Text, 19, width)...)

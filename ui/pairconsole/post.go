@@ -19,7 +19,8 @@ func (c *Console) whyNotPost() string {
 
 // planPost reads the pull request, and shows exactly what would be posted on it.
 func (c *Console) planPost() tea.Cmd {
-	project, pairing := c.Project, c.state.Pairing
+	project := c.Project
+	pairing := c.state.Pairing
 	var plan *pair.PostPlan
 	read := func(ctx context.Context) (err error) {
 		plan, err = project.PlanPost(ctx, pairing, pair.PostOptions{})
@@ -29,9 +30,12 @@ func (c *Console) planPost() tea.Cmd {
 		if why := plan.Nothing(); why != nil {
 			return c.say(kit.Warning, kit.Sentence(why.Error()))
 		}
-		c.dialogs.Show(&kit.Pager{Title: plan.Question(), Yes: "post",
+		c.dialogs.Show(&kit.Pager{
+			Title: plan.Question(),
+			Yes:   "post",
 			Lines: func(th *kit.Theme, width int) []string { return ruledText(th, plan.Text(), width) },
-			OnYes: func() tea.Cmd { return c.post(plan) }})
+			OnYes: func() tea.Cmd { return c.post(plan) },
+		})
 		return nil
 	}))
 }

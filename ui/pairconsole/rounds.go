@@ -1,6 +1,7 @@
 package pairconsole
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ func (c *Console) beginRound(call func(context.Context) error, after func(error)
 		ran := p != nil && c.state.LatestRound() != before
 		switch {
 		case errors.Is(err, errMustAsk):
+			// The sheet opens.
 		case err == nil && c.state.Shortfall != nil:
 			// The standing notice says what was not reviewed.
 		case err == nil && ran:
@@ -65,7 +67,8 @@ func (c *Console) startAfresh() tea.Cmd {
 func (c *Console) start(plan *pair.Plan) tea.Cmd {
 	c.choose(state.Choice{})
 	c.setTab(findingsTab)
-	project, trigger := c.Project, pair.Trigger{Progress: c.progress.set}
+	project := c.Project
+	trigger := pair.Trigger{Progress: c.progress.set}
 	return c.afterSaves(func() tea.Cmd {
 		return c.beginRound(func(ctx context.Context) error {
 			if err := project.LeaveOut(plan.LeftOut); err != nil {
@@ -77,8 +80,11 @@ func (c *Console) start(plan *pair.Plan) tea.Cmd {
 	})
 }
 
+func (c *Console) whyNotAsk() string { return cmp.Or(c.needReviewersFinding(), c.needThread()) }
+
 func (c *Console) ask() {
-	project, id := c.Project, c.state.Pairing.ID
+	project := c.Project
+	id := c.state.Pairing.ID
 	finding := *c.selected()
 	answered := func(err error) tea.Cmd {
 		c.notice = outcome("The reviewer has answered", err)
@@ -87,18 +93,29 @@ func (c *Console) ask() {
 		}
 		return nil
 	}
-	c.dialogs.Show(&kit.Prompt{Title: "Ask the reviewer", Text: finding.Title, Input: kit.NewInput("", "your question"), Verb: "ask", Check: picker.NotEmpty,
+	c.dialogs.Show(&kit.Prompt{
+		Title: "Ask the reviewer",
+		Text:  finding.Title,
+		Input: kit.NewInput("", "your question"),
+		Verb:  "ask",
+		Check: picker.NotEmpty,
 		OnEnter: func(question string) tea.Cmd {
 			return c.begin(asking, func(ctx context.Context) error { return project.Ask(ctx, id, finding, question) }, answered)
-		}})
+		},
+	})
 }
 
 func (c *Console) finish() {
-	project, id := c.Project, c.state.Pairing.ID
-	c.dialogs.Show(kit.Confirm{Title: "Finish this pairing?", Yes: "finish", Text: "Its thread is closed, and the report is shown. Rejections are kept for later pairings.",
+	project := c.Project
+	id := c.state.Pairing.ID
+	c.dialogs.Show(kit.Confirm{
+		Title: "Finish this pairing?",
+		Yes:   "finish",
+		Text:  "Its thread is closed, and the report is shown. Rejections are kept for later pairings.",
 		OnYes: func() tea.Cmd {
 			c.stopWatching()
 			c.setTab(reportTab)
 			return c.save(save{write: func(context.Context) error { return project.Finish(id) }})
-		}})
+		},
+	})
 }

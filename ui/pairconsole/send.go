@@ -23,7 +23,8 @@ func (c *Console) send() tea.Cmd {
 		return c.say(kit.Warning, nothingToSend)
 	}
 	findAgents := c.Agents
-	text, count := pair.Instruction(findings), card.Count(findings)
+	text := pair.Instruction(findings)
+	count := card.Count(findings)
 	return c.do(func(ctx context.Context) then {
 		agents := findAgents(ctx)
 		return func(c *Console) tea.Cmd { return c.sendToOneOf(agents, text, count) }

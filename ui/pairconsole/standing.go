@@ -10,12 +10,16 @@ import (
 
 func (c *Console) offerMarker() {
 	project := c.Project
-	c.dialogs.Show(kit.Confirm{Title: "Set up automatic reviews?", Yes: "create the marker", No: "not now",
+	c.dialogs.Show(kit.Confirm{
+		Title: "Set up automatic reviews?",
+		Yes:   "create the marker",
+		No:    "not now",
 		Text: "Codex can review Pi's edits as they happen. That takes a marker, .codex-pair/context.md, in which you can describe the project, " +
 			"and then your consent. Creating it sends nothing.",
 		OnYes: func() tea.Cmd {
 			return c.save(save{write: func(context.Context) error { return project.CreateMarker() }, saved: c.allow})
-		}})
+		},
+	})
 }
 
 // allow asks for standing consent, or offers to take it back.
@@ -25,11 +29,15 @@ func (c *Console) allow() tea.Cmd {
 		terms.Standing = true
 		return c.chooseReviewer(terms)
 	}
-	c.dialogs.Show(kit.Confirm{Title: "Revoke consent?", Yes: "revoke", Text: "Automatic reviews stop, and every open pairing here is closed.",
+	c.dialogs.Show(kit.Confirm{
+		Title: "Revoke consent?",
+		Yes:   "revoke",
+		Text:  "Automatic reviews stop, and every open pairing here is closed.",
 		OnYes: func() tea.Cmd {
 			c.stopWatching()
 			return c.saveAndSay("Consent is revoked", c.Project.Revoke)
-		}})
+		},
+	})
 	return nil
 }
 

@@ -22,6 +22,7 @@ type undoStep struct {
 func (c *Console) selected() *pair.Finding {
 	switch {
 	case !c.hasList():
+		return nil
 	case c.tab == findingsTab:
 		return c.findings.Selected()
 	case c.focus == onCode:
@@ -66,7 +67,8 @@ func (c *Console) decide(id string, decision pair.Decision, reason string) tea.C
 // relabel gives a finding each label in turn. The screen shows the last once it is saved.
 func (c *Console) relabel(id string, labels []pair.Label, saved func()) *save {
 	// An earlier pairing may have the same finding as a later one. A comment is in none.
-	project, shown := c.Project, ""
+	project := c.Project
+	shown := ""
 	if f := c.findings.ByID(id); f != nil && !f.Comment {
 		shown = c.state.Pairing.ID
 	}
@@ -92,8 +94,13 @@ func (c *Console) relabel(id string, labels []pair.Label, saved func()) *save {
 
 func (c *Console) reject() {
 	id := c.selected().ID
-	c.dialogs.Show(&kit.Prompt{Title: "Why reject it?", Text: c.selected().Title, Input: kit.NewInput("", "the reviewer is told this reason"), Verb: "reject",
-		OnEnter: func(reason string) tea.Cmd { return c.decide(id, pair.Rejected, reason) }})
+	c.dialogs.Show(&kit.Prompt{
+		Title:   "Why reject it?",
+		Text:    c.selected().Title,
+		Input:   kit.NewInput("", "the reviewer is told this reason"),
+		Verb:    "reject",
+		OnEnter: func(reason string) tea.Cmd { return c.decide(id, pair.Rejected, reason) },
+	})
 }
 
 const nothingToUndo = "Nothing to undo"

@@ -146,12 +146,18 @@ func (c *Console) panes() []kit.Pane {
 }
 
 func (c *Console) pagePane() kit.Pane {
-	title, rows := c.tab.String(), c.layout.BodyRows
+	title := c.tab.String()
+	rows := c.layout.BodyRows
 	if c.tab == findingsTab && c.running() {
 		title = "Codex is reviewing"
 	}
-	return kit.Pane{Title: title, Note: kit.Position(c.page.top, rows, len(c.page.lines)), Width: c.layout.Inner(),
-		Lines: kit.Window(c.page.lines, c.page.top, rows), Focused: true}
+	return kit.Pane{
+		Title:   title,
+		Note:    kit.Position(c.page.top, rows, len(c.page.lines)),
+		Width:   c.layout.Inner(),
+		Lines:   kit.Window(c.page.lines, c.page.top, rows),
+		Focused: true,
+	}
 }
 
 func (c *Console) listPane(width int) kit.Pane {
@@ -172,12 +178,19 @@ func (c *Console) listPane(width int) kit.Pane {
 
 func (c *Console) codePane(width int) kit.Pane {
 	focused := c.focus == onCode
-	return kit.Pane{Title: kit.Tail(c.code.Path(), width-2), Note: c.code.Position(), Width: width, Lines: c.code.View(c.theme, width, focused), Focused: focused}
+	return kit.Pane{
+		Title:   kit.Tail(c.code.Path(), width-2),
+		Note:    c.code.Position(),
+		Width:   width,
+		Lines:   c.code.View(c.theme, width, focused),
+		Focused: focused,
+	}
 }
 
 // withSummary puts the reviewer's summary at the foot of the list, if there is room for it.
 func (c *Console) withSummary(lines []string, width int) []string {
-	p, room := c.state.Pairing, c.layout.BodyRows-len(lines)-1
+	p := c.state.Pairing
+	room := c.layout.BodyRows - len(lines) - 1
 	if p == nil || p.Summary == "" || p.Status != pair.Completed || len(p.Summary) > room*width {
 		return lines
 	}

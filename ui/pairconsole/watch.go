@@ -21,6 +21,7 @@ type watch struct {
 func (c *Console) whyNotWatch() string {
 	switch {
 	case c.watch != nil:
+		return ""
 	case !c.state.Open():
 		return "Watching needs an open pairing; r starts one"
 	case c.state.Scope.PR != 0:
@@ -47,7 +48,8 @@ func (c *Console) stopWatching() {
 }
 
 func (c *Console) awaitEdits(seen string) tea.Cmd {
-	project, w := c.Project, c.watch
+	project := c.Project
+	w := c.watch
 	scope := w.scope
 	cmd, stop := c.work.Cancellable(func(ctx context.Context) tea.Msg {
 		settled, err := project.Settled(ctx, scope, seen)
@@ -69,7 +71,8 @@ func (c *Console) awaitEdits(seen string) tea.Cmd {
 }
 
 func (c *Console) reviewWatched(w *watch, settled string) tea.Cmd {
-	project, id := c.Project, w.pairing
+	project := c.Project
+	id := w.pairing
 	checkpoint := func(ctx context.Context) error { return project.Checkpoint(ctx, id, pair.Trigger{Automatic: true}) }
 	return c.beginRound(checkpoint, func(err error) tea.Cmd {
 		switch {

@@ -84,14 +84,13 @@ func (r *review) run(args []string) error {
 	if _, ok := errors.AsType[UsageError](err); ok {
 		return err
 	}
-	switch {
-	case err != nil:
-	case r.dryRun:
-		return r.preview(plan)
-	default:
-		pairing, err = r.send(r.cmd.Context(), pairing, plan)
+	if err != nil {
+		return r.report(pairing, err)
 	}
-	return r.report(pairing, err)
+	if r.dryRun {
+		return r.preview(plan)
+	}
+	return r.report(r.send(r.cmd.Context(), pairing, plan))
 }
 
 func (r *review) checkFlags(args []string) error {
@@ -265,6 +264,10 @@ func (r *review) report(pairing *pair.Pairing, failure error) error {
 	if commentsErr != nil {
 		report = pairing.Report()
 		note(r.cmd, "pairhelm: your comments are not shown: "+commentsErr.Error())
+	}
+	if r.hook {
+		// They would be printed again at every commit.
+		report.Comments = []pair.Finding{}
 	}
 	if failure != nil {
 		report.Fail(failure)

@@ -93,7 +93,13 @@ func (l line) coloured(th *kit.Theme, limit int) string {
 	if l.New < 1 || l.New > len(s.lines) || s.tokens[l.New-1] == nil || s.lines[l.New-1] != l.Text {
 		return l.plain(limit)
 	}
-	styles := [...]kit.Style{syntax.Keyword: th.Keyword, syntax.String: th.String, syntax.Number: th.Number, syntax.Function: th.Func, syntax.Comment: th.Muted}
+	styles := [...]kit.Style{
+		syntax.Keyword:  th.Keyword,
+		syntax.String:   th.String,
+		syntax.Number:   th.Number,
+		syntax.Function: th.Func,
+		syntax.Comment:  th.Muted,
+	}
 	var drawn strings.Builder
 	for _, token := range s.tokens[l.New-1] {
 		drawn.WriteString(styles[token.Kind].Render(token.Text))

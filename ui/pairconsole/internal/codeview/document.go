@@ -51,7 +51,8 @@ func Whole(hunks []worktree.Line, source *Source) *Document {
 	if len(source.lines) == 0 {
 		return Hunks(hunks, source)
 	}
-	d, next := &Document{}, 1
+	d := &Document{}
+	next := 1
 	copyUpTo := func(number int) {
 		for ; next < number && next <= len(source.lines); next++ {
 			d.add(worktree.Line{Mark: ' ', New: next, Text: source.lines[next-1]}, source)

@@ -50,7 +50,8 @@ func fileLine(th *kit.Theme, f state.File, findings, width int) string {
 		about += sizes
 	}
 	room := width - 2 - kit.Width(about)
-	sign, name := letter(th, f.Status), kit.Fit(kit.Tail(f.Path, room), room)
+	sign := letter(th, f.Status)
+	name := kit.Fit(kit.Tail(f.Path, room), room)
 	if f.Viewed {
 		sign = th.Good.Render("✓")
 	}

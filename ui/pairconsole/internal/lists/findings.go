@@ -131,7 +131,8 @@ func matches(f *pair.Finding, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
-	text := strings.ToLower(strings.Join([]string{f.ID, f.File, f.Title, f.Body, string(f.Severity), string(f.Decision), f.Doubt(), kit.When(f.Comment, "you comment")}, " "))
+	fields := []string{f.ID, f.File, f.Title, f.Body, string(f.Severity), string(f.Decision), f.Doubt(), kit.When(f.Comment, "you comment")}
+	text := strings.ToLower(strings.Join(fields, " "))
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
@@ -191,7 +192,8 @@ func (l *Findings) Position(page int) string {
 // Lines draws the rows in view. Saving tells which findings have a decision on its way to disk.
 func (l *Findings) Lines(th *kit.Theme, saving func(id string) bool, width, page int) (lines []string) {
 	for _, row := range kit.Window(l.rows, l.cursor.Top, page) {
-		f, text := l.Shown[row.finding], row.text
+		f := l.Shown[row.finding]
+		text := row.text
 		selected := row.finding == l.cursor.Index
 		switch row.part {
 		case fileHeading:

@@ -42,12 +42,15 @@ func (p Reviewer) Ask(question string, models []codex.Model, listErr error) {
 }
 
 func (p Reviewer) askExactModel() {
-	p.Dialogs.Show(&kit.Prompt{Title: "Exact model id", Input: kit.NewInput("", "such as gpt-6-sol"),
+	p.Dialogs.Show(&kit.Prompt{
+		Title: "Exact model id",
+		Input: kit.NewInput("", "such as gpt-6-sol"),
 		Check: func(id string) error {
 			_, err := pair.Terms{Model: id, Effort: "low"}.Checked()
 			return err
 		},
-		OnEnter: func(id string) tea.Cmd { return p.askEffort(codex.Model{ID: id}) }})
+		OnEnter: func(id string) tea.Cmd { return p.askEffort(codex.Model{ID: id}) },
+	})
 }
 
 func (p Reviewer) askEffort(model codex.Model) tea.Cmd {

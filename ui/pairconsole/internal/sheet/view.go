@@ -120,7 +120,8 @@ func (s *Sheet) fileRows(th *kit.Theme) (rows []fileRow) {
 		rows = append(rows, row)
 	}
 	for _, w := range s.Plan.Withheld {
-		switch i, partlySent := sent[w.Path]; {
+		i, partlySent := sent[w.Path]
+		switch {
 		case partlySent:
 			rows[i].box = th.Bad.Render("[!]")
 			rows[i].about += "; " + w.Reason
@@ -149,7 +150,10 @@ func (s *Sheet) listFiles(th *kit.Theme, width int) {
 	for _, row := range rows {
 		column = max(column, min(kit.Width(kit.Line(row.path)), (width-nameColumn)*3/5))
 	}
-	headings := [...]string{missedFiles: th.Bad.Render("Not covered, so the review cannot be clean"), exemptFiles: th.Muted.Render("Exempt, and withheld")}
+	headings := [...]string{
+		missedFiles: th.Bad.Render("Not covered, so the review cannot be clean"),
+		exemptFiles: th.Muted.Render("Exempt, and withheld"),
+	}
 	group := chosenFiles
 	for _, row := range rows {
 		if row.group != group {
@@ -167,7 +171,8 @@ func (s *Sheet) listFiles(th *kit.Theme, width int) {
 
 func (s *Sheet) header(th *kit.Theme) []string {
 	const promise = "Nothing is sent until you press y."
-	question, about := "Working out what would be sent…", th.Muted.Render(promise)
+	question := "Working out what would be sent…"
+	about := th.Muted.Render(promise)
 	switch {
 	case !s.ready:
 	case s.Kind == Standing:

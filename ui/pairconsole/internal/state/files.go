@@ -102,6 +102,9 @@ func FollowLine(earlier, later string, line int) int {
 	if line > len(was) {
 		return 0
 	}
+	if line <= len(now) && slices.Equal(was[:line], now[:line]) {
+		return line
+	}
 	// What follows the line is the same if the edit was above it, and then it has moved as
 	// far as the file has grown.
 	if strings.HasSuffix(later, "\n"+strings.Join(was[line-1:], "\n")) {

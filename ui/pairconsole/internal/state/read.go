@@ -100,8 +100,7 @@ func (r *reader) readStanding(next *Project) {
 	r.note(err)
 	next.Marker, err = r.project.Marker()
 	r.note(err)
-	_, err = r.runner.Locate()
-	r.note(err)
+	_, next.NoCodex = r.runner.Locate()
 	_, err = r.project.Allowed()
 	next.Lapsed = next.Standing.Consent != nil && err != nil
 }

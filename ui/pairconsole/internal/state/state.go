@@ -36,6 +36,7 @@ type Project struct {
 	Standing pair.Standing
 	Lapsed   bool // There is standing consent, but not for what the marker now names.
 	Marker   pair.Marker
+	NoCodex  error // Why Codex cannot be run. Reading and commenting do without it.
 	Trouble  error // What could not be read.
 }
 
