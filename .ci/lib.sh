@@ -23,6 +23,10 @@ install_hosts() {
 	else
 		npm install --no-audit --no-fund --no-package-lock --loglevel=error || return
 	fi
+	# npm 12 skips install scripts, and the package node fetches its program with one.
+	if [ -d node_modules/node ] && [ ! -x node_modules/.bin/node ]; then
+		npm rebuild node --dangerously-allow-all-scripts --loglevel=error || return
+	fi
 	echo "$wanted" >node_modules/.installed-sum
 }
 
