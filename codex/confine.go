@@ -98,7 +98,8 @@ func (c Confinement) profile(installation []string, dir string) string {
 		needed = append(needed, c.Scratch)
 	}
 	for _, folder := range c.Hidden {
-		for _, path := range denialsToHide(folder, systemFolders(runtime.GOOS), needed) {
+		denials := denialsToHide(folder, systemFolders(runtime.GOOS), needed)
+		for _, path := range withPatterns(runtime.GOOS, denials) {
 			files[path] = toml("deny")
 		}
 	}
@@ -157,6 +158,21 @@ func denialsAround(path string, needed []string) (denials []string) {
 	return []string{path}
 }
 
+// withPatterns denies each folder's contents by a pattern too, on macOS. There ":minimal"
+// opens /tmp, and in some releases of Codex only a pattern overrules that.
+func withPatterns(goos string, denials []string) []string {
+	if goos != "darwin" {
+		return denials
+	}
+	var patterns []string
+	for _, path := range denials {
+		if !hasWildcard(path) {
+			patterns = append(patterns, path+"/**")
+		}
+	}
+	return slices.Concat(denials, patterns)
+}
+
 func within(folder, path string) bool {
 	return path == folder || strings.HasPrefix(path, folder+"/")
 }
@@ -188,7 +204,9 @@ func developerTools(goos string) []string {
 	if goos != "darwin" {
 		return nil
 	}
-	folders := []string{"/Library/Developer/CommandLineTools", "/Applications/Xcode.app", "/private/var/select", "/nix/store"}
+	// Betas and version managers give Xcode other names.
+	folders, _ := filepath.Glob("/Applications/Xcode*.app")
+	folders = append(folders, "/Library/Developer/CommandLineTools", "/private/var/select", "/nix/store")
 	for _, prefix := range []string{"/opt/homebrew", "/usr/local", "/opt/local"} {
 		for _, name := range []string{"bin", "sbin", "lib", "libexec", "opt", "share", "Cellar", "Frameworks"} {
 			folders = append(folders, filepath.Join(prefix, name))

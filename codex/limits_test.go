@@ -137,6 +137,16 @@ func TestAProjectIsHiddenButForWhatTheSandboxNeeds(t *testing.T) {
 	}
 }
 
+func TestOnMacOSAHiddenFolderIsDeniedByAPatternToo(t *testing.T) {
+	denials := []string{"/private/tmp/shop", "/private/tmp/?id?/**"}
+	if got, want := withPatterns("darwin", denials), []string{"/private/tmp/shop", "/private/tmp/?id?/**", "/private/tmp/shop/**"}; !slices.Equal(got, want) {
+		t.Errorf("on macOS: %q", got)
+	}
+	if got := withPatterns("linux", denials); !slices.Equal(got, denials) {
+		t.Errorf("on Linux, where a pattern costs a mount for each file: %q", got)
+	}
+}
+
 func TestAnAnswerMayLackAnOptionalProperty(t *testing.T) {
 	const schema = `{"properties":{"findings":{"items":{"required":["title","repeats"]}}}}`
 	if err := validate(schema, `{"findings":[{"title":"a"}]}`, []string{"repeats"}); err != nil {

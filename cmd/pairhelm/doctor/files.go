@@ -98,7 +98,7 @@ func checkSharedFolder(goos, root string) []Check {
 	return []Check{{
 		Name:   sandboxCheck,
 		Status: Warn,
-		Detail: "on macOS the reviewer can read and change all of " + root + ", withheld files too",
+		Detail: "on macOS Codex's sandbox opens /tmp and /var/tmp to the reviewer, and may not hide " + root,
 		Cure:   "move the project out of /tmp and /var/tmp",
 	}}
 }
