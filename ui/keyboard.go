@@ -20,6 +20,10 @@ func newKeyboard(input *os.File) keyboard {
 	return keyboard{File: input, sequence: regexp.MustCompile(`\x1bO[HFM]|\x1b\[[0-9;:]+[u~A-DHF]`)}
 }
 
+// Name makes Bubble Tea wait for keys with select on macOS. Its other way, kqueue, fails
+// when the input was opened as /dev/tty, as a git hook or `xargs -o` does.
+func (keyboard) Name() string { return "/dev/tty" }
+
 // Read translates in place, since no classic form is longer than what it stands for.
 func (k keyboard) Read(buffer []byte) (int, error) {
 	n, err := k.File.Read(buffer)

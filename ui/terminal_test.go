@@ -88,6 +88,8 @@ func TestTheTerminalSaysHowWideItDraws(t *testing.T) {
 		if got := drawsAmbiguousWide(app, app); got != want {
 			t.Errorf("the answer %q is taken for wide: %v", answer, got)
 		}
-		_, _ = app.Close(), terminal.Close()
+		// On macOS, closing the app's end first would wait for its output to be read.
+		_ = terminal.Close()
+		_ = app.Close()
 	}
 }
