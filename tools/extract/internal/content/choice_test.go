@@ -41,8 +41,8 @@ func TestReadabilityChoosesTheStory(t *testing.T) {
 		},
 		{
 			Name: "in a form",
-			HTML: pagetest.Social + `<main>` + labels(20) + `<div><form>` + story + `</form></div></main>`,
-			Keep: keep,
+			HTML: pagetest.Social + `<main>` + labels(20) + `<div>` + pagetest.Story() + `<form><p>Last. ` + strings.Repeat("So it went ", 40) + `</form></div></main>`,
+			Keep: []string{"The council", "Last."},
 			Drop: drop,
 		},
 		{

@@ -65,6 +65,12 @@ func TestTabsOfOtherMakes(t *testing.T) {
 			HTML: `<div role=tablist><b role=tab>npm</b><b role=tab>Yarn</b></div><div role=tabpanel><pre>npm i</pre></div><div role=tabpanel></div>`,
 			Keep: []string{"npm i", "**Yarn** (needs JavaScript)"},
 		},
+		{
+			Name: "plain buttons",
+			HTML: `<div><button>npm</button> <button>Yarn</button></div><div><pre>npm i</pre></div><div hidden><pre>yarn add</pre></div>`,
+			Keep: labelled,
+		},
+		{Name: "buttons over code that is all shown", HTML: `<div><button>Copy</button><button>Run</button></div><pre>1+1</pre><pre>2</pre>`, Drop: []string{"Run"}},
 		{Name: "labels over plain text", HTML: `<div class=tabs><i>One</i><i>Two</i></div><p>First.<p>Second.`, Drop: []string{"**One**"}},
 		{Name: "a lone caption", HTML: `<div class=tab-title><i>One</i></div><pre>npm i</pre>`, Drop: []string{"**One**"}},
 	})
@@ -74,7 +80,7 @@ func TestWhatIsNoTable(t *testing.T) {
 	const header = `<div class=header>a</div><div class=header>b</div>`
 	pagetest.CheckMarkdown(t, []pagetest.MarkdownCase{
 		{Name: "a cell too many", HTML: `<div class=table>` + header + `<div>c</div></div>`, Want: "a\n\nb\n\nc"},
-		{Name: "text between the cells", HTML: `<div class=table>` + header + `<p>c</p></div>`, Want: "a\n\nb\n\nc"},
+		{Name: "text between the cells", HTML: `<div class=table>` + header + `<div>c</div><div>d</div><p>e</p></div>`, Want: "a\n\nb\n\nc\n\nd\n\ne"},
 		{Name: "a role on a list", HTML: `<ul role=grid><li role=row>a</ul>`, Want: "- a"},
 	})
 }

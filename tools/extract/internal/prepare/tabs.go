@@ -35,6 +35,7 @@ func labelTabs(root *dom.Node) {
 			attachInOrder(n, labels)
 			return false
 		}
+		labelHiddenCode(n)
 		return n.Tag != atom.Pre
 	})
 	for _, panel := range panels {
@@ -66,6 +67,34 @@ func attachInOrder(row *dom.Node, labels []*dom.Node) {
 	attachLabel(labels[chosen], panels[0])
 	for _, label := range slices.Delete(labels, chosen, chosen+1) {
 		panels[0].Append(missingPanel(label))
+	}
+}
+
+// labelHiddenCode recognises tabs that no name or role gives away: a row of buttons, and then
+// as many samples, of which some are hidden.
+func labelHiddenCode(row *dom.Node) {
+	if row.Size > 20*maxLabelBytes {
+		return
+	}
+	var buttons []*dom.Node
+	for c := range row.Children() {
+		if c.Size == 0 {
+			continue
+		}
+		if c.Tag != atom.Button || c.Size > maxLabelBytes || isTabLabel(c) {
+			return
+		}
+		buttons = append(buttons, c)
+	}
+	if len(buttons) < 2 {
+		return
+	}
+	panels := panelsAfter(row, len(buttons))
+	if !slices.ContainsFunc(panels, func(n *dom.Node) bool { return n.Has(dom.HintHidden | dom.HintOffscreen) }) {
+		return
+	}
+	for i, panel := range panels {
+		attachLabel(buttons[i], panel)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"pairhelm/tools/extract"
 	"pairhelm/tools/extract/internal/pagetest"
 )
 
@@ -20,6 +21,7 @@ func TestBylines(t *testing.T) {
 	var cases []pagetest.Case
 	for _, c := range []struct{ name, byline, want string }{
 		{name: "profile link after a label", byline: `<b>Member</b>` + author + date, want: "bob · May 2, 2024"},
+		{name: "profile link after a class", byline: `<b class=user-badge>Member</b>` + author + date, want: "bob · May 2, 2024"},
 		{name: "named element after a label", byline: `<b>Member</b><span class=username>%[1]s</span>` + date, want: "bob · May 2, 2024"},
 		{name: "initial for an avatar", byline: `<a href=/u/%[1]s>B</a>` + author + date, want: "bob · May 2, 2024"},
 		{name: "day of joining", byline: author + `<b>Joined:</b><span>Jan 5, 2011</span>` + date, want: "bob · May 2, 2024"},
@@ -57,6 +59,23 @@ func TestNoPostIsLost(t *testing.T) {
 			HTML: strings.Replace(page, question, `<p class=lead>`+strings.Repeat(question, 9)+`</p>`, 1) + `<p class=lead>Imprint`,
 			Keep: replies("May %d, 2024"),
 		},
+		{
+			Name: "an opening post of several paragraphs",
+			HTML: threadHead + declaredQA + `<h1>Install hangs forever</h1><section><p>` + question + `<p>` + pagetest.Sentence + `<time>May 1</time></section><div id=answers>` +
+				each(`<div><a href=/u/%[1]s>%[1]s</a><time>May %[2]d, 2024</time><div class=post-body>%[3]s</div></div>`) + `</div>`,
+			Keep: []string{question, "The council", "## bob"},
+		},
+		{
+			Name: "a reply to an account that is gone",
+			HTML: `<p>Welcome.<script type=application/ld+json>{"@type":"DiscussionForumPosting","text":"It hangs.","comment":` +
+				`{"text":"Why?","comment":{"text":"So.","comment":{"text":"Ah.","author":"cy"}}}}</script>`,
+			Keep: []string{"### cy · reply\n"},
+		},
+		{
+			Name: "bylines between the posts",
+			HTML: threadHead + each("<div><a href=/u/%[1]s>%[1]s</a><time>May %[2]d, 2024</time></div>\n<div class=post-body>%[3]s</div>"),
+			Keep: replies("May %d, 2024"),
+		},
 		{Name: "a preview without a link", HTML: forumPosts(`<div class=preview>A draft</div>`), Keep: []string{"A draft"}},
 		{Name: "a heading with a link", HTML: forumPosts(`<div><h3><a href=/g>A guide</a></h3><p>It helped.</div>`), Keep: []string{"It helped."}},
 	})
@@ -88,6 +107,12 @@ func TestWhatTellsAThread(t *testing.T) {
 		{Name: "not dates alone", HTML: dated, Drop: []string{"## May"}},
 		{Name: "the address", HTML: `<link rel=canonical href=/forum/1>` + introduced, Keep: []string{heading}},
 		{Name: "not on a product's page", HTML: `<div itemtype=https://schema.org/Product></div>` + forumPosts(""), Drop: []string{heading}},
+		{
+			Name: "not the comments under a list and its tag",
+			HTML: `<title>The best bridges ever built</title><div>` + pagetest.Numbered(`<div><a href=/%d>The bridge with the number %[1]d</a></div>`, 60) +
+				`</div><div><a href=/tag/best>best</a></div><div>` + each(`<div><a href=/u/%[1]s>%[1]s</a><time>May %[2]d, 2024</time><div class=text>%[3]s</div></div>`) + `</div>`,
+			Keep: []string{"number 60"},
+		},
 		{Name: "not a small part of the page", HTML: forumPosts("") + pagetest.Story(), Drop: []string{heading}},
 		{
 			Name:    "a link to the next page",
@@ -106,7 +131,7 @@ func TestWhichJSONIsTheThread(t *testing.T) {
 		issue   = `{"title":"Install hangs forever","author":"ann","createdAt":"2024-05-01","body":"It hangs.","r":{"author":"bob","createdAt":"2024-05-02","body":"Why?"}}`
 	)
 	pagetest.Check(t, []pagetest.Case{
-		{Name: "the first one", HTML: `<p>Welcome.` + linked(`[` + opening + `,` + other + `]`), Keep: []string{"\n## bob\n", "### cy · reply\n"}, Drop: []string{"EXTRA"}},
+		{Name: "the first one", HTML: `<p>Welcome.` + linked(`[`+opening+`,`+other+`]`), Keep: []string{"\n## bob\n", "### cy · reply\n"}, Drop: []string{"EXTRA"}},
 		{Name: "not a summary", HTML: linked(other) + pagetest.Story(), Keep: []string{"The council"}, Drop: []string{"EXTRA"}},
 		{
 			Name: "the one with the page's title, once",
@@ -115,4 +140,18 @@ func TestWhichJSONIsTheThread(t *testing.T) {
 			Drop: []string{"EXTRA"},
 		},
 	})
+}
+
+func TestAnchorsBesideAPost(t *testing.T) {
+	for name, source := range map[string]string{
+		"in the markup": threadHead + declaredQA + each(`<div><a name=c%[2]d></a><a href=/u/%[1]s>%[1]s</a><div class=post-body>%[3]s</div></div>`),
+		"in JSON": threadHead + `<script type=application/json>{"title":"Install hangs forever","author":"ann","createdAt":"2024-05-01",` +
+			`"body":"It hangs.","r":{"author":"cy","createdAt":"2024-05-02","body":"Why?","url":"/1#c3"}}</script>`,
+	} {
+		page := extract.HTML([]byte(source), nil)
+		line := page.Anchors["c3"]
+		if line == 0 || !strings.HasPrefix(strings.Split(page.Markdown, "\n")[line-1], "## cy") {
+			t.Errorf("%s: #c3 is line %d of:\n%s", name, line, page.Markdown)
+		}
+	}
 }

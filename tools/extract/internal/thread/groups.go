@@ -43,9 +43,6 @@ const textProperty = "itemprop=text"
 // groupNames yields the names under which an element is grouped with others.
 func groupNames(n *dom.Node) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if dom.IsList(n.Tag) || n.Tag == atom.Dl {
-			return
-		}
 		property := n.Attr(atom.Itemprop)
 		if (property == "text" || property == "commentText") && !yield(textProperty) {
 			return

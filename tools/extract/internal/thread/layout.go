@@ -59,14 +59,31 @@ func (l layout) beside(text *dom.Node) iter.Seq[*dom.Node] {
 				}
 			}
 		}
-		// A table may give the byline a row of its own.
-		frame := l.frame(text)
-		above := frame.Previous
-		isUnsignedRow := frame.Tag == atom.Tr && frame.Authors == text.Authors
-		if isUnsignedRow && above != nil && !l.holdsAny(above) && l[frame.Parent].first != text {
+		if above := l.bylineAbove(text); above != nil {
 			yield(above)
 		}
 	}
+}
+
+// bylineAbove returns the element before a post, where posts and their bylines alternate with
+// nothing around each pair, as the rows of a table or the terms of a list do.
+func (l layout) bylineAbove(text *dom.Node) *dom.Node {
+	frame := l.frame(text)
+	if frame.Authors > text.Authors || l[frame.Parent].first == text {
+		return nil
+	}
+	above := frame.Previous
+	for above != nil && above.IsText() && above.Size == 0 {
+		above = above.Previous
+	}
+	if above == nil || l.holdsAny(above) {
+		return nil
+	}
+	// Outside a table, a date alone more likely heads an entry of a change log.
+	if frame.Tag != atom.Tr && (above.Authors == 0 || above.Dates == 0) {
+		return nil
+	}
+	return above
 }
 
 // mostHave reports whether most texts have a matching node beside them.

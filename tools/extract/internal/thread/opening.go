@@ -100,6 +100,10 @@ func isBetterTitle(n, best *dom.Node, title string) bool {
 	if len(text) < 4 || !strings.Contains(title, text) && (n.Tag != atom.H1 || !strings.Contains(text, title[:len(title)/3])) {
 		return false
 	}
+	// A link with a word or two of the title is a tag, or the name of the site.
+	if n.Level() == 0 && len(text)*4 < len(title) {
+		return false
+	}
 	switch {
 	case best == nil:
 		return true
