@@ -52,6 +52,7 @@ func BenchmarkPanelWithRules(b *testing.B) {
 		{"toggle-server", "home", "space"},
 		{"toggle-and-undo", "home", "space u"},
 		{"toggle-after-preset", "p enter", "b"},
+		{"preset-and-undo", "", "p enter u"},
 		{"filter", "/", "i s u backspace backspace backspace"},
 	} {
 		b.Run(action.name, func(b *testing.B) {

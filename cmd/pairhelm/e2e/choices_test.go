@@ -108,6 +108,7 @@ func TestAskShowsEachCallFirst(t *testing.T) {
 	pi.calls("bash", note)
 	d.holds("log", "ran\nran\n")
 	pi.quit()
+	d.rpc("--no-session").prompt("only the program reads defaults").line(0, "No default or preset of tools holds")
 
 	d.model.Will(uses("bash", note))
 	headless := exec.Command("pi", "--continue", "-p", "run it with no UI")
@@ -182,6 +183,10 @@ func TestWithoutCodexItsToolsAreNotDeclared(t *testing.T) {
 	contains(t, d.tools("list").stdout, "not declared, since Codex was not found")
 }
 
+func taskAnswer(summary string) codextest.Object {
+	return codextest.Object{"success": true, "summary": summary, "files_changed": []string{}, "tests_run": []string{}, "notes": []string{}}
+}
+
 func TestPiShowsPresetsAsksAndDiffs(t *testing.T) {
 	d := newDesk(t)
 	d.Write("notes.txt", "one\n-- two\nthree\n")
@@ -190,6 +195,10 @@ func TestPiShowsPresetsAsksAndDiffs(t *testing.T) {
 	d.model.Will(uses("apply_patch_codex", codextest.Object{"patch": inEnvelope("*** Update File: notes.txt\n@@\n one\n--- two\n+2\n")}))
 	term.sees("tools: 1 ask first").enter("patch it").sees("Run apply_patch_codex?", "Update File: notes.txt", "Allow once").shoot("pi-ask")
 	term.press("Enter").sees(" 1 one", "-2 -- two", "+2 2", "Done.").shoot("pi-diff")
+
+	d.reviewer.Will(codextest.Run("echo four >> notes.txt"), codextest.Say(taskAnswer("It has a fourth line.")))
+	d.model.Will(uses("codex_task", codextest.Object{"task": "add a line"}), says("Added."))
+	term.enter("delegate").sees(" 3 three", "+4 four", "Added.")
 
 	term.enter("/tools").sees("Built-in").press("Space").sees("tokens of context again, uncached").shoot("pi-uncached").press("u", "q").loses("Built-in")
 	term.raw("/tools re").sees("read-only").press("Tab").sees("/tools read-only").press("Enter").sees("Applied the preset read-only", "tools: read-only")

@@ -96,7 +96,7 @@ func TestPlanModeHoldsOverADefaultAndOurWriters(t *testing.T) {
 		dry := adding("new.txt")
 		dry["dry_run"] = true
 		contains(t, pi.calls("apply_patch_codex", dry), "The patch fits")
-		d.reviewer.Will(codextest.Say(codextest.Object{"success": true, "summary": "It is a shop.", "files_changed": []string{}, "tests_run": []string{}, "notes": []string{}}))
+		d.reviewer.Will(codextest.Say(taskAnswer("It is a shop.")))
 		contains(t, pi.calls("codex_task", codextest.Object{"task": "look", "sandbox": "read-only"}), "It is a shop.")
 		d.holds("new.txt", "(absent)")
 
@@ -243,7 +243,7 @@ func TestBlocksReachSubAgents(t *testing.T) {
 			pi := d.rpc()
 			d.live("subagent")
 			notes := d.tools("set", "block", "b?s*").stderr + d.tools("set", "ask", "write").stderr + d.tools("set", "on", "subagent").stderr
-			lacks(t, notes, "do not reach")
+			lacks(t, notes, "not reach")
 			pi.prompt("PARENTPROMPT")
 
 			var last string
@@ -285,6 +285,15 @@ func TestThePanelSaysWhenPiSubagentsHasChanged(t *testing.T) {
 	d.rpc()
 	d.live("subagent")
 	contains(t, d.tools("set", "block", "bash").stderr, "do not reach the foreground children")
+}
+
+func TestThePanelSaysWhenSubAgentsWillNotLoadUs(t *testing.T) {
+	d := newDesk(t)
+	elsewhere := filepath.Join(d.agent, "pairhelm")
+	d.check(os.Rename(filepath.Join(d.agent, "extensions/pairhelm"), elsewhere))
+	d.rpc("-e", elsewhere, "-e", d.example("subagent/index.ts"))
+	d.live("subagent")
+	contains(t, d.tools("set", "block", "bash").stderr, "may not reach sub-agents")
 }
 
 // withAdapter puts the tracker behind pi-mcp-adapter.

@@ -1,8 +1,6 @@
 // Hands the user's blocks and ask states down to sub-agents, through the environment that they all inherit.
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { Limit } from "./blocks.ts";
 import { type Choices, type Facts, Policy } from "./policy.ts";
 
@@ -10,7 +8,7 @@ const TOP_PI = "PAIRHELM_TOP_PI";
 const LIMITS = "PAIRHELM_LIMITS";
 /** Linux starts no program if one variable is longer than 128 KiB. */
 const MAX_VARIABLE = 100_000;
-const REGISTRY = "pi-subagents.required-child-extensions.v1";
+export const REGISTRY = "pi-subagents.required-child-extensions.v1";
 
 /** The choices of one Pi in the chain from the user's own down to this one. */
 interface Layer {
@@ -76,16 +74,4 @@ export function requireGuardInChildren(session: string, required: boolean): bool
 	if (all.length > 0) bySession.set(session, all);
 	else bySession.delete(session);
 	return true;
-}
-
-/** Reports whether the code beside an extension's entry point has a text, such as the name of a hook that we rely on. */
-export function mentions(tool: ToolInfo, text: string): boolean {
-	const folder = dirname(tool.sourceInfo.path);
-	const sources = (dir: string): string[] =>
-		existsSync(dir) ? readdirSync(dir).flatMap((name) => (/\.[jt]s$/.test(name) ? join(dir, name) : [])) : [];
-	return [...sources(folder), ...sources(join(folder, "src/shared"))].some((file) => readFileSync(file).includes(text));
-}
-
-export function readsOurRegistration(subagentTool: ToolInfo): boolean {
-	return mentions(subagentTool, REGISTRY);
 }

@@ -7,23 +7,16 @@ import {
 	type SessionStartEvent,
 	type ToolInfo,
 } from "@earendil-works/pi-coding-agent";
-import { ADAPTER, Adapter, type AdapterTool, APPROVAL_EVENT, adapterOwned } from "./adapter.ts";
+import { ADAPTER, Adapter, type AdapterTool } from "./adapter.ts";
 import { Guard, type Limit, undeclare } from "./blocks.ts";
 import { Catalog, type Inventory, serversInInventory, watchInventory } from "./catalog.ts";
-import type { Child } from "./child.ts";
-import {
-	handDown,
-	inheritedLimit,
-	inheritedPolicies,
-	mentions,
-	readsOurRegistration,
-	requireGuardInChildren,
-	startedByAnotherPi,
-} from "./children.ts";
+import { type Child, reason } from "./child.ts";
+import { handDown, inheritedLimit, inheritedPolicies, requireGuardInChildren, startedByAnotherPi } from "./children.ts";
 import { choicesOf, ENTRY, type Entry, readBranch } from "./entry.ts";
 import { readLeftOut, saveLeftOut } from "./leftout.ts";
 import { Loadout } from "./loadout.ts";
 import { type Facts, factsOf, globToRegExp, isDeferred, Policy, type Verdict } from "./policy.ts";
+import { Reach } from "./reach.ts";
 import { OwnTools, type ToolSpec } from "./tools.ts";
 
 const PRESET_FLAG = "tools-preset";
@@ -57,6 +50,7 @@ export class Selection {
 	private readonly adapter: Adapter;
 	private readonly loadout: Loadout;
 	private readonly guard: Guard;
+	private readonly reach: Reach;
 	private readonly own: OwnTools;
 	private readonly subAgent = startedByAnotherPi();
 	private readonly inherited = inheritedPolicies(false);
@@ -71,7 +65,6 @@ export class Selection {
 	private readonly known = new Map<string, { facts: Facts; verdict: Verdict }>();
 	private servers = new Map<string, string>();
 	private serversFrom: [AdapterTool[]?, unknown[]?] = [];
-	private readonly hooksFound = new Map<string, boolean>();
 
 	/** Runs at load. Flags can only be registered then, and the first to hear an event of the adapter decides it. */
 	constructor(
@@ -83,6 +76,7 @@ export class Selection {
 		pi.registerFlag(PRESET_FLAG, { type: "string", description: "Start with one of pairhelm's tool presets, such as read-only" });
 		this.inventory = watchInventory(pi);
 		this.adapter = new Adapter(pi);
+		this.reach = new Reach(pi);
 		this.own = new OwnTools(pi, specs, (work) => this.loadout.withEdit(work));
 		const wishes = {
 			review: (all: ToolInfo[]) => this.reviewServers(all),
@@ -136,7 +130,8 @@ export class Selection {
 			await child.call("restore").catch(warn);
 		});
 		pi.on("before_agent_start", async () => {
-			await Promise.all([settled, child.ready().catch(warn)]);
+			const unapplied = (): string => (this.restored || this.entry ? "" : " No default or preset of tools holds in this session.");
+			await Promise.all([settled, child.ready().catch((error) => warn(reason(error) + unapplied()))]);
 			loadout.enforce();
 			saveLeftOut(pi, ctx, loadout.leftOut());
 		});
@@ -144,8 +139,8 @@ export class Selection {
 		pi.on("turn_end", () => void loadout.enforce());
 		undeclare(pi, (declared) => [...loadout.enforce(), ...this.guard.blockedAmong(declared)]);
 		pi.on("tool_call", () => void requireGuardInChildren(ctx.sessionManager.getSessionId(), this.limited()));
-		pi.on("session_shutdown", ({ reason }) => {
-			if (reason === "reload") saveLeftOut(pi, ctx, loadout.leftOut());
+		pi.on("session_shutdown", (end) => {
+			if (end.reason === "reload") saveLeftOut(pi, ctx, loadout.leftOut());
 			requireGuardInChildren(ctx.sessionManager.getSessionId(), false);
 			ctx.ui.setStatus(FOOTER, undefined);
 		});
@@ -298,7 +293,7 @@ export class Selection {
 		return inheritedLimit(this.inherited, tool) ?? (verdict === "ask" ? "ask" : undefined);
 	}
 
-	/** Says where a choice may not hold. Two of our guards rest on other packages' internals. */
+	/** Says where a choice may not hold. */
 	private remarks(ctx: ExtensionContext): string[] {
 		const remarks = this.adapter
 			.unlisted()
@@ -306,22 +301,7 @@ export class Selection {
 		if (this.inherited.length > 0) remarks.push("Another Pi started this one. Its blocks and ask states hold here too, and are not shown.");
 		if (!this.limited()) return remarks;
 		if (!this.handedDown) remarks.push("Too many tools are named to tell sub-agents of the latest blocks; use rules instead.");
-		const tools = this.pi.getAllTools();
-		const subagent = tools.find(({ sourceInfo }) => sourceInfo.path.includes("/pi-subagents/"));
-		const session = ctx.sessionManager.getSessionId();
-		if (subagent && !(requireGuardInChildren(session, true) && this.once("subagents", () => readsOurRegistration(subagent)))) {
-			remarks.push("Blocks and ask states do not reach the foreground children of this pi-subagents. Block subagent to be safe.");
-		}
-		const [proxy] = adapterOwned(tools);
-		if (proxy && !this.once("adapter", () => mentions(proxy, APPROVAL_EVENT))) {
-			remarks.push(`Blocks and ask states do not reach the proxy of this ${ADAPTER}. Block its own tools to be safe.`);
-		}
 		if (this.guard.outbid) remarks.push(`Another extension answers ${ADAPTER} first, so a blocked or ask-first call there ends the run.`);
-		return remarks;
-	}
-
-	private once(name: string, check: () => boolean): boolean {
-		if (!this.hooksFound.has(name)) this.hooksFound.set(name, check());
-		return this.hooksFound.get(name) === true;
+		return [...remarks, ...this.reach.gaps(ctx)];
 	}
 }
