@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/pair"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/ui/kit"
 )
@@ -27,7 +26,7 @@ func BenchmarkConsole(b *testing.B) {
 		} {
 			b.Run(fmt.Sprint(action.name, "/", kit.Count(files, "file")), func(b *testing.B) {
 				s.t = b
-				d := s.open(160, 50).Sees("500 open").Press(kit.Keys(action.setup)...)
+				d := s.open(160, 50).Sees("500 open", "MED · verified").Press(kit.Keys(action.setup)...)
 				for i := 0; b.Loop(); i++ {
 					d.Press([]string{action.forth, action.back}[i/action.span%2]).Drain().View()
 				}
@@ -38,28 +37,21 @@ func BenchmarkConsole(b *testing.B) {
 
 func large(b *testing.B, files int) *scene {
 	s := newScene(b)
-	s.Commit()
+	var pathsAndTexts []string
 	var findings []ct.Object
 	for file := range files {
-		name := fmt.Sprintf("pkg/file%d.go", file)
+		name := fmt.Sprintf("api/file%d.go", file)
 		var text strings.Builder
 		for line := 1; line <= 50_000/files; line++ {
 			code := fmt.Sprintf(`if err := store.Put(ctx, "key%d", items[%d]); err != nil { // Keep it.`, line, file)
-			if fmt.Fprintln(&text, "\t"+code); line%100 == 0 {
+			fmt.Fprintln(&text, "\t"+code)
+			if line%100 == 0 {
 				findings = append(findings, pt.Finding("medium", fmt.Sprint("The error of write ", line, " is dropped without a word"), name, line, code))
 			}
 		}
-		s.Write(name, text.String())
+		pathsAndTexts = append(pathsAndTexts, name, text.String())
 	}
-	// The change goes in several requests, and only the last answer has the findings.
-	for range s.requests() - 1 {
-		s.codex.Will(ct.Answers(pt.Review()))
-	}
-	return s.review(pt.Review(findings...))
-}
-
-func (s *scene) requests() int {
-	plan, err := s.Project.Plan(s.t.Context(), pair.Terms{Model: "gpt-5.5", Effort: "high"})
-	s.check(err)
-	return len(plan.Requests)
+	// No round can hold so many lines, so the files are written after it.
+	s.review(pt.Review(findings...)).Write(pathsAndTexts...)
+	return s
 }
