@@ -89,8 +89,10 @@ func verdict(name, summary string, err error, cure string) []Check {
 
 // fault parts a message of the form "cause; cure". The given cure serves when it has none.
 func fault(name, message, cure string) Check {
-	if i := strings.LastIndex(message, "; "); i >= 0 {
-		message, cure = message[:i], message[i+2:]
+	const separator = "; "
+	at := strings.LastIndex(message, separator)
+	if at < 0 {
+		return Check{Name: name, Status: Fail, Detail: message, Cure: cure}
 	}
-	return Check{Name: name, Status: Fail, Detail: message, Cure: cure}
+	return Check{Name: name, Status: Fail, Detail: message[:at], Cure: message[at+len(separator):]}
 }

@@ -35,7 +35,8 @@ func checkMarker(project *pair.Project) []Check {
 }
 
 func checkConsent(project *pair.Project) []Check {
-	const name, allow = "consent", "run `pairhelm pair allow --model M --effort E`"
+	const name = "consent"
+	const allow = "run `pairhelm pair allow --model M --effort E`"
 	standing, err := project.Standing()
 	if err != nil || standing.Consent == nil {
 		return verdict(name, "automatic reviews are not allowed, so only those that you start run", err, "mend or delete that file")

@@ -89,25 +89,34 @@ func Install(project string) (report []string, err error) {
 	report = append(report, "Copied pairhelm to "+c.program())
 	if c.skillIsTheirs(r) {
 		report = append(report, "Kept "+c.skill()+", which is edited or not ours. To get ours, move it away and install again.")
-	} else if err := write(c.skill(), skill, 0o644); err != nil {
-		return report, unwritable(err)
 	} else {
+		if err := write(c.skill(), skill, 0o644); err != nil {
+			return report, unwritable(err)
+		}
 		r.Skill = hash(skill)
 		report = append(report, "Wrote the codex-pair skill to "+c.skill())
 	}
-	var saved receipt
-	if err := config.UpdateJSON(c.receipt(), receiptVersion, &saved, func() error { saved = r; return nil }); err != nil {
+	if err := c.saveReceipt(r); err != nil {
 		return report, err
 	}
 	if list.text == before {
 		report = append(report, "The pairhelm server is already in "+c.list())
-	} else if err := list.save(); err != nil {
-		return report, unwritable(err)
 	} else {
+		if err := list.save(); err != nil {
+			return report, unwritable(err)
+		}
 		report = append(report, "Added the pairhelm server to "+config.Target(c.list()))
 	}
-	other := map[string]map[string]entry{serversKey: {serverName: {Command: c.program(), Args: []string{"mcp"}}}}
-	return append(report, "Restart Cursor, then type /codex-pair. For another MCP client, add:", encode(other, "", "")), nil
+	forOtherClients := map[string]map[string]entry{serversKey: {serverName: {Command: c.program(), Args: []string{"mcp"}}}}
+	return append(report, "Restart Cursor, then type /codex-pair. For another MCP client, add:", encode(forOtherClients, "", "")), nil
+}
+
+func (c cursor) saveReceipt(r receipt) error {
+	var saved receipt
+	return config.UpdateJSON(c.receipt(), receiptVersion, &saved, func() error {
+		saved = r
+		return nil
+	})
 }
 
 // copyProgram keeps the set-up working when this binary is a temporary one, or in a
@@ -160,9 +169,11 @@ func Uninstall(project string) (report []string, err error) {
 		report = append(report, "Kept "+c.skill()+", which is edited or not ours.")
 	}
 	for _, path := range files {
-		if err := os.Remove(path); errors.Is(err, fs.ErrNotExist) {
+		err := os.Remove(path)
+		if errors.Is(err, fs.ErrNotExist) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return report, unwritable(err)
 		}
 		if path == c.skill() || path == c.program() {
@@ -187,17 +198,23 @@ func (c cursor) removeEmptyFolders(dir string) {
 
 // Check looks at the set-up that Cursor would use in a project: its own, else the user's.
 func Check(project string) (summary string, err error) {
-	for _, where := range []struct{ project, flag string }{{project, " --project"}, {"", ""}} {
-		c, err := cursorOf(where.project)
-		if err != nil || where.project != "" && where.project == os.Getenv("HOME") {
-			continue
-		}
-		// Whatever else is wrong with Cursor's files is Cursor's business.
-		if _, err := os.Stat(c.receipt()); err == nil {
-			return c.check("run `pairhelm install cursor" + where.flag + "`")
-		}
+	// Whatever is wrong with Cursor's files is Cursor's business, unless we were installed there.
+	if c, ok := installedFor(project); ok && project != "" && project != os.Getenv("HOME") {
+		return c.check("run `pairhelm install cursor --project`")
+	}
+	if c, ok := installedFor(""); ok {
+		return c.check("run `pairhelm install cursor`")
 	}
 	return "", ErrNotInstalled
+}
+
+func installedFor(project string) (cursor, bool) {
+	c, err := cursorOf(project)
+	if err != nil {
+		return "", false
+	}
+	_, err = os.Stat(c.receipt())
+	return c, err == nil
 }
 
 // check compares bytes, since running a program that came with a project is not ours to risk.

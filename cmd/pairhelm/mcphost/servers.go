@@ -48,7 +48,8 @@ func (l *serverList) check() error {
 		return err
 	}
 	top, isObject := objectAt(l.text, 0)
-	if _, ok := l.servers(); !isObject || !ok && top.has(serversKey) {
+	_, serversAreObject := l.servers()
+	if !isObject || top.has(serversKey) && !serversAreObject {
 		return fmt.Errorf(`%s is not a list of servers; give it the form {"%s": {…}}`, l.path, serversKey)
 	}
 	return nil
