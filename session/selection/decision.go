@@ -34,8 +34,8 @@ type Decider struct {
 }
 
 // Decider makes the choices ready for thousands of tools.
-func (c Choices) Decider() Decider {
-	d := Decider{names: c.Names, wereOn: setOf(c.WereOn)}
+func (c Choices) Decider() *Decider {
+	d := &Decider{names: c.Names, wereOn: setOf(c.WereOn)}
 	for _, rule := range c.Rules {
 		d.rules = append(d.rules, newMatcher(rule))
 		d.readOnly = d.readOnly || rule.ReadOnly
@@ -44,10 +44,10 @@ func (c Choices) Decider() Decider {
 }
 
 // Names reports whether the choices have anything under a tool's name.
-func (d Decider) Names(name string) bool { return d.names[name] != "" || d.wereOn[name] }
+func (d *Decider) Names(name string) bool { return d.names[name] != "" || d.wereOn[name] }
 
 // Decide goes by the tool's name, then by the rules, and last by Choices.WereOn.
-func (d Decider) Decide(tool *Tool) Decision {
+func (d *Decider) Decide(tool *Tool) Decision {
 	decision := d.DecideIfNamed(tool, d.names[tool.Name])
 	if decision.Choice == "" && d.wereOn[tool.Name] {
 		return Decision{Choice: On, WasOn: true}
@@ -56,7 +56,7 @@ func (d Decider) Decide(tool *Tool) Decision {
 }
 
 // DecideIfNamed gives what would hold if the tool had this choice by name, which may be none.
-func (d Decider) DecideIfNamed(tool *Tool, byName Choice) Decision {
+func (d *Decider) DecideIfNamed(tool *Tool, byName Choice) Decision {
 	decision := Decision{Choice: byName}
 	if byName == "" {
 		decision = d.byRule(tool)
@@ -68,7 +68,7 @@ func (d Decider) DecideIfNamed(tool *Tool, byName Choice) Decision {
 	return decision
 }
 
-func (d Decider) byRule(tool *Tool) Decision {
+func (d *Decider) byRule(tool *Tool) Decision {
 	var found Decision
 	for i := len(d.rules) - 1; i >= 0; i-- {
 		rule := &d.rules[i]

@@ -18,7 +18,8 @@ type Plan struct {
 	// back when it no longer does.
 	Leave []string `json:"leave,omitempty"`
 	Save  *Entry   `json:"save,omitempty"`
-	// Off and On are to be done to a tool when it appears or is offered anew.
+	// Off and On repeat the entry's names, for the first release's programs. The extension
+	// reads the entry itself when a tool appears.
 	Off []string `json:"off"`
 	On  []string `json:"on"`
 	// Unusable tools are to stay off, whoever switches them on.
@@ -29,7 +30,7 @@ type Plan struct {
 type startUp struct {
 	Snapshot
 	inactive map[string]bool
-	chosen   Decider
+	chosen   *Decider
 }
 
 func (s Snapshot) startUp() startUp {

@@ -34,25 +34,6 @@ func (n naming) choice() selection.Choice {
 	return selection.Choice(n)
 }
 
-// ruleDraft is the part of a staged edit that is not by name. Its slices are replaced
-// and never changed, so that undo can keep earlier ones.
-type ruleDraft struct {
-	preset      *selection.Choices
-	drop, rules []selection.Rule
-}
-
-func (d *ruleDraft) empty() bool { return d.preset == nil && len(d.drop)+len(d.rules) == 0 }
-
-func (d *ruleDraft) edit() selection.Edit {
-	return selection.Edit{Preset: d.preset, Drop: d.drop, Rules: d.rules}
-}
-
-// unstage takes back whatever is staged for a rule's subject.
-func (d *ruleDraft) unstage(rule selection.Rule) {
-	d.rules = without(d.rules, rule.SameSubject)
-	d.drop = without(d.drop, rule.SameSubject)
-}
-
 func without[T any](items []T, unwanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), unwanted)
 }
@@ -60,9 +41,11 @@ func without[T any](items []T, unwanted func(T) bool) []T {
 // Stage is the staged changes to one catalog. The zero value is empty.
 type Stage struct {
 	current selection.Choices // What the target has now.
-	draft   ruleDraft
+	// draft is the staged preset and rules. Its slices are replaced and never changed, so
+	// that undo can keep earlier ones.
+	draft selection.Edit
 	// drafted decides by the current choices and the draft, without what is staged by name.
-	drafted selection.Decider
+	drafted *selection.Decider
 
 	tools    []*Tool
 	byName   map[string]*Tool
@@ -78,7 +61,7 @@ func (s *Stage) Decision(tool *Tool) selection.Decision {
 	switch {
 	case tool.byName != "":
 		return s.drafted.DecideIfNamed(tool.Tool, tool.byName.choice())
-	case s.draft.empty():
+	case !s.hasDraft():
 		return tool.Decision
 	}
 	return s.drafted.Decide(tool.Tool)
@@ -90,7 +73,7 @@ func (s *Stage) Len() int {
 	if s.changing > 0 {
 		return s.changing
 	}
-	if !s.draft.empty() || slices.ContainsFunc(s.tools, func(tool *Tool) bool { return tool.byName != "" }) {
+	if s.hasDraft() || slices.ContainsFunc(s.tools, func(tool *Tool) bool { return tool.byName != "" }) {
 		return 1
 	}
 	return 0
@@ -109,7 +92,7 @@ func (s *Stage) Changes() selection.Changes {
 
 // Edit gives what apply is to send.
 func (s *Stage) Edit() selection.Edit {
-	edit := s.draft.edit()
+	edit := s.draft
 	edit.Names = selection.Changes{}
 	for _, tool := range s.tools {
 		if tool.byName == forgetName {
@@ -161,11 +144,11 @@ func stillWanted(staged naming, then, now *Tool) naming {
 
 // Sent forgets an edit that has been applied. What was staged since then stays.
 func (s *Stage) Sent(edit selection.Edit) {
-	if s.draft.preset == edit.Preset {
-		s.draft.preset = nil
+	if s.draft.Preset == edit.Preset {
+		s.draft.Preset = nil
 	}
-	s.draft.drop = without(s.draft.drop, func(rule selection.Rule) bool { return slices.ContainsFunc(edit.Drop, rule.SameSubject) })
-	s.draft.rules = without(s.draft.rules, func(rule selection.Rule) bool { return slices.Contains(edit.Rules, rule) })
+	s.draft.Drop = without(s.draft.Drop, func(rule selection.Rule) bool { return slices.ContainsFunc(edit.Drop, rule.SameSubject) })
+	s.draft.Rules = without(s.draft.Rules, func(rule selection.Rule) bool { return slices.Contains(edit.Rules, rule) })
 	for _, name := range edit.Forget {
 		if tool := s.byName[name]; tool != nil && tool.byName == forgetName {
 			tool.byName = ""
@@ -180,8 +163,18 @@ func (s *Stage) Sent(edit selection.Edit) {
 	s.undo = nil
 }
 
+func (s *Stage) hasDraft() bool {
+	return s.draft.Preset != nil || len(s.draft.Drop)+len(s.draft.Rules) > 0
+}
+
+// unstage takes back whatever is staged for a rule's subject.
+func (s *Stage) unstage(rule selection.Rule) {
+	s.draft.Rules = without(s.draft.Rules, rule.SameSubject)
+	s.draft.Drop = without(s.draft.Drop, rule.SameSubject)
+}
+
 // followDraft must follow any change to the staged rules or preset.
-func (s *Stage) followDraft() { s.drafted = s.current.With(s.draft.edit()).Decider() }
+func (s *Stage) followDraft() { s.drafted = s.current.With(s.draft).Decider() }
 
 // put stages something by name, and works out what becomes of the tool.
 func (s *Stage) put(tool *Tool, staged naming) {
@@ -189,9 +182,8 @@ func (s *Stage) put(tool *Tool, staged naming) {
 	var choice selection.Choice
 	if staged.isChoice() {
 		choice = s.Decision(tool).Choice
-	} else if staged == forgetName || !s.draft.empty() {
-		edit := s.draft.edit()
-		choice = edit.ChoiceFor(tool.Tool, s.Decision(tool))
+	} else if staged == forgetName || s.hasDraft() {
+		choice = s.draft.ChoiceFor(tool.Tool, s.Decision(tool))
 	}
 	choice = tool.Possible(choice)
 

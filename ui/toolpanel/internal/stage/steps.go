@@ -53,7 +53,7 @@ func (s *Stage) setByRule(rule selection.Rule, stageRule func(selection.Rule), t
 	s.begin(tools)
 	if backToNow {
 		// A second press takes back the first, and leaves no rule behind.
-		s.draft.unstage(rule)
+		s.unstage(rule)
 		s.followDraft()
 		for i, tool := range tools {
 			s.name(tool, wanted[i])
@@ -133,8 +133,8 @@ func (s *Stage) Drop(rule selection.Rule) {
 // before, it leaves what it would leave once applied.
 func (s *Stage) SetPreset(preset selection.Choices) (changed int) {
 	s.begin(s.tools)
-	s.draft.preset = &preset
-	s.draft.rules = without(s.draft.rules, func(rule selection.Rule) bool { return !rule.Choice.StopsCalls() })
+	s.draft.Preset = &preset
+	s.draft.Rules = without(s.draft.Rules, func(rule selection.Rule) bool { return !rule.Choice.StopsCalls() })
 	s.followDraft()
 	for _, tool := range s.tools {
 		before := tool.After()
@@ -171,15 +171,15 @@ func (s *Stage) unname(tool *Tool) {
 }
 
 func (s *Stage) putRule(rule selection.Rule) {
-	s.draft.unstage(rule)
-	s.draft.rules = append(s.draft.rules, rule)
+	s.unstage(rule)
+	s.draft.Rules = append(s.draft.Rules, rule)
 	s.followDraft()
 }
 
 func (s *Stage) dropRule(rule selection.Rule) {
-	s.draft.unstage(rule)
-	if slices.ContainsFunc(s.current.With(s.draft.edit()).Rules, rule.SameSubject) {
-		s.draft.drop = append(s.draft.drop, rule)
+	s.unstage(rule)
+	if slices.ContainsFunc(s.current.With(s.draft).Rules, rule.SameSubject) {
+		s.draft.Drop = append(s.draft.Drop, rule)
 	}
 	s.followDraft()
 }

@@ -1,15 +1,15 @@
 package stage
 
-import "slices"
+import "pairhelm/session/selection"
 
 // step is what Undo goes back to.
 type step struct {
-	draft   ruleDraft
+	draft   selection.Edit
 	touched []*Tool
 	byName  map[*Tool]naming // What was staged for those that had something.
 }
 
-// begin starts a step that changes no other tools than these.
+// begin starts a step that changes no other tools than these. It keeps the slice.
 func (s *Stage) begin(tools []*Tool) {
 	byName := map[*Tool]naming{}
 	for _, tool := range tools {
@@ -17,7 +17,7 @@ func (s *Stage) begin(tools []*Tool) {
 			byName[tool] = tool.byName
 		}
 	}
-	s.undo = append(s.undo, step{draft: s.draft, touched: slices.Clone(tools), byName: byName})
+	s.undo = append(s.undo, step{draft: s.draft, touched: tools, byName: byName})
 }
 
 // Undo takes back the latest step, and reports whether there was one.
