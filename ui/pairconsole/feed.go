@@ -131,6 +131,7 @@ func (c *Console) take(next state.Project) {
 		c.setTab(changesTab)
 	} else if c.opening {
 		c.setTab(findingsTab)
+		c.findings.Move(-allRows)
 	}
 	c.opening = false
 	isNewHere := next.Marker.Path == "" && next.Pairing == nil && next.Trouble == nil && next.NoCodex == nil

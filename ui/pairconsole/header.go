@@ -25,14 +25,17 @@ func (c *Console) tabs() kit.Tabs {
 		tabs.Labels = append(tabs.Labels, t.String())
 	}
 	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(c.findings.All))
-	// On a narrow screen the word gives way, when two warnings need the room beside the tabs.
-	crowded := c.layout.Width < zoomWidth && c.state.HighElsewhere() > 0 && (c.state.Unreviewed || c.state.Tally.Missed > 0)
 	if viewed := c.state.Tally.Viewed; viewed > 0 {
-		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d%s", viewed, len(c.state.Files), kit.When(!crowded, " viewed"))
+		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d%s", viewed, len(c.state.Files), kit.When(!c.crowded(), " viewed"))
 	} else {
 		tabs.Labels[changesTab] += fmt.Sprint(" ", len(c.state.Files))
 	}
 	return tabs
+}
+
+// crowded reports a narrow screen on which two warnings need the room beside the tabs.
+func (c *Console) crowded() bool {
+	return c.layout.Width < zoomWidth && c.state.HighElsewhere() > 0 && (c.state.Unreviewed || c.state.Tally.Missed > 0)
 }
 
 // statusLine is the fullest wording that fits. The coverage is the last thing to go.
@@ -140,7 +143,11 @@ func (c *Console) modes(room int) string {
 	elsewhere := c.state.HighElsewhere()
 	tally := c.state.Tally
 	add(c.saves.pending(), th.Muted, "saving…")
-	add(tally.Missed > 0 && !c.running(), th.Bad, kit.Count(tally.Missed, "file")+" not covered", fmt.Sprint(tally.Missed, " missed"))
+	missed := []string{kit.Count(tally.Missed, "file") + " not covered", fmt.Sprint(tally.Missed, " missed")}
+	if c.crowded() {
+		missed = missed[1:]
+	}
+	add(tally.Missed > 0 && !c.running(), th.Bad, missed...)
 	add(c.state.Unreviewed && !c.running(), th.Warn, "new edits")
 	add(elsewhere > 0, th.Bad, fmt.Sprint(elsewhere, " high open in other pairings"),
 		fmt.Sprint(elsewhere, " high in History"), fmt.Sprint(elsewhere, " high"))

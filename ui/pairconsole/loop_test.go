@@ -132,6 +132,7 @@ func TestAReviewWaitsForAnotherProcessAndNamesIt(t *testing.T) {
 	ended := make(chan error)
 	go func() { ended <- s.Project.Checkpoint(t.Context(), "", pair.Trigger{}) }()
 	d.Sees("reviewing ").Press("r").Sees(fmt.Sprint("process ", os.Getpid()))
+	d.Press("esc").Sees("! Cancelled", "reviewing ").Press("r").Sees("waiting for another review")
 	release()
 	s.check(<-ended)
 	d.Sees("Nothing sent", "checkpoint 2")
@@ -158,4 +159,13 @@ func TestAnEarlierHighFindingShowsInACrowdedHeader(t *testing.T) {
 	s := newScene(t).review(pt.Review(pt.Float())).review(pt.Review())
 	s.Write("more.go", "package shop\n")
 	s.open(80, 24).Sees("No open findings").Press("]", "v").Sees("[Changes 1/2]", "new edits · 1 high")
+}
+
+func TestTheFirstFindingsTakeTheCursorFromAComment(t *testing.T) {
+	s := newScene(t)
+	_, err := s.Project.AddComment(t.Context(), nil, pair.Comment{File: "cart/total.go", Line: 1, Text: "Rename it"})
+	s.check(err)
+	s.open(100, 24).Sees("›   you")
+	s.codex.Will(ct.Answers(pt.Review(pt.Float())))
+	s.consent(100, 24).Sees("Send 1 file").Press("y").Sees("1 open finding", "›   HIGH")
 }

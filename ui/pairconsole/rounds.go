@@ -30,8 +30,15 @@ func (c *Console) beginRound(call func(context.Context) error, after func(error)
 			c.say(kit.Info, fmt.Sprintf("Checkpoint %d is reviewed: %s", p.Checkpoint, kit.Count(p.Count(pair.Undecided), "open finding")))
 		case errors.Is(err, pair.ErrNothingNew):
 			c.notice = outcome("", err)
+		case c.running():
+			// It waited in vain for another process's round, which is still the one to show.
+			c.notice = outcome("", err)
 		case !ran || p.Error == nil:
 			c.unstarted = err
+		}
+		if ran && p.Checkpoint == 1 && c.onComment() && c.focus == onList {
+			// The cursor was on a comment for want of findings.
+			c.findings.Move(-allRows)
 		}
 		if after == nil {
 			return nil
