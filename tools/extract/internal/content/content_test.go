@@ -131,7 +131,6 @@ func TestWhatAnOverviewLoses(t *testing.T) {
 		"filter":         `<div class=filters>EXTRA</div>`,
 		"reviews":        `<div id=reviews>EXTRA</div>`,
 		"byline":         `<div class=meta>EXTRA</div>`,
-		"aside":          `<aside>EXTRA</aside>`,
 		"other products": `<div>` + pagetest.Numbered(`<div><p><a href=/%d>An EXTRA kettle</a></div>`, 3) + `</div>`,
 	}))
 	const copied = `<div><p>This block is in the page twice, once for wide screens and once for narrow ones.</div>`

@@ -11,8 +11,6 @@ import (
 
 // tidyOverview drops what an overview has beside its items and sections.
 func tidyOverview(doc *dom.Document, root *dom.Node) {
-	dropAsides(root)
-	dom.Measure(root)
 	dropBeforeTitle(root)
 	isList := isListPage(root)
 	root.Walk(func(n *dom.Node) bool {

@@ -53,7 +53,7 @@ func TestThreads(t *testing.T) {
 	)
 	answer := func(class, author string, score int, text, comments string) string {
 		return `<div class="` + class + `"><div class=layout>` + fmt.Sprintf(vote, score) + `<div class=cell><div class=post-body>` + text + `</div>` +
-			fmt.Sprintf(signed, author) + `</div><div class=comments><ul>` + comments + `</ul></div></div></div>`
+			fmt.Sprintf(signed, author) + `</div><div class=comments><ul class=comment-list>` + comments + `</ul></div></div></div>`
 	}
 	nested := func(author, text, children string) string {
 		return `<div class=thing><div class=entry><p><a class=author href=/x>` + author + `</a><span class=score>4 points</span><span class=score>5 points</span>` +
