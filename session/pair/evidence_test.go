@@ -48,3 +48,15 @@ func TestPruningKeepsARejectionThatFollowedAnotherDecision(t *testing.T) {
 	must(0, s.project.journal.Append(journal.Record{Pairing: kept.ID, Started: &journal.Started{}}))
 	has(t, s.start(terms(), pt.Float()).Findings[0].Line(), "rejected")
 }
+
+func TestACheckoutInWhichRemovedCodeIsBackDoesNotHoldTheFinding(t *testing.T) {
+	s := newScene(t)
+	s.Commit().Git("rm", "-q", "cart/total.go")
+	pairing := s.start(terms(), pt.Float())
+	if err := s.project.CheckoutHolds(t.Context(), pairing, pairing.Findings); err != nil {
+		t.Fatal(err)
+	}
+	s.Git("reset", "-q", "--hard")
+	pairing = s.current()
+	has(t, fmt.Sprint(s.project.CheckoutHolds(t.Context(), pairing, pairing.Findings)), "does not hold")
+}

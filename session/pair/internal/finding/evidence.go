@@ -60,6 +60,8 @@ func (f *Finding) groundInRemoved(file Version, quote string, remaining int, loo
 		if f.Evidence != NotFound {
 			f.Evidence = Removed
 			f.Remaining = remaining
+			// The reviewer sees removed lines without numbers, so its own are a guess.
+			f.moveToNearest(places)
 		}
 		return true
 	}

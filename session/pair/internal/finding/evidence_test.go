@@ -96,6 +96,9 @@ func TestRemovedCodeIsFoundOnTheOldSideUntilItComesBack(t *testing.T) {
 	if got := where(grounded(Version{Before: []string{before}}, "drop(u)", 1)); got != "removed 7-7" {
 		t.Errorf("a line of a deleted file is %s", got)
 	}
+	if got := where(grounded(change(), "if !u.Admin {\n\treturn", 5)); got != "removed 4-5" {
+		t.Errorf("lines that are one off are %s", got)
+	}
 	if got := where(grounded(change(), "if !u.Admin {", 8)); got != "verified 8-8" {
 		t.Errorf("the copy that stays is %s", got)
 	}

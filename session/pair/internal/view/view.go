@@ -186,7 +186,8 @@ func (v Viewer) CheckoutHolds(ctx context.Context, pairing *journal.Pairing, fin
 	}
 	here := slices.Clone(findings)
 	finding.Check(here, onDisk)
-	for _, f := range here {
+	// Removed code that has come back is found on disk, so the earlier evidence counts too.
+	for _, f := range slices.Concat(findings, here) {
 		if f.Evidence == finding.Changed {
 			return fmt.Errorf("this checkout does not hold the code that %s quotes from %s; go back to the reviewed code, or run a checkpoint", f.ID, f.File)
 		}
