@@ -339,6 +339,18 @@ func TestTheAdaptersToolsAreListedAndStopped(t *testing.T) {
 	d.live("tracker_delete_issue")
 }
 
+func TestAGlobOnTheAdaptersOwnPrefixHolds(t *testing.T) {
+	d := newDesk(t).withAdapter(codextest.Object{"toolPrefix": "none"})
+	pi := d.rpc()
+	d.live("tracker_delete_issue")
+	d.tools("set", "block", "delete_*")
+	contains(t, pi.calls("mcp", codextest.Object{"tool": "delete_issue"}), "The user has blocked")
+	pi.calls("mcp", codextest.Object{"tool": "list_issues"})
+	if ran := d.trackerRan(); ran != "list_issues\n" {
+		t.Errorf("the tracker ran %q", ran)
+	}
+}
+
 func TestABlockHoldsWhenAnotherExtensionAnswersTheAdapterFirst(t *testing.T) {
 	d := newDesk(t).withAdapter(codextest.Object{})
 	d.put("extensions/allow.ts", `export default (pi) => pi.events.on("pi-mcp-adapter:tool-approval-request", (request) => request.claim(async () => "allow_once"));`)

@@ -100,10 +100,16 @@ export class Policy {
 	private lookUp(tool: Facts): Verdict {
 		const byName = this.names.get(tool.name) ?? this.names.get(tool.alias ?? "");
 		if (byName) return byName;
+		// Go sees only the name, so the alias counts only where the panel shows that no rule fits.
+		const byRule = this.byRule(tool) ?? (tool.alias ? this.byRule({ ...tool, name: tool.alias }) : undefined);
+		return byRule ?? (this.wereOn.has(tool.name) ? "on" : undefined);
+	}
+
+	private byRule(tool: Facts): Verdict {
 		for (const rule of this.newestRulesFirst) {
 			const verdict = rule(tool);
 			if (verdict) return verdict;
 		}
-		return this.wereOn.has(tool.name) ? "on" : undefined;
+		return undefined;
 	}
 }
