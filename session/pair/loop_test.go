@@ -45,7 +45,8 @@ func TestACleanTreeOffersTheBranch(t *testing.T) {
 	s := newScene(t)
 	s.Git("checkout", "-qb", "topic")
 	dirty := s.project.DefaultScope(t.Context())
-	s.Commit()
+	must(0, s.project.CreateMarker())
+	s.Git("commit", "-qam", "Add averages")
 	if clean := s.project.DefaultScope(t.Context()); dirty != (Scope{}) || clean != (Scope{Since: "main"}) {
 		t.Errorf("got %s, and then %s", dirty, clean)
 	}

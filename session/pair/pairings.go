@@ -123,7 +123,7 @@ func (p *Project) Overview(ctx context.Context) (Overview, error) {
 	}
 	r, err := p.Report(ctx, latest)
 	o.Latest = &r
-	if automatic, _ := p.ledger.Pairing(); automatic != nil && automatic.ID != latest.ID {
+	if automatic, _ := p.limiter.Pairing(); automatic != nil && automatic.ID != latest.ID {
 		o.Automatic = new(p.followed(ctx, automatic).Report())
 	}
 	return o, errors.Join(markerErr, standingErr, err)

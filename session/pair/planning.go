@@ -39,7 +39,7 @@ func (p *Project) PlanCheckpoint(ctx context.Context, pairing *Pairing, next Nex
 	return p.plan(ctx, pairing.recorded(), next, nil)
 }
 
-func (p *Project) plan(ctx context.Context, pairing *journal.Pairing, next Next, agent *scope.Reading) (*Plan, error) {
+func (p *Project) plan(ctx context.Context, pairing *journal.Pairing, next Next, agent *scope.HeadPosition) (*Plan, error) {
 	if pairing.Standing {
 		// An automatic pairing follows the standing consent, also when it is continued by hand.
 		standing, err := p.consent.Read()

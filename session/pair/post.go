@@ -44,12 +44,15 @@ func (p *Project) PlanPost(ctx context.Context, pairing *Pairing, options PostOp
 func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing *Pairing, options PostOptions) (post.Request, error) {
 	marker, markerErr := p.Marker()
 	comments, err := p.Comments(ctx, pairing)
-	if err := cmp.Or(markerErr, err); err != nil {
+	elsewhere, elsewhereErr := p.viewer.WrittenElsewhere(ctx, pairing.recorded())
+	if err := cmp.Or(markerErr, err, elsewhereErr); err != nil {
 		return post.Request{}, err
 	}
 	request := post.Request{Number: options.PR}
 	for _, comment := range comments {
-		request.Items = append(request.Items, p.postItem(comment, comment.Decision == Undecided))
+		item := p.postItem(comment, comment.Decision == Undecided)
+		item.WrittenElsewhere = elsewhere[comment.ID]
+		request.Items = append(request.Items, item)
 	}
 	if pairing == nil {
 		return request, nil
@@ -96,10 +99,15 @@ func sameFiles(ctx context.Context, repo *worktree.Repo, commit, tree string) bo
 
 // reviewedCommit is empty if what was reviewed is no commit's tree.
 func reviewedCommit(ctx context.Context, repo *worktree.Repo, pairing *Pairing) string {
-	if commit, err := repo.Resolve(ctx, pairing.Target); err == nil {
+	reviewed := pairing.Target
+	if pairing.Status != Completed && pairing.Baseline != pairing.Origin {
+		// The latest round did not end well, so the findings are those of the one before.
+		reviewed = pairing.Baseline
+	}
+	if commit, err := repo.Resolve(ctx, reviewed); err == nil {
 		return commit
 	}
-	if sameFiles(ctx, repo, pairing.Head.Commit, pairing.Target) {
+	if sameFiles(ctx, repo, pairing.Head.Commit, reviewed) {
 		return pairing.Head.Commit
 	}
 	return ""

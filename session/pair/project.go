@@ -21,6 +21,7 @@ import (
 	"pairhelm/session/pair/internal/reviewer"
 	"pairhelm/session/pair/internal/scope"
 	"pairhelm/session/pair/internal/view"
+	"pairhelm/session/pair/internal/withhold"
 	"pairhelm/session/worktree"
 )
 
@@ -34,7 +35,7 @@ type Project struct {
 	markers   *marker.Finder
 	journal   *journal.Journal
 	consent   consent.Store
-	ledger    auto.Ledger
+	limiter   auto.Limiter
 	viewer    view.Viewer
 	workspace reviewer.Workspace
 	requests  atomic.Pointer[Requests]
@@ -53,7 +54,7 @@ func Open(dir string) *Project {
 	p.markers = marker.NewFinder(root, near)
 	p.journal = journal.In(state)
 	p.consent = consent.Store{Path: filepath.Join(state, "standing.json"), Markers: p.markers}
-	p.ledger = auto.Ledger{Consent: p.consent, Journal: p.journal}
+	p.limiter = auto.Limiter{Consent: p.consent, Journal: p.journal}
 	p.viewer = view.Viewer{Checkout: p.checkout, Journal: p.journal, State: state}
 	p.workspace = reviewer.Workspace{Checkout: p.checkout, State: state}
 	return p
@@ -96,8 +97,14 @@ func (p *Project) PathFromRoot(typed string) (string, error) {
 	return path, nil
 }
 
-// DefaultScope is the uncommitted work, or on a clean tree the branch since its base.
-func (p *Project) DefaultScope(ctx context.Context) Scope { return p.checkout.Default(ctx) }
+// DefaultScope is the uncommitted work, or on a clean tree the branch since its base. A tree
+// whose only changes are exempt, such as a new marker, counts as clean.
+func (p *Project) DefaultScope(ctx context.Context) Scope {
+	return p.checkout.Default(ctx, func(change worktree.Change) bool {
+		reason := withhold.Rules{}.Judge(change, "", "")
+		return reason == withhold.None || reason.Missed()
+	})
+}
 
 // BaseBranch names the branch that this one is ahead of, or nothing.
 func (p *Project) BaseBranch(ctx context.Context) string {

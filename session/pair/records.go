@@ -27,14 +27,14 @@ func (p *Project) recordStart(ctx context.Context, plan *Plan, trigger Trigger) 
 		_ = p.journal.Prune()
 	}
 	if !round.Span.Continues {
-		records = append(records, journal.Record{Based: baseOf(plan)})
+		records = append(records, journal.Record{BaselineSet: baseOf(plan)})
 	}
 	records = append(records, journal.Record{Started: &journal.Started{
-		Outlook:   outlookOf(plan),
-		Automatic: trigger.Automatic,
-		Session:   trigger.Session,
-		NewThread: plan.NewThread,
-		Renamed:   round.Renamed,
+		PlanSummary: summaryOf(plan),
+		Automatic:   trigger.Automatic,
+		Session:     trigger.Session,
+		NewThread:   plan.NewThread,
+		Renamed:     round.Renamed,
 	}})
 	if err := p.save(id, plan, records); err != nil {
 		return err
@@ -52,10 +52,10 @@ func (p *Project) recordNoCall(ctx context.Context, plan *Plan) error {
 	}
 	var records []journal.Record
 	if span.Reset != "" {
-		records = append(records, journal.Record{Based: baseOf(plan)})
+		records = append(records, journal.Record{BaselineSet: baseOf(plan)})
 	}
 	if !isAsRecorded(plan) {
-		records = append(records, journal.Record{Checked: new(outlookOf(plan))})
+		records = append(records, journal.Record{Checked: new(summaryOf(plan))})
 	}
 	// The change that failed has been taken back, so the reviewer has seen the code as it is.
 	if pairing.Error != nil && pairing.Calls > 0 && span.Continues && !plan.NewThread {
@@ -136,13 +136,13 @@ func (p *Project) recordAnswer(plan *Plan, i int, result codex.Result, answer *b
 	return err
 }
 
-func baseOf(plan *Plan) *journal.Based {
+func baseOf(plan *Plan) *journal.BaselineSet {
 	span := plan.Round.Span
-	return &journal.Based{Tree: span.Origin, Reading: span.Reading, PendingCommits: span.PendingCommits}
+	return &journal.BaselineSet{Tree: span.Origin, HeadPosition: span.HeadPosition, PendingCommits: span.PendingCommits}
 }
 
-func outlookOf(plan *Plan) journal.Outlook {
-	return journal.Outlook{
+func summaryOf(plan *Plan) journal.PlanSummary {
+	return journal.PlanSummary{
 		Target:         plan.Round.Span.Target,
 		Withheld:       plan.Withheld,
 		Remarks:        plan.Remarks,
@@ -153,5 +153,5 @@ func outlookOf(plan *Plan) journal.Outlook {
 
 func endOf(plan *Plan) *journal.Ended {
 	span := plan.Round.Span
-	return &journal.Ended{Tree: span.Target, Reading: span.Reading, PendingCommits: span.PendingAfter}
+	return &journal.Ended{Tree: span.Target, HeadPosition: span.HeadPosition, PendingCommits: span.PendingAfter}
 }

@@ -137,7 +137,8 @@ func (p *Pairing) State() string { return report.State(p.Status, p.Partial()) }
 // Count gives the number of unresolved findings that have a decision.
 func (p *Pairing) Count(decision Decision) int { return finding.Count(p.Findings, decision) }
 
-// Lacking also has what a plan withholds, which a pairing that was never begun does not.
+// Lacking gives a copy that also lists the files that a plan withholds. It is for reporting
+// on a plan that was never run, of which the journal knows nothing.
 func (p *Pairing) Lacking(plan *Plan) *Pairing {
 	c := (*Pairing)(p.recorded().Clone())
 	c.Withheld = journal.Union(c.Withheld, plan.Withheld)

@@ -31,7 +31,7 @@ type Trigger struct {
 	// Waiting is told which process has the project's turn. Without it, Progress is.
 	Waiting func(text string)
 
-	agent *scope.Reading // HEAD before the agent's edits, which it may have committed since.
+	agent *scope.HeadPosition // HEAD before the agent's edits, which it may have committed since.
 }
 
 func (t Trigger) tell(text string) {
@@ -112,7 +112,7 @@ func (p *Project) run(ctx context.Context, plan *Plan, trigger Trigger) error {
 		return errors.Join(nothing, p.recordNoCall(ctx, plan))
 	}
 	if trigger.Automatic {
-		if err := p.ledger.Admit(plan.Bytes()); err != nil {
+		if err := p.limiter.Admit(plan.Bytes()); err != nil {
 			return err
 		}
 	}
@@ -125,7 +125,7 @@ func (p *Project) run(ctx context.Context, plan *Plan, trigger Trigger) error {
 		return saveErr
 	}
 	if saveErr == nil && trigger.Automatic {
-		return errors.Join(end.Error, p.ledger.PauseAfter(end.Error))
+		return errors.Join(end.Error, p.limiter.PauseAfter(end.Error))
 	}
 	return errors.Join(end.Error, saveErr)
 }

@@ -67,12 +67,12 @@ func (p *Project) Revoke() error {
 // StandingPairing gives the id of the latest pairing that standing consent covers and
 // that can go on, or nothing.
 func (p *Project) StandingPairing(terms Terms) (id string, err error) {
-	return p.ledger.PairingFor(terms)
+	return p.limiter.PairingFor(terms)
 }
 
 // Automatic gives the pairing that automatic reviews go on with, as it was saved, or nil.
 func (p *Project) Automatic() (*Pairing, error) {
-	pairing, err := p.ledger.Pairing()
+	pairing, err := p.limiter.Pairing()
 	return (*Pairing)(pairing), err
 }
 
@@ -109,7 +109,7 @@ func (p *Project) CheckpointStanding(ctx context.Context, host string, trigger T
 // NewAuto reviews a Pi session's edits until ctx ends. Wait then returns once its review
 // has stopped.
 func NewAuto(ctx context.Context, project *Project, session string, host Host) *Auto {
-	review := func(ctx context.Context, agent *scope.Reading) auto.Result {
+	review := func(ctx context.Context, agent *scope.HeadPosition) auto.Result {
 		_, err := project.CheckpointStanding(ctx, "Pi", Trigger{Session: session, agent: agent})
 		switch {
 		case !errors.Is(err, ErrNothingNew):
@@ -119,7 +119,7 @@ func NewAuto(ctx context.Context, project *Project, session string, host Host) *
 		}
 		return auto.Result{}
 	}
-	a := auto.New(ctx, auto.Project{Ledger: project.ledger, Viewer: project.viewer, Review: review}, session, host)
+	a := auto.New(ctx, auto.Project{Limiter: project.limiter, Viewer: project.viewer, Review: review}, session, host)
 	project.SetRequests(a.Requests)
 	return a
 }

@@ -18,6 +18,7 @@ type Change struct {
 	Status         string // added, modified, deleted or renamed.
 	Added, Removed int    // Lines of the patch.
 	Binary         bool   // By its content, whatever git's attributes say.
+	MostlyText     bool   // Binary only by a few NULs in what is otherwise text.
 	Link           bool   // A symbolic link or a submodule, which are never followed.
 	Submodule      bool
 	LFS            bool   // Kept in Git LFS.
@@ -183,6 +184,7 @@ func (c *rawChange) judge(before, after content) {
 		c.LFS = true
 	case either(kindBinary):
 		c.Binary = true
+		c.MostlyText = after.asText().kind == kindText
 		c.withoutHunks()
 	}
 }

@@ -39,6 +39,11 @@ func (log Reflog) Mark() string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(newest, "\n"))))
 }
 
+// Visited reports whether HEAD has been at a commit.
+func (log Reflog) Visited(commit string) bool {
+	return slices.ContainsFunc(log, func(entry string) bool { return strings.HasPrefix(entry, commit) })
+}
+
 func (log Reflog) entry(i int) (commit, subject string) {
 	commit, rest, _ := strings.Cut(log[i], " ")
 	_, subject, _ = strings.Cut(rest, " ")

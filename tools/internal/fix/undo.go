@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"pairhelm/session/config"
 	"pairhelm/session/pair"
@@ -92,6 +93,12 @@ func (h History) Undo(ctx context.Context) (Applied, error) {
 	})
 	if err != nil {
 		return Applied{}, err
+	}
+	changesFile := func(rewrite patch.Rewrite) bool {
+		return !sameText(rewrite.Before, rewrite.After) || rewrite.Before != nil && rewrite.Before.Mode != rewrite.After.Mode
+	}
+	if !slices.ContainsFunc(plan.Rewrites(), changesFile) {
+		return Applied{}, errors.New("your files do not have the last fix, so nothing was taken back; if it is on another branch, switch to that")
 	}
 	if err := plan.Apply(); err != nil {
 		return Applied{}, err

@@ -67,6 +67,7 @@ func (e Env) printReport(cmd *cobra.Command, format format, report pair.Report) 
 	case formatJSON:
 		return e.PrintJSON(cmd, report)
 	case formatMarkdown:
+		report.Comments = e.withoutSecrets(report.Comments)
 		return say(cmd, pair.Inert(report.Markdown()))
 	case formatSARIF:
 		log, err := pair.SARIF(report)
@@ -76,4 +77,19 @@ func (e Env) printReport(cmd *cobra.Command, format format, report pair.Report) 
 		return e.PrintJSON(cmd, json.RawMessage(log))
 	}
 	return say(cmd, report.Markdown())
+}
+
+// withoutSecrets makes the user's comments fit to publish. Unlike a finding's, a comment's
+// quote is from the real file, which may be a withheld one.
+func (e Env) withoutSecrets(findings []pair.Finding) []pair.Finding {
+	project := e.Project()
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if f.Comment {
+			findings[i].Quote = ""
+			findings[i].Title = project.Mask(f.Title)
+			findings[i].Body = project.Mask(f.Body)
+		}
+	}
+	return findings
 }

@@ -104,7 +104,11 @@ func (e Env) show(cmd *cobra.Command, id string, format format) error {
 }
 
 func (e Env) showFinding(cmd *cobra.Command, pairing *pair.Pairing, finding pair.Finding, format format) error {
-	text := strings.TrimSpace(pair.Markdown([]pair.Finding{finding}))
+	findings := []pair.Finding{finding}
+	if format == formatMarkdown {
+		findings = e.withoutSecrets(findings)
+	}
+	text := strings.TrimSpace(pair.Markdown(findings))
 	switch format {
 	case formatSARIF:
 		return usagef("a SARIF log of one finding would close every other alert; name its pairing, or nothing")

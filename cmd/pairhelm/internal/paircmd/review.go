@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -252,7 +253,7 @@ func (r *review) preview(plan *pair.Plan) error {
 	if err := plan.Nothing(); err != nil {
 		text += fmt.Sprintf("\n\nNo call would be made: %v.", err)
 	}
-	coverage := plan.Reach()
+	coverage := plan.CoverageIfAnswered()
 	text += fmt.Sprintf("\n\nOf %s, %d would be reviewed, %d exempt and %d missed.",
 		kit.Count(coverage.Changed, "changed line"), coverage.Reviewed, coverage.Exempt, coverage.Missed())
 	return say(r.cmd, text+"\nThis was a dry run; nothing was sent.")
@@ -280,8 +281,15 @@ func (r *review) report(pairing *pair.Pairing, failure error) error {
 		printErr = r.printReport(r.cmd, format, report)
 	}
 	marker, _ := r.project.Marker()
+	counts := func(f pair.Finding) bool { return f.Counts(marker.Threshold) }
+	if r.resume {
+		r.noteOtherPairings(pairing.ID)
+	}
 	switch {
 	case report.Blocks(marker.Threshold):
+		return ErrBlocked
+	case r.hook && slices.ContainsFunc(report.Findings, counts):
+		// An outage in a later request does not take back what an earlier one found.
 		return ErrBlocked
 	case report.Outcome != pair.OutcomeNotReviewed:
 		return printErr
@@ -290,6 +298,17 @@ func (r *review) report(pairing *pair.Pairing, failure error) error {
 		return printErr
 	}
 	return ErrNotReviewed
+}
+
+// noteOtherPairings names the latest other pairing that has open high findings.
+func (r *review) noteOtherPairings(id string) {
+	listings, _ := r.project.List()
+	for _, other := range listings {
+		if other.ID != id && !other.Closed && other.OpenHigh > 0 {
+			note(r.cmd, fmt.Sprintf("Another pairing has %s open: `pairhelm pair show %s`.", kit.Count(other.OpenHigh, "high finding"), other.ID))
+			return
+		}
+	}
 }
 
 // letsCommitThrough reports a failure that is not the commit's doing, such as an outage or a

@@ -29,10 +29,10 @@ type Host interface {
 
 // Project is what Auto needs of a project.
 type Project struct {
-	Ledger
+	Limiter
 	Viewer view.Viewer
 	// Review runs a round under standing consent, for edits that began at a reading of HEAD.
-	Review func(ctx context.Context, agent *scope.Reading) Result
+	Review func(ctx context.Context, agent *scope.HeadPosition) Result
 }
 
 // Result is what came of asking for a round.
@@ -57,8 +57,8 @@ type Auto struct {
 
 	mu           sync.Mutex
 	timer        *time.Timer
-	waitingSince time.Time      // When the oldest edit that waits was made; zero if none does.
-	editsBegan   *scope.Reading // HEAD before the edits that wait.
+	waitingSince time.Time           // When the oldest edit that waits was made; zero if none does.
+	editsBegan   *scope.HeadPosition // HEAD before the edits that wait.
 	running      *round
 	latest       *round // The one that ended last.
 	shownStatus  string
@@ -129,7 +129,7 @@ func (a *Auto) startReview() *round {
 	return r
 }
 
-func (a *Auto) review(ctx context.Context, r *round, agent *scope.Reading) {
+func (a *Auto) review(ctx context.Context, r *round, agent *scope.HeadPosition) {
 	defer r.cancel()
 	a.Refresh()
 	a.remindOfOlderConsent()

@@ -37,7 +37,7 @@ func (a *Auto) RunStarted() {
 		a.run.stop()
 		return
 	}
-	reading, err := a.run.start(a.ctx, a.project.Viewer.Checkout)
+	began, err := a.run.start(a.ctx, a.project.Viewer.Checkout)
 	if err != nil {
 		a.warn(err)
 		return
@@ -45,7 +45,7 @@ func (a *Auto) RunStarted() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.editsBegan == nil || a.waitingSince.IsZero() && a.running == nil {
-		a.editsBegan = &reading
+		a.editsBegan = &began
 	}
 }
 
@@ -73,16 +73,16 @@ type runWatcher struct {
 	tree    string
 }
 
-func (w *runWatcher) start(ctx context.Context, checkout *scope.Checkout) (scope.Reading, error) {
+func (w *runWatcher) start(ctx context.Context, checkout *scope.Checkout) (scope.HeadPosition, error) {
 	w.stop()
 	repo, discard, err := checkout.Glance(ctx)
 	if err != nil {
-		return scope.Reading{}, err
+		return scope.HeadPosition{}, err
 	}
 	tree, err := repo.Snapshot(ctx)
 	if err != nil {
 		discard()
-		return scope.Reading{}, err
+		return scope.HeadPosition{}, err
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -90,7 +90,7 @@ func (w *runWatcher) start(ctx context.Context, checkout *scope.Checkout) (scope
 	w.discard = discard
 	w.tree = tree
 	head, err := repo.Head(ctx)
-	return scope.Reading{Head: head, Mark: repo.Reflog(ctx).Mark()}, err
+	return scope.HeadPosition{Head: head, Mark: repo.Reflog(ctx).Mark()}, err
 }
 
 // changes gives what has changed since the run began, or since the last call.

@@ -20,14 +20,14 @@ const (
 	failurePause      = 24 * time.Hour
 )
 
-// Ledger is the record that automatic reviews go by: the consent, and the rounds so far.
-type Ledger struct {
+// Limiter admits or pauses automatic reviews, by the consent and the rounds so far.
+type Limiter struct {
 	Consent consent.Store
 	Journal *journal.Journal
 }
 
 // Admit lets an automatic round of some size start, or pauses them all.
-func (l Ledger) Admit(bytes int) error {
+func (l Limiter) Admit(bytes int) error {
 	standing, standingErr := l.Consent.Read()
 	settings, settingsErr := config.Load()
 	recent := 0
@@ -51,7 +51,7 @@ func (l Ledger) Admit(bytes int) error {
 }
 
 // PauseAfter pauses automatic reviews if a failure is one that would only be repeated.
-func (l Ledger) PauseAfter(failure *codex.Error) error {
+func (l Limiter) PauseAfter(failure *codex.Error) error {
 	if failure.Kind == codex.KindQuota {
 		return l.Consent.Pause(consent.Pause{Reason: "the Codex quota is spent", Until: time.Now().Add(quotaPause)})
 	}
@@ -76,7 +76,7 @@ func countAfter(times []time.Time, after time.Time, within time.Duration) int {
 
 // PairingFor gives the id of the latest automatic pairing that has a consent's terms and
 // can go on, or nothing. What is left out may differ: that changes from sheet to sheet.
-func (l Ledger) PairingFor(terms consent.Terms) (id string, err error) {
+func (l Limiter) PairingFor(terms consent.Terms) (id string, err error) {
 	err = l.Journal.View(func(h *journal.History) {
 		for _, p := range h.Pairings {
 			lostItsThread := p.Error != nil && p.Error.Kind == codex.KindSession && !p.ThreadFull()
@@ -90,7 +90,7 @@ func (l Ledger) PairingFor(terms consent.Terms) (id string, err error) {
 }
 
 // Pairing gives the pairing that automatic reviews go on with, as it was saved, or nil.
-func (l Ledger) Pairing() (*journal.Pairing, error) {
+func (l Limiter) Pairing() (*journal.Pairing, error) {
 	terms, _ := l.Consent.Allowed()
 	id, err := l.PairingFor(terms)
 	if id == "" {

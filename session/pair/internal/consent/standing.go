@@ -165,7 +165,7 @@ func (s Store) ForHook() (Terms, error) {
 	}
 	allowed := standing.Consent
 	return Terms{
-		Host:     "git hook",
+		Host:     hookHost,
 		Model:    allowed.Model,
 		Effort:   allowed.Effort,
 		Includes: allowed.Includes,

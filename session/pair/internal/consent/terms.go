@@ -30,6 +30,11 @@ type Terms struct {
 	AgentRequests bool `json:"agent_requests,omitempty"`
 }
 
+const hookHost = "git hook"
+
+// IsHook reports the terms of a git hook's review.
+func (t Terms) IsHook() bool { return t.Host == hookHost }
+
 // Checked tidies the terms, and refuses those that no review could run on.
 func (t Terms) Checked() (Terms, error) {
 	t.Model = strings.TrimSpace(t.Model)

@@ -25,7 +25,9 @@ func (f *Finding) writeMarkdown(b *strings.Builder) {
 	}
 	fmt.Fprintf(b, "## %s\n", f.heading(": "))
 	fmt.Fprintf(b, "%s · id %s · %s · %s\n", f.Place(), f.ID, cmp.Or(f.Doubt(), string(f.Evidence)), f.Label)
-	fmt.Fprintf(b, "%s\n%s\n%s\n", fence, f.Quote, fence)
+	if f.Quote != "" {
+		fmt.Fprintf(b, "%s\n%s\n%s\n", fence, f.Quote, fence)
+	}
 	fmt.Fprintf(b, "%s\n", f.Body)
 	if f.Recommendation != "" {
 		fmt.Fprintf(b, "\nFix: %s\n", f.Recommendation)

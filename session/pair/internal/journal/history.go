@@ -37,14 +37,31 @@ func newHistory() *History {
 	}
 }
 
-// Find gives the pairing with an id, or the most recently active for "".
+// Find gives the pairing with an id, or the latest for "".
 func (h *History) Find(id string) *Pairing {
+	if id == "" {
+		return h.latest()
+	}
 	for _, p := range slices.Backward(h.Pairings) {
-		if p.ID == id || id == "" {
+		if p.ID == id {
 			return p
 		}
 	}
 	return nil
+}
+
+// latest is the most recently active pairing. Every commit starts one for its hook, so one
+// of those that found nothing does not take the place of the user's.
+func (h *History) latest() *Pairing {
+	for _, p := range slices.Backward(h.Pairings) {
+		if !p.IsHook() || len(p.Findings) > 0 {
+			return p
+		}
+	}
+	if len(h.Pairings) == 0 {
+		return nil
+	}
+	return h.Pairings[len(h.Pairings)-1]
 }
 
 // Comment gives the comment with an id, or nil.

@@ -17,18 +17,18 @@ type Record struct {
 	At      time.Time `json:"at"`
 	Pairing string    `json:"pairing,omitempty"`
 
-	Begun     *consent.Terms `json:"begun,omitempty"`
-	Amended   *consent.Terms `json:"amended,omitempty"` // The terms from here on.
-	Based     *Based         `json:"based,omitempty"`
-	Started   *Started       `json:"started,omitempty"`
-	Event     *codex.Event   `json:"event,omitempty"`
-	Answered  *Answered      `json:"answered,omitempty"`
-	Ended     *Ended         `json:"ended,omitempty"`
-	Checked   *Outlook       `json:"checked,omitempty"` // By a checkpoint that had nothing to send.
-	Decided   *Decided       `json:"decided,omitempty"`
-	Replied   *Replied       `json:"replied,omitempty"`
-	Delivered []string       `json:"delivered,omitempty"` // The findings that Pi's model was sent.
-	Closed    bool           `json:"closed,omitempty"`
+	Begun       *consent.Terms `json:"begun,omitempty"`
+	Amended     *consent.Terms `json:"amended,omitempty"` // The terms from here on.
+	BaselineSet *BaselineSet   `json:"based,omitempty"`
+	Started     *Started       `json:"started,omitempty"`
+	Event       *codex.Event   `json:"event,omitempty"`
+	Answered    *Answered      `json:"answered,omitempty"`
+	Ended       *Ended         `json:"ended,omitempty"`
+	Checked     *PlanSummary   `json:"checked,omitempty"` // By a checkpoint that had nothing to send.
+	Decided     *Decided       `json:"decided,omitempty"`
+	Replied     *Replied       `json:"replied,omitempty"`
+	Delivered   []string       `json:"delivered,omitempty"` // The findings that Pi's model was sent.
+	Closed      bool           `json:"closed,omitempty"`
 
 	// These belong to the project, not to a pairing.
 	Edited    *Edited          `json:"edited,omitempty"`
@@ -37,16 +37,16 @@ type Record struct {
 	Deleted   string           `json:"deleted,omitempty"`   // A comment's id.
 }
 
-// Based is where the change under review starts, at first and after a reset. It is saved
+// BaselineSet is where the change under review starts, at first and after a reset. It is saved
 // apart from a round's result, so that a commit hides nothing that is still unreviewed.
-type Based struct {
+type BaselineSet struct {
 	Tree string `json:"tree"`
-	scope.Reading
+	scope.HeadPosition
 	PendingCommits []string `json:"pending_commits,omitempty"`
 }
 
-// Outlook is what a checkpoint knows of the whole change before it sends anything.
-type Outlook struct {
+// PlanSummary is what a checkpoint knows of the whole change before it sends anything.
+type PlanSummary struct {
 	Target   string              `json:"target,omitempty"`
 	Withheld []withhold.Withheld `json:"withheld,omitempty"`
 	Remarks  []string            `json:"remarks,omitempty"`
@@ -59,7 +59,7 @@ type Outlook struct {
 
 // Started opens a round.
 type Started struct {
-	Outlook
+	PlanSummary
 	Automatic bool              `json:"automatic,omitempty"`
 	Session   string            `json:"session,omitempty"`
 	NewThread bool              `json:"new_thread,omitempty"`
@@ -104,7 +104,7 @@ type Ended struct {
 	Log   string       `json:"log,omitempty"`
 	Files []string     `json:"files,omitempty"` // Sent in the request that failed.
 	Tree  string       `json:"tree,omitempty"`
-	scope.Reading
+	scope.HeadPosition
 	PendingCommits []string           `json:"pending_commits,omitempty"`
 	Coverage       *coverage.Coverage `json:"coverage,omitempty"`
 }
@@ -135,5 +135,6 @@ type Edited struct {
 // Comment is one of the user's own.
 type Comment struct {
 	finding.Finding
-	PR int `json:"pr,omitempty"` // The pull request that it was written on, if any.
+	PR     int    `json:"pr,omitempty"`     // The pull request that it was written on, if any.
+	Branch string `json:"branch,omitempty"` // The one that was checked out then.
 }

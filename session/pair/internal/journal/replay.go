@@ -74,8 +74,8 @@ func (h *History) applyTo(p *Pairing, r *Record) bool {
 	switch {
 	case r.Amended != nil:
 		p.Terms = *r.Amended
-	case r.Based != nil:
-		p.startFrom(r.Based)
+	case r.BaselineSet != nil:
+		p.startFrom(r.BaselineSet)
 	case r.Started != nil:
 		h.start(p, r.At, r.Started)
 	case r.Event != nil:
@@ -102,20 +102,20 @@ func (h *History) applyTo(p *Pairing, r *Record) bool {
 	return true
 }
 
-func (p *Pairing) startFrom(b *Based) {
+func (p *Pairing) startFrom(b *BaselineSet) {
 	p.Position = scope.Position{
 		Placed:         true,
 		Origin:         b.Tree,
 		Baseline:       b.Tree,
 		Target:         p.Target,
-		Reading:        b.Reading,
+		HeadPosition:   b.HeadPosition,
 		PendingCommits: b.PendingCommits,
 		Gaps:           p.Gaps,
 	}
 	p.Unsent = nil
 }
 
-func (p *Pairing) see(o Outlook) {
+func (p *Pairing) see(o PlanSummary) {
 	p.Target = cmp.Or(o.Target, p.Target)
 	p.Remarks = o.Remarks
 	// Version 1 listed the left-out files here too, but those can be taken back in.
@@ -151,7 +151,7 @@ func (h *History) start(p *Pairing, at time.Time, s *Started) {
 	p.lastActive = at
 	p.session = s.Session
 	p.summaries = nil
-	p.see(s.Outlook)
+	p.see(s.PlanSummary)
 	if s.NewThread {
 		p.Thread = ""
 		p.Heard = Told{Labels: map[string]finding.Label{}}
@@ -170,8 +170,11 @@ func (h *History) rename(p *Pairing, newNames map[string]string) {
 			h.reject(*f)
 		}
 	}
-	for i := range h.Comments {
-		h.Comments[i].File = cmp.Or(newNames[h.Comments[i].File], h.Comments[i].File)
+	for i, comment := range h.Comments {
+		// A rename in an old commit or another's pull request does not move the checkout's files.
+		if comment.PR == p.Scope.PR && p.Scope.Commit == "" {
+			h.Comments[i].File = cmp.Or(newNames[comment.File], comment.File)
+		}
 	}
 }
 
@@ -269,7 +272,7 @@ func (p *Pairing) advance(e *Ended) {
 	p.Status = Completed
 	p.Placed = true
 	p.Baseline = e.Tree
-	p.Reading = e.Reading
+	p.HeadPosition = e.HeadPosition
 	p.PendingCommits = e.PendingCommits
 	p.Unsent = withhold.Paths(p.Withheld)
 	p.Gaps = withhold.Paths(missed)

@@ -84,7 +84,15 @@ func (d *draft) readInstructions(ctx context.Context, names []string) (map[strin
 	if err != nil {
 		return nil, err
 	}
-	return repo.Read(ctx, checkout, names)
+	ours, oursErr := repo.Read(ctx, checkout, names)
+	theirs, theirsErr := repo.Read(ctx, d.span.Target, names)
+	// A pull request that is checked out has put its own in their place.
+	for _, change := range d.allChanges {
+		if ours[change.Path] == theirs[change.Path] {
+			delete(ours, change.Path)
+		}
+	}
+	return ours, errors.Join(oursErr, theirsErr)
 }
 
 // nameTests finds the tests that are named after a changed file.

@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pairhelm/session/pair/internal/journal"
 	"pairhelm/session/pair/internal/reviewcopy"
@@ -122,11 +124,26 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 		asked = append(asked, byPath[path])
 	}
 	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, asked)
+	if err != nil {
+		return nil, err
+	}
+	unseen, err := repo.Unseen(ctx)
 	var withheld []withhold.Withheld
 	for _, change := range asked {
-		if reason := rules.PrivateChange(change); reason != withhold.None {
+		reason := cmp.Or(rules.PrivateChange(change), unseenFolderOf(change.Path, unseen))
+		if reason != withhold.None {
 			withheld = append(withheld, withhold.File(change.Path, reason))
 		}
 	}
 	return withheld, err
+}
+
+// unseenFolderOf says why no snapshot goes into a file's folder. The rules judge ignored files.
+func unseenFolderOf(file string, unseen []worktree.Unseen) withhold.Reason {
+	for _, absent := range unseen {
+		if absent.Why != worktree.AbsentIgnored && strings.HasPrefix(file, absent.Path) {
+			return withhold.Absent(absent)
+		}
+	}
+	return withhold.None
 }

@@ -98,8 +98,8 @@ func (plan *Plan) Bytes() int {
 	return total
 }
 
-// Reach is the coverage that the round will have if every request is answered.
-func (plan *Plan) Reach() coverage.Coverage {
+// CoverageIfAnswered is the coverage that the round will have if every request is answered.
+func (plan *Plan) CoverageIfAnswered() coverage.Coverage {
 	return coverage.Count(plan.Round.Lines, len(plan.Requests))
 }
 

@@ -53,7 +53,7 @@ type draft struct {
 
 // Plan prepares a pairing's next round, which may be its first. Agent is HEAD when an agent
 // began the edits that the round is for, if it is for any.
-func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next, agent *scope.Reading) (*Plan, error) {
+func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next, agent *scope.HeadPosition) (*Plan, error) {
 	d, err := pl.begin(ctx, pairing.Clone(), next)
 	if err != nil {
 		return nil, err
@@ -81,11 +81,14 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 }
 
 // fillIn goes from the scope to the requests.
-func (d *draft) fillIn(ctx context.Context, agent *scope.Reading) error {
+func (d *draft) fillIn(ctx context.Context, agent *scope.HeadPosition) error {
 	if err := d.fetchPullRequest(ctx); err != nil {
 		return err
 	}
 	if err := d.compare(ctx, agent); err != nil {
+		return err
+	}
+	if err := d.refuseForeignSettings(ctx); err != nil {
 		return err
 	}
 	if err := d.judgeFiles(ctx); err != nil {
@@ -154,31 +157,22 @@ func (pl Planner) begin(ctx context.Context, pairing *journal.Pairing, next Next
 	return &draft{Plan: plan, planner: pl, repo: repo, masker: masker, pairing: pairing, masks: map[string]int{}}, nil
 }
 
-func (d *draft) fetchPullRequest(ctx context.Context) error {
-	if d.Scope.PR == 0 || d.Scope.Widened {
-		return nil
-	}
-	pr, err := github.Fetch(ctx, d.repo, d.planner.Checkout.Root, d.Scope.PR)
-	d.pr = &pr
-	return err
-}
-
 // compare finds the round's trees, and what differs between them.
-func (d *draft) compare(ctx context.Context, agent *scope.Reading) error {
-	question := scope.Question{Position: d.pairing.Position, Agent: agent, PullRequest: d.pr}
-	err := d.compareFrom(ctx, question)
+func (d *draft) compare(ctx context.Context, agent *scope.HeadPosition) error {
+	input := scope.ResolveInput{Position: d.pairing.Position, Agent: agent, PullRequest: d.pr}
+	err := d.compareFrom(ctx, input)
 	if err != nil && d.pairing.Placed && ctx.Err() == nil {
 		// The first release did not keep what git may drop, and a user may empty the state folder.
-		question.BaselineLost = true
-		err = d.compareFrom(ctx, question)
+		input.BaselineLost = true
+		err = d.compareFrom(ctx, input)
 	}
 	d.Round.Span = d.span
 	d.Remarks = append(d.Remarks, d.span.Remarks(d.Scope)...)
 	return err
 }
 
-func (d *draft) compareFrom(ctx context.Context, question scope.Question) (err error) {
-	d.span, err = d.Scope.Resolve(ctx, d.repo, question)
+func (d *draft) compareFrom(ctx context.Context, input scope.ResolveInput) (err error) {
+	d.span, err = d.Scope.Resolve(ctx, d.repo, input)
 	if err != nil {
 		return err
 	}

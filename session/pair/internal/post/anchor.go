@@ -11,6 +11,7 @@ import (
 type Diff struct {
 	hunks   map[line]int      // Which hunk of its file a line is in, from 1.
 	renamed map[string]string // New paths by old ones.
+	files   map[string]bool
 }
 
 type line struct {
@@ -21,8 +22,9 @@ type line struct {
 
 // NewDiff reads the files' hunks.
 func NewDiff(files []github.File) Diff {
-	d := Diff{hunks: map[line]int{}, renamed: map[string]string{}}
+	d := Diff{hunks: map[line]int{}, renamed: map[string]string{}, files: map[string]bool{}}
 	for _, file := range files {
+		d.files[file.Path] = true
 		if file.OldPath != "" {
 			d.renamed[file.OldPath] = file.Path
 		}

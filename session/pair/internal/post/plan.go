@@ -33,6 +33,7 @@ type Plan struct {
 	draft     Draft
 	stale     []Item // Comments on code that is gone.
 	elsewhere []Item // Comments that another pull request has.
+	unrelated []Item // Comments from other work, on files that the pull request does not change.
 	remarks   []string
 }
 
@@ -58,6 +59,7 @@ func Prepare(ctx context.Context, repo *worktree.Repo, root string, request Requ
 		return nil, err
 	}
 	plan.dropStaleComments()
+	plan.dropUnrelatedComments()
 	plan.draft, err = plan.compose(ctx)
 	return plan, err
 }
@@ -89,6 +91,15 @@ func (p *Plan) dropStaleComments() {
 	}
 }
 
+func (p *Plan) dropUnrelatedComments() {
+	for i, item := range p.source.Items {
+		if item.Selected && item.WrittenElsewhere && !p.source.Diffs[0].files[item.File] {
+			p.source.Items[i].Selected = false
+			p.unrelated = append(p.unrelated, item)
+		}
+	}
+}
+
 // compose leaves out what the pull request has at this moment.
 func (p *Plan) compose(ctx context.Context) (Draft, error) {
 	posted, err := p.pr.Posted(ctx)
@@ -109,6 +120,8 @@ func (p *Plan) Nothing() error {
 		return fmt.Errorf("%w: %s already has %s", ErrNothing, p.pr.Name(), idsOf(p.draft.Repeated))
 	case len(p.stale) > 0:
 		return fmt.Errorf("%w: the code of %s is gone", ErrNothing, idsOf(p.stale))
+	case len(p.unrelated) > 0:
+		return fmt.Errorf("%w: you wrote %s for other work, on files that %s does not change", ErrNothing, idsOf(p.unrelated), p.pr.Name())
 	case len(p.elsewhere) > 0:
 		return fmt.Errorf("%w: another pull request has %s; edit a comment to post it here too", ErrNothing, idsOf(p.elsewhere))
 	}
@@ -131,6 +144,7 @@ func (p *Plan) Text() string {
 	}
 	leftOut(p.draft.Repeated, "which the pull request already has")
 	leftOut(p.stale, "your comments on code that is gone")
+	leftOut(p.unrelated, "your comments from other work, on files that it does not change")
 	leftOut(p.elsewhere, "your comments that another pull request has")
 	leftOut(p.draft.Overflow, "for which this review has no room; post again afterwards")
 	return strings.Join(lines, "\n") + "\n\n" + p.draft.Text()

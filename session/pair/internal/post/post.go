@@ -22,6 +22,8 @@ type Item struct {
 	ID       string
 	Selected bool // It is to be posted. The others only help to tell what has been.
 	Comment  bool // The user wrote it. It has only a Body.
+	// WrittenElsewhere marks a comment from another branch, which is posted only on a changed file.
+	WrittenElsewhere bool
 
 	File        string
 	First, Last int

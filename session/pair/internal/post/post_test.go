@@ -82,6 +82,10 @@ func TestNothingIsPostedTwice(t *testing.T) {
 	unselected.Selected = false
 	requoted := fault("1", "Reworded", 1)
 	requoted.Quote = "new three"
+	renamed := first
+	renamed.File = "b.go"
+	accepted := fault("9", "No check of the caller", 1)
+	accepted.Accepted = true
 	for name, c := range map[string]struct {
 		items []Item
 		want  int
@@ -89,6 +93,8 @@ func TestNothingIsPostedTwice(t *testing.T) {
 		"the same":                        {[]Item{first}, 0},
 		"reworded by a fresh run":         {[]Item{fault("9", "Money as a float", 1)}, 0},
 		"repeated with another quote":     {[]Item{requoted}, 0},
+		"in a renamed file":               {[]Item{renamed}, 0},
+		"another that a person accepted":  {[]Item{accepted}, 1},
 		"graver":                          {[]Item{fault("1", "Overflow", 2)}, 1},
 		"a second fault on the line":      {[]Item{fault("2", "Naming", 0), first}, 1},
 		"a second one, the first decided": {[]Item{fault("2", "Naming", 0), unselected}, 1},

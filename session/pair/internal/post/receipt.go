@@ -12,10 +12,11 @@ import (
 // receipt is a hidden line in each posted item. The pull request thereby remembers what it
 // has been told, also for a fresh checkout that has no journal.
 type receipt struct {
-	id      string // These three are digests.
-	code    string // Of the file and the quote.
-	wording string // Of a finding's title, or a comment's text.
-	rank    int
+	id       string // These three are digests.
+	code     string // Of the file and the quote.
+	wording  string // Of a finding's title, or a comment's text.
+	rank     int
+	accepted bool // Known only of ours; it is not written down.
 }
 
 func receiptOf(item Item) receipt {
@@ -23,7 +24,7 @@ func receiptOf(item Item) receipt {
 		// Its quote is never posted, not even as a digest: it may be of a withheld file.
 		return receipt{id: digest("comment", item.ID), code: digest("comment", item.File, item.Body), wording: digest(item.Body)}
 	}
-	return receipt{id: digest(item.File, item.ID), code: digest(item.File, item.Quote), wording: digest(item.Title), rank: item.Rank}
+	return receipt{id: digest(item.ID), code: digest(item.File, item.Quote), wording: digest(item.Title), rank: item.Rank, accepted: item.Accepted}
 }
 
 func (r receipt) String() string {
@@ -51,15 +52,18 @@ func receiptsIn(texts []string) []receipt {
 }
 
 // postedAmong tells for each item whether an earlier review has it. A second run words the
-// same fault differently, so the same code at no graver a severity counts as posted. Each
-// receipt answers for one item only, so a second fault on a line is not lost.
+// same fault differently, so the same code at no graver a severity counts as posted, unless a
+// person has accepted it. Each receipt answers for one item only, so a second fault on a
+// line is not lost.
 func postedAmong(items []Item, texts []string) []bool {
 	receipts := receiptsIn(texts)
 	posted := make([]bool, len(items))
 	for _, same := range []func(ours, theirs receipt) bool{
 		func(ours, theirs receipt) bool { return ours.code == theirs.code && ours.wording == theirs.wording },
 		func(ours, theirs receipt) bool { return ours.id == theirs.id && ours.rank <= theirs.rank },
-		func(ours, theirs receipt) bool { return ours.code == theirs.code && ours.rank <= theirs.rank },
+		func(ours, theirs receipt) bool {
+			return ours.code == theirs.code && ours.rank <= theirs.rank && !ours.accepted
+		},
 	} {
 		for i, item := range items {
 			if posted[i] {

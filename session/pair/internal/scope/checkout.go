@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"pairhelm/session/config"
@@ -94,19 +95,19 @@ func (c *Checkout) CheckFolders(dirs []string) error {
 	return nil
 }
 
-// Default is the scope to offer: the uncommitted work, or on a clean tree the branch.
-func (c *Checkout) Default(ctx context.Context) Scope {
+// Default is the scope to offer: the uncommitted work, or the branch if none of that counts.
+func (c *Checkout) Default(ctx context.Context, counts func(worktree.Change) bool) Scope {
 	repo, done, err := c.Glance(ctx)
 	if err != nil {
 		return Scope{}
 	}
 	defer done()
-	span, err := Scope{}.Resolve(ctx, repo, Question{})
+	span, err := Scope{}.Resolve(ctx, repo, ResolveInput{})
 	if err != nil {
 		return Scope{}
 	}
 	changes, err := repo.Diff(ctx, span.Origin, span.Target)
-	if err != nil || len(changes) > 0 {
+	if err != nil || slices.ContainsFunc(changes, counts) {
 		return Scope{}
 	}
 	return Scope{Since: repo.BaseBranch(ctx)}

@@ -4,6 +4,7 @@
 // A new scope needs a field in Scope, and a case in String, target and start. EndsInCheckout,
 // EndsInCommit and FollowsHead must say which kind it is; span.go and the planner go by
 // those. Users choose it with a flag in paircmd and with the sheet's s key in pairconsole.
+// One that is not local also needs what PR has in Resolve, Fingerprint and plan/pullrequest.go.
 package scope
 
 import (

@@ -8,8 +8,8 @@ import (
 	"pairhelm/session/worktree"
 )
 
-// Reading is where HEAD stood at some time.
-type Reading struct {
+// HeadPosition is where HEAD stood at some time.
+type HeadPosition struct {
 	Head worktree.Head `json:"head,omitzero"`
 	Mark string        `json:"mark,omitempty"` // The place in the reflog.
 }
@@ -17,22 +17,22 @@ type Reading struct {
 // Position is how far a pairing has come. Trees are named by their ids or a commit's,
 // and "" is the empty tree.
 type Position struct {
-	Placed   bool   // False until the first round starts.
-	Origin   string // The tree before the change under review.
-	Baseline string // The tree of the last good round, or else the origin.
-	Target   string // The tree of the latest round, good or not.
-	Reading         // HEAD when the baseline was set.
+	Placed       bool   // False until the first round starts.
+	Origin       string // The tree before the change under review.
+	Baseline     string // The tree of the last good round, or else the origin.
+	Target       string // The tree of the latest round, good or not.
+	HeadPosition        // HEAD when the baseline was set.
 	// PendingCommits were made here before that, and no round has seen them.
 	PendingCommits []string
 	// Gaps are the files in which the last good round missed lines.
 	Gaps []string
 }
 
-// Question is what Resolve needs besides the scope.
-type Question struct {
+// ResolveInput is what Resolve needs besides the scope.
+type ResolveInput struct {
 	Position
 	// Agent is HEAD when an agent began to edit, if this round is for one.
-	Agent *Reading
+	Agent *HeadPosition
 	// PullRequest is the scope's pull request, freshly fetched. Without it the span is
 	// that of the latest round.
 	PullRequest *github.PullRequest
@@ -45,7 +45,7 @@ type Span struct {
 	Origin string // The tree before the whole change.
 	From   string // The tree that the reviewer has seen, or else the origin.
 	Target string // The tree under review.
-	Reading
+	HeadPosition
 
 	Continues bool   // From is the pairing's baseline.
 	Reset     string // Why it is not, although the pairing has one.
@@ -63,12 +63,12 @@ type Span struct {
 //
 // Going on from the baseline is always safe, since all that differs from it is sent. A
 // reset only spares the reviewer other people's commits, so it must never skip our own.
-func (s Scope) Resolve(ctx context.Context, repo *worktree.Repo, q Question) (Span, error) {
+func (s Scope) Resolve(ctx context.Context, repo *worktree.Repo, q ResolveInput) (Span, error) {
 	head, err := repo.Head(ctx)
 	if err != nil {
 		return Span{}, err
 	}
-	r := resolver{Question: q, scope: s, repo: repo}
+	r := resolver{ResolveInput: q, scope: s, repo: repo}
 	r.span.Head = head
 	if s.PR != 0 && !s.Widened {
 		err = r.placePullRequest(ctx)
@@ -88,7 +88,7 @@ func (s Scope) Resolve(ctx context.Context, repo *worktree.Repo, q Question) (Sp
 
 // resolver fills in one span.
 type resolver struct {
-	Question
+	ResolveInput
 	scope Scope
 	repo  *worktree.Repo
 	span  Span

@@ -39,9 +39,10 @@ func (v Viewer) AddComment(ctx context.Context, pairing *journal.Pairing, c Comm
 	if err := v.quote(ctx, pairing, &f, c.OldSide); err != nil {
 		return f, err
 	}
+	branch := v.branch(ctx)
 	err := v.Journal.Update(func(h *journal.History) ([]journal.Record, error) {
 		f.ID = finding.NewID(fmt.Sprint(f.Key(), time.Now()), h.HasID)
-		return []journal.Record{{Comment: &journal.Comment{Finding: f, PR: pairing.Scope.PR}}}, nil
+		return []journal.Record{{Comment: &journal.Comment{Finding: f, PR: pairing.Scope.PR, Branch: branch}}}, nil
 	})
 	return f, err
 }
@@ -108,9 +109,11 @@ func (v Viewer) readOldSide(ctx context.Context, pairing *journal.Pairing, file 
 	return files[file], err
 }
 
-// EditComment gives a comment another text.
+// EditComment gives a comment another text, which counts as written on this branch.
 func (v Viewer) EditComment(id, text string) error {
+	branch := v.branch(context.Background())
 	return v.changeComment(id, func(comment journal.Comment) (journal.Record, error) {
+		comment.Branch = branch
 		err := setText(&comment.Finding, text)
 		return journal.Record{Comment: &comment}, err
 	})
@@ -160,4 +163,27 @@ func (v Viewer) Comments(ctx context.Context, pairing *journal.Pairing) ([]findi
 		})
 	})
 	return comments, err
+}
+
+// branch is the one that is checked out, if any.
+func (v Viewer) branch(ctx context.Context) string {
+	repo, err := v.Checkout.Repo(ctx)
+	if err != nil {
+		return ""
+	}
+	head, _ := repo.Head(ctx)
+	return head.Branch
+}
+
+// WrittenElsewhere gives the ids of the comments that were written on other work than a
+// pairing's pull request, or than the branch that is checked out.
+func (v Viewer) WrittenElsewhere(ctx context.Context, pairing *journal.Pairing) (map[string]bool, error) {
+	branch := v.branch(ctx)
+	ids := map[string]bool{}
+	err := v.Journal.View(func(h *journal.History) {
+		for _, comment := range h.Comments {
+			ids[comment.ID] = comment.PR == 0 && (pairing.Scope.PR != 0 || comment.Branch != branch)
+		}
+	})
+	return ids, err
 }

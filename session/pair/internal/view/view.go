@@ -46,8 +46,8 @@ func (v Viewer) glanceAt(ctx context.Context, pairing *journal.Pairing) (glance,
 	if err != nil {
 		return glance{}, err
 	}
-	question := scope.Question{Position: pairing.Position, BaselineLost: !repo.Has(ctx, pairing.Origin)}
-	span, err := pairing.Scope.Resolve(ctx, repo, question)
+	input := scope.ResolveInput{Position: pairing.Position, BaselineLost: !repo.Has(ctx, pairing.Origin)}
+	span, err := pairing.Scope.Resolve(ctx, repo, input)
 	g := glance{repo: repo, origin: span.Origin, target: span.Target, branch: span.Head.Branch, done: done}
 	if err == nil && g.wasUnstaged(ctx, pairing) {
 		g.onDisk = true
@@ -175,13 +175,12 @@ func (v Viewer) CheckoutHolds(ctx context.Context, pairing *journal.Pairing, fin
 	if err != nil {
 		return err
 	}
-	endsInCommit := pairing.Placed && pairing.Scope.EndsInCommit()
-	if endsInCommit && !repo.IsAncestor(ctx, pairing.Target, "HEAD") {
+	if pairing.Placed && !v.buildsOn(ctx, repo, pairing) {
 		// After an amend or a rebase the commit is another, and the files may be the same.
 		reviewed, err := repo.Read(ctx, pairing.Target, paths)
 		differs := func(path string) bool { return reviewed[path] != onDisk[path] }
 		if err != nil || pairing.Scope.IsForeign() || slices.ContainsFunc(paths, differs) {
-			return fmt.Errorf("this checkout does not hold the code that was reviewed (%s, at %.7s); check that out, and try again", pairing.Scope, pairing.Target)
+			return fmt.Errorf("this checkout does not hold the code that was reviewed (%s, at %.7s); check that out, and try again", pairing.Scope, reviewedAt(pairing))
 		}
 	}
 	here := slices.Clone(findings)
@@ -193,4 +192,20 @@ func (v Viewer) CheckoutHolds(ctx context.Context, pairing *journal.Pairing, fin
 		}
 	}
 	return nil
+}
+
+// buildsOn reports whether the checkout goes on from the work that a pairing reviewed.
+func (v Viewer) buildsOn(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing) bool {
+	if !pairing.Scope.EndsInCommit() && v.branch(ctx) == pairing.Head.Branch {
+		return true
+	}
+	return repo.IsAncestor(ctx, reviewedAt(pairing), "HEAD")
+}
+
+// reviewedAt is the reviewed commit, or the one that the reviewed work stood on.
+func reviewedAt(pairing *journal.Pairing) string {
+	if pairing.Scope.EndsInCommit() {
+		return pairing.Target
+	}
+	return pairing.Head.Commit
 }

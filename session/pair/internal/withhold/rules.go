@@ -93,7 +93,7 @@ func (r Rules) byKind(change worktree.Change, before, after string) Reason {
 		return LFS
 	case named != None:
 		return named
-	case change.Binary && change.Status == "added" && isSourceCode(change.Path):
+	case change.Binary && change.Status == "added" && r.mayBeCode(change):
 		return NotText
 	case change.Binary:
 		return Binary
@@ -140,10 +140,13 @@ func hasName(file string, patterns ...string) bool {
 	})
 }
 
-// isSourceCode knows the languages that may run a file with a NUL byte in it.
-func isSourceCode(file string) bool {
-	endings := strings.Fields(".c .cc .cpp .cs .go .h .java .js .cjs .mjs .jsx .tsx .kt .lua .php .pl .py .rb .rs .sh .bash .sql .swift")
-	return slices.Contains(endings, path.Ext(file))
+// mayBeCode reports a binary file that might run as source code, NUL bytes and all.
+func (r Rules) mayBeCode(change worktree.Change) bool {
+	ending := path.Ext(change.Path)
+	onlyCode := strings.Fields(".c .cc .cpp .cs .go .h .java .js .cjs .mjs .jsx .tsx .kt .lua .php .pl .py .rb .rs .sh .bash .sql .swift")
+	// A video may end in .ts too, and a program has no ending, as a script may not.
+	oftenCode := []string{"", ".ts", ".mts", ".cts", ".vue", ".svelte", ".html", ".ps1", ".zsh"}
+	return slices.Contains(onlyCode, ending) || change.MostlyText && (r.Foreign || slices.Contains(oftenCode, ending))
 }
 
 // isGenerated wants the mark on both sides, so that a file which gains it is reviewed.
