@@ -229,8 +229,21 @@ func (c Confinement) environment(dir string) []string {
 	return variables
 }
 
+// WithInstallation gives a Runner that knows where Codex is installed. Otherwise each
+// confined run finds that out anew, which may take a run of Codex.
+func (r Runner) WithInstallation(ctx context.Context) (Runner, error) {
+	program, err := r.Locate()
+	if err == nil {
+		r.installed = r.installation(ctx, program)
+	}
+	return r, err
+}
+
 // installation is what the sandbox must read in order to start Codex's helper.
 func (r Runner) installation(ctx context.Context, program string) []string {
+	if r.installed != nil {
+		return r.installed
+	}
 	program = realPath("", program)
 	if packages := packagesOf(program); packages != nil {
 		return packages

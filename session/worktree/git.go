@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"pairhelm/session/config"
@@ -44,11 +45,12 @@ type Repo struct {
 	index       string   // Where a snapshot starts from; never written when it is the user's.
 	borrowed    []string // The object folders that are read but never written.
 	env         []string
+	latest      *atomic.Pointer[snapshotSurvey]
 }
 
 // Open prepares to keep snapshots of the project at root in the folder store.
 func Open(ctx context.Context, root, store string) (*Repo, error) {
-	r := &Repo{root: root, store: store, inGit: hasGit(root), env: cleanEnv()}
+	r := &Repo{root: root, store: store, inGit: hasGit(root), env: cleanEnv(), latest: new(atomic.Pointer[snapshotSurvey])}
 	if err := os.MkdirAll(r.objects(), 0o700); err != nil {
 		return nil, storeError(err)
 	}

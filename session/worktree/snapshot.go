@@ -33,11 +33,15 @@ func (r *Repo) Snapshot(ctx context.Context) (string, error) {
 			return "", err
 		}
 		tree, err := temp.line(ctx, "write-tree")
-		if err == nil && !r.inGit {
+		if err != nil {
+			return "", err
+		}
+		if !r.inGit {
 			// Kept, so that the next snapshot reads only what has changed.
 			_ = os.Rename(temp.index, r.index)
 		}
-		return tree, err
+		r.latest.Store(&snapshotSurvey{tree: tree, gaps: s.gaps})
+		return tree, nil
 	})
 }
 

@@ -14,15 +14,27 @@ const patchTempPrefix = ".pairhelm-patch-"
 
 // survey is how the files on disk differ from the index. Taking one stores nothing.
 type survey struct {
-	tracked      []string // Git's line for each entry of the index.
-	changed      []string // Modified, deleted, in conflict or untracked.
-	assumed      []string // Marked assume-unchanged, so git has not looked at them.
-	skipped      []string // Marked skip-worktree, likewise.
+	tracked []string // Git's line for each entry of the index.
+	changed []string // Modified, deleted, in conflict or untracked.
+	assumed []string // Marked assume-unchanged, so git has not looked at them.
+	skipped []string // Marked skip-worktree, likewise.
+	folders []string // The outermost untracked folders. Like all folders here, they end in a slash.
+	gaps
+}
+
+// gaps are the folders that a snapshot does not go into.
+type gaps struct {
 	submodules   []string
-	nested       []string // Untracked repositories. Like all folders here, they end in a slash.
+	nested       []string // Untracked repositories.
 	dependencies []string // Untracked dependency and build folders, perhaps ignored ones too.
 	unreadable   []string // Untracked folders that cannot be read, likewise.
-	folders      []string // The outermost untracked folders.
+}
+
+// snapshotSurvey is what is kept of the latest snapshot's survey, since to take one costs a
+// look at every file.
+type snapshotSurvey struct {
+	tree string
+	gaps gaps
 }
 
 func (r *Repo) survey(ctx context.Context) (*survey, error) {

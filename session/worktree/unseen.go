@@ -35,6 +35,18 @@ func (r *Repo) Unseen(ctx context.Context) ([]Unseen, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.unseenIn(ctx, s.gaps)
+}
+
+// UnseenBy is Unseen for a snapshot that has just been taken.
+func (r *Repo) UnseenBy(ctx context.Context, tree string) ([]Unseen, error) {
+	if latest := r.latest.Load(); latest != nil && latest.tree == tree {
+		return r.unseenIn(ctx, latest.gaps)
+	}
+	return r.Unseen(ctx)
+}
+
+func (r *Repo) unseenIn(ctx context.Context, s gaps) ([]Unseen, error) {
 	dependencies, err := r.lessIgnored(ctx, s.dependencies)
 	if err != nil {
 		return nil, err

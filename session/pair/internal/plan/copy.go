@@ -127,7 +127,7 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 	if err != nil {
 		return nil, err
 	}
-	unseen, err := repo.Unseen(ctx)
+	unseen, err := repo.UnseenBy(ctx, tree)
 	var withheld []withhold.Withheld
 	for _, change := range asked {
 		reason := cmp.Or(rules.PrivateChange(change), unseenFolderOf(change.Path, unseen))

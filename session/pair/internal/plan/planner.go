@@ -61,18 +61,24 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	if err := d.widen(ctx); err != nil {
 		return nil, err
 	}
-	// To find what no snapshot holds takes as long as the snapshot, so it is done meanwhile.
+	if err := d.fetchPullRequest(ctx); err != nil {
+		return nil, err
+	}
+	if err := d.compare(ctx, agent); err != nil {
+		return nil, err
+	}
+	// To find what the snapshot lacks takes a walk of the checkout, so it is done meanwhile.
 	var (
 		meanwhile errgroup.Group
 		unseen    []worktree.Unseen
 	)
 	if d.Scope.EndsInCheckout() {
 		meanwhile.Go(func() (err error) {
-			unseen, err = d.repo.Unseen(ctx)
+			unseen, err = d.repo.UnseenBy(ctx, d.span.Target)
 			return err
 		})
 	}
-	if err := cmp.Or(d.fillIn(ctx, agent), meanwhile.Wait()); err != nil {
+	if err := cmp.Or(d.judgeAndWrite(ctx), meanwhile.Wait()); err != nil {
 		return nil, err
 	}
 	d.listUnseen(unseen)
@@ -80,14 +86,8 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	return d.Plan, nil
 }
 
-// fillIn goes from the scope to the requests.
-func (d *draft) fillIn(ctx context.Context, agent *scope.HeadPosition) error {
-	if err := d.fetchPullRequest(ctx); err != nil {
-		return err
-	}
-	if err := d.compare(ctx, agent); err != nil {
-		return err
-	}
+// judgeAndWrite goes from the changed files to the requests.
+func (d *draft) judgeAndWrite(ctx context.Context) error {
 	if err := d.refuseForeignSettings(ctx); err != nil {
 		return err
 	}

@@ -58,6 +58,7 @@ func newFixture(t *testing.T, files ...string) *fixture {
 func (f *fixture) sync() int64 {
 	f.masked.Store(0)
 	f.want.Tree = must(f.repo.Snapshot(f.t.Context()))
+	must(0, f.copy.MakeFolders())
 	must(f.copy.Sync(f.t.Context(), f.repo, f.want))
 	return f.masked.Load()
 }
@@ -94,6 +95,7 @@ func TestTheCopyHoldsOnlyMaskedText(t *testing.T) {
 	f.sync()
 	expect(t, f.holds(), "before/a.go=old *** before/gone.go=bye project/.gitignore=*.log project/a.go=new *** project/deep/er/run.sh=go project/empty= scratch/")
 	expect(t, must(os.Stat(f.copy.Project+"/deep/er/run.sh")).Mode(), "-rwx------")
+	must(0, f.copy.MakeFolders())
 	expect(t, must(f.copy.Sync(t.Context(), f.repo, f.want)), Result{Files: 4})
 }
 
@@ -158,6 +160,7 @@ func TestACancelledSyncIsFinishedByTheNext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	f.want.Tree = "HEAD"
+	must(0, f.copy.MakeFolders())
 	if _, err := f.copy.Sync(ctx, f.repo, f.want); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -177,6 +180,7 @@ func TestNoNameInATreeLeadsOutOfTheCopyOrMakesItARepository(t *testing.T) {
 	folder := "040000 tree " + makeTree(file+"config") + "\t"
 	f.want.Tree = makeTree(folder+"..", folder+".", folder+".git", folder+".GiT", folder+".g\u200cit", file+"HEAD", file+strings.Repeat("n", 300),
 		"040000 tree "+makeTree(file+".Git", file+"HEAD")+"\tsub", file+"twice", file+"twice")
+	must(0, f.copy.MakeFolders())
 	must(f.copy.Sync(t.Context(), f.repo, f.want))
 	expect(t, f.holds(), "before/ project/sub/HEAD=text project/twice=text scratch/")
 }

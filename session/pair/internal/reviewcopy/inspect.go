@@ -16,17 +16,13 @@ type onDisk struct {
 	folders map[string]bool
 }
 
-// inspect finds what is in project/ and before/. It makes the folders that are missing, and
-// removes all that a sync would never write, such as links.
-func (c *Copy) inspect(expectedFiles int) (onDisk, error) {
-	disk := onDisk{files: make(map[string]stamp, expectedFiles), folders: map[string]bool{}}
+// MakeFolders readies the copy for a Sync: it makes the folders that are missing, removes
+// all beside them, and empties the scratch folder.
+func (c *Copy) MakeFolders() error {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(c.dir), 0o700), makePrivateFolder(c.dir)); err != nil {
-		return disk, err
+		return c.failure(err)
 	}
 	entries, err := os.ReadDir(c.dir)
-	if err != nil {
-		return disk, err
-	}
 	for _, entry := range entries {
 		if name := entry.Name(); name != projectFolder && name != beforeFolder && name != scratchFolder {
 			err = errors.Join(err, removeAll(c.path(name)))
@@ -36,8 +32,15 @@ func (c *Copy) inspect(expectedFiles int) (onDisk, error) {
 	now := time.Now()
 	err = errors.Join(err, os.Chtimes(c.dir, now, now), makePrivateFolder(c.Project), makePrivateFolder(c.Before))
 	if err != nil {
-		return disk, err
+		return c.failure(err)
 	}
+	return c.EmptyScratch()
+}
+
+// inspect finds what is in project/ and before/, and removes all that a sync would never
+// write, such as links.
+func (c *Copy) inspect(expectedFiles int) (onDisk, error) {
+	disk := onDisk{files: make(map[string]stamp, expectedFiles), folders: map[string]bool{}}
 	return disk, errors.Join(c.inspectFolder(projectFolder, disk), c.inspectFolder(beforeFolder, disk))
 }
 

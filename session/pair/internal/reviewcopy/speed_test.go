@@ -45,6 +45,7 @@ func keepAndSync(b *testing.B, repo *worktree.Repo, c *Copy, before, tree string
 	defer func() { b.ReportMetric(float64((cpuTime() - began).Milliseconds()), "last-cpu-ms") }()
 	must(0, repo.Keep(b.Context(), before, tree))
 	changed := []string{"pkg0/file0.go"}
+	must(0, c.MakeFolders())
 	result := must(c.Sync(b.Context(), repo, Want{Tree: tree, BeforeTree: before, Changed: changed, BeforePaths: changed,
 		Withheld: redact.IsCredentialFile,
 		Mask: func(path, text string) string {

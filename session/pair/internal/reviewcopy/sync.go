@@ -29,7 +29,7 @@ type Result struct {
 	Files   int      // In project/.
 }
 
-// Sync brings the copy to exactly what is wanted, and empties the scratch folder. It writes
+// Sync brings the copy to exactly what is wanted. MakeFolders must come first. It writes
 // only the files that have changed, in the tree or on disk.
 func (c *Copy) Sync(ctx context.Context, repo *worktree.Repo, want Want) (Result, error) {
 	var (
@@ -72,7 +72,7 @@ func (c *Copy) Sync(ctx context.Context, repo *worktree.Repo, want Want) (Result
 			result.Files++
 		}
 	}
-	return result, c.EmptyScratch()
+	return result, nil
 }
 
 // wantedFiles lists what the copy must hold, as far as that is known without reading any file.

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"pairhelm/codex"
 	"pairhelm/session/config"
 	"pairhelm/session/pair/internal/reviewcopy"
@@ -101,10 +103,21 @@ func (w Workspace) Prepare(ctx context.Context, contents Contents) (*Reviewer, e
 	if _, err := r.runner.Locate(); err != nil {
 		return nil, err
 	}
-	if err := r.fillCopy(ctx, contents); err != nil {
+	if err := r.copy.MakeFolders(); err != nil {
 		return nil, err
 	}
-	return r, r.runner.CheckConfinement(ctx, r.copy.Project, r.sandbox)
+	// The check needs only the folders, so it runs while they are filled.
+	var check errgroup.Group
+	check.Go(func() error { return r.checkSandbox(ctx) })
+	return r, cmp.Or(r.fillCopy(ctx, contents), check.Wait())
+}
+
+func (r *Reviewer) checkSandbox(ctx context.Context) (err error) {
+	r.runner, err = r.runner.WithInstallation(ctx)
+	if err != nil {
+		return err
+	}
+	return r.runner.CheckConfinement(ctx, r.copy.Project, r.sandbox)
 }
 
 func (r *Reviewer) fillCopy(ctx context.Context, contents Contents) error {
