@@ -107,7 +107,7 @@ func Efforts() []string {
 // Empty ones pass.
 func CheckChoice(model, effort string) error {
 	if ok, _ := regexp.MatchString(`^([A-Za-z0-9][\w.:/@+-]{0,127})?$`, model); !ok {
-		return Errorf(KindModel, "%q is not a model id; give the exact id, such as gpt-6-sol", model)
+		return Errorf(KindModel, "%q is not a model id; give the exact id, such as gpt-6.2-sol", model)
 	}
 	if effort != "" && !slices.Contains(Efforts(), effort) {
 		return Errorf(KindModel, "%q is not a reasoning effort; choose low, medium, high, xhigh or max", effort)

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	newReview  = "review --model gpt-6-sol --effort high"
+	newReview  = "review --model gpt-6.2-sol --effort high"
 	totalPatch = "--- a/cart/total.go\n+++ b/cart/total.go\n@@ -5 +5 @@\n-\tvar sum float64\n+\tvar sum Cents\n"
 )
 
@@ -128,7 +128,7 @@ func TestYourOwnCommentsNeedNoPairingAndNeverCount(t *testing.T) {
 	s.run("pair comment", 0, "Name this better", "cart/total.go:6")
 	s.run("pair fix "+id+" --yes", 2, "exact model")
 	s.codex.Will(proposes(totalPatch))
-	s.run("pair fix "+id+" --yes --model gpt-6-sol --effort low", 0, "+\tvar sum Cents")
+	s.run("pair fix "+id+" --yes --model gpt-6.2-sol --effort low", 0, "+\tvar sum Cents")
 	s.codex.Will(ct.Answers(pt.Review()))
 	if report := s.report(newReview+" --yes", 0); len(report.Comments) != 1 {
 		t.Errorf("%+v", report)
@@ -219,12 +219,12 @@ func TestAHookGoesByStandingConsentAndLetsOutagesThrough(t *testing.T) {
 	s.run("review --hook --yes", 2, "must not consent")
 	s.run("review --hook", 0, "did not review", "pair allow")
 	s.wantCalls(0)
-	s.run("pair allow --model gpt-6-sol --effort low --yes", 0, "hook")
+	s.run("pair allow --model gpt-6.2-sol --effort low --yes", 0, "hook")
 	s.codex.Will(ct.Fails("We’re currently experiencing high demand"))
 	s.run("review --hook", 0, "did not review", "high demand")
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))
 	s.run("pair comment cart/total.go:1 A remark of my own", 0)
-	if out := s.run("review --hook", 1, "gpt-6-sol low", "Money summed as float"); strings.Contains(out, "A remark") {
+	if out := s.run("review --hook", 1, "gpt-6.2-sol low", "Money summed as float"); strings.Contains(out, "A remark") {
 		t.Error("the hook prints the user's comments:", out)
 	}
 	s.Commit()
@@ -234,7 +234,7 @@ func TestAHookGoesByStandingConsentAndLetsOutagesThrough(t *testing.T) {
 func TestAModelOnItsWayOutIsNamed(t *testing.T) {
 	s := newShop(t)
 	models := filepath.Join(filepath.Dir(s.codex.Program()), "models.json")
-	if err := os.WriteFile(models, []byte(`{"models":[{"slug":"gpt-old","visibility":"list","upgrade":{"model":"gpt-6-sol"}}]}`), 0o600); err != nil {
+	if err := os.WriteFile(models, []byte(`{"models":[{"slug":"gpt-old","visibility":"list","upgrade":{"model":"gpt-6.2-sol"}}]}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	// The notice is given only if it is there before the answer.
@@ -421,7 +421,7 @@ func TestANewScriptCannotPassForABinaryFile(t *testing.T) {
 func TestAHookStopsForWhatItFoundBeforeAnOutage(t *testing.T) {
 	s := newShop(t)
 	s.Write("long.go", strings.Repeat("// A line of a long file.\n", 1000)).Git("add", "--all")
-	s.run("pair allow --model gpt-6-sol --effort low --yes", 0)
+	s.run("pair allow --model gpt-6.2-sol --effort low --yes", 0)
 	s.codex.Will(ct.Answers(pt.Review(pt.Float()))).Will(ct.Fails("We’re currently experiencing high demand"))
 	s.run("review --hook", 1, "high demand", "Money summed as float")
 }
@@ -429,7 +429,7 @@ func TestAHookStopsForWhatItFoundBeforeAnOutage(t *testing.T) {
 func TestAHookDoesNotHideYourOwnPairing(t *testing.T) {
 	s := newShop(t)
 	s.findingIDs(newReview, 1, pt.Float())
-	s.run("pair allow --model gpt-6-sol --effort low --yes", 0)
+	s.run("pair allow --model gpt-6.2-sol --effort low --yes", 0)
 	s.Write("more.go", "package more\n").Git("add", "more.go")
 	s.codex.Will(ct.Answers(pt.Review()))
 	s.run("review --hook", 0)

@@ -29,7 +29,7 @@ func pairCommand() *cobra.Command {
 		Long: `Have Codex review your work, read-only, and triage its findings by keyboard.
 With a model and an effort it opens on the consent sheet.`,
 		Example: `  pairhelm pair
-  pairhelm pair --model gpt-6-sol --effort high --include docs`,
+  pairhelm pair --model gpt-6.2-sol --effort high --include docs`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if how.terms.Model+how.terms.Effort != "" || len(args) > 0 {
 				terms, err := env.CheckedTerms(cmd.Context(), how.terms, args)

@@ -120,8 +120,8 @@ args = ["%[2]s/server-started"]
 
 // Codex gives its models one of two sets of tools.
 const (
-	CodeModeModel = "gpt-6-sol" // Calls its tools from JavaScript, as every current model does.
-	ClassicModel  = "gpt-5.5"   // Calls each tool directly.
+	CodeModeModel = "gpt-6.2-sol" // Calls its tools from JavaScript, as every current model does.
+	ClassicModel  = "gpt-5.5"     // Calls each tool directly.
 )
 
 // ForEachModel runs a test once for each set of tools. Run and Patch suit both.

@@ -100,10 +100,10 @@ func TestStandingConsent(t *testing.T) {
 func TestAModelOnItsWayOutIsMarked(t *testing.T) {
 	d := newScene(t).open(80, 24).Sees("1 file changed")
 	d.Send(then(func(c *Console) tea.Cmd {
-		picker.Reviewer{Dialogs: &c.dialogs}.Ask("Which?", []codex.Model{{ID: "gpt-5.5", Upgrade: "gpt-6-sol"}}, nil)
+		picker.Reviewer{Dialogs: &c.dialogs}.Ask("Which?", []codex.Model{{ID: "gpt-5.5", Upgrade: "gpt-6.2-sol"}}, nil)
 		return nil
 	}))
-	d.Sees("gpt-5.5   on its way out; try gpt-6-sol").Press("enter").Sees("! gpt-5.5 is on its way out").Inspect("retiring")
+	d.Sees("gpt-5.5   on its way out; try gpt-6.2-sol").Press("enter").Sees("! gpt-5.5 is on its way out").Inspect("retiring")
 }
 
 func TestTheModelsDoNotReplaceWhatIsBeingTyped(t *testing.T) {

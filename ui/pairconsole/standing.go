@@ -43,7 +43,7 @@ func (c *Console) allow() tea.Cmd {
 
 func (c *Console) togglePause() tea.Cmd {
 	if c.state.Standing.Pause != nil {
-		return c.saveAndSay("Automatic reviews go on", c.Project.Resume)
+		return c.saveAndSay("The pause is lifted", c.Project.Resume)
 	}
 	return c.saveAndSay("Automatic reviews are paused", c.Project.Pause)
 }

@@ -18,7 +18,7 @@ import (
 	"pairhelm/session/worktree/repotest"
 )
 
-const reviewWithSol = "review --model gpt-6-sol --effort high"
+const reviewWithSol = "review --model gpt-6.2-sol --effort high"
 
 // typeIn runs a command line of plain words in a project, and checks its exit code.
 func typeIn(t testing.TB, repo *repotest.Repo, line string, code int) string {
@@ -148,7 +148,7 @@ func TestTypedCommandsInRPCMode(t *testing.T) {
 	hub := d.asPullRequest()
 	pi := d.rpc()
 	d.reviewer.Will(finds(pairtest.Float(), pairtest.EmptyCart()))
-	from := pi.begin(`/codex-pair review --model gpt-6-sol --since main --note "it's for the basket"`)
+	from := pi.begin(`/codex-pair review --model gpt-6.2-sol --since main --note "it's for the basket"`)
 	lacks(t, pi.answer(from, "How much effort", "value", "low"), `"minimal"`)
 	contains(t, pi.answer(from, "for review?", "confirmed", true), "host Pi", "cart/total.go", "it's for the basket")
 	pi.line(from, `"notify"`, floatTitle)
@@ -232,7 +232,7 @@ func TestPreCommitRunsTheHook(t *testing.T) {
 	if !made || !strings.Contains(out, "did not review") || len(d.reviewer.Requests()) > 0 {
 		t.Errorf("with no consent: %s", out)
 	}
-	typeIn(t, d.Repo, "pair allow --model gpt-6-sol --effort low --yes", 0)
+	typeIn(t, d.Repo, "pair allow --model gpt-6.2-sol --effort low --yes", 0)
 	d.Write("cart/more.go", "package more\n")
 	d.reviewer.Will(finds(pairtest.Finding("high", "Wrong package", "cart/more.go", 1, "package more")), finds())
 	out, made = commit()

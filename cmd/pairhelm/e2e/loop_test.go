@@ -84,7 +84,7 @@ func (term *terminal) closeTheLoop(hub *githubtest.Hub, shoot func(name string))
 	t := term.t
 	term.reviewer.Will(codextest.Run("rg -n Dollars || true"), codextest.Say(checkoutReview()))
 	term.sees("checkout since main").press("r").sees("Which model reviews?").press("End", "Enter").sees("Exact model id")
-	term.raw("gpt-6-sol").press("Enter").sees("How much effort").press("Down", "Down", "Enter")
+	term.raw("gpt-6.2-sol").press("Enter").sees("How much effort").press("Down", "Down", "Enter")
 	term.sees("Send 2 files", "since main", "go.sum")
 	shoot("consent")
 	if len(term.reviewer.Requests()) > 0 {

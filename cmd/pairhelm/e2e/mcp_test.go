@@ -131,14 +131,14 @@ func TestMCPAskIsReadOnlyOnFirstAndResumedCalls(t *testing.T) {
 			reply := c.call(tool, args)
 			_ = json.Unmarshal([]byte(reply), &first)
 			thread := first.StructuredContent.SessionID
-			contains(t, reply, `"text":"Noted.\n\n[Thread ID: `+thread+`]"`, `"model":"gpt-6-sol"`, `"inputTokens":900`, `"fellBack":false`)
+			contains(t, reply, `"text":"Noted.\n\n[Thread ID: `+thread+`]"`, `"model":"gpt-6.2-sol"`, `"inputTokens":900`, `"fellBack":false`)
 			contains(t, model.Last(), "the first line", "Read-only file system")
 
 			args["prompt"], args["sessionId"] = "which flowers?", thread
 			contains(t, c.call(tool, args), `"isError":true`, "includeDirs")
 			delete(args, "includeDirs")
 			contains(t, c.call(tool, args), `"response":"Tulips."`, `"sessionId":"`+thread)
-			contains(t, model.Last(), "remember the tulips", `"effort":"high"`, `"model":"gpt-6-sol"`)
+			contains(t, model.Last(), "remember the tulips", `"effort":"high"`, `"model":"gpt-6.2-sol"`)
 		}
 		contains(t, c.eval("seen.progress"), "cat src/a.txt")
 		if changed := project.Git("status", "--porcelain"); changed != "" {

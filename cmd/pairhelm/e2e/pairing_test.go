@@ -119,9 +119,9 @@ func TestDialogsGiveAndTakeConsentInRPCMode(t *testing.T) {
 			pi.answer(from, "Create the marker?", "confirmed", true)
 		}
 		pi.answer(from, "Which model reviews?", "value", "Another…")
-		pi.answer(from, "Exact model id", "value", "gpt-6-sol")
+		pi.answer(from, "Exact model id", "value", "gpt-6.2-sol")
 		pi.answer(from, "How much effort", "value", "low")
-		contains(t, pi.answer(from, "review this project automatically?", "confirmed", agree), "gpt-6-sol, effort low, read-only", "Quota")
+		contains(t, pi.answer(from, "review this project automatically?", "confirmed", agree), "gpt-6.2-sol, effort low, read-only", "Quota")
 		return pi.line(from, `"notify"`)
 	}
 	contains(t, dialogs(false), "nothing was changed or sent")

@@ -45,9 +45,9 @@ surface threshold, 3 when any of the work was not reviewed, and otherwise 0.
 
 --hook reviews the staged work under your standing consent ('pairhelm pair allow'). With
 no consent, or when Codex cannot be reached, it says so and exits 0.`,
-		Example: `  pairhelm review --model gpt-6-sol --effort high
-  pairhelm review --model gpt-6-sol --effort high --since main --path api --dry-run
-  pairhelm review --model gpt-6-sol --effort high --pr 41 --yes --format sarif
+		Example: `  pairhelm review --model gpt-6.2-sol --effort high
+  pairhelm review --model gpt-6.2-sol --effort high --since main --path api --dry-run
+  pairhelm review --model gpt-6.2-sol --effort high --pr 41 --yes --format sarif
   pairhelm review --continue --widen --note "now handles an empty cart"
   pairhelm review --hook`,
 		RunE: func(_ *cobra.Command, args []string) error { return r.run(args) },

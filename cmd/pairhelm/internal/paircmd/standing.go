@@ -20,7 +20,7 @@ func (e Env) allowCommand() *cobra.Command {
 		Long: `Let Pi have its edits reviewed without asking, let agents call codex_pair, and let
 git hooks run 'pairhelm review --hook'.
 Consent is kept outside the repository, and is for this model and effort only.`,
-		Example: "  pairhelm pair allow --model gpt-6-sol --effort high",
+		Example: "  pairhelm pair allow --model gpt-6.2-sol --effort high",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			terms, err := e.CheckedTerms(cmd.Context(), typed, args)
 			if err != nil {

@@ -21,8 +21,8 @@ func TestTermsThatNoReviewCouldRunOn(t *testing.T) {
 	for name, terms := range map[string]Terms{
 		"no model":              {Effort: "high"},
 		"a model that's a flag": {Model: "--yolo", Effort: "high"},
-		"a path outside":        {Model: "gpt-6-sol", Effort: "high", Paths: []string{"../a"}},
-		"an include outside":    {Model: "gpt-6-sol", Effort: "high", Includes: []string{"~/a"}},
+		"a path outside":        {Model: "gpt-6.2-sol", Effort: "high", Paths: []string{"../a"}},
+		"an include outside":    {Model: "gpt-6.2-sol", Effort: "high", Includes: []string{"~/a"}},
 	} {
 		if _, err := terms.Checked(); err == nil {
 			t.Errorf("%s passed", name)

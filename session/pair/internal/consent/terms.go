@@ -40,7 +40,7 @@ func (t Terms) Checked() (Terms, error) {
 	t.Model = strings.TrimSpace(t.Model)
 	t.Effort = strings.ToLower(strings.TrimSpace(t.Effort))
 	if t.Model == "" || t.Effort == "" {
-		return t, codex.Errorf(codex.KindModel, "a review needs an exact model and an effort, such as --model gpt-6-sol --effort high; nothing was read or sent")
+		return t, codex.Errorf(codex.KindModel, "a review needs an exact model and an effort, such as --model gpt-6.2-sol --effort high; nothing was read or sent")
 	}
 	if err := codex.CheckChoice(t.Model, t.Effort); err != nil {
 		return t, err

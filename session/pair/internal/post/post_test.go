@@ -61,11 +61,11 @@ func TestWhatCannotBeAnchoredGoesInTheText(t *testing.T) {
 	invented := fault("2", "Invented", 1)
 	invented.Located = false
 	mine := Item{ID: "3", Selected: true, Located: true, Comment: true, File: "a.go", First: 10, Body: "Ask @ana"}
-	draft := Compose(Source{Reviewer: "gpt-6-sol high", Diffs: []Diff{twoHunks()}, Items: []Item{mine, fault("1", "Anchored", 2), invented, {ID: "4", Title: "Rejected"}}})
+	draft := Compose(Source{Reviewer: "gpt-6.2-sol high", Diffs: []Diff{twoHunks()}, Items: []Item{mine, fault("1", "Anchored", 2), invented, {ID: "4", Title: "Rejected"}}})
 	if len(draft.Review.Comments) != 1 || !strings.Contains(draft.Review.Comments[0].Body, "**Codex · HIGH** · Anchored") {
 		t.Errorf("the comments are %+v", draft.Review.Comments)
 	}
-	for _, want := range []string{"2 findings by Codex (gpt-6-sol high)", "1 comment of my own", "`a.go:2` (the quoted code was not found", "Invented", "`a.go:10`\n\nAsk @ana"} {
+	for _, want := range []string{"2 findings by Codex (gpt-6.2-sol high)", "1 comment of my own", "`a.go:2` (the quoted code was not found", "Invented", "`a.go:10`\n\nAsk @ana"} {
 		if !strings.Contains(draft.Review.Body, want) {
 			t.Errorf("%q is missing from:\n%s", want, draft.Review.Body)
 		}

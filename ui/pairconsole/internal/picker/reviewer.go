@@ -44,7 +44,7 @@ func (p Reviewer) Ask(question string, models []codex.Model, listErr error) {
 func (p Reviewer) askExactModel() {
 	p.Dialogs.Show(&kit.Prompt{
 		Title: "Exact model id",
-		Input: kit.NewInput("", "such as gpt-6-sol"),
+		Input: kit.NewInput("", "such as gpt-6.2-sol"),
 		Check: func(id string) error {
 			_, err := pair.Terms{Model: id, Effort: "low"}.Checked()
 			return err
