@@ -72,7 +72,7 @@ func (r Runner) safetySettings(ctx context.Context, program string, req Request)
 	}
 	settings = append(settings, servers...)
 	if req.Confine != nil {
-		settings = append(settings, req.Confine.settings(r.installation(ctx, program), req.Dir)...)
+		settings = append(settings, req.Confine.settings(r.installation(ctx, program, *req.Confine), req.Dir)...)
 		settings = append(settings, withoutSkills(req.Prompt)...)
 	}
 	if req.Sealed {

@@ -61,7 +61,7 @@ func (r Runner) CheckConfinement(ctx context.Context, dir string, c Confinement)
 			return Errorf(KindUnavailable, "a folder of the reviewer's sandbox is missing (%v); try again, or run `pairhelm doctor`", err)
 		}
 	}
-	settings := append(c.settings(r.installation(ctx, program), dir), withoutProjectSettings(dir)...)
+	settings := append(c.settings(r.installation(ctx, program, c), dir), withoutProjectSettings(dir)...)
 	args := slices.Concat(
 		[]string{"sandbox"}, overrides(settings),
 		[]string{"--permission-profile", profileName, "--", "/bin/sh", "-c", probeScript, "sh", c.Scratch}, folders)

@@ -25,6 +25,8 @@ type Confinement struct {
 	// Hidden are folders that may not be read even if they lie among the system's programs,
 	// as a project under /usr/src does.
 	Hidden []string
+
+	installation []string // Set by WithInstallation.
 }
 
 // resolved gives c with real, absolute paths, which is how the sandbox sees them.
@@ -229,20 +231,20 @@ func (c Confinement) environment(dir string) []string {
 	return variables
 }
 
-// WithInstallation gives a Runner that knows where Codex is installed. Otherwise each
-// confined run finds that out anew, which may take a run of Codex.
-func (r Runner) WithInstallation(ctx context.Context) (Runner, error) {
+// WithInstallation gives a confinement that knows where Codex is installed. Otherwise each
+// use of it finds that out anew, which may take a run of Codex.
+func (r Runner) WithInstallation(ctx context.Context, c Confinement) (Confinement, error) {
 	program, err := r.Locate()
 	if err == nil {
-		r.installed = r.installation(ctx, program)
+		c.installation = r.installation(ctx, program, c)
 	}
-	return r, err
+	return c, err
 }
 
 // installation is what the sandbox must read in order to start Codex's helper.
-func (r Runner) installation(ctx context.Context, program string) []string {
-	if r.installed != nil {
-		return r.installed
+func (r Runner) installation(ctx context.Context, program string, c Confinement) []string {
+	if c.installation != nil {
+		return c.installation
 	}
 	program = realPath("", program)
 	if packages := packagesOf(program); packages != nil {

@@ -24,8 +24,6 @@ type Runner struct {
 	// Scratch gives a private folder, and SaveLog writes a new file in it.
 	Scratch func() (string, error)
 	SaveLog func(pattern string, data []byte) (path string, err error)
-
-	installed []string // What installation gives, if WithInstallation has found that out.
 }
 
 // Locate finds the program.

@@ -113,7 +113,7 @@ func (w Workspace) Prepare(ctx context.Context, contents Contents) (*Reviewer, e
 }
 
 func (r *Reviewer) checkSandbox(ctx context.Context) (err error) {
-	r.runner, err = r.runner.WithInstallation(ctx)
+	r.sandbox, err = r.runner.WithInstallation(ctx, r.sandbox)
 	if err != nil {
 		return err
 	}
