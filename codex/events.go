@@ -13,7 +13,7 @@ import (
 const (
 	eventTextBytes = 400
 	// maxLineBytes bounds the memory that one event takes. No model's answer comes near it.
-	maxLineBytes = 8 << 20
+	maxLineBytes = 16 << 20
 )
 
 // Event is one line about what Codex is doing, with secrets masked.

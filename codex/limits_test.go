@@ -64,9 +64,9 @@ func TestAHugeLineTakesLittleMemory(t *testing.T) {
 func TestAnEarlierMessageDoesNotPassForAnAnswerThatIsTooLong(t *testing.T) {
 	fake := ct.NewFake(t).Will(
 		ct.Prints(`{"type":"item.completed","item":{"type":"agent_message","text":"early"}}`),
-		`printf '{"type":"item.completed","item":{"type":"agent_message","text":"'; head -c 9000000 /dev/zero | tr '\0' x; echo '"}}'`,
+		`printf '{"type":"item.completed","item":{"type":"agent_message","text":"'; head -c 17000000 /dev/zero | tr '\0' x; echo '"}}'`,
 		ct.Prints(`{"type":"turn.completed"}`))
-	if result, err := runner(t, fake).Run(t.Context(), Request{}); err == nil || !strings.Contains(err.Error(), "longer than 8 MB") {
+	if result, err := runner(t, fake).Run(t.Context(), Request{}); err == nil || !strings.Contains(err.Error(), "longer than 16 MB") {
 		t.Errorf("got %.20q, %v", result.Answer, err)
 	}
 }

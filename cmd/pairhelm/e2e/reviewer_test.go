@@ -104,7 +104,7 @@ func TestTheBriefReachesTheModelFromTheConsole(t *testing.T) {
 	parts := d.briefed()
 	d.commitOnTopic()
 	term := d.terminal(120, 40, program, "pair", "--model", "gpt-6.2-sol", "--effort", "low")
-	term.sees("since main", "Prepare for discounts", "earlier rejections").press("y")
+	term.sees("since main", "the messages of", "earlier rejections").press("y")
 	d.awaitReviews(2)
 	contains(t, d.reviewer.Last(), append(parts, "Prepare for discounts")...)
 }

@@ -13,7 +13,6 @@ func TestSearchProviderIsChosenInPi(t *testing.T) {
 	term.press("Enter").sees("exaApiKey is empty")
 	term.raw("meant-for-exa").press("Down").sees("Tavily key")
 	term.raw("\x1b[200~" + key + "\x1b[201~").sees(strings.Repeat("•", len(key)))
-	t.Log(term.screen())
 	term.press("Enter").sees("Saved. Search uses Tavily.")
 	if got, err := config.Load(); got.SearchProvider != "tavily" || got.TavilyAPIKey != key || got.ExaAPIKey != "" {
 		t.Errorf("the settings are %+v (%v)", got, err)
