@@ -96,13 +96,7 @@ func (w workspace) watch(ctx context.Context, run func(), o *outcome) error {
 
 // noteDependencies names the folders in which Codex may have changed files that are not listed.
 func noteDependencies(ctx context.Context, repo *worktree.Repo, o *outcome) {
-	unseen, _ := repo.Unseen(ctx)
-	var folders []string
-	for _, u := range unseen {
-		if u.Why == worktree.AbsentDependencies {
-			folders = append(folders, u.Path)
-		}
-	}
+	folders, _ := repo.SkippedDependencies(ctx)
 	if len(folders) > 0 {
 		o.note("Changes in untracked dependency and build folders are not listed: %s. Add them to .gitignore.", listed(folders))
 	}

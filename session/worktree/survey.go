@@ -1,12 +1,15 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // The patch engine writes each file under this prefix first, so a killed patch leaves some.
@@ -38,13 +41,22 @@ type snapshotSurvey struct {
 }
 
 func (r *Repo) survey(ctx context.Context) (*survey, error) {
-	// With --directory git names an untracked folder without going into it.
-	listing, err := r.git(ctx, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--directory", "--exclude-standard")
-	if err != nil {
+	// One run of git would list the two in turn, and they take most of a snapshot's time.
+	var (
+		meanwhile errgroup.Group
+		untracked string
+	)
+	meanwhile.Go(func() (err error) {
+		// With --directory git names an untracked folder without going into it.
+		untracked, err = r.git(ctx, "", "ls-files", "-z", "-v", "--others", "--directory", "--exclude-standard")
+		return err
+	})
+	tracked, err := r.git(ctx, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified")
+	if err := cmp.Or(err, meanwhile.Wait()); err != nil {
 		return nil, err
 	}
 	s := &survey{}
-	for _, line := range splitNUL(listing) {
+	for _, line := range splitNUL(untracked + tracked) {
 		r.noteLine(s, line)
 	}
 	s.skipped, err = r.lessSparse(ctx, s.skipped)

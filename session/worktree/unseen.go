@@ -46,6 +46,15 @@ func (r *Repo) UnseenBy(ctx context.Context, tree string) ([]Unseen, error) {
 	return r.Unseen(ctx)
 }
 
+// SkippedDependencies lists the folders that the latest snapshot lacks as AbsentDependencies.
+func (r *Repo) SkippedDependencies(ctx context.Context) ([]string, error) {
+	latest := r.latest.Load()
+	if latest == nil {
+		return nil, nil
+	}
+	return r.lessIgnored(ctx, latest.gaps.dependencies)
+}
+
 func (r *Repo) unseenIn(ctx context.Context, s gaps) ([]Unseen, error) {
 	dependencies, err := r.lessIgnored(ctx, s.dependencies)
 	if err != nil {
