@@ -100,10 +100,7 @@ func (p *Project) PathFromRoot(typed string) (string, error) {
 // DefaultScope is the uncommitted work, or on a clean tree the branch since its base. A tree
 // whose only changes are exempt, such as a new marker, counts as clean.
 func (p *Project) DefaultScope(ctx context.Context) Scope {
-	return p.checkout.Default(ctx, func(change worktree.Change) bool {
-		reason := withhold.Rules{}.Judge(change, "", "")
-		return reason == withhold.None || reason.Missed()
-	})
+	return p.checkout.Default(ctx, withhold.Rules{}.NeedsReview)
 }
 
 // BaseBranch names the branch that this one is ahead of, or nothing.

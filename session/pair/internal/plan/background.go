@@ -75,15 +75,11 @@ func (d *draft) readInstructions(ctx context.Context, names []string) (map[strin
 	if !d.Scope.IsForeign() {
 		return d.repo.Read(ctx, d.span.Target, names)
 	}
-	repo, done, err := d.repo.Temporary()
+	repo, checkout, done, err := glance(ctx, d.repo)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	checkout, err := repo.Snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
 	ours, oursErr := repo.Read(ctx, checkout, names)
 	theirs, theirsErr := repo.Read(ctx, d.span.Target, names)
 	// A pull request that is checked out has put its own in their place.

@@ -69,18 +69,15 @@ func (pl Planner) Contents(ctx context.Context, pairing *journal.Pairing, tree s
 	if err != nil {
 		return reviewer.Contents{}, err
 	}
-	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, changes)
+	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, tree, changes)
 	if err != nil {
 		return reviewer.Contents{}, err
-	}
-	if pairing.Scope.EndsInCommit() {
-		err = ignoreInCommit(ctx, repo, rules, tree, pairing.Includes)
 	}
 	c := contents(rules, origin, tree, changes, pairing.Includes)
 	for _, change := range changes {
 		c.Add(change)
 	}
-	return c, err
+	return c, nil
 }
 
 // diffFromOrigin compares a tree with the pairing's origin, or with HEAD if it has none.
@@ -99,15 +96,15 @@ func diffFromOrigin(ctx context.Context, repo *worktree.Repo, pairing *journal.P
 
 // Withholds picks out the paths that a pairing's reviewer may not see in the checkout.
 func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths []string) ([]withhold.Withheld, error) {
-	repo, done, err := pl.Checkout.Glance(ctx)
+	base, err := pl.Checkout.Repo(ctx)
+	if err != nil {
+		return nil, err
+	}
+	repo, tree, done, err := glance(ctx, base)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	tree, err := repo.Snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
 	_, changes, err := diffFromOrigin(ctx, repo, pairing, tree)
 	if err != nil {
 		return nil, err
@@ -123,7 +120,7 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 	for _, path := range paths {
 		asked = append(asked, byPath[path])
 	}
-	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, asked)
+	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, tree, asked)
 	if err != nil {
 		return nil, err
 	}

@@ -31,14 +31,9 @@ type entry struct {
 // judgeFiles decides for each changed file whether it is sent, and how much of it.
 func (d *draft) judgeFiles(ctx context.Context) (err error) {
 	changes := slices.Concat(d.allChanges, d.newChanges)
-	d.rules, err = d.planner.rules(ctx, d.repo, d.Terms, d.pairing.RenamedPrivate, changes)
+	d.rules, err = d.planner.rules(ctx, d.repo, d.Terms, d.pairing.RenamedPrivate, d.span.Target, changes)
 	if err != nil {
 		return err
-	}
-	if d.Scope.EndsInCommit() {
-		if err := ignoreInCommit(ctx, d.repo, d.rules, d.span.Target, d.Includes); err != nil {
-			return err
-		}
 	}
 	d.Round.RenamedPrivate = newlyRenamedPrivate(d.rules, changes)
 	d.Round.Change = reviewer.Change{Span: d.span, All: d.allChanges, New: d.newChanges}

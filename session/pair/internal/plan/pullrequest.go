@@ -47,15 +47,11 @@ func (d *draft) refuseForeignSettings(ctx context.Context) error {
 
 // changesInCheckout lists the pull request's changes that the user's files have too.
 func (d *draft) changesInCheckout(ctx context.Context) ([]worktree.Change, error) {
-	repo, done, err := d.repo.Temporary()
+	repo, checkout, done, err := glance(ctx, d.repo)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	checkout, err := repo.Snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
 	differences, err := repo.Diff(ctx, checkout, d.pr.HeadCommit)
 	if err != nil {
 		return nil, err

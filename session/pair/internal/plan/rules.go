@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"pairhelm/session/pair/internal/consent"
@@ -15,7 +14,7 @@ import (
 
 // rules gathers what decides on a pairing's files. They all come from the user's checkout,
 // never from the tree under review.
-func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.Terms, renamedPrivate []string, changes []worktree.Change) (withhold.Rules, error) {
+func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.Terms, renamedPrivate []string, tree string, changes []worktree.Change) (withhold.Rules, error) {
 	m, err := pl.Markers.Nearest()
 	if err != nil {
 		return withhold.Rules{}, err
@@ -28,6 +27,16 @@ func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	for _, path := range paths {
 		ignores.Match(path)
+	}
+	if terms.Scope.EndsInCommit() {
+		// Git may ignore a commit's file now, although the index no longer has it.
+		entries, err := repo.List(ctx, tree)
+		if err != nil {
+			return withhold.Rules{}, err
+		}
+		for _, entry := range entries {
+			paths = append(paths, entry.Path)
+		}
 	}
 	ignored, ignoredErr := gitIgnored(ctx, repo, paths, terms.Includes)
 	return withhold.Rules{
@@ -74,20 +83,4 @@ func newlyRenamedPrivate(rules withhold.Rules, changes []worktree.Change) []stri
 		}
 	}
 	return renamed
-}
-
-// ignoreInCommit adds to the rules the files of a commit that git ignores now. The index,
-// which tells of those in the checkout, may no longer have them.
-func ignoreInCommit(ctx context.Context, repo *worktree.Repo, rules withhold.Rules, commit string, includes []string) error {
-	entries, err := repo.List(ctx, commit)
-	if err != nil {
-		return err
-	}
-	var paths []string
-	for _, entry := range entries {
-		paths = append(paths, entry.Path)
-	}
-	ignored, err := gitIgnored(ctx, repo, paths, includes)
-	maps.Copy(rules.GitIgnored, ignored)
-	return err
 }

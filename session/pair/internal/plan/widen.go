@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"pairhelm/session/pair/internal/scope"
-	"pairhelm/session/pair/internal/withhold"
 )
 
 // widen takes the rest of the checkout into the scope, if the user asked for that.
@@ -37,18 +36,14 @@ func (d *draft) lookOutside(ctx context.Context) error {
 	if d.pairing.ID == "" || d.Scope.EndsInCheckout() || !d.checkoutBuildsOn(ctx, d.span.Target) {
 		return nil
 	}
-	repo, done, err := d.repo.Temporary()
+	repo, checkout, done, err := glance(ctx, d.repo)
 	if err != nil {
 		return err
 	}
 	defer done()
-	checkout, err := repo.Snapshot(ctx)
-	if err != nil {
-		return err
-	}
 	changes, err := repo.Diff(ctx, d.span.Target, checkout)
 	for _, change := range scope.Narrow(changes, d.Paths) {
-		if reason := d.rules.Judge(change, "", ""); reason == withhold.None || reason.Missed() {
+		if d.rules.NeedsReview(change) {
 			d.Outside = append(d.Outside, change.Path)
 		}
 	}

@@ -69,35 +69,35 @@ func AnySelected(items []Item) bool {
 	return slices.ContainsFunc(items, func(item Item) bool { return item.Selected })
 }
 
-func (p *Plan) dropCommentsPostedElsewhere() error {
-	postedTo, err := p.ledger.postedTo()
+// deselect takes the selected items that match out of the review, and gives them.
+func (p *Plan) deselect(matches func(Item) bool) (dropped []Item) {
 	for i, item := range p.source.Items {
-		if name := postedTo[ledgerKey(item)]; item.Selected && name != "" && name != p.pr.Name() {
+		if item.Selected && matches(item) {
 			p.source.Items[i].Selected = false
-			p.elsewhere = append(p.elsewhere, item)
+			dropped = append(dropped, item)
 		}
 	}
+	return dropped
+}
+
+func (p *Plan) dropCommentsPostedElsewhere() error {
+	postedTo, err := p.ledger.postedTo()
+	p.elsewhere = p.deselect(func(item Item) bool {
+		name := postedTo[ledgerKey(item)]
+		return name != "" && name != p.pr.Name()
+	})
 	return err
 }
 
 // dropStaleComments leaves out comments on code that is neither in the checkout nor in the
 // pull request. They have been dealt with, or were written on another branch.
 func (p *Plan) dropStaleComments() {
-	for i, item := range p.source.Items {
-		if item.Selected && item.Comment && item.Stale && !item.Located {
-			p.source.Items[i].Selected = false
-			p.stale = append(p.stale, item)
-		}
-	}
+	p.stale = p.deselect(func(item Item) bool { return item.Comment && item.Stale && !item.Located })
 }
 
 func (p *Plan) dropUnrelatedComments() {
-	for i, item := range p.source.Items {
-		if item.Selected && item.WrittenElsewhere && !p.source.Diffs[0].files[item.File] {
-			p.source.Items[i].Selected = false
-			p.unrelated = append(p.unrelated, item)
-		}
-	}
+	changed := p.source.Diffs[0].files
+	p.unrelated = p.deselect(func(item Item) bool { return item.WrittenElsewhere && !changed[item.File] })
 }
 
 // compose leaves out what the pull request has at this moment.

@@ -84,6 +84,12 @@ func (r Rules) Judge(change worktree.Change, before, after string) Reason {
 	return None
 }
 
+// NeedsReview reports a change that is not exempt, as far as is known without its text.
+func (r Rules) NeedsReview(change worktree.Change) bool {
+	reason := r.Judge(change, "", "")
+	return reason == None || reason.Missed()
+}
+
 func (r Rules) byKind(change worktree.Change, before, after string) Reason {
 	named := r.byNames(change)
 	switch {

@@ -1,0 +1,21 @@
+package plan
+
+import (
+	"context"
+
+	"pairhelm/session/worktree"
+)
+
+// glance takes a snapshot of the user's files that only repo can read, and that done removes.
+func glance(ctx context.Context, base *worktree.Repo) (repo *worktree.Repo, tree string, done func(), err error) {
+	repo, done, err = base.Temporary()
+	if err != nil {
+		return nil, "", nil, err
+	}
+	tree, err = repo.Snapshot(ctx)
+	if err != nil {
+		done()
+		return nil, "", nil, err
+	}
+	return repo, tree, done, nil
+}
