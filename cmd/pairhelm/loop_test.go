@@ -137,6 +137,25 @@ func TestYourOwnCommentsNeedNoPairingAndNeverCount(t *testing.T) {
 	s.run("pair comment --json", 0, `{"comments":[]}`)
 }
 
+func TestFilesAreMarkedAsViewedFromTheShell(t *testing.T) {
+	s := newShop(t)
+	s.run("pair viewed", 0, "[ ] cart/total.go", "Viewed 0 of")
+	s.run("pair viewed cart/total.go cart/typo.go", 1, `"cart/typo.go" is not among the changed files`)
+	s.run("pair viewed --json", 0, `{"path":"cart/total.go","viewed":false}`)
+
+	s.run("pair viewed ./cart/total.go", 0, "[x] cart/total.go", "Viewed 1 of")
+	s.run("pair viewed --json", 0, `{"path":"cart/total.go","viewed":true}`)
+	s.run("pair viewed --undo", 2, "needs a file")
+	s.run("pair viewed --undo cart/total.go", 0, "[ ] cart/total.go")
+	s.run("pair viewed", 0, "[ ] cart/total.go")
+
+	s.run("pair viewed cart/total.go", 0)
+	s.onBranch()
+	s.run("pair viewed", 0, "[x] cart/total.go")
+	s.Write("cart/total.go", "// Shifted.\n"+pt.Total)
+	s.run("pair viewed", 0, "[ ] cart/total.go")
+}
+
 func TestAFixIsPreviewedAppliedConfirmedAndUndone(t *testing.T) {
 	s := newShop(t)
 	id := s.findingIDs(newReview, 1, pt.Float())[0]

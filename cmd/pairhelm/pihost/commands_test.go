@@ -61,6 +61,7 @@ func TestCommandsAnswerWithoutTheTUI(t *testing.T) {
 		{name: "web-search-config", args: "--show", says: "Search uses"},
 		{name: "codex-pair", args: "REVOKE", says: "Consent is revoked"},
 		{name: "codex-pair", args: "help", says: "/codex-pair"},
+		{name: "codex-pair", args: "viewed --undo", fails: "--undo needs a file"},
 		{name: "pairhelm", says: "pairhelm's program is"},
 		{name: "nonsense", fails: `no command "nonsense"`},
 	} {

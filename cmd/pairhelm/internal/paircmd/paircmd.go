@@ -59,7 +59,7 @@ func usagef(format string, args ...any) error { return UsageError{fmt.Errorf(for
 func (e Env) Subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		e.statusCommand(), e.listCommand(), e.showCommand(),
-		e.decideCommand(), e.commentCommand(), e.fixCommand(), e.postCommand(),
+		e.decideCommand(), e.commentCommand(), e.viewedCommand(), e.fixCommand(), e.postCommand(),
 		e.allowCommand(), e.revokeCommand(), e.pauseCommand(), e.resumeCommand(),
 	}
 }
