@@ -41,7 +41,7 @@ func (r *Registry) DefaultCatalog(root string) (selection.Catalog, error) {
 			row.Scope = "MCP only"
 		}
 		if tool.Name == selection.PairTool {
-			if _, err := pair.Open(root).Allowed(); err != nil {
+			if _, err := pair.Open(root).Consent.Allowed(); err != nil {
 				row.State = selection.Inactive
 				row.Locked = "inactive until you allow automatic reviews on the Pair screen"
 			}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"pairhelm/codex"
-	"pairhelm/tools/patch"
+	"pairhelm/session/patch"
 )
 
 const (

@@ -11,8 +11,12 @@ import (
 
 	"pairhelm/session/config"
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/fix"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/storage"
 	"pairhelm/session/worktree"
-	"pairhelm/tools/internal/fix"
 )
 
 // ErrNoFix means that there is no fix to take back.
@@ -20,21 +24,21 @@ var ErrNoFix = fix.ErrNone
 
 // FixRequest is what would be sent for a fix. Fixes are for people: no tool offers them to a model.
 type FixRequest struct {
-	Facts  pair.Facts // The consent sheet.
+	Facts  consent.Facts // The consent sheet.
 	Prompt string
 
 	project  *pair.Project
-	pairing  *pair.Pairing
-	findings []pair.Finding
+	pairing  *journal.Pairing
+	findings []finding.Finding
 }
 
 // PrepareFix checks that findings or comments can be fixed in the checkout. It sends nothing.
 // For a comment with no pairing, pairing needs only Terms.
-func PrepareFix(ctx context.Context, project *pair.Project, pairing *pair.Pairing, findings []pair.Finding) (*FixRequest, error) {
+func PrepareFix(ctx context.Context, project *pair.Project, pairing *journal.Pairing, findings []finding.Finding) (*FixRequest, error) {
 	if len(findings) == 0 {
 		return nil, errors.New("there is nothing to fix; accept a finding first")
 	}
-	if err := project.CheckoutHolds(ctx, pairing, findings); err != nil {
+	if err := project.Viewer.CheckoutHolds(ctx, pairing, findings); err != nil {
 		return nil, err
 	}
 	r := &FixRequest{project: project, pairing: pairing, findings: findings, Facts: project.ErrandFacts(pairing)}
@@ -50,10 +54,10 @@ func PrepareFix(ctx context.Context, project *pair.Project, pairing *pair.Pairin
 			// Its quote is from the real file, and alone it may lack what marks it as a secret.
 			masked[i].Quote = "(read the line in the file)"
 		}
-		r.Facts = append(r.Facts, pair.Fact{Name: "Fix", Text: f.Line()})
+		r.Facts = append(r.Facts, consent.Fact{Name: "Fix", Text: f.Line()})
 	}
-	r.Facts = append(r.Facts, pair.Fact{Name: "Covers", Text: "this fix, on a thread of its own, one more try if its patch does not fit, and any other that you ask for"})
-	r.Prompt = fix.Prompt(project.Mask(pair.Instruction(masked)))
+	r.Facts = append(r.Facts, consent.Fact{Name: "Covers", Text: "this fix, on a thread of its own, one more try if its patch does not fit, and any other that you ask for"})
+	r.Prompt = fix.Prompt(project.Mask(finding.Instruction(masked)))
 	return r, nil
 }
 
@@ -103,7 +107,7 @@ func (r *FixRequest) allow(ctx context.Context, paths ...string) error {
 
 // Fix is a patch that fits, and is not yet applied.
 type Fix struct {
-	Findings []pair.Finding
+	Findings []finding.Finding
 	Summary  string // The model's text.
 	Changes  []worktree.Change
 	Sources  map[string]string // The changed files as they would be.
@@ -134,14 +138,14 @@ func (f *Fix) Another(ctx context.Context, remark string, progress func(string))
 }
 
 // Apply writes the fix, all or nothing, and labels its findings fixed.
-func (f *Fix) Apply(ctx context.Context, by pair.Actor) error {
+func (f *Fix) Apply(ctx context.Context, by finding.Actor) error {
 	project := f.request.project
 	history, unlock, err := fixHistory(ctx, project)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	labels := map[string]pair.Label{}
+	labels := map[string]finding.Label{}
 	for _, proposed := range f.Findings {
 		_, now, err := project.Find(ctx, proposed.ID)
 		if err != nil {
@@ -156,7 +160,7 @@ func (f *Fix) Apply(ctx context.Context, by pair.Actor) error {
 		return err
 	}
 	for id, earlier := range labels {
-		if _, err := project.Decide(id, pair.Label{Decision: pair.Fixed, By: higher(by, earlier.By)}); err != nil {
+		if _, err := project.Decide(id, finding.Label{Decision: finding.Fixed, By: higher(by, earlier.By)}); err != nil {
 			return fmt.Errorf("the fix is applied, but %s could not be labelled: %w", id, err)
 		}
 	}
@@ -164,7 +168,7 @@ func (f *Fix) Apply(ctx context.Context, by pair.Actor) error {
 }
 
 // higher lets a script carry out what the user has accepted, and keeps the label the user's.
-func higher(a, b pair.Actor) pair.Actor {
+func higher(a, b finding.Actor) finding.Actor {
 	if b.Outranks(a) {
 		return b
 	}
@@ -180,7 +184,7 @@ type AppliedFix struct {
 
 // UndoFix takes the last fix back, and gives its findings their earlier labels. It refuses
 // if the lines that the fix changed have changed since.
-func UndoFix(ctx context.Context, project *pair.Project, by pair.Actor) (AppliedFix, error) {
+func UndoFix(ctx context.Context, project *pair.Project, by finding.Actor) (AppliedFix, error) {
 	history, unlock, err := fixHistory(ctx, project)
 	if err != nil {
 		return AppliedFix{}, err
@@ -200,14 +204,14 @@ func UndoFix(ctx context.Context, project *pair.Project, by pair.Actor) (Applied
 }
 
 // restoreLabel leaves alone a finding that is gone, or has been labelled anew since the fix.
-func restoreLabel(ctx context.Context, project *pair.Project, id string, earlier pair.Label, by pair.Actor) error {
+func restoreLabel(ctx context.Context, project *pair.Project, id string, earlier finding.Label, by finding.Actor) error {
 	_, now, _ := project.Find(ctx, id)
-	if now == nil || now.Decision != pair.Fixed {
+	if now == nil || now.Decision != finding.Fixed {
 		return nil
 	}
 	// Reopening comes first, since the earlier label may be of a lower rank than this one.
-	_, err := project.Decide(id, pair.Label{Decision: pair.Undecided, By: higher(by, now.By)})
-	if err == nil && earlier.Decision != pair.Undecided && earlier.Decision != pair.Fixed {
+	_, err := project.Decide(id, finding.Label{Decision: finding.Undecided, By: higher(by, now.By)})
+	if err == nil && earlier.Decision != finding.Undecided && earlier.Decision != finding.Fixed {
 		_, err = project.Decide(id, earlier)
 	}
 	return err
@@ -219,7 +223,7 @@ func fixHistory(ctx context.Context, project *pair.Project) (history fix.History
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	state := config.ProjectDir(project.Root)
-	unlock, err = config.Lock(ctx, filepath.Join(state, "write.lock"), func() {})
+	unlock, err = storage.Lock(ctx, filepath.Join(state, "write.lock"), storage.Wait{})
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("a task or a patch is at work in this project, so nothing was changed; try again when it has ended")
 	}

@@ -10,7 +10,7 @@ import (
 	"pairhelm/session/config"
 	"pairhelm/tools/extract"
 	"pairhelm/tools/fetch"
-	"pairhelm/tools/internal/lean"
+	"pairhelm/tools/lean"
 )
 
 // page is a fetched document as text. Only HTML has more than one form of it.

@@ -8,6 +8,11 @@ import (
 	"strings"
 
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/report"
 	"pairhelm/session/selection"
 )
 
@@ -28,22 +33,22 @@ func codexPair() Tool {
 
 // runPair works on the automatic pairing alone: the user's own reviews are not the agent's
 // to see or to label.
-func runPair(ctx context.Context, job *job, args pairArgs, details *pair.Report) (text string, err error) {
+func runPair(ctx context.Context, job *job, args pairArgs, details *report.Report) (text string, err error) {
 	project := pair.Open(job.dir)
 	project.SetRequests(job.requests)
-	terms, err := project.Allowed()
+	terms, err := project.Consent.Allowed()
 	if err != nil {
 		details.Fail(err)
 		return "", err
 	}
-	id, err := project.StandingPairing(terms)
+	id, err := project.Limiter.PairingFor(terms)
 	switch {
 	case err != nil:
 	case args.Action == "label":
 		text, err = label(project, id, args)
 	case args.Action == "checkpoint":
 		id, err = project.CheckpointStanding(ctx, job.host, pair.Trigger{Progress: job.progress})
-		if errors.Is(err, pair.ErrNothingNew) {
+		if errors.Is(err, plan.ErrNothingNew) {
 			text = "No call was made: " + err.Error() + ".\n\n"
 			err = nil
 		}
@@ -61,38 +66,38 @@ func runPair(ctx context.Context, job *job, args pairArgs, details *pair.Report)
 	return text + openFindings(report), nil
 }
 
-func reportOn(ctx context.Context, project *pair.Project, id string, terms pair.Terms) (pair.Report, error) {
-	notBegun := &pair.Pairing{Terms: terms}
+func reportOn(ctx context.Context, project *pair.Project, id string, terms consent.Terms) (report.Report, error) {
+	notBegun := &journal.Pairing{Terms: terms}
 	if id == "" {
-		return notBegun.Report(), nil
+		return report.Of(notBegun), nil
 	}
 	pairing, err := project.Pairing(ctx, id)
 	if pairing == nil {
-		return notBegun.Report(), err
+		return report.Of(notBegun), err
 	}
-	return pairing.Report(), err
+	return report.Of(pairing), err
 }
 
 func label(project *pair.Project, pairingID string, args pairArgs) (string, error) {
-	decision, err := pair.ParseDecision(args.Decision)
+	decision, err := finding.ParseDecision(args.Decision)
 	if err != nil || args.ID == "" || strings.TrimSpace(args.Reason) == "" {
 		return "", errors.New("label needs an id, a decision (accept, reject or defer) and a reason")
 	}
 	if pairingID == "" {
 		return "", fmt.Errorf("there is no finding %q in your reviews, since there has been none; run a checkpoint first", args.ID)
 	}
-	finding, err := project.DecideIn(pairingID, args.ID, pair.Label{Decision: decision, Reason: args.Reason, By: pair.Agent})
+	finding, err := project.Journal.Decide(pairingID, args.ID, finding.Label{Decision: decision, Reason: args.Reason, By: finding.Agent})
 	if err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("Finding %s is %s.", finding.ID, finding.Decision), nil
 }
 
-func openFindings(report pair.Report) string {
+func openFindings(report report.Report) string {
 	text := strings.Join(append([]string{report.Verdict() + "."}, report.Notes...), "\n")
-	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f pair.Finding) bool { return f.Resolved })
+	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return f.Resolved })
 	if len(findings) > 0 {
-		text += "\n\n" + pair.Advice(findings)
+		text += "\n\n" + finding.Advice(findings)
 	}
 	text, _ = shorten("findings-*.md", text, inlineBytes, inlineLines)
 	return text

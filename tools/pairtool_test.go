@@ -6,7 +6,10 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/pairtest"
+	"pairhelm/session/pair/report"
 )
 
 func TestAgentPairsOnlyUnderStandingConsent(t *testing.T) {
@@ -15,13 +18,13 @@ func TestAgentPairsOnlyUnderStandingConsent(t *testing.T) {
 	checkpoint := args{"action": "checkpoint"}
 	u.calls("codex_pair", checkpoint).fails("pairhelm pair allow").has("outcome", "not_reviewed", "error.kind", "consent")
 	u.neverRanCodex()
-	if err := pair.Open(u.project.Root).Allow(pair.Terms{Model: "gpt-5.5", Effort: "high"}, pair.Agent); err != nil {
+	if err := pair.Open(u.project.Root).Allow(consent.Terms{Model: "gpt-5.5", Effort: "high"}, finding.Agent); err != nil {
 		t.Fatal(err)
 	}
 	u.calls("codex_pair", args{"action": "list"}).works().has("outcome", "not_reviewed")
 
 	u.codex.Will(ct.Answers(pairtest.Review(pairtest.Float()))).Will(ct.Fails("Quota exceeded"))
-	found := u.calls("codex_pair", checkpoint).works("Money summed as float").has("outcome", "findings").Details.(pair.Report).Findings[0]
+	found := u.calls("codex_pair", checkpoint).works("Money summed as float").has("outcome", "findings").Details.(report.Report).Findings[0]
 	u.calls("codex_pair", checkpoint).works("No call was made", found.ID)
 	u.calls("codex_pair", args{"action": "label", "id": found.ID, "decision": "reject"}).fails("a reason")
 	u.calls("codex_pair", args{"action": "label", "id": found.ID, "decision": "reject", "reason": "Intended."}).works("is rejected")
@@ -34,9 +37,9 @@ func TestAgentNeitherSeesNorLabelsTheUsersOwnReview(t *testing.T) {
 	u := newUser(t)
 	u.project = pairtest.Shop(t)
 	project := pair.Open(u.project.Root)
-	terms := pair.Terms{Model: "gpt-5.5", Effort: "high"}
+	terms := consent.Terms{Model: "gpt-5.5", Effort: "high"}
 	plan, err := project.Plan(t.Context(), terms)
-	if err := errors.Join(err, project.Allow(terms, pair.User)); err != nil {
+	if err := errors.Join(err, project.Allow(terms, finding.User)); err != nil {
 		t.Fatal(err)
 	}
 	u.codex.Will(ct.Answers(pairtest.Review(pairtest.Float())))
@@ -52,7 +55,7 @@ func TestAgentNeitherSeesNorLabelsTheUsersOwnReview(t *testing.T) {
 	u.codex.Will(ct.Answers(pairtest.Review(pairtest.Float())))
 	u.calls("codex_pair", args{"action": "checkpoint"}).works("Money summed as float")
 	u.calls("codex_pair", reject).works("is rejected")
-	if after, _ := project.Pairing(t.Context(), own.ID); after.Count(pair.Undecided) != 1 {
+	if after, _ := project.Pairing(t.Context(), own.ID); finding.Count(after.Findings, finding.Undecided) != 1 {
 		t.Errorf("the user's finding is %s", after.Findings[0].Label)
 	}
 }

@@ -9,8 +9,9 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
+	"pairhelm/session/patch"
+	"pairhelm/session/storage"
 	"pairhelm/session/worktree"
-	"pairhelm/tools/patch"
 )
 
 const intentVersion = 1
@@ -29,9 +30,9 @@ func (w workspace) state(name string) string { return filepath.Join(config.Proje
 func (w workspace) takeTurn(ctx context.Context, patience time.Duration) (done func(), err error) {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	unlock, err := config.Lock(waiting, w.state("write.lock"), func() {
+	unlock, err := storage.Lock(waiting, w.state("write.lock"), storage.Wait{Notify: func(storage.Holder) {
 		w.job.progress("waiting for another task or patch in this project")
-	})
+	}})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, codex.Errorf(codex.KindTimeout, "another task or patch kept this project busy for %s, so nothing ran; try again when it has ended", patience)
@@ -50,7 +51,7 @@ func (w workspace) takeTurn(ctx context.Context, patience time.Duration) (done f
 
 func (w workspace) intend(next intent) error {
 	next.Started = time.Now()
-	return config.UpdateJSON(w.state("intent.json"), intentVersion, &next, func() error { return nil })
+	return storage.UpdateJSON(w.state("intent.json"), intentVersion, &next, func() error { return nil })
 }
 
 // snapshots opens the store that belongs to whoever has the turn.
@@ -66,7 +67,7 @@ func (w workspace) forget() {
 // reportKilledWriter only reports: by now the user may have built on what was left.
 func (w workspace) reportKilledWriter(ctx context.Context) error {
 	var last intent
-	if err := config.ReadJSON(w.state("intent.json"), intentVersion, &last); err != nil {
+	if err := storage.ReadJSON(w.state("intent.json"), intentVersion, &last); err != nil {
 		return err
 	}
 	started := last.Started.Local().Format(time.DateTime)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"pairhelm/tools/extract"
-	"pairhelm/tools/internal/lean"
+	"pairhelm/tools/lean"
 	"pairhelm/tools/search"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"pairhelm/tools/fetch"
-	"pairhelm/tools/internal/lean"
+	"pairhelm/tools/lean"
 )
 
 type fetchArgs struct {

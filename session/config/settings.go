@@ -14,7 +14,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"pairhelm/session/internal/storage"
+	"pairhelm/session/storage"
 )
 
 const settingsVersion = 1
@@ -103,7 +103,7 @@ func Unset(name string) error {
 // rewrite replaces every spelling of a name with the given fields.
 func rewrite(opt option, with file) error {
 	var saved file
-	return UpdateJSON(Path(), settingsVersion, &saved, func() error {
+	return storage.UpdateJSON(Path(), settingsVersion, &saved, func() error {
 		next := file{}
 		for key, value := range saved {
 			if !opt.goesBy(key) {
@@ -133,7 +133,7 @@ func resolve() (Settings, []Value, error) {
 		values   []Value
 		saved    file
 	)
-	faults := []error{ReadJSON(Path(), settingsVersion, &saved)}
+	faults := []error{storage.ReadJSON(Path(), settingsVersion, &saved)}
 	for _, opt := range options(&settings) {
 		if opt.preset != "" {
 			_, _ = opt.set(opt.preset)
@@ -200,7 +200,7 @@ func (opt option) goesBy(name string) bool {
 // Unknown gives the fields of the settings file that mean nothing to this release.
 func Unknown() []string {
 	var saved file
-	_ = ReadJSON(Path(), settingsVersion, &saved) // Load reports that.
+	_ = storage.ReadJSON(Path(), settingsVersion, &saved) // Load reports that.
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(saved)), func(key string) bool {
 		_, err := find(key)
 		return err == nil || fold(key) == "version"
@@ -215,7 +215,7 @@ func rpivKey() (key, source string, err error) {
 			APIKeys struct{ Brave string }
 		}
 		path := filepath.Join(base, "rpiv-web-tools", "config.json")
-		if err := ReadJSON(path, storage.AnyVersion, &theirs); err != nil {
+		if err := storage.ReadJSON(path, storage.AnyVersion, &theirs); err != nil {
 			return "", "default", err
 		}
 		if key := cmp.Or(tidy(theirs.APIKeys.Brave), tidy(theirs.APIKey)); key != "" {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"pairhelm/codex/codextest"
+	"pairhelm/session/storage"
 )
 
 const key = "BSA0123456789abcdefghijklm"
@@ -150,7 +151,7 @@ func TestVersion1MeansTheSameHoweverItWasSaved(t *testing.T) {
 func TestSetWritesVersion1(t *testing.T) {
 	isolate(t)
 	var sample file
-	must(t, ReadJSON("testdata/version1.json", 1, &sample))
+	must(t, storage.ReadJSON("testdata/version1.json", 1, &sample))
 	delete(sample, "version")
 	for name, value := range sample {
 		typed, _ := typed(value)
@@ -180,7 +181,7 @@ func TestAFileThatCannotBeReadIsNeverOverwritten(t *testing.T) {
 		for _, err := range []error{err, Set("theme", "light"), Unset("theme")} {
 			says(t, err, Path(), message)
 		}
-		if text(t, Path()) != saved || settings.ApplyKey != "ctrl+s" || errors.Is(err, ErrNewer) != strings.Contains(message, "pairhelm") {
+		if text(t, Path()) != saved || settings.ApplyKey != "ctrl+s" || errors.Is(err, storage.ErrNewer) != strings.Contains(message, "pairhelm") {
 			t.Errorf("%q became %q, and gave %+v, %v", saved, text(t, Path()), settings, err)
 		}
 	}

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"pairhelm/session/storage"
 )
 
 // TestMain also plays a second process, for the faults that would harm the test's own.
@@ -63,7 +64,7 @@ func counterPath() string { return filepath.Join(StateDir(), "counter.json") }
 
 func increment() (int, error) {
 	var c counter
-	err := UpdateJSON(counterPath(), 1, &c, func() error {
+	err := storage.UpdateJSON(counterPath(), 1, &c, func() error {
 		c.N, c.Padding = c.N+1, strings.Repeat("x", 1<<14)
 		return nil
 	})
@@ -73,7 +74,7 @@ func increment() (int, error) {
 func counted(t *testing.T) int {
 	t.Helper()
 	var c counter
-	must(t, ReadJSON(counterPath(), 1, &c))
+	must(t, storage.ReadJSON(counterPath(), 1, &c))
 	return c.N
 }
 
@@ -95,7 +96,7 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 		})
 		all.Go(func() {
 			for range 10 {
-				if _, err := increment(); errors.Join(err, ReadJSON(counterPath(), 1, new(counter))) != nil {
+				if _, err := increment(); errors.Join(err, storage.ReadJSON(counterPath(), 1, new(counter))) != nil {
 					t.Errorf("a write or the read after it failed (%v)", err)
 				}
 			}
@@ -172,21 +173,6 @@ func TestALinkFromADotfilesRepositorySurvives(t *testing.T) {
 	must(t, errors.Join(os.MkdirAll(filepath.Dir(Path()), 0o700), os.Symlink("../../dotfiles/pairhelm.json", Path())))
 	must(t, errors.Join(Set("theme", "dark"), Set("applyKey", "f2")))
 	says(t, text(t, home+"/dotfiles/pairhelm.json"), "dark", "f2")
-}
-
-func TestALockIsTakenInTurn(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "new", "turn.lock")
-	unlock, err := Lock(t.Context(), path, func() { t.Error("waited for a free lock") })
-	must(t, err)
-	ctx, giveUp := context.WithCancel(t.Context())
-	if _, err := Lock(ctx, path, giveUp); !errors.Is(err, context.Canceled) || !Locked(path) {
-		t.Errorf("a second taker got %v", err)
-	}
-	unlock, err = Lock(t.Context(), path, unlock)
-	must(t, err)
-	if unlock(); Locked(path) {
-		t.Error("the lock is still held")
-	}
 }
 
 func TestScratchIsPrunedByAgeAndSize(t *testing.T) {

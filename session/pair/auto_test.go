@@ -13,8 +13,11 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
-	"pairhelm/session/pair/internal/journal"
-	"pairhelm/session/pair/internal/marker"
+	"pairhelm/session/pair/auto"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
 )
 
@@ -50,7 +53,7 @@ func (l *listener) await(t *testing.T, text string) string {
 	return ""
 }
 
-func (s scene) auto(session, running string) (*Auto, *listener) {
+func (s scene) auto(session, running string) (*auto.Auto, *listener) {
 	host := &listener{running: running}
 	ctx, cancel := context.WithCancel(s.Context())
 	auto := NewAuto(ctx, Open(s.Root), session, host)
@@ -61,7 +64,7 @@ func (s scene) auto(session, running string) (*Auto, *listener) {
 func allowedScene(t *testing.T, front string) scene {
 	s := newScene(t)
 	s.Write(marker.File, "---\n"+front+"\n---\n")
-	must(0, s.project.Allow(terms(), User))
+	must(0, s.project.Allow(terms(), finding.User))
 	return s
 }
 
@@ -120,16 +123,16 @@ func TestWhatPausesAutomaticReviews(t *testing.T) {
 		s := allowedScene(t, "")
 		provoke(s)
 		var err error
-		for i := 0; i < 4 && !errors.Is(err, ErrPaused); i++ {
+		for i := 0; i < 4 && !errors.Is(err, consent.ErrPaused); i++ {
 			s.Write("edit", fmt.Sprint(i))
 			_, err = s.project.CheckpointStanding(t.Context(), "Pi", Trigger{})
 		}
-		has(t, fmt.Sprint(err, must(s.project.Standing()).Pause), reason)
+		has(t, fmt.Sprint(err, must(s.project.Consent.Read()).Pause), reason)
 		for range 12 {
 			s.fake.Will(ct.Answers(pt.Review()))
 		}
 		must(s.project.Start(t.Context(), must(s.project.Plan(t.Context(), terms())), Trigger{}))
-		must(0, s.project.Resume())
+		must(0, s.project.Consent.Resume())
 		must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
 	}
 }
@@ -168,7 +171,7 @@ func TestASuspendedHostDoesNotHoldTheJournal(t *testing.T) {
 		refreshes.Go(NewAuto(t.Context(), Open(s.Root), session, host).Refresh)
 	}
 	host.await(t, "Money summed")
-	_, err := s.project.Decide(s.current().Findings[0].ID, Label{Decision: Accepted, Reason: "", By: User})
+	_, err := s.project.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Accepted, Reason: "", By: finding.User})
 	close(host.woken)
 	if refreshes.Wait(); err != nil || strings.Count(host.heard, "Money summed") != 1 {
 		t.Errorf("got %v, and heard:\n%s", err, host.heard)
@@ -188,13 +191,13 @@ func TestAPauseByHandOutlastsAQuotaPause(t *testing.T) {
 	s := allowedScene(t, "")
 	s.fake.Will(ct.Fails("Quota exceeded"))
 	_, _ = s.project.CheckpointStanding(t.Context(), "Pi", Trigger{Progress: func(string) { must(0, s.project.Pause()) }})
-	has(t, fmt.Sprint(must(s.project.Standing()).Pause), "you paused them")
+	has(t, fmt.Sprint(must(s.project.Consent.Read()).Pause), "you paused them")
 }
 
 func TestWhatTheUserLeftOutStaysOutOfAutomaticReviews(t *testing.T) {
 	s := allowedScene(t, "")
 	s.Write("diary.txt", "dear diary\n")
-	must(0, errors.Join(s.project.LeaveOut([]string{"diary.txt"}), s.project.Revoke(), s.project.Allow(terms(), User)))
+	must(0, errors.Join(s.project.LeaveOut([]string{"diary.txt"}), s.project.Revoke(), s.project.Allow(terms(), finding.User)))
 	s.fake.Will(ct.Lists("."), ct.Answers(pt.Review()))
 	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
 	has(t, s.fake.Prompt(1), "float64", "!dear diary")
@@ -207,7 +210,7 @@ func TestTheModelHearsOfARejectionOnce(t *testing.T) {
 	auto, heard := s.auto("a", "")
 	auto.Edited([]string{s.Path("cart/total.go")})
 	heard.await(t, "pair: 1 open")
-	must(s.project.Decide(s.current().Findings[0].ID, Label{Decision: Rejected, Reason: "we round later", By: User}))
+	must(s.project.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Rejected, Reason: "we round later", By: finding.User}))
 	auto.Refresh()
 	auto.Refresh()
 	if text := heard.await(t, "Do not act on"); strings.Count(text, "we round later") != 1 {
@@ -219,11 +222,11 @@ func TestHookReviewsNeitherTakeAnAgentsWordNorCrowdOutItsPairing(t *testing.T) {
 	s := allowedScene(t, "")
 	s.fake.Will(ct.Answers(pt.Review(pt.Float(), pt.EmptyCart())))
 	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
-	must(s.project.Decide(s.current().Findings[0].ID, Label{Decision: Rejected, Reason: "nah", By: Agent}))
+	must(s.project.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Rejected, Reason: "nah", By: finding.Agent}))
 	for i := range journal.KeepPairings {
-		must(0, s.project.journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &Terms{}}))
+		must(0, s.project.Journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &consent.Terms{}}))
 	}
-	if got := s.start(terms(), pt.Float()).Findings[0]; got.Decision != Undecided {
+	if got := s.start(terms(), pt.Float()).Findings[0]; got.Decision != finding.Undecided {
 		t.Errorf("in the user's review it is %s", got.Label)
 	}
 	has(t, must(s.project.Overview(t.Context())).String(), "rejected by the agent: nah", "Empty cart panics")

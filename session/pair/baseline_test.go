@@ -7,7 +7,11 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/pair/finding"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/view"
 	"pairhelm/session/worktree/repotest"
 )
 
@@ -45,12 +49,12 @@ func TestAResetWithNothingToSendStillGivesABaseline(t *testing.T) {
 	s := newScene(t)
 	s.start(terms())
 	s.Commit()
-	if _, err := s.next(); !errors.Is(err, ErrNothingNew) {
+	if _, err := s.next(); !errors.Is(err, plan.ErrNothingNew) {
 		t.Fatal(err)
 	}
 	s.Git("checkout", "-qb", "topic", "HEAD~")
 	_, err := s.next()
-	if !errors.Is(err, ErrNothingNew) {
+	if !errors.Is(err, plan.ErrNothingNew) {
 		t.Fatal(err)
 	}
 	has(t, err.Error(), "reset after a branch switch")
@@ -90,7 +94,7 @@ func TestStagedFindingsOutliveARefusedCommit(t *testing.T) {
 	s.start(staged, pt.Float())
 	s.Git("reset", "--quiet")
 	pairing := s.current()
-	if work := must(s.project.Work(t.Context(), pairing, Work{})); pairing.Findings[0].Evidence != Verified || len(work.Changes) != 1 {
+	if work := must(s.project.Viewer.Work(t.Context(), pairing, view.Work{})); pairing.Findings[0].Evidence != finding.Verified || len(work.Changes) != 1 {
 		t.Errorf("the finding is %s, beside %d changes", pairing.Findings[0].Evidence, len(work.Changes))
 	}
 }
@@ -100,7 +104,7 @@ func TestTheReportSaysWhatLeftAndWhatWasNotSeen(t *testing.T) {
 	s.Write("inner/a.go", "package inner\n").Git("init", "--quiet", "inner")
 	s.fake.Will(ct.Fails("Quota exceeded"))
 	_, _ = s.project.Start(t.Context(), s.plan(), Trigger{})
-	has(t, s.current().Report().Markdown(), "Files sent: cart/total.go", "Exempt: inner/ (another git repository)")
+	has(t, report.Of(s.current()).Markdown(), "Files sent: cart/total.go", "Exempt: inner/ (another git repository)")
 
 	_, err := Open(os.Getenv("HOME")).Plan(t.Context(), terms())
 	has(t, fmt.Sprint(err), "is not a project")

@@ -10,15 +10,17 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/pair/internal/marker"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/pair/plan"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/brief.txt")
 
 func TestAWholeBrief(t *testing.T) {
 	s := newScene(t)
-	s.decide(s.start(terms(), pt.EmptyCart()).Findings[0], Rejected, User)
+	s.decide(s.start(terms(), pt.EmptyCart()).Findings[0], finding.Rejected, finding.User)
 	s.Write("AGENTS.md", "Run go test before you commit.\n", "api/order_test.go", "package api\n", "api/order.go", `package api
 
 func Cancel(user User, order Order) error {
@@ -63,7 +65,7 @@ func TestACheckpointIsToldOnlyWhatIsNewOfThePurpose(t *testing.T) {
 	s.start(chosen)
 	s.Write("new.go", "package news\n")
 	s.commit("The second commit, with ghp_" + strings.Repeat("a1", 18))
-	has(t, s.checkpoint(Next{Note: "The second note"}), "The second commit", "The second note", "!The first", "!ghp_", "!independent")
+	has(t, s.checkpoint(plan.Next{Note: "The second note"}), "The second commit", "The second note", "!The first", "!ghp_", "!independent")
 }
 
 func TestPisRequestsAreThoseThatLedToTheEdits(t *testing.T) {
@@ -85,7 +87,7 @@ func TestPisRequestsAreThoseThatLedToTheEdits(t *testing.T) {
 func TestAnOlderConsentCoversNeitherPisRequestsNorHooks(t *testing.T) {
 	s := allowedScene(t, "blockOn: HIGH")
 	older := `{"version":1,"consent":{"model":"gpt-5.5","effort":"high","standing":true}}`
-	must(0, os.WriteFile(s.project.consent.Path, []byte(older), 0o600))
+	must(0, os.WriteFile(s.project.Consent.Path, []byte(older), 0o600))
 	auto, heard := s.auto("a", "")
 	edit := func(request string) string {
 		auto.Requested(request, false)
@@ -99,13 +101,13 @@ func TestAnOlderConsentCoversNeitherPisRequestsNorHooks(t *testing.T) {
 	if told := heard.await(t, "give it again"); strings.Count(told, "give it again") != 1 {
 		t.Error(told)
 	}
-	_, err := s.project.HookTerms()
+	_, err := s.project.Consent.ForHook()
 	has(t, fmt.Sprint(err), "did not name git hooks")
 
 	has(t, must(s.project.StandingFacts(terms())).String(), "your own requests to Pi", "git hook")
-	must(0, s.project.Allow(terms(), User))
+	must(0, s.project.Allow(terms(), finding.User))
 	has(t, edit("Wish three"), "Wish three")
-	must(s.project.HookTerms())
+	must(s.project.Consent.ForHook())
 }
 
 func TestRemovedCodeAndLooseQuotesAreEvidence(t *testing.T) {

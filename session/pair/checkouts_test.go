@@ -8,21 +8,25 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
+	"pairhelm/session/pair/consent"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/pair/view"
 	"pairhelm/session/worktree"
 	"pairhelm/session/worktree/repotest"
 )
 
 // reviewsCleanly runs a first round, and gives what the reviewer was sent and found in its copy.
-func (s scene) reviewsCleanly(terms Terms) (report Report, prompt, copied string) {
+func (s scene) reviewsCleanly(terms consent.Terms) (summary report.Report, prompt, copied string) {
 	s.Helper()
 	s.fake.Will(ct.Lists(".."), ct.Answers(pt.Review()))
 	must(s.project.Start(s.Context(), must(s.project.Plan(s.Context(), terms)), Trigger{}))
-	report = s.current().Report()
-	if report.Outcome != "clean" {
-		s.Errorf("got %+v", report)
+	summary = report.Of(s.current())
+	if summary.Outcome != "clean" {
+		s.Errorf("got %+v", summary)
 	}
-	return report, s.fake.Prompt(s.fake.Calls()), s.fake.Saw(s.fake.Calls())
+	return summary, s.fake.Prompt(s.fake.Calls()), s.fake.Saw(s.fake.Calls())
 }
 
 func TestAChangedLFSFileIsExemptAndNothingIsWritten(t *testing.T) {
@@ -31,8 +35,8 @@ func TestAChangedLFSFileIsExemptAndNothingIsWritten(t *testing.T) {
 	must(0, os.RemoveAll(s.Path(".git/lfs")))
 	s.Write("model.dat", "two\n", "a.go", "package a\n")
 	before, _ := repotest.Listing(s.Path(".git"))
-	report, prompt, copied := s.reviewsCleanly(terms())
-	has(t, fmt.Sprint(report.Withheld), "model.dat", "LFS")
+	summary, prompt, copied := s.reviewsCleanly(terms())
+	has(t, fmt.Sprint(summary.Withheld), "model.dat", "LFS")
 	has(t, prompt, "+package a", "!sha256")
 	has(t, copied, "a.go", "!model.dat")
 	if after, _ := repotest.Listing(s.Path(".git")); after != before {
@@ -57,14 +61,14 @@ func TestAFileThatWasNotReadIsNeverClean(t *testing.T) {
 		s.Write(name, text)
 		s.fake.Will(ct.Answers(pt.Review()))
 		_, _ = s.project.Start(t.Context(), must(s.project.Plan(t.Context(), terms())), Trigger{})
-		if report := s.current().Report(); report.Outcome != OutcomeNotReviewed || !strings.Contains(fmt.Sprint(report.Error), name) {
-			t.Errorf("got %+v", report)
+		if summary := report.Of(s.current()); summary.Outcome != report.NotReviewed || !strings.Contains(fmt.Sprint(summary.Error), name) {
+			t.Errorf("got %+v", summary)
 		}
 		must(0, os.Remove(s.Path(name)))
 		// All else has been reviewed, so there may be nothing to send.
 		pairing, _ := s.next()
-		if report := pairing.Report(); report.Outcome != "clean" {
-			t.Errorf("with %s removed: %+v", name, report)
+		if summary := report.Of(pairing); summary.Outcome != "clean" {
+			t.Errorf("with %s removed: %+v", name, summary)
 		}
 	}
 }
@@ -72,14 +76,14 @@ func TestAFileThatWasNotReadIsNeverClean(t *testing.T) {
 func TestDependenciesAndAKilledPatchAreNotOffered(t *testing.T) {
 	s := newScene(t)
 	s.Write("node_modules/a/index.js", "a dependency\n", ".pairhelm-patch-1-0", "half a patch\n", "build/plan.go", "package build\n")
-	report, prompt, copied := s.reviewsCleanly(terms())
-	has(t, fmt.Sprint(report.Withheld), "node_modules/")
+	summary, prompt, copied := s.reviewsCleanly(terms())
+	has(t, fmt.Sprint(summary.Withheld), "node_modules/")
 	has(t, prompt, "+package build", "!a dependency", "!half a patch")
 	has(t, copied, "plan.go", "!node_modules", "!pairhelm-patch")
 }
 
 func TestAMergeWithARenameConflictCanBeReviewed(t *testing.T) {
-	for _, scope := range []Scope{{}, {Staged: true}} {
+	for _, scope := range []scope.Scope{{}, {Staged: true}} {
 		s := newScene(t)
 		s.Commit().RenameConflict("cart/total.go").Write("a.go", "package a\n").Git("add", "a.go")
 		chosen := terms()
@@ -99,8 +103,8 @@ func TestAPairingOutlivesWhatGitDrops(t *testing.T) {
 		s.Git("reflog", "expire", "--expire=now", "--all")
 		s.Git("gc", "--quiet", "--prune=now")
 		s.fake.Will(ct.Answers(pt.Review()))
-		if report := must(s.next()).Report(); report.Outcome != "clean" {
-			t.Errorf("after git %s: %+v", step[0], report)
+		if summary := report.Of(must(s.next())); summary.Outcome != "clean" {
+			t.Errorf("after git %s: %+v", step[0], summary)
 		}
 		has(t, s.fake.Prompt(i+2), fmt.Sprint("+// Edit ", i))
 	}
@@ -110,8 +114,8 @@ func TestAPairingOutlivesWhatGitDrops(t *testing.T) {
 func TestLookingAtAGrowingFileStoresNothing(t *testing.T) {
 	s := newScene(t)
 	look := func() {
-		must(s.project.Fingerprint(t.Context(), Scope{}))
-		must(s.project.Work(t.Context(), nil, Work{}))
+		must(s.project.Fingerprint(t.Context(), scope.Scope{}))
+		must(s.project.Viewer.Work(t.Context(), nil, view.Work{}))
 	}
 	look()
 	before, _ := repotest.Listing(config.StateDir())
@@ -144,7 +148,7 @@ func TestTheCopyHoldsTheScopesCodeAndTheIncludedFolder(t *testing.T) {
 	s.Write(".gitignore", "gen/\n", "gen/api.go", "generated api\n", "gen/.env", "PASSWORD=x\n", "a.go", "staged text\n").Git("add", "--all")
 	s.Write("a.go", "unstaged text\n", "untracked.go", "x\n")
 	chosen := terms()
-	chosen.Scope = Scope{Staged: true}
+	chosen.Scope = scope.Scope{Staged: true}
 	chosen.Includes = []string{"gen"}
 	s.fake.Will(ct.Lists("."), ct.Reads("a.go"), ct.Reads("gen/api.go"), ct.Answers(pt.Review()))
 	must(s.project.Start(t.Context(), must(s.project.Plan(t.Context(), chosen)), Trigger{}))

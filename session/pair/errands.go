@@ -5,18 +5,19 @@ import (
 	"context"
 
 	"pairhelm/codex"
-	"pairhelm/session/pair/internal/brief"
-	"pairhelm/session/pair/internal/consent"
-	"pairhelm/session/pair/internal/journal"
-	"pairhelm/session/pair/internal/reviewer"
-	"pairhelm/session/pair/internal/withhold"
+	"pairhelm/session/pair/brief"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/reviewer"
+	"pairhelm/session/withhold"
 )
 
 // Ask puts a question about a finding to the reviewer, and keeps the answer with it.
-func (p *Project) Ask(ctx context.Context, id string, finding Finding, question string) error {
+func (p *Project) Ask(ctx context.Context, id string, f finding.Finding, question string) error {
 	return p.inTurn(ctx, Trigger{}, func() error {
 		pairing, err := p.stillOpen(id)
-		m, markerErr := p.Marker()
+		m, markerErr := p.Markers.Nearest()
 		if err := cmp.Or(err, markerErr); err != nil {
 			return err
 		}
@@ -25,15 +26,15 @@ func (p *Project) Ask(ctx context.Context, id string, finding Finding, question 
 			return err
 		}
 		defer rev.CleanUp()
-		request := codex.Request{Prompt: rev.Mask(brief.Question(finding, question)), Timeout: m.Timeout}
-		result, err := p.call(ctx, rev, pairing, Trigger{}, "a question about "+finding.ID, request)
+		request := codex.Request{Prompt: rev.Mask(brief.Question(f, question)), Timeout: m.Timeout}
+		result, err := p.call(ctx, rev, pairing, Trigger{}, "a question about "+f.ID, request)
 		if err != nil {
 			return err
 		}
-		reply := Reply{Question: question, Answer: rev.Mask(result.Answer)}
-		return p.journal.Append(journal.Record{
+		reply := finding.Reply{Question: question, Answer: rev.Mask(result.Answer)}
+		return p.Journal.Append(journal.Record{
 			Pairing: pairing.ID,
-			Replied: &journal.Replied{Call: journal.CallOf(result), Finding: finding.ID, Reply: reply},
+			Replied: &journal.Replied{Call: journal.CallOf(result), Finding: f.ID, Reply: reply},
 		})
 	})
 }
@@ -47,11 +48,11 @@ type Errand struct {
 
 // RunErrand runs an errand with a pairing's model, on a copy of the checkout's files as
 // they are now. The caller has asked the user.
-func (p *Project) RunErrand(ctx context.Context, pairing *Pairing, errand Errand) (result codex.Result, err error) {
+func (p *Project) RunErrand(ctx context.Context, pairing *journal.Pairing, errand Errand) (result codex.Result, err error) {
 	trigger := Trigger{Progress: errand.Progress}
 	err = p.inTurn(ctx, trigger, func() error {
-		m, markerErr := p.Marker()
-		repo, repoErr := p.checkout.Repo(ctx)
+		m, markerErr := p.Markers.Nearest()
+		repo, repoErr := p.Checkout.Repo(ctx)
 		if err := cmp.Or(markerErr, repoErr); err != nil {
 			return err
 		}
@@ -59,7 +60,7 @@ func (p *Project) RunErrand(ctx context.Context, pairing *Pairing, errand Errand
 		if err != nil {
 			return err
 		}
-		rev, err := p.reviewerAt(ctx, pairing.recorded(), tree)
+		rev, err := p.reviewerAt(ctx, journal.OrNone(pairing), tree)
 		if err != nil {
 			return err
 		}
@@ -88,7 +89,7 @@ func (p *Project) reviewerAt(ctx context.Context, pairing *journal.Pairing, tree
 	if err != nil {
 		return nil, err
 	}
-	return p.workspace.Prepare(ctx, contents)
+	return p.Workspace.Prepare(ctx, contents)
 }
 
 // withLeftOut also keeps out what the user left out on the latest sheet, where a pairing
@@ -97,7 +98,7 @@ func (p *Project) withLeftOut(pairing *journal.Pairing) (*journal.Pairing, error
 	if pairing.ID != "" && !pairing.Standing {
 		return pairing, nil
 	}
-	standing, err := p.consent.Read()
+	standing, err := p.Consent.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -107,24 +108,18 @@ func (p *Project) withLeftOut(pairing *journal.Pairing) (*journal.Pairing, error
 }
 
 // ErrandFacts say, for a sheet, who runs an errand and what it may read.
-func (p *Project) ErrandFacts(pairing *Pairing) Facts { return consent.ReviewerFacts(pairing.Terms) }
-
-// CheckoutHolds refuses findings whose code is not in the user's files as it was reviewed.
-func (p *Project) CheckoutHolds(ctx context.Context, pairing *Pairing, findings []Finding) error {
-	return p.viewer.CheckoutHolds(ctx, pairing.recorded(), findings)
+func (p *Project) ErrandFacts(pairing *journal.Pairing) consent.Facts {
+	return consent.ReviewerFacts(pairing.Terms)
 }
 
 // Withholds picks out the paths that a pairing's reviewer may not see.
-func (p *Project) Withholds(ctx context.Context, pairing *Pairing, paths []string) ([]Withheld, error) {
-	recorded, err := p.withLeftOut(pairing.recorded())
+func (p *Project) Withholds(ctx context.Context, pairing *journal.Pairing, paths []string) ([]withhold.Withheld, error) {
+	recorded, err := p.withLeftOut(journal.OrNone(pairing))
 	if err != nil {
 		return nil, err
 	}
 	return p.planner().Withholds(ctx, recorded, paths)
 }
-
-// CheckSandbox proves, with no model, that a command can run in this project's sandbox.
-func (p *Project) CheckSandbox(ctx context.Context) error { return p.workspace.CheckSandbox(ctx) }
 
 // Mask masks prose as a request does.
 func (p *Project) Mask(text string) string { return p.masker().Prose(text) }

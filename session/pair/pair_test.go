@@ -9,10 +9,15 @@ import (
 
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/pair/internal/brief"
-	"pairhelm/session/pair/internal/journal"
-	"pairhelm/session/pair/internal/marker"
+	"pairhelm/session/pair/brief"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/scope"
 	"pairhelm/session/worktree/repotest"
 )
 
@@ -23,7 +28,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func terms() Terms { return Terms{Host: "test", Model: "gpt-5.5", Effort: "High"} }
+func terms() consent.Terms { return consent.Terms{Host: "test", Model: "gpt-5.5", Effort: "High"} }
 
 type scene struct {
 	testing.TB
@@ -37,18 +42,18 @@ func newScene(t testing.TB) scene {
 	return scene{t, repo, fake, Open(repo.Root)}
 }
 
-func (s scene) start(terms Terms, findings ...ct.Object) *Pairing {
+func (s scene) start(terms consent.Terms, findings ...ct.Object) *journal.Pairing {
 	s.fake.Will(ct.Answers(pt.Review(findings...)))
 	return must(s.project.Pairing(s.Context(), must(s.project.Start(s.Context(), must(s.project.Plan(s.Context(), terms)), Trigger{}))))
 }
 
-func (s scene) next() (*Pairing, error) {
+func (s scene) next() (*journal.Pairing, error) {
 	err := s.project.Checkpoint(s.Context(), "", Trigger{})
 	return s.current(), err
 }
 
 // current opens the project anew, as another process would.
-func (s scene) current() *Pairing { return must(Open(s.Root).Current(s.Context())) }
+func (s scene) current() *journal.Pairing { return must(Open(s.Root).Current(s.Context())) }
 
 func has(t testing.TB, text string, wanted ...string) {
 	t.Helper()
@@ -82,7 +87,7 @@ func TestWhatIsSentAndWhatIsWithheld(t *testing.T) {
 	}
 	s.fake.Will(ct.Lists(".."), ct.Reads("api.go"), ct.Answers(pt.Review()))
 	must(s.project.Start(t.Context(), plan, Trigger{}))
-	has(t, s.current().Report().Markdown(), "No open findings.", "- Exempt: ", "yarn.lock (lock file)", "!ot covered")
+	has(t, report.Of(s.current()).Markdown(), "No open findings.", "- Exempt: ", "yarn.lock (lock file)", "!ot covered")
 	s.Write("api.go", "changed\n")
 	s.fake.Will(ct.Lists(".."), ct.Reads("../before/api.go"), ct.Answers(pt.Review()))
 	must(s.next())
@@ -100,9 +105,9 @@ func TestALargeChangeGoesInPartsOnOneThread(t *testing.T) {
 	s.fake.Will(ct.Answers(pt.Review(pt.Float()))).Will(ct.Fails("Quota exceeded"))
 	plan := must(s.project.Plan(t.Context(), terms()))
 	_, err := s.project.Start(t.Context(), plan, Trigger{})
-	report := s.current().Report()
-	if codex.Describe(err).Kind != codex.KindQuota || !report.Partial || report.Outcome != OutcomeNotReviewed || len(report.Findings) != 1 || len(report.Files) >= 13 {
-		t.Errorf("got %v, %+v", err, report)
+	summary := report.Of(s.current())
+	if codex.Describe(err).Kind != codex.KindQuota || !summary.Partial || summary.Outcome != report.NotReviewed || len(summary.Findings) != 1 || len(summary.Files) >= 13 {
+		t.Errorf("got %v, %+v", err, summary)
 	}
 	for i, request := range plan.Requests[:2] {
 		if len(request.Prompt) > brief.MaxRequestBytes || s.fake.Prompt(i+1) != request.Prompt {
@@ -115,19 +120,19 @@ func TestALargeChangeGoesInPartsOnOneThread(t *testing.T) {
 func TestACheckpointSendsOnlyTheNewsAndTheDecisions(t *testing.T) {
 	s := newScene(t)
 	first := s.start(terms(), pt.Float(), pt.EmptyCart())
-	must(s.project.Decide(first.Findings[1].ID, Label{Decision: Rejected, Reason: "carts are never empty", By: User}))
+	must(s.project.Decide(first.Findings[1].ID, finding.Label{Decision: finding.Rejected, Reason: "carts are never empty", By: finding.User}))
 	s.Commit()
-	if _, err := s.next(); !errors.Is(err, ErrNothingNew) || s.fake.Calls() != 1 {
+	if _, err := s.next(); !errors.Is(err, plan.ErrNothingNew) || s.fake.Calls() != 1 {
 		t.Fatalf("got %v", err)
 	}
 	s.Write("new.go", "package shop\n")
 	answer := pt.Review()
 	answer["resolved"] = []string{first.Findings[0].ID, "unknown"}
 	s.fake.Will(ct.Answers(answer))
-	report := must(s.next()).Report()
+	summary := report.Of(must(s.next()))
 	has(t, s.fake.Prompt(2), "+package shop", "carts are never empty", first.Findings[0].ID, "!float64(it.Count)")
-	if report.Outcome != "clean" || report.SessionReuseCount != 1 || !report.Findings[0].Resolved {
-		t.Errorf("got %+v", report)
+	if summary.Outcome != "clean" || summary.SessionReuseCount != 1 || !summary.Findings[0].Resolved {
+		t.Errorf("got %+v", summary)
 	}
 	s.Git("checkout", "-qb", "other", "HEAD~")
 	s.fake.Will(ct.Answers(pt.Review()))
@@ -137,7 +142,7 @@ func TestACheckpointSendsOnlyTheNewsAndTheDecisions(t *testing.T) {
 
 func TestQuotesAreCheckedAndFollowed(t *testing.T) {
 	s := newScene(t)
-	evidence := func(p *Pairing) (all string) {
+	evidence := func(p *journal.Pairing) (all string) {
 		for _, f := range p.Findings {
 			all += fmt.Sprintf("%s:%d ", f.Evidence, f.LineStart)
 		}
@@ -153,26 +158,26 @@ func TestQuotesAreCheckedAndFollowed(t *testing.T) {
 func TestARejectionOutlivesItsPairing(t *testing.T) {
 	s := newScene(t)
 	id := s.start(terms(), pt.Float()).Findings[0].ID
-	must(s.project.Decide(id, Label{Decision: Rejected, Reason: "fine here", By: User}))
-	if _, err := s.project.Decide(id, Label{Decision: Accepted, Reason: "", By: Agent}); err == nil {
+	must(s.project.Decide(id, finding.Label{Decision: finding.Rejected, Reason: "fine here", By: finding.User}))
+	if _, err := s.project.Decide(id, finding.Label{Decision: finding.Accepted, Reason: "", By: finding.Agent}); err == nil {
 		t.Error("the agent overruled the user")
 	}
 	for i := range journal.KeepPairings + 1 {
-		must(0, s.project.journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &Terms{}}))
+		must(0, s.project.Journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &consent.Terms{}}))
 	}
 	s.Write("cart/total.go", "\n\n"+pt.Total)
 	again := s.start(terms(), pt.Finding("medium", "Money summed as float", "cart/total.go", 7, "var  sum float64"))
-	if f := again.Findings[0]; f.ID != id || f.Label != (Label{Decision: Rejected, Reason: "fine here", By: User}) {
+	if f := again.Findings[0]; f.ID != id || f.Label != (finding.Label{Decision: finding.Rejected, Reason: "fine here", By: finding.User}) {
 		t.Errorf("got %+v", f)
 	}
-	has(t, string(must(os.ReadFile(s.project.journal.Path))), "!Rounding loses a cent on long carts.\",\"file\":\"cart/total.go\",\"line_start\":5")
+	has(t, string(must(os.ReadFile(s.project.Journal.Path))), "!Rounding loses a cent on long carts.\",\"file\":\"cart/total.go\",\"line_start\":5")
 }
 
 func TestScopes(t *testing.T) {
 	s := newScene(t)
 	s.Git("checkout", "-qb", "topic")
 	s.Commit().Write("second.go", "2\n").Commit().Write("staged.go", "3\n", "loose.go", "4\n").Git("add", "staged.go")
-	for scope, want := range map[Scope]string{{}: "[loose.go staged.go]", {Staged: true}: "[staged.go]", {Base: "main"}: "[second.go cart/total.go]",
+	for scope, want := range map[scope.Scope]string{{}: "[loose.go staged.go]", {Staged: true}: "[staged.go]", {Base: "main"}: "[second.go cart/total.go]",
 		{Since: "main"}: "[loose.go second.go staged.go cart/total.go]", {Commit: "main..HEAD~"}: "[cart/total.go]", {Commit: "main.."}: "[second.go cart/total.go]",
 		{Commit: "HEAD"}: "[second.go]", {Commit: "main"}: "[.gitignore cart/total.go]"} {
 		chosen := terms()
@@ -186,13 +191,13 @@ func TestScopes(t *testing.T) {
 func TestTheJournalSurvivesACrash(t *testing.T) {
 	s := newScene(t)
 	pairing := s.start(terms(), pt.Float())
-	must(0, s.project.journal.Append(journal.Record{Pairing: pairing.ID, Started: &journal.Started{}}))
-	path := s.project.journal.Path
+	must(0, s.project.Journal.Append(journal.Record{Pairing: pairing.ID, Started: &journal.Started{}}))
+	path := s.project.Journal.Path
 	whole := string(must(os.ReadFile(path)))
 	for cut := range len(whole) / 37 {
 		must(0, os.WriteFile(path, []byte(whole+"garbage\n"+strings.ReplaceAll(whole, "\n", "")[:cut*37]), 0o600))
-		must(Open(s.Root).Decide(pairing.Findings[0].ID, Label{Decision: Accepted, Reason: "", By: User}))
-		if got := s.current(); got.State() != "failed (partial)" || got.Findings[0].Decision != Accepted {
+		must(Open(s.Root).Decide(pairing.Findings[0].ID, finding.Label{Decision: finding.Accepted, Reason: "", By: finding.User}))
+		if got := s.current(); report.State(got.Status, got.Partial()) != "failed (partial)" || got.Findings[0].Decision != finding.Accepted {
 			t.Fatalf("cut at %d: %+v", cut, got)
 		}
 	}
@@ -206,10 +211,10 @@ func BenchmarkReopenJournal10000Findings(b *testing.B) {
 	for round := range 100 {
 		var answer journal.Answered
 		for i := range 100 {
-			answer.Findings = append(answer.Findings, Finding{ID: fmt.Sprint(round, "-", i), Severity: High, Title: "Money summed as float", File: "cart/total.go",
+			answer.Findings = append(answer.Findings, finding.Finding{ID: fmt.Sprint(round, "-", i), Severity: finding.High, Title: "Money summed as float", File: "cart/total.go",
 				LineStart: 5, LineEnd: 5, Quote: "var sum float64", Body: strings.Repeat("Rounding loses a cent. ", 8), Recommendation: "Sum in Cents instead."})
 		}
-		must(0, s.project.journal.Append(journal.Record{Pairing: id, Answered: &answer}))
+		must(0, s.project.Journal.Append(journal.Record{Pairing: id, Answered: &answer}))
 	}
 	for b.Loop() {
 		if len(s.current().Findings) != 10_000 {

@@ -7,28 +7,29 @@ import (
 	"slices"
 
 	"pairhelm/codex"
-	"pairhelm/session/pair/internal/journal"
-	"pairhelm/session/pair/internal/report"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/report"
 )
 
 // Current gives the most recently active pairing, with its findings followed to where
 // their code is now. It is nil when there has been none.
-func (p *Project) Current(ctx context.Context) (*Pairing, error) { return p.Pairing(ctx, "") }
+func (p *Project) Current(ctx context.Context) (*journal.Pairing, error) { return p.Pairing(ctx, "") }
 
 // Pairing is Current for the pairing with the given id.
-func (p *Project) Pairing(ctx context.Context, id string) (*Pairing, error) {
-	pairing, err := p.journal.Pairing(id)
+func (p *Project) Pairing(ctx context.Context, id string) (*journal.Pairing, error) {
+	pairing, err := p.Journal.Pairing(id)
 	return p.followed(ctx, pairing), err
 }
 
 // Resumable is Pairing for one that is still open.
-func (p *Project) Resumable(ctx context.Context, id string) (*Pairing, error) {
+func (p *Project) Resumable(ctx context.Context, id string) (*journal.Pairing, error) {
 	pairing, err := p.stillOpen(id)
 	return p.followed(ctx, pairing), err
 }
 
 func (p *Project) stillOpen(id string) (*journal.Pairing, error) {
-	pairing, err := p.journal.Pairing(id)
+	pairing, err := p.Journal.Pairing(id)
 	if err != nil || pairing != nil && !pairing.Closed {
 		return pairing, err
 	}
@@ -39,18 +40,18 @@ func (p *Project) stillOpen(id string) (*journal.Pairing, error) {
 	return pairing, codex.Errorf(codex.KindSession, message)
 }
 
-func (p *Project) followed(ctx context.Context, pairing *journal.Pairing) *Pairing {
+func (p *Project) followed(ctx context.Context, pairing *journal.Pairing) *journal.Pairing {
 	if pairing != nil {
-		p.viewer.Follow(ctx, pairing, pairing.Findings)
+		p.Viewer.Follow(ctx, pairing, pairing.Findings)
 	}
-	return (*Pairing)(pairing)
+	return pairing
 }
 
 // JournalDamage names the first line of the journal that cannot be read, or is nil.
 func (p *Project) JournalDamage() error {
 	var damage error
 	// A journal that cannot be opened is reported by whatever needs it.
-	_ = p.journal.View(func(h *journal.History) {
+	_ = p.Journal.View(func(h *journal.History) {
 		if h.Damage != nil {
 			damage = errors.New(h.Damage.String())
 		}
@@ -59,9 +60,9 @@ func (p *Project) JournalDamage() error {
 }
 
 // List sums up the pairings that are kept, the newest first.
-func (p *Project) List() ([]Listing, error) {
-	pairings, err := p.journal.Pairings(func(h *journal.History) []*journal.Pairing { return h.Pairings })
-	listings := []Listing{}
+func (p *Project) List() ([]report.Listing, error) {
+	pairings, err := p.Journal.Pairings(func(h *journal.History) []*journal.Pairing { return h.Pairings })
+	listings := []report.Listing{}
 	for _, pairing := range slices.Backward(pairings) {
 		listings = append(listings, report.ListingOf(pairing))
 	}
@@ -70,14 +71,14 @@ func (p *Project) List() ([]Listing, error) {
 
 // Find takes the id of a pairing, or that of a finding or a comment, which it gives with
 // its latest pairing. The empty id is the latest pairing, which is nil if there is none.
-func (p *Project) Find(ctx context.Context, id string) (*Pairing, *Finding, error) {
+func (p *Project) Find(ctx context.Context, id string) (*journal.Pairing, *finding.Finding, error) {
 	pairing, err := p.Pairing(ctx, id)
 	if pairing != nil || err != nil || id == "" {
 		return pairing, nil, err
 	}
-	var found *Finding
+	var found *finding.Finding
 	holderID := ""
-	err = p.journal.View(func(h *journal.History) {
+	err = p.Journal.View(func(h *journal.History) {
 		f, holder := h.Locate("", id)
 		if f != nil {
 			found = new(*f)
@@ -93,29 +94,29 @@ func (p *Project) Find(ctx context.Context, id string) (*Pairing, *Finding, erro
 		return nil, nil, fmt.Errorf("there is no pairing or finding %q in this project; `pairhelm pair list` and `pairhelm pair show` give the ids", id)
 	}
 	pairing, err = p.Pairing(ctx, holderID)
-	followed := []Finding{*found}
-	p.viewer.Follow(ctx, pairing.recorded(), followed)
+	followed := []finding.Finding{*found}
+	p.Viewer.Follow(ctx, journal.OrNone(pairing), followed)
 	return pairing, &followed[0], err
 }
 
 // Finish closes a pairing's thread.
 func (p *Project) Finish(id string) error {
-	return p.journal.Append(journal.Record{Pairing: id, Closed: true})
+	return p.Journal.Append(journal.Record{Pairing: id, Closed: true})
 }
 
 // Report is a pairing's report with the user's comments.
-func (p *Project) Report(ctx context.Context, pairing *Pairing) (Report, error) {
-	r := report.Of(pairing.recorded())
-	comments, err := p.Comments(ctx, pairing)
+func (p *Project) Report(ctx context.Context, pairing *journal.Pairing) (report.Report, error) {
+	r := report.Of(journal.OrNone(pairing))
+	comments, err := p.Viewer.Comments(ctx, pairing)
 	r.Comments = comments
 	return r, err
 }
 
 // Overview reads the marker, the consent and the latest pairing.
-func (p *Project) Overview(ctx context.Context) (Overview, error) {
-	m, markerErr := p.Marker()
-	standing, standingErr := p.Standing()
-	_, refusal := p.Allowed()
+func (p *Project) Overview(ctx context.Context) (report.Overview, error) {
+	m, markerErr := p.Markers.Nearest()
+	standing, standingErr := p.Consent.Read()
+	_, refusal := p.Consent.Allowed()
 	o := report.NewOverview(p.Root, m, standing, refusal)
 	latest, err := p.Current(ctx)
 	if latest == nil {
@@ -123,8 +124,8 @@ func (p *Project) Overview(ctx context.Context) (Overview, error) {
 	}
 	r, err := p.Report(ctx, latest)
 	o.Latest = &r
-	if automatic, _ := p.limiter.Pairing(); automatic != nil && automatic.ID != latest.ID {
-		o.Automatic = new(p.followed(ctx, automatic).Report())
+	if automatic, _ := p.Limiter.Pairing(); automatic != nil && automatic.ID != latest.ID {
+		o.Automatic = new(report.Of(p.followed(ctx, automatic)))
 	}
 	return o, errors.Join(markerErr, standingErr, err)
 }

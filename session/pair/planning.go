@@ -7,42 +7,44 @@ import (
 	"time"
 
 	"pairhelm/session/config"
-	"pairhelm/session/pair/internal/journal"
-	"pairhelm/session/pair/internal/reviewcopy"
-	"pairhelm/session/pair/internal/scope"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/sandbox"
 )
 
 const tidyEvery = 10 * time.Minute
 
 // Plan prepares the first round of a new pairing. It sends nothing.
-func (p *Project) Plan(ctx context.Context, terms Terms) (*Plan, error) {
+func (p *Project) Plan(ctx context.Context, terms consent.Terms) (*plan.Plan, error) {
 	terms, err := terms.Checked()
 	if err != nil {
 		return nil, err
 	}
-	if err := p.checkout.CheckFolders(terms.Includes); err != nil {
+	if err := p.Checkout.CheckFolders(terms.Includes); err != nil {
 		return nil, err
 	}
 	terms.Scope.Widened = false
 	// The plan's sheet lists the requests, where there are any to be had.
 	terms.AgentRequests = p.planner().Requests != nil
-	return p.PlanNext(ctx, &Pairing{Terms: terms})
+	return p.PlanNext(ctx, &journal.Pairing{Terms: terms})
 }
 
 // PlanNext prepares a pairing's next checkpoint. It sends nothing.
-func (p *Project) PlanNext(ctx context.Context, pairing *Pairing) (*Plan, error) {
-	return p.PlanCheckpoint(ctx, pairing, Next{})
+func (p *Project) PlanNext(ctx context.Context, pairing *journal.Pairing) (*plan.Plan, error) {
+	return p.PlanCheckpoint(ctx, pairing, plan.Next{})
 }
 
 // PlanCheckpoint is PlanNext with a note, or with a wider scope.
-func (p *Project) PlanCheckpoint(ctx context.Context, pairing *Pairing, next Next) (*Plan, error) {
-	return p.plan(ctx, pairing.recorded(), next, nil)
+func (p *Project) PlanCheckpoint(ctx context.Context, pairing *journal.Pairing, next plan.Next) (*plan.Plan, error) {
+	return p.plan(ctx, journal.OrNone(pairing), next, nil)
 }
 
-func (p *Project) plan(ctx context.Context, pairing *journal.Pairing, next Next, agent *scope.HeadPosition) (*Plan, error) {
+func (p *Project) plan(ctx context.Context, pairing *journal.Pairing, next plan.Next, agent *scope.HeadPosition) (*plan.Plan, error) {
 	if pairing.Standing {
 		// An automatic pairing follows the standing consent, also when it is continued by hand.
-		standing, err := p.consent.Read()
+		standing, err := p.Consent.Read()
 		if err != nil {
 			return nil, err
 		}
@@ -56,14 +58,14 @@ func (p *Project) plan(ctx context.Context, pairing *journal.Pairing, next Next,
 
 // Unreviewed reports whether a checkpoint, widened if need be, would have an edit to send.
 // Unlike a plan, it stores nothing.
-func (p *Project) Unreviewed(ctx context.Context, pairing *Pairing) (bool, error) {
-	return p.planner().Unreviewed(ctx, pairing.recorded())
+func (p *Project) Unreviewed(ctx context.Context, pairing *journal.Pairing) (bool, error) {
+	return p.planner().Unreviewed(ctx, journal.OrNone(pairing))
 }
 
 // tidy drops, now and then, the pairings, snapshots and copies that are no longer needed.
 // It only saves room, so its failures need not stop a review.
 func (p *Project) tidy(ctx context.Context) {
-	repo, err := p.checkout.Repo(ctx)
+	repo, err := p.Checkout.Repo(ctx)
 	if err != nil {
 		return
 	}
@@ -72,10 +74,10 @@ func (p *Project) tidy(ctx context.Context) {
 		return
 	}
 	_ = os.WriteFile(stamp, []byte(time.Now().Format(time.RFC3339)), 0o600)
-	_ = p.journal.Prune()
+	_ = p.Journal.Prune()
 	var trees []string
-	if err := p.journal.View(func(h *journal.History) { trees = h.Trees() }); err == nil {
+	if err := p.Journal.View(func(h *journal.History) { trees = h.Trees() }); err == nil {
 		repo.Retain(ctx, trees)
 	}
-	reviewcopy.RemoveOld(config.StateDir(), reviewcopy.MaxAge)
+	sandbox.RemoveOld(config.StateDir(), sandbox.MaxAge)
 }

@@ -9,17 +9,14 @@ import (
 	"strings"
 	"time"
 
-	"pairhelm/session/internal/storage"
-	"pairhelm/session/pair/internal/post"
-	"pairhelm/session/pair/internal/sarif"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/post"
+	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/sarif"
+	"pairhelm/session/storage"
 	"pairhelm/session/worktree"
 )
-
-// PostPlan is exactly what Post would publish.
-type PostPlan = post.Plan
-
-// ErrNothingToPost means that nothing is accepted, or that all of it is posted already.
-var ErrNothingToPost = post.ErrNothing
 
 // PostOptions say where to post, and what besides accepted findings and the user's comments.
 type PostOptions struct {
@@ -28,8 +25,8 @@ type PostOptions struct {
 }
 
 // PlanPost prepares one GitHub review. It posts nothing. With a nil pairing it has only comments.
-func (p *Project) PlanPost(ctx context.Context, pairing *Pairing, options PostOptions) (*PostPlan, error) {
-	repo, err := p.checkout.Repo(ctx)
+func (p *Project) PlanPost(ctx context.Context, pairing *journal.Pairing, options PostOptions) (*post.Plan, error) {
+	repo, err := p.Checkout.Repo(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -41,16 +38,16 @@ func (p *Project) PlanPost(ctx context.Context, pairing *Pairing, options PostOp
 	return post.Prepare(ctx, repo, p.Root, request)
 }
 
-func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing *Pairing, options PostOptions) (post.Request, error) {
-	marker, markerErr := p.Marker()
-	comments, err := p.Comments(ctx, pairing)
-	elsewhere, elsewhereErr := p.viewer.WrittenElsewhere(ctx, pairing.recorded())
+func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing, options PostOptions) (post.Request, error) {
+	marker, markerErr := p.Markers.Nearest()
+	comments, err := p.Viewer.Comments(ctx, pairing)
+	elsewhere, elsewhereErr := p.Viewer.WrittenElsewhere(ctx, journal.OrNone(pairing))
 	if err := cmp.Or(markerErr, err, elsewhereErr); err != nil {
 		return post.Request{}, err
 	}
 	request := post.Request{Number: options.PR}
 	for _, comment := range comments {
-		item := p.postItem(comment, comment.Decision == Undecided)
+		item := p.postItem(comment, comment.Decision == finding.Undecided)
 		item.WrittenElsewhere = elsewhere[comment.ID]
 		request.Items = append(request.Items, item)
 	}
@@ -59,7 +56,7 @@ func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing 
 	}
 	var findings []post.Item
 	for _, f := range pairing.Findings {
-		findings = append(findings, p.postItem(f, options.Open && f.Decision == Undecided && f.Counts(marker.Threshold)))
+		findings = append(findings, p.postItem(f, options.Open && f.Decision == finding.Undecided && f.Counts(marker.Threshold)))
 	}
 
 	// Only --pr can say that the findings of another branch belong on this pull request.
@@ -76,7 +73,7 @@ func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing 
 	request.Number = cmp.Or(options.PR, pairing.Scope.PR)
 	request.Reviewed = reviewedCommit(ctx, repo, pairing)
 	request.Reviewer = cmp.Or(pairing.ActualModel, pairing.Model) + ", effort " + pairing.Effort
-	if pairing.Report().Outcome == OutcomeNotReviewed {
+	if report.Of(pairing).Outcome == report.NotReviewed {
 		request.Caveat = "Its review of this change is not complete."
 	}
 	return request, nil
@@ -84,7 +81,7 @@ func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing 
 
 // otherBranch is the branch that a pairing reviewed, if another is checked out. Reviewed work
 // that was committed on a new branch is that branch's.
-func otherBranch(ctx context.Context, repo *worktree.Repo, pairing *Pairing) string {
+func otherBranch(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing) string {
 	head, _ := repo.Head(ctx)
 	if pairing.Scope.PR != 0 || head.Branch == pairing.Head.Branch || sameFiles(ctx, repo, head.Commit, pairing.Target) {
 		return ""
@@ -98,9 +95,9 @@ func sameFiles(ctx context.Context, repo *worktree.Repo, commit, tree string) bo
 }
 
 // reviewedCommit is empty if what was reviewed is no commit's tree.
-func reviewedCommit(ctx context.Context, repo *worktree.Repo, pairing *Pairing) string {
+func reviewedCommit(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing) string {
 	reviewed := pairing.Target
-	if pairing.Status != Completed && pairing.Baseline != pairing.Origin {
+	if pairing.Status != journal.Completed && pairing.Baseline != pairing.Origin {
 		// The latest round did not end well, so the findings are those of the one before.
 		reviewed = pairing.Baseline
 	}
@@ -114,19 +111,19 @@ func reviewedCommit(ctx context.Context, repo *worktree.Repo, pairing *Pairing) 
 }
 
 // postItem selects a finding that is accepted, or that is wanted for another reason.
-func (p *Project) postItem(f Finding, wanted bool) post.Item {
+func (p *Project) postItem(f finding.Finding, wanted bool) post.Item {
 	return post.Item{
 		ID:             f.ID,
-		Selected:       !f.Resolved && (f.Decision == Accepted || wanted),
+		Selected:       !f.Resolved && (f.Decision == finding.Accepted || wanted),
 		Comment:        f.Comment,
 		File:           f.File,
 		First:          f.LineStart,
 		Last:           f.LineEnd,
-		OldSide:        f.Evidence == Removed,
-		Stale:          f.Evidence == Changed,
+		OldSide:        f.Evidence == finding.Removed,
+		Stale:          f.Evidence == finding.Changed,
 		Severity:       string(f.Severity),
 		Rank:           f.Severity.Rank(),
-		Accepted:       f.Decision == Accepted,
+		Accepted:       f.Decision == finding.Accepted,
 		Title:          p.Mask(f.Title),
 		Body:           p.Mask(f.Body),
 		Quote:          p.MaskFile(f.File, f.Quote),
@@ -136,7 +133,7 @@ func (p *Project) postItem(f Finding, wanted bool) post.Item {
 
 // Post publishes a plan, and gives the review's address. Only a person's own action, or a
 // command line, may call it: no tool of a model's does.
-func (p *Project) Post(ctx context.Context, plan *PostPlan) (url string, err error) {
+func (p *Project) Post(ctx context.Context, plan *post.Plan) (url string, err error) {
 	// Two processes could each find that the other has not posted yet.
 	unlock, err := storage.Lock(ctx, filepath.Join(p.state, "post.lock"), storage.Wait{Limit: time.Minute})
 	if err != nil {
@@ -146,25 +143,21 @@ func (p *Project) Post(ctx context.Context, plan *PostPlan) (url string, err err
 	return post.Send(ctx, plan)
 }
 
-// Inert makes Markdown that holds a model's text safe to paste on GitHub: it mentions
-// nobody, links nowhere and loads no image.
-func Inert(markdown string) string { return post.Inert(markdown) }
-
 // SARIF is a report for code scanning. It has the findings that are neither rejected nor resolved.
-func SARIF(report Report) ([]byte, error) {
+func SARIF(summary report.Report) ([]byte, error) {
 	var review sarif.Review
-	if report.Outcome == OutcomeNotReviewed {
-		review.Failure = report.Verdict()
+	if summary.Outcome == report.NotReviewed {
+		review.Failure = summary.Verdict()
 	}
-	for _, f := range report.Findings {
-		if f.Resolved || f.Decision == Rejected {
+	for _, f := range summary.Findings {
+		if f.Resolved || f.Decision == finding.Rejected {
 			continue
 		}
 		paragraphs := []string{f.Title, f.Body}
 		if f.Recommendation != "" {
 			paragraphs = append(paragraphs, "Fix: "+f.Recommendation)
 		}
-		if f.Evidence == Removed {
+		if f.Evidence == finding.Removed {
 			paragraphs = append(paragraphs, "The change removed this code, so the lines are those from before it:\n"+f.Quote)
 		}
 		if doubt := f.Doubt(); doubt != "" {

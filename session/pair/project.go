@@ -1,5 +1,5 @@
 // Package pair has Codex review a project, read-only, over many rounds. It runs the round,
-// and is all that other packages see of those under internal/. A review passes them in turn:
+// which passes these packages in turn:
 //
 //	scope → withhold → brief → reviewer → finding → journal → report
 //
@@ -13,15 +13,15 @@ import (
 	"sync/atomic"
 
 	"pairhelm/session/config"
-	"pairhelm/session/pair/internal/auto"
-	"pairhelm/session/pair/internal/consent"
-	"pairhelm/session/pair/internal/journal"
-	"pairhelm/session/pair/internal/marker"
-	"pairhelm/session/pair/internal/plan"
-	"pairhelm/session/pair/internal/reviewer"
-	"pairhelm/session/pair/internal/scope"
-	"pairhelm/session/pair/internal/view"
-	"pairhelm/session/pair/internal/withhold"
+	"pairhelm/session/pair/auto"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/marker"
+	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/reviewer"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/pair/view"
+	"pairhelm/session/withhold"
 	"pairhelm/session/worktree"
 )
 
@@ -31,13 +31,13 @@ type Project struct {
 	Root  string
 	state string
 
-	checkout  *scope.Checkout
-	markers   *marker.Finder
-	journal   *journal.Journal
-	consent   consent.Store
-	limiter   auto.Limiter
-	viewer    view.Viewer
-	workspace reviewer.Workspace
+	Checkout  *scope.Checkout
+	Markers   *marker.Finder
+	Journal   *journal.Journal
+	Consent   consent.Store
+	Limiter   auto.Limiter
+	Viewer    view.Viewer
+	Workspace reviewer.Workspace
 	requests  atomic.Pointer[Requests]
 }
 
@@ -46,17 +46,17 @@ func Open(dir string) *Project {
 	root := worktree.Root(dir)
 	state := config.ProjectDir(root)
 	p := &Project{Root: root, state: state}
-	p.checkout = scope.NewCheckout(root, filepath.Join(state, "snapshots"))
-	near, inside := p.checkout.Relative(dir)
+	p.Checkout = scope.NewCheckout(root, filepath.Join(state, "snapshots"))
+	near, inside := p.Checkout.Relative(dir)
 	if !inside {
 		near = "."
 	}
-	p.markers = marker.NewFinder(root, near)
-	p.journal = journal.In(state)
-	p.consent = consent.Store{Path: filepath.Join(state, "standing.json"), Markers: p.markers}
-	p.limiter = auto.Limiter{Consent: p.consent, Journal: p.journal}
-	p.viewer = view.Viewer{Checkout: p.checkout, Journal: p.journal, State: state}
-	p.workspace = reviewer.Workspace{Checkout: p.checkout, State: state}
+	p.Markers = marker.NewFinder(root, near)
+	p.Journal = journal.In(state)
+	p.Consent = consent.Store{Path: filepath.Join(state, "standing.json"), Markers: p.Markers}
+	p.Limiter = auto.Limiter{Consent: p.Consent, Journal: p.Journal}
+	p.Viewer = view.Viewer{Checkout: p.Checkout, Journal: p.Journal, State: state}
+	p.Workspace = reviewer.Workspace{Checkout: p.Checkout, State: state}
 	return p
 }
 
@@ -67,30 +67,17 @@ type Requests func(files []string) []string
 func (p *Project) SetRequests(requests Requests) { p.requests.Store(&requests) }
 
 func (p *Project) planner() plan.Planner {
-	planner := plan.Planner{Checkout: p.checkout, Markers: p.markers, Journal: p.journal, State: p.state}
+	planner := plan.Planner{Checkout: p.Checkout, Markers: p.Markers, Journal: p.Journal, State: p.state}
 	if requests := p.requests.Load(); requests != nil {
 		planner.Requests = *requests
 	}
 	return planner
 }
 
-// Marker reads the nearest marker, from the latest edit or the working directory up to
-// the root.
-func (p *Project) Marker() (Marker, error) { return p.markers.Nearest() }
-
-// CreateMarker writes a marker for the user to fill in, unless there is one.
-func (p *Project) CreateMarker() error { return p.markers.Create() }
-
-// Changed signals whenever any process changes the journal or the standing consent,
-// until ctx ends.
-func (p *Project) Changed(ctx context.Context) (<-chan struct{}, error) {
-	return p.journal.Changed(ctx)
-}
-
 // PathFromRoot names from the project's root a path that the user typed. The file need not
 // exist any more.
 func (p *Project) PathFromRoot(typed string) (string, error) {
-	path, inside := p.checkout.RelativeName(typed)
+	path, inside := p.Checkout.RelativeName(typed)
 	if typed == "" || !inside {
 		return "", fmt.Errorf("%q is not inside %s; name a file or folder of the project", typed, p.Root)
 	}
@@ -99,13 +86,13 @@ func (p *Project) PathFromRoot(typed string) (string, error) {
 
 // DefaultScope is the uncommitted work, or on a clean tree the branch since its base. A tree
 // whose only changes are exempt, such as a new marker, counts as clean.
-func (p *Project) DefaultScope(ctx context.Context) Scope {
-	return p.checkout.Default(ctx, withhold.Rules{}.NeedsReview)
+func (p *Project) DefaultScope(ctx context.Context) scope.Scope {
+	return p.Checkout.Default(ctx, withhold.Rules{}.NeedsReview)
 }
 
 // BaseBranch names the branch that this one is ahead of, or nothing.
 func (p *Project) BaseBranch(ctx context.Context) string {
-	repo, err := p.checkout.Repo(ctx)
+	repo, err := p.Checkout.Repo(ctx)
 	if err != nil {
 		return ""
 	}

@@ -9,8 +9,9 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/pair/internal/marker"
+	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/pair/report"
 )
 
 // wander is a working day by chance. Each line that it writes is unlike any other, so a
@@ -97,8 +98,8 @@ func (w *wander) review() {
 	}
 	_, _ = w.project.Start(w.Context(), plan, Trigger{})
 	w.steps = append(w.steps, "review: "+w.verdict())
-	report := w.current().Report()
-	if report.Outcome != "clean" {
+	summary := report.Of(w.current())
+	if summary.Outcome != "clean" {
 		return
 	}
 	for _, entry := range must(os.ReadDir(w.Root)) {
@@ -107,7 +108,7 @@ func (w *wander) review() {
 			continue
 		}
 		for line := range strings.Lines(w.Read(entry.Name())) {
-			if !strings.Contains(w.answered, "+"+line) || report.Coverage.Missed() != 0 {
+			if !strings.Contains(w.answered, "+"+line) || summary.Coverage.Missed() != 0 {
 				w.Fatalf("clean, though %q of %s was never answered, after:\n%s", line, entry.Name(), strings.Join(w.steps, "\n"))
 			}
 		}

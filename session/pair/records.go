@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"pairhelm/codex"
-	"pairhelm/session/pair/internal/brief"
-	"pairhelm/session/pair/internal/finding"
-	"pairhelm/session/pair/internal/journal"
+	"pairhelm/session/pair/brief"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/plan"
 )
 
 // recordStart saves the start of a round, and of its pairing if that is new.
-func (p *Project) recordStart(ctx context.Context, plan *Plan, trigger Trigger) error {
+func (p *Project) recordStart(ctx context.Context, plan *plan.Plan, trigger Trigger) error {
 	round := plan.Round
 	if err := p.keepTrees(ctx, plan); err != nil {
 		return err
@@ -24,7 +26,7 @@ func (p *Project) recordStart(ctx context.Context, plan *Plan, trigger Trigger) 
 		id = strings.ToLower(rand.Text()[:8])
 		records = append(records, journal.Record{Begun: &plan.Terms})
 		// Pruning only saves room, so its failure need not stop a review.
-		_ = p.journal.Prune()
+		_ = p.Journal.Prune()
 	}
 	if !round.Span.Continues {
 		records = append(records, journal.Record{BaselineSet: baseOf(plan)})
@@ -44,7 +46,7 @@ func (p *Project) recordStart(ctx context.Context, plan *Plan, trigger Trigger) 
 }
 
 // recordNoCall saves what a checkpoint with nothing to send has still found out.
-func (p *Project) recordNoCall(ctx context.Context, plan *Plan) error {
+func (p *Project) recordNoCall(ctx context.Context, plan *plan.Plan) error {
 	pairing := plan.Round.Pairing
 	span := plan.Round.Span
 	if pairing.ID == "" {
@@ -70,7 +72,7 @@ func (p *Project) recordNoCall(ctx context.Context, plan *Plan) error {
 }
 
 // isAsRecorded reports a plan that has found out nothing that the journal lacks.
-func isAsRecorded(plan *Plan) bool {
+func isAsRecorded(plan *plan.Plan) bool {
 	pairing := plan.Round.Pairing
 	return pairing.Coverage == plan.Coverage &&
 		pairing.Target == plan.Round.Span.Target &&
@@ -80,8 +82,8 @@ func isAsRecorded(plan *Plan) bool {
 }
 
 // keepTrees makes a round's trees safe from git's garbage collection.
-func (p *Project) keepTrees(ctx context.Context, plan *Plan) error {
-	repo, err := p.checkout.Repo(ctx)
+func (p *Project) keepTrees(ctx context.Context, plan *plan.Plan) error {
+	repo, err := p.Checkout.Repo(ctx)
 	if err != nil {
 		return err
 	}
@@ -89,8 +91,8 @@ func (p *Project) keepTrees(ctx context.Context, plan *Plan) error {
 }
 
 // save appends a pairing's records, after the plan's terms if those have changed.
-func (p *Project) save(id string, plan *Plan, records []journal.Record) error {
-	return p.journal.Update(func(h *journal.History) ([]journal.Record, error) {
+func (p *Project) save(id string, plan *plan.Plan, records []journal.Record) error {
+	return p.Journal.Update(func(h *journal.History) ([]journal.Record, error) {
 		if was := h.Find(id); was != nil && isAmended(was.Terms, plan.Terms) {
 			records = slices.Insert(records, 0, journal.Record{Amended: &plan.Terms})
 		}
@@ -102,19 +104,19 @@ func (p *Project) save(id string, plan *Plan, records []journal.Record) error {
 }
 
 // isAmended compares the terms that may change within a pairing.
-func isAmended(was, now Terms) bool {
+func isAmended(was, now consent.Terms) bool {
 	return was.Scope != now.Scope || was.AgentRequests != now.AgentRequests || !slices.Equal(was.LeftOut, now.LeftOut)
 }
 
 // recordAnswer gives the findings their ids and labels under the journal's lock, so that a
 // decision made meanwhile is not lost.
-func (p *Project) recordAnswer(plan *Plan, i int, result codex.Result, answer *brief.Answer) error {
+func (p *Project) recordAnswer(plan *plan.Plan, i int, result codex.Result, answer *brief.Answer) error {
 	answered := &journal.Answered{Call: journal.CallOf(result), Files: plan.Requests[i].Files, Summary: answer.Summary}
 	if i == 0 {
 		answered.Told = plan.Round.Told
 	}
 	closed := false
-	err := p.journal.Update(func(h *journal.History) ([]journal.Record, error) {
+	err := p.Journal.Update(func(h *journal.History) ([]journal.Record, error) {
 		pairing := h.Find(plan.Round.Pairing.ID)
 		if pairing == nil {
 			return nil, errClosed()
@@ -136,12 +138,12 @@ func (p *Project) recordAnswer(plan *Plan, i int, result codex.Result, answer *b
 	return err
 }
 
-func baseOf(plan *Plan) *journal.BaselineSet {
+func baseOf(plan *plan.Plan) *journal.BaselineSet {
 	span := plan.Round.Span
 	return &journal.BaselineSet{Tree: span.Origin, HeadPosition: span.HeadPosition, PendingCommits: span.PendingCommits}
 }
 
-func summaryOf(plan *Plan) journal.PlanSummary {
+func summaryOf(plan *plan.Plan) journal.PlanSummary {
 	return journal.PlanSummary{
 		Target:         plan.Round.Span.Target,
 		Withheld:       plan.Withheld,
@@ -151,7 +153,7 @@ func summaryOf(plan *Plan) journal.PlanSummary {
 	}
 }
 
-func endOf(plan *Plan) *journal.Ended {
+func endOf(plan *plan.Plan) *journal.Ended {
 	span := plan.Round.Span
 	return &journal.Ended{Tree: span.Target, HeadPosition: span.HeadPosition, PendingCommits: span.PendingAfter}
 }

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"pairhelm/codex"
-	"pairhelm/session/internal/storage"
-	"pairhelm/session/pair/internal/brief"
-	"pairhelm/session/pair/internal/coverage"
-	"pairhelm/session/pair/internal/journal"
-	"pairhelm/session/pair/internal/reviewer"
-	"pairhelm/session/pair/internal/scope"
+	"pairhelm/session/pair/brief"
+	"pairhelm/session/pair/coverage"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/reviewer"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/storage"
 )
 
 const (
@@ -43,7 +44,7 @@ func (t Trigger) tell(text string) {
 // Start runs the plan that the user agreed to. If another checkpoint has overtaken it, it
 // is planned again on the same terms. Once there is a pairing it gives its id, also when
 // the round fails.
-func (p *Project) Start(ctx context.Context, plan *Plan, trigger Trigger) (id string, err error) {
+func (p *Project) Start(ctx context.Context, plan *plan.Plan, trigger Trigger) (id string, err error) {
 	err = p.inTurn(ctx, trigger, func() error {
 		current, err := p.upToDate(ctx, plan)
 		if err != nil {
@@ -55,7 +56,7 @@ func (p *Project) Start(ctx context.Context, plan *Plan, trigger Trigger) (id st
 }
 
 // upToDate plans a checkpoint again if another one has run since it was planned.
-func (p *Project) upToDate(ctx context.Context, plan *Plan) (*Plan, error) {
+func (p *Project) upToDate(ctx context.Context, plan *plan.Plan) (*plan.Plan, error) {
 	planned := plan.Round.Pairing
 	if planned.ID == "" {
 		return plan, nil
@@ -68,7 +69,7 @@ func (p *Project) upToDate(ctx context.Context, plan *Plan) (*Plan, error) {
 		return plan, nil
 	}
 	pairing.LeftOut = journal.Union(pairing.LeftOut, plan.LeftOut)
-	return p.PlanCheckpoint(ctx, (*Pairing)(pairing), plan.Round.Next)
+	return p.PlanCheckpoint(ctx, pairing, plan.Round.Next)
 }
 
 // Checkpoint sends what has changed since a pairing's last good round.
@@ -92,7 +93,7 @@ func (p *Project) inTurn(ctx context.Context, trigger Trigger, work func() error
 	if notify == nil {
 		notify = trigger.tell
 	}
-	unlock, err := storage.Lock(ctx, p.journal.RoundLock, storage.Wait{
+	unlock, err := storage.Lock(ctx, p.Journal.RoundLock, storage.Wait{
 		Limit:   turnWait,
 		Stalled: stalledWait,
 		Notify: func(holder storage.Holder) {
@@ -107,12 +108,12 @@ func (p *Project) inTurn(ctx context.Context, trigger Trigger, work func() error
 }
 
 // run is a round: it records its start, sends the requests in turn, and records its end.
-func (p *Project) run(ctx context.Context, plan *Plan, trigger Trigger) error {
+func (p *Project) run(ctx context.Context, plan *plan.Plan, trigger Trigger) error {
 	if nothing := plan.Nothing(); nothing != nil {
 		return errors.Join(nothing, p.recordNoCall(ctx, plan))
 	}
 	if trigger.Automatic {
-		if err := p.limiter.Admit(plan.Bytes()); err != nil {
+		if err := p.Limiter.Admit(plan.Bytes()); err != nil {
 			return err
 		}
 	}
@@ -120,21 +121,21 @@ func (p *Project) run(ctx context.Context, plan *Plan, trigger Trigger) error {
 		return err
 	}
 	end := p.send(ctx, plan, trigger)
-	saveErr := p.journal.Append(journal.Record{Pairing: plan.Round.Pairing.ID, Ended: end})
+	saveErr := p.Journal.Append(journal.Record{Pairing: plan.Round.Pairing.ID, Ended: end})
 	if end.Error == nil {
 		return saveErr
 	}
 	if saveErr == nil && trigger.Automatic {
-		return errors.Join(end.Error, p.limiter.PauseAfter(end.Error))
+		return errors.Join(end.Error, p.Limiter.PauseAfter(end.Error))
 	}
 	return errors.Join(end.Error, saveErr)
 }
 
 // send stops at the first request that fails.
-func (p *Project) send(ctx context.Context, plan *Plan, trigger Trigger) *journal.Ended {
+func (p *Project) send(ctx context.Context, plan *plan.Plan, trigger Trigger) *journal.Ended {
 	end := endOf(plan)
 	trigger.tell("preparing the reviewer's copy")
-	rev, err := p.workspace.Prepare(ctx, plan.Round.Copy)
+	rev, err := p.Workspace.Prepare(ctx, plan.Round.Copy)
 	if err != nil {
 		end.Error = codex.Describe(err)
 		return end
@@ -155,9 +156,9 @@ func (p *Project) send(ctx context.Context, plan *Plan, trigger Trigger) *journa
 	return end
 }
 
-func (p *Project) request(ctx context.Context, rev *reviewer.Reviewer, plan *Plan, i int, trigger Trigger) (codex.Result, error) {
+func (p *Project) request(ctx context.Context, rev *reviewer.Reviewer, plan *plan.Plan, i int, trigger Trigger) (codex.Result, error) {
 	// Read again, since the thread is new after the first request and consent can be revoked.
-	pairing, err := p.journal.Pairing(plan.Round.Pairing.ID)
+	pairing, err := p.Journal.Pairing(plan.Round.Pairing.ID)
 	if err != nil {
 		return codex.Result{}, err
 	}
@@ -199,7 +200,7 @@ func (p *Project) call(ctx context.Context, rev *reviewer.Reviewer, pairing *jou
 		events++
 		if events <= maxEventsPerCall {
 			// If the journal cannot be written, saving the answer will say so.
-			_ = p.journal.Append(journal.Record{Pairing: pairing.ID, Event: &event})
+			_ = p.Journal.Append(journal.Record{Pairing: pairing.ID, Event: &event})
 		}
 	}
 	req.OnEvent(codex.Event{Kind: "sending", Text: sending})

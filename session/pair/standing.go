@@ -5,54 +5,44 @@ import (
 	"context"
 	"errors"
 
-	"pairhelm/session/pair/internal/auto"
-	"pairhelm/session/pair/internal/journal"
-	"pairhelm/session/pair/internal/plan"
-	"pairhelm/session/pair/internal/scope"
+	"pairhelm/session/pair/auto"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/scope"
 )
 
-// Standing reads the consent and the pause, if that still holds.
-func (p *Project) Standing() (Standing, error) { return p.consent.Read() }
-
 // StandingFacts are what the user must know before they allow automatic reviews.
-func (p *Project) StandingFacts(terms Terms) (Facts, error) {
-	facts, err := p.consent.StandingFacts(terms, p.Root)
-	return facts, cmp.Or(err, p.checkout.CheckFolders(terms.Includes))
+func (p *Project) StandingFacts(terms consent.Terms) (consent.Facts, error) {
+	facts, err := p.Consent.StandingFacts(terms, p.Root)
+	return facts, cmp.Or(err, p.Checkout.CheckFolders(terms.Includes))
 }
 
 // Allow gives standing consent. Only a person's own action may call it.
-func (p *Project) Allow(terms Terms, by Actor) error {
+func (p *Project) Allow(terms consent.Terms, by finding.Actor) error {
 	terms, err := terms.Checked()
-	if err := cmp.Or(err, p.checkout.CheckFolders(terms.Includes)); err != nil {
+	if err := cmp.Or(err, p.Checkout.CheckFolders(terms.Includes)); err != nil {
 		return err
 	}
-	return p.consent.Allow(terms, by)
+	return p.Consent.Allow(terms, by)
 }
-
-// Allowed gives the terms of the standing consent, or says why there is none to go by.
-func (p *Project) Allowed() (Terms, error) { return p.consent.Allowed() }
-
-// HookTerms gives the terms on which a git hook may review the staged work.
-func (p *Project) HookTerms() (Terms, error) { return p.consent.ForHook() }
 
 // LeaveOut keeps files from automatic reviews too, and from the next sheet, in place of
 // those left out before.
 func (p *Project) LeaveOut(paths []string) error {
-	return p.consent.Change(func(s *Standing) { s.LeftOut = paths })
+	return p.Consent.Change(func(s *consent.Standing) { s.LeftOut = paths })
 }
 
 // Pause stops automatic reviews until Resume.
 func (p *Project) Pause() error {
-	return p.consent.Change(func(s *Standing) { s.Pause = &Pause{Reason: "you paused them"} })
+	return p.Consent.Change(func(s *consent.Standing) { s.Pause = &consent.Pause{Reason: "you paused them"} })
 }
-
-// Resume lifts any pause.
-func (p *Project) Resume() error { return p.consent.Resume() }
 
 // Revoke takes back standing consent, closes every open pairing and removes the reviewer's copy.
 func (p *Project) Revoke() error {
-	consentErr := p.consent.Revoke()
-	journalErr := p.journal.Update(func(h *journal.History) ([]journal.Record, error) {
+	consentErr := p.Consent.Revoke()
+	journalErr := p.Journal.Update(func(h *journal.History) ([]journal.Record, error) {
 		var records []journal.Record
 		for _, pairing := range h.Pairings {
 			if !pairing.Closed {
@@ -61,19 +51,7 @@ func (p *Project) Revoke() error {
 		}
 		return records, nil
 	})
-	return errors.Join(consentErr, journalErr, p.workspace.Copy().Remove())
-}
-
-// StandingPairing gives the id of the latest pairing that standing consent covers and
-// that can go on, or nothing.
-func (p *Project) StandingPairing(terms Terms) (id string, err error) {
-	return p.limiter.PairingFor(terms)
-}
-
-// Automatic gives the pairing that automatic reviews go on with, as it was saved, or nil.
-func (p *Project) Automatic() (*Pairing, error) {
-	pairing, err := p.limiter.Pairing()
-	return (*Pairing)(pairing), err
+	return errors.Join(consentErr, journalErr, p.Workspace.Copy().Remove())
 }
 
 // CheckpointStanding runs a round under standing consent, on the open pairing that has
@@ -81,21 +59,21 @@ func (p *Project) Automatic() (*Pairing, error) {
 func (p *Project) CheckpointStanding(ctx context.Context, host string, trigger Trigger) (id string, err error) {
 	trigger.Automatic = true
 	err = p.inTurn(ctx, trigger, func() error {
-		terms, err := p.Allowed()
+		terms, err := p.Consent.Allowed()
 		if err != nil {
 			return err
 		}
-		pairing, err := p.Automatic()
+		pairing, err := p.Limiter.Pairing()
 		if err != nil {
 			return err
 		}
 		if pairing == nil {
 			terms.Host = host
-			pairing = &Pairing{Terms: terms}
+			pairing = &journal.Pairing{Terms: terms}
 		}
 		id = pairing.ID
-		p.viewer.Follow(ctx, pairing.recorded(), pairing.Findings)
-		planned, err := p.plan(ctx, pairing.recorded(), Next{}, trigger.agent)
+		p.Viewer.Follow(ctx, journal.OrNone(pairing), pairing.Findings)
+		planned, err := p.plan(ctx, journal.OrNone(pairing), plan.Next{}, trigger.agent)
 		if err != nil {
 			return err
 		}
@@ -108,18 +86,18 @@ func (p *Project) CheckpointStanding(ctx context.Context, host string, trigger T
 
 // NewAuto reviews a Pi session's edits until ctx ends. Wait then returns once its review
 // has stopped.
-func NewAuto(ctx context.Context, project *Project, session string, host Host) *Auto {
+func NewAuto(ctx context.Context, project *Project, session string, host auto.Host) *auto.Auto {
 	review := func(ctx context.Context, agent *scope.HeadPosition) auto.Result {
 		_, err := project.CheckpointStanding(ctx, "Pi", Trigger{Session: session, agent: agent})
 		switch {
-		case !errors.Is(err, ErrNothingNew):
+		case !errors.Is(err, plan.ErrNothingNew):
 			return auto.Result{Failure: err}
 		case errors.Is(err, plan.ErrReset):
 			return auto.Result{Notice: err}
 		}
 		return auto.Result{}
 	}
-	a := auto.New(ctx, auto.Project{Limiter: project.limiter, Viewer: project.viewer, Review: review}, session, host)
+	a := auto.New(ctx, auto.Project{Limiter: project.Limiter, Viewer: project.Viewer, Review: review}, session, host)
 	project.SetRequests(a.Requests)
 	return a
 }

@@ -3,51 +3,20 @@ package pair
 import (
 	"context"
 
-	"pairhelm/session/pair/internal/auto"
+	"pairhelm/session/pair/auto"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/scope"
 )
 
 // Decide labels a comment, or a finding in the latest pairing that has it and in any other
 // that is open. A label stands against anyone of lower rank.
-func (p *Project) Decide(id string, label Label) (Finding, error) {
-	return p.journal.Decide("", id, label)
-}
-
-// DecideIn is Decide for a finding of one pairing.
-func (p *Project) DecideIn(pairingID, id string, label Label) (Finding, error) {
-	return p.journal.Decide(pairingID, id, label)
-}
-
-// Work gives all that a pairing covers, or the uncommitted work if pairing is nil.
-// It reuses known if nothing has changed since.
-func (p *Project) Work(ctx context.Context, pairing *Pairing, known Work) (Work, error) {
-	return p.viewer.Work(ctx, pairing.recorded(), known)
-}
-
-// MarkViewed marks a changed file as viewed until it changes again, or takes that back.
-func (p *Project) MarkViewed(work Work, path string, viewed bool) error {
-	return p.viewer.MarkViewed(work, path, viewed)
-}
-
-// AddComment keeps the user's own comment on the code that a pairing covers, or on the
-// checkout if pairing is nil.
-func (p *Project) AddComment(ctx context.Context, pairing *Pairing, comment Comment) (Finding, error) {
-	return p.viewer.AddComment(ctx, pairing.recorded(), comment)
-}
-
-// EditComment gives a comment another text.
-func (p *Project) EditComment(id, text string) error { return p.viewer.EditComment(id, text) }
-
-// DeleteComment removes a comment.
-func (p *Project) DeleteComment(id string) error { return p.viewer.DeleteComment(id) }
-
-// Comments gives the user's comments, followed to where their code is now.
-func (p *Project) Comments(ctx context.Context, pairing *Pairing) ([]Finding, error) {
-	return p.viewer.Comments(ctx, pairing.recorded())
+func (p *Project) Decide(id string, label finding.Label) (finding.Finding, error) {
+	return p.Journal.Decide("", id, label)
 }
 
 // Fingerprint changes whenever the work in a scope may have. It stores nothing.
-func (p *Project) Fingerprint(ctx context.Context, scope Scope) (string, error) {
-	repo, err := p.checkout.Repo(ctx)
+func (p *Project) Fingerprint(ctx context.Context, scope scope.Scope) (string, error) {
+	repo, err := p.Checkout.Repo(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -56,8 +25,8 @@ func (p *Project) Fingerprint(ctx context.Context, scope Scope) (string, error) 
 
 // Settled waits until the fingerprint of the work in scope differs from the one seen and
 // has stopped changing, then gives the new one.
-func (p *Project) Settled(ctx context.Context, scope Scope, seen string) (string, error) {
-	m, err := p.Marker()
+func (p *Project) Settled(ctx context.Context, scope scope.Scope, seen string) (string, error) {
+	m, err := p.Markers.Nearest()
 	if err != nil {
 		return "", err
 	}

@@ -9,11 +9,13 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/pair/internal/marker"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/pair/plan"
 )
 
-func (s scene) plan() *Plan { return must(s.project.Plan(s.Context(), terms())) }
+func (s scene) plan() *plan.Plan { return must(s.project.Plan(s.Context(), terms())) }
 
 // round runs a checkpoint that finds nothing, and gives its prompt.
 func (s scene) round() string {
@@ -134,7 +136,7 @@ func TestARenameIsRememberedByACheckpointThatSendsNothing(t *testing.T) {
 	s.Write(".env", "topsecret one\n").Commit().Write("other.go", "0\n")
 	s.start(terms())
 	must(0, os.Rename(s.Path(".env"), s.Path("a.txt")))
-	has(t, s.checkpoint(Next{}), "!a.txt")
+	has(t, s.checkpoint(plan.Next{}), "!a.txt")
 	// Git no longer sees a rename in this.
 	s.Write("a.txt", "topsecret one\n"+lines("a", 20), "other.go", "1\n")
 	has(t, s.round()+s.fake.Saw(2), "other.go", "!topsecret")
@@ -152,7 +154,7 @@ func TestAnOldCommitsCopyLacksWhatGitIgnoresNow(t *testing.T) {
 	s.fake.Will(ct.Lists(".."), ct.Answers(pt.Review(pt.Float())))
 	id := must(s.project.Start(t.Context(), must(s.project.Plan(t.Context(), chosen)), Trigger{}))
 	s.fake.Will(ct.Lists(".."), ct.Answers("Yes."))
-	must(0, s.project.Ask(t.Context(), id, Finding{}, "Sure?"))
+	must(0, s.project.Ask(t.Context(), id, finding.Finding{}, "Sure?"))
 	for call := 1; call <= 2; call++ {
 		has(t, s.fake.Saw(call), "total.go", "!local.txt")
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pairhelm/session/config"
+	"pairhelm/session/storage"
 )
 
 const fileVersion = 1
@@ -116,7 +117,7 @@ func (f choicesFile) choices(path string) (Choices, error) {
 // read gives, with an error, all that could still be read.
 func (d Default) read() (Choices, error) {
 	var file choicesFile
-	readErr := config.ReadJSON(string(d), fileVersion, &file)
+	readErr := storage.ReadJSON(string(d), fileVersion, &file)
 	choices, err := file.choices(string(d))
 	return choices, cmp.Or(readErr, err)
 }
@@ -135,7 +136,7 @@ func DefaultChoices(root string) (Choices, error) {
 
 func (d Default) update(change func(Choices) Choices) error {
 	var file choicesFile
-	return config.UpdateJSON(string(d), fileVersion, &file, func() error {
+	return storage.UpdateJSON(string(d), fileVersion, &file, func() error {
 		choices, err := file.choices(string(d))
 		file = toFile(change(choices))
 		return err
@@ -164,7 +165,7 @@ func (d Default) Replace(selection Choices, tools []Tool) error {
 // Clear removes every choice.
 func (d Default) Clear() error {
 	var file choicesFile
-	return config.UpdateJSON(string(d), fileVersion, &file, func() error {
+	return storage.UpdateJSON(string(d), fileVersion, &file, func() error {
 		file = toFile(Choices{})
 		return nil
 	})
@@ -190,7 +191,7 @@ func (s Snapshot) Remember(root string) error {
 		}
 	}
 	var file Catalog
-	return config.UpdateJSON(lastSeenPath(root), fileVersion, &file, func() error {
+	return storage.UpdateJSON(lastSeenPath(root), fileVersion, &file, func() error {
 		file = Catalog{Seen: time.Now(), Tools: tools}
 		return nil
 	})
@@ -200,9 +201,9 @@ func (s Snapshot) Remember(root string) error {
 // With an error it still has all that could be read.
 func DefaultCatalog(root string, own []Tool) (Catalog, error) {
 	var catalog Catalog
-	seenErr := config.ReadJSON(lastSeenPath(root), fileVersion, &catalog)
+	seenErr := storage.ReadJSON(lastSeenPath(root), fileVersion, &catalog)
 	if seenErr == nil && catalog.Tools == nil {
-		seenErr = config.ReadJSON(lastSeenPath(mainWorkTree(root)), fileVersion, &catalog)
+		seenErr = storage.ReadJSON(lastSeenPath(mainWorkTree(root)), fileVersion, &catalog)
 	}
 	// Where another extension has taken one of our names, ours is still the MCP server's.
 	catalog.Tools = append(slices.DeleteFunc(catalog.Tools, func(seen Tool) bool {

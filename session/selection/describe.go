@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pairhelm/session/selection/internal/inventory"
+	"pairhelm/session/selection/inventory"
 )
 
 // AdapterTool is a tool of one of pi-mcp-adapter's servers.

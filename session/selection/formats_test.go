@@ -10,6 +10,7 @@ import (
 
 	"pairhelm/codex/codextest"
 	"pairhelm/session/config"
+	"pairhelm/session/storage"
 )
 
 // stored is a project with the files in testdata/v1, which a release wrote and nobody edits.
@@ -47,7 +48,7 @@ func TestANewerFileIsRefusedAndKept(t *testing.T) {
 	} {
 		_ = os.WriteFile(path, []byte(newer), 0o600)
 		err := change()
-		if kept, _ := os.ReadFile(path); !errors.Is(err, config.ErrNewer) || string(kept) != newer {
+		if kept, _ := os.ReadFile(path); !errors.Is(err, storage.ErrNewer) || string(kept) != newer {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"pairhelm/session/selection/internal/inventory"
+	"pairhelm/session/selection/inventory"
 )
 
 // Plan is a change for the extension to make in one step. It is a difference, so that

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pairhelm/session/config"
+	"pairhelm/session/storage"
 )
 
 // ReadOnlyPreset is the built-in preset's name, as commands spell it.
@@ -48,7 +49,7 @@ func Presets() ([]Preset, error) {
 	presets := []Preset{readOnly}
 
 	var file presetFile
-	faults := []error{config.ReadJSON(presetsPath(), fileVersion, &file)}
+	faults := []error{storage.ReadJSON(presetsPath(), fileVersion, &file)}
 	for _, name := range slices.Sorted(maps.Keys(file.Presets)) {
 		choices, err := choicesFile{Tools: file.Presets[name], laterFields: file.More[name]}.choices(presetsPath())
 		faults = append(faults, err)
@@ -113,7 +114,7 @@ func DeletePreset(name string) error {
 
 func updatePresets(change func(*presetFile)) error {
 	var file presetFile
-	return config.UpdateJSON(presetsPath(), fileVersion, &file, func() error {
+	return storage.UpdateJSON(presetsPath(), fileVersion, &file, func() error {
 		if file.Presets == nil {
 			file.Presets = map[string]Changes{}
 		}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"pairhelm/session/selection/internal/glob"
+	"pairhelm/session/selection/glob"
 )
 
 // Rule is a choice for every tool that fits it, also for those that come later.

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pairhelm/codex/codextest"
-	"pairhelm/session/selection/internal/inventory"
+	"pairhelm/session/selection/inventory"
 )
 
 func piTool(name, exposure, path, source string) (tool PiTool) {

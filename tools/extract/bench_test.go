@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"pairhelm/tools/extract"
-	"pairhelm/tools/extract/internal/pagetest"
+	"pairhelm/tools/extract/pagetest"
 
 	readability "github.com/go-shiori/go-readability"
 	"golang.org/x/net/html"

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"pairhelm/tools/extract"
-	"pairhelm/tools/extract/internal/pagetest"
+	"pairhelm/tools/extract/pagetest"
 )
 
 func TestDecode(t *testing.T) {

@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"pairhelm/tools/extract/internal/content"
-	"pairhelm/tools/extract/internal/dom"
-	"pairhelm/tools/extract/internal/markdown"
-	"pairhelm/tools/extract/internal/prepare"
-	"pairhelm/tools/extract/internal/thread"
+	"pairhelm/tools/extract/content"
+	"pairhelm/tools/extract/dom"
+	"pairhelm/tools/extract/markdown"
+	"pairhelm/tools/extract/prepare"
+	"pairhelm/tools/extract/thread"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"pairhelm/tools/extract"
-	"pairhelm/tools/extract/internal/pagetest"
+	"pairhelm/tools/extract/pagetest"
 )
 
 func TestMainContent(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"pairhelm/tools/extract"
-	"pairhelm/tools/extract/internal/pagetest"
-	"pairhelm/tools/extract/internal/textutil"
+	"pairhelm/tools/extract/pagetest"
+	"pairhelm/tools/extract/textutil"
 )
 
 func FuzzHTML(f *testing.F) {

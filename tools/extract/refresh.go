@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pairhelm/tools/extract/internal/dom"
+	"pairhelm/tools/extract/dom"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"pairhelm/tools/extract"
-	"pairhelm/tools/extract/internal/pagetest"
+	"pairhelm/tools/extract/pagetest"
 )
 
 func TestRefresh(t *testing.T) {

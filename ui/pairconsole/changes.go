@@ -21,7 +21,7 @@ func (c *Console) toggleViewed() tea.Cmd {
 	return c.enqueue(turn{begin: func() (*save, tea.Cmd) {
 		viewed := !c.state.IsViewed(path)
 		return &save{
-			write: func(context.Context) error { return project.MarkViewed(work, path, viewed) },
+			write: func(context.Context) error { return project.Viewer.MarkViewed(work, path, viewed) },
 			saved: kit.Just(func() { c.state.SetViewed(path, viewed) }),
 		}, nil
 	}})

@@ -7,8 +7,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/plan"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/sheet"
+	"pairhelm/ui/pairconsole/sheet"
 )
 
 // errMustAsk ends a checkpoint's job before anything is sent, so that the sheet can open.
@@ -35,7 +36,7 @@ func (c *Console) checkpoint() tea.Cmd {
 	}
 	project := c.Project
 	id := c.state.Pairing.ID
-	next := pair.Next{Note: c.note}
+	next := plan.Next{Note: c.note}
 	trigger := pair.Trigger{Progress: c.progress.set}
 	var offer *sheet.Sheet
 	run := func(ctx context.Context) error {
@@ -71,7 +72,7 @@ func (c *Console) dropNoteIfSent(err error) tea.Cmd {
 }
 
 // startCheckpoint runs the plan that the user has agreed to on the sheet.
-func (c *Console) startCheckpoint(plan *pair.Plan) tea.Cmd {
+func (c *Console) startCheckpoint(plan *plan.Plan) tea.Cmd {
 	project := c.Project
 	trigger := pair.Trigger{Progress: c.progress.set}
 	return c.beginRound(func(ctx context.Context) error {

@@ -3,9 +3,9 @@ package pairconsole
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/session/pair"
-	"pairhelm/ui/pairconsole/internal/picker"
-	"pairhelm/ui/pairconsole/internal/state"
+	"pairhelm/session/pair/scope"
+	"pairhelm/ui/pairconsole/picker"
+	"pairhelm/ui/pairconsole/state"
 )
 
 // choose turns to other work. What was going on with the last ends.
@@ -32,7 +32,7 @@ func (c *Console) pickWhatToBrowse() {
 		c.choose(chosen)
 		return c.reloadAfterChange()
 	}
-	scopes := picker.Scope{Dialogs: &c.dialogs, BaseBranch: c.state.BaseBranch, Picked: func(scope pair.Scope) tea.Cmd {
+	scopes := picker.Scope{Dialogs: &c.dialogs, BaseBranch: c.state.BaseBranch, Picked: func(scope scope.Scope) tea.Cmd {
 		return show(state.Choice{Browsing: true, Scope: scope})
 	}}
 	menu := scopes.Menu("Which changes do you want to read?")

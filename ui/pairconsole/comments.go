@@ -8,10 +8,11 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/view"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/picker"
-	"pairhelm/ui/pairconsole/internal/state"
+	"pairhelm/ui/pairconsole/picker"
+	"pairhelm/ui/pairconsole/state"
 )
 
 func (c *Console) onComment() bool {
@@ -72,7 +73,7 @@ func (c *Console) addComment() {
 		Verb:  "save",
 		Check: picker.NotEmpty,
 		OnEnter: func(text string) tea.Cmd {
-			comment := pair.Comment{File: path, Line: place.Line, OldSide: place.OldSide, Text: text}
+			comment := view.Comment{File: path, Line: place.Line, OldSide: place.OldSide, Text: text}
 			if !place.OldSide {
 				// An agent may have edited the file while the user typed.
 				comment.Line = state.FollowLine(source, c.state.Changes.Sources[path], place.Line)
@@ -83,7 +84,7 @@ func (c *Console) addComment() {
 					if comment.Line == 0 {
 						return errors.New("that line has changed meanwhile; c on another line brings your text back")
 					}
-					_, err := project.AddComment(ctx, subject, comment)
+					_, err := project.Viewer.AddComment(ctx, subject, comment)
 					return err
 				},
 				saved:  c.commentSaved,
@@ -95,7 +96,7 @@ func (c *Console) addComment() {
 
 func (c *Console) commentSaved() tea.Cmd { return c.say(kit.Success, "Your comment is saved") }
 
-func (c *Console) editComment(f *pair.Finding) {
+func (c *Console) editComment(f *finding.Finding) {
 	project := c.Project
 	id := f.ID
 	prompt := &kit.Prompt{
@@ -112,7 +113,7 @@ func (c *Console) editComment(f *pair.Finding) {
 			return nil
 		}
 		return c.save(save{
-			write:  func(context.Context) error { return project.EditComment(id, text) },
+			write:  func(context.Context) error { return project.Viewer.EditComment(id, text) },
 			saved:  c.commentSaved,
 			failed: kit.Just(func() { c.dialogs.Show(prompt) }),
 		})
@@ -133,7 +134,7 @@ func (c *Console) deleteComment() {
 		Yes:   "delete",
 		No:    "keep",
 		OnYes: func() tea.Cmd {
-			return c.saveAndSay("Your comment is deleted", func() error { return project.DeleteComment(id) })
+			return c.saveAndSay("Your comment is deleted", func() error { return project.Viewer.DeleteComment(id) })
 		},
 	})
 }

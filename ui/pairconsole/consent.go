@@ -8,14 +8,16 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/codex"
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/scope"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/picker"
-	"pairhelm/ui/pairconsole/internal/sheet"
+	"pairhelm/ui/pairconsole/picker"
+	"pairhelm/ui/pairconsole/sheet"
 )
 
 // askConsent opens the sheet for a new pairing or standing consent, or changes its terms.
-func (c *Console) askConsent(terms pair.Terms) tea.Cmd {
+func (c *Console) askConsent(terms consent.Terms) tea.Cmd {
 	if c.sheet == nil {
 		return c.openSheet(sheet.New(terms))
 	}
@@ -74,16 +76,16 @@ func (c *Console) sheetKeys() kit.Keymap {
 }
 
 // chooseReviewer leads to the consent sheet.
-func (c *Console) chooseReviewer(terms pair.Terms) tea.Cmd {
+func (c *Console) chooseReviewer(terms consent.Terms) tea.Cmd {
 	return c.chooseModel("Which model reviews?", terms, c.askConsent)
 }
 
 // chooseModel has the user pick from the account's models, and remembers the choice.
-func (c *Console) chooseModel(question string, terms pair.Terms, next func(pair.Terms) tea.Cmd) tea.Cmd {
+func (c *Console) chooseModel(question string, terms consent.Terms, next func(consent.Terms) tea.Cmd) tea.Cmd {
 	if c.sheet == nil {
 		terms.Model, terms.Effort = c.state.LastReviewer()
 	}
-	picked := func(terms pair.Terms) tea.Cmd {
+	picked := func(terms consent.Terms) tea.Cmd {
 		remember := c.save(save{write: func(context.Context) error { return terms.Remember() }})
 		return tea.Batch(remember, next(terms))
 	}
@@ -114,7 +116,7 @@ func (c *Console) chooseModel(question string, terms pair.Terms, next func(pair.
 // pickScope changes what the sheet would send.
 func (c *Console) pickScope() {
 	terms := c.sheet.Terms
-	scopes := picker.Scope{Dialogs: &c.dialogs, BaseBranch: c.state.BaseBranch, Picked: func(scope pair.Scope) tea.Cmd {
+	scopes := picker.Scope{Dialogs: &c.dialogs, BaseBranch: c.state.BaseBranch, Picked: func(scope scope.Scope) tea.Cmd {
 		terms.Scope = scope
 		return c.askConsent(terms)
 	}}
@@ -125,21 +127,21 @@ func (c *Console) pickScope() {
 }
 
 func (c *Console) amendNote() {
-	c.amend("What is this change for?", c.sheet.Terms.Note, func(t *pair.Terms, text string) { t.Note = text })
+	c.amend("What is this change for?", c.sheet.Terms.Note, func(t *consent.Terms, text string) { t.Note = text })
 }
 
 func (c *Console) amendPaths() {
 	c.amend("Files or folders from the root, with commas between", strings.Join(c.sheet.Terms.Paths, ", "),
-		func(t *pair.Terms, text string) { t.Paths = commaList(text) })
+		func(t *consent.Terms, text string) { t.Paths = commaList(text) })
 }
 
 func (c *Console) amendIncludes() {
 	c.amend("Folders to point the reviewer to, with commas between", strings.Join(c.sheet.Terms.Includes, ", "),
-		func(t *pair.Terms, text string) { t.Includes = commaList(text) })
+		func(t *consent.Terms, text string) { t.Includes = commaList(text) })
 }
 
 // amend asks for a text, and sets it in the sheet's terms.
-func (c *Console) amend(title, value string, set func(*pair.Terms, string)) {
+func (c *Console) amend(title, value string, set func(*consent.Terms, string)) {
 	c.dialogs.Show(&kit.Prompt{
 		Title: title,
 		Input: kit.NewInput(value, "optional"),
@@ -178,7 +180,7 @@ func (c *Console) agree() tea.Cmd {
 	c.sheet = nil
 	switch agreed.Kind {
 	case sheet.Standing:
-		return c.saveAndSay("Automatic reviews are allowed; A revokes that", func() error { return project.Allow(agreed.Terms, pair.User) })
+		return c.saveAndSay("Automatic reviews are allowed; A revokes that", func() error { return project.Allow(agreed.Terms, finding.User) })
 	case sheet.Checkpoint:
 		return c.startCheckpoint(agreed.Plan)
 	default:

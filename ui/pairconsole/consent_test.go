@@ -9,7 +9,7 @@ import (
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
 	pt "pairhelm/session/pair/pairtest"
-	"pairhelm/ui/pairconsole/internal/picker"
+	"pairhelm/ui/pairconsole/picker"
 )
 
 func TestTheFirstReview(t *testing.T) {
@@ -81,7 +81,7 @@ func TestStandingConsent(t *testing.T) {
 	s.OfferMarker = true
 	d := s.open(80, 24).Sees("Set up automatic reviews?").Inspect("marker").Press("y").Sees("Which model").Press("enter", "enter")
 	d.Sees("Let gpt-6 review this project automatically?", "without asking").Lacks("leave out  ").Inspect("standing").Press("space", "v", "s", "t")
-	if _, err := s.Project.Allowed(); err == nil {
+	if _, err := s.Project.Consent.Allowed(); err == nil {
 		t.Fatal("allowed before y")
 	}
 	d.Press("y").Sees("Automatic reviews are allowed", "automatic │", "now allowed with gpt-6 low")
@@ -91,7 +91,7 @@ func TestStandingConsent(t *testing.T) {
 	d.Press("j").Send(reloadNow).Sees("need consent again").Lacks("automatic │")
 	d.Press("A").Sees("› gpt-5.5").Press("enter", "enter").Sees("without asking").Press("y").Sees("automatic │")
 	d.Press("A").Sees("Revoke consent?").Press("y").Sees("Consent is revoked").Lacks("automatic │")
-	if _, err := s.Project.Allowed(); err == nil {
+	if _, err := s.Project.Consent.Allowed(); err == nil {
 		t.Error("still allowed")
 	}
 	s.made(0)

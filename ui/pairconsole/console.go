@@ -17,11 +17,12 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/codepane"
-	"pairhelm/ui/pairconsole/internal/lists"
-	"pairhelm/ui/pairconsole/internal/sheet"
-	"pairhelm/ui/pairconsole/internal/state"
+	"pairhelm/ui/pairconsole/codepane"
+	"pairhelm/ui/pairconsole/lists"
+	"pairhelm/ui/pairconsole/sheet"
+	"pairhelm/ui/pairconsole/state"
 )
 
 // Options are what the console needs from its host.
@@ -31,7 +32,7 @@ type Options struct {
 	Host    kit.Host
 	// Terms has the host's name. With a model and an effort too, the console opens on
 	// the consent sheet.
-	Terms    pair.Terms
+	Terms    consent.Terms
 	ApplyKey string
 	// Agents lists the Pi sessions that could take findings.
 	Agents      func(context.Context) []Agent

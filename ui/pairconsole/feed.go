@@ -8,7 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/state"
+	"pairhelm/ui/pairconsole/state"
 )
 
 const (
@@ -32,7 +32,7 @@ type feed struct {
 func (c *Console) subscribe() tea.Cmd {
 	project := c.Project
 	return c.do(func(ctx context.Context) then {
-		changed, err := project.Changed(ctx)
+		changed, err := project.Journal.Changed(ctx)
 		if err != nil {
 			// The timer still brings every change, a little later.
 			return nil

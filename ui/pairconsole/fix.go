@@ -9,13 +9,15 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
 	"pairhelm/tools"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/card"
-	"pairhelm/ui/pairconsole/internal/codepane"
-	"pairhelm/ui/pairconsole/internal/picker"
-	"pairhelm/ui/pairconsole/internal/sheet"
+	"pairhelm/ui/pairconsole/card"
+	"pairhelm/ui/pairconsole/codepane"
+	"pairhelm/ui/pairconsole/picker"
+	"pairhelm/ui/pairconsole/sheet"
 )
 
 const nothingToFix = "Select a finding or a comment to fix, or accept some"
@@ -42,11 +44,11 @@ func (c *Console) chooseWhatToFix() tea.Cmd {
 			return c.say(kit.Warning, nothingToFix)
 		case selected == nil:
 			return c.askToFix(all)
-		case !slices.ContainsFunc(all, func(f pair.Finding) bool { return f.ID != selectedID }):
-			return c.askToFix([]pair.Finding{*selected})
+		case !slices.ContainsFunc(all, func(f finding.Finding) bool { return f.ID != selectedID }):
+			return c.askToFix([]finding.Finding{*selected})
 		}
 		menu := &kit.Menu{Title: "What should Codex fix?"}
-		menu.Add("This one", selected.Title, func() tea.Cmd { return c.askToFix([]pair.Finding{*selected}) })
+		menu.Add("This one", selected.Title, func() tea.Cmd { return c.askToFix([]finding.Finding{*selected}) })
 		menu.Add("All accepted", card.Count(all), func() tea.Cmd { return c.askToFix(all) })
 		c.dialogs.Show(menu)
 		return nil
@@ -54,18 +56,18 @@ func (c *Console) chooseWhatToFix() tea.Cmd {
 }
 
 // askToFix uses the pairing's model. A comment needs no pairing, so then the user picks one.
-func (c *Console) askToFix(findings []pair.Finding) tea.Cmd {
+func (c *Console) askToFix(findings []finding.Finding) tea.Cmd {
 	if c.state.Pairing != nil {
 		return c.prepareFix(c.state.Pairing, findings)
 	}
 	terms := c.Terms
 	terms.Scope = c.state.Scope
-	return c.chooseModel("Which model writes the fix?", terms, func(terms pair.Terms) tea.Cmd {
-		return c.prepareFix(&pair.Pairing{Terms: terms}, findings)
+	return c.chooseModel("Which model writes the fix?", terms, func(terms consent.Terms) tea.Cmd {
+		return c.prepareFix(&journal.Pairing{Terms: terms}, findings)
 	})
 }
 
-func (c *Console) prepareFix(pairing *pair.Pairing, findings []pair.Finding) tea.Cmd {
+func (c *Console) prepareFix(pairing *journal.Pairing, findings []finding.Finding) tea.Cmd {
 	project := c.Project
 	var request *tools.FixRequest
 	prepare := func(ctx context.Context) (err error) {
@@ -158,7 +160,7 @@ func (c *Console) applyFix() tea.Cmd {
 	fix := preview.Fix
 	preview.Applying = true
 	return c.save(save{
-		write:   func(ctx context.Context) error { return fix.Apply(ctx, pair.User) },
+		write:   func(ctx context.Context) error { return fix.Apply(ctx, finding.User) },
 		failure: "Not applied",
 		failed:  kit.Just(func() { preview.Applying = false }),
 		saved: func() tea.Cmd {
@@ -177,7 +179,7 @@ func (c *Console) undoFix() tea.Cmd {
 	return c.save(save{
 		failure: "Not taken back",
 		write: func(ctx context.Context) error {
-			undone, err := tools.UndoFix(ctx, project, pair.User)
+			undone, err := tools.UndoFix(ctx, project, finding.User)
 			if errors.Is(err, tools.ErrNoFix) {
 				notice = kit.Notice{Text: "There is no fix to take back", Tone: kit.Warning}
 				return nil

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/ui/uitest"
 )
@@ -59,7 +59,7 @@ func TestAFixByHandIsConfirmedOrReopened(t *testing.T) {
 	s.codex.Will(ct.Answers(answer))
 	d.Press("t").Type("Sums in Cents now").Inspect("note").Press("enter").Sees("Checkpoint 2 is reviewed", "= HIGH", "›   MED").Lacks("note (t)")
 	s.has(s.codex.Prompt(2), "Sums in Cents now")
-	if open := s.saved().Count(pair.Undecided); open != 1 {
+	if open := finding.Count(s.saved().Findings, finding.Undecided); open != 1 {
 		t.Errorf("%d findings are open", open)
 	}
 }

@@ -8,9 +8,12 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/scope"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/card"
+	"pairhelm/ui/pairconsole/card"
 )
 
 func (c *Console) header() []string {
@@ -81,15 +84,15 @@ func (c *Console) stateWord() string {
 	case c.unstarted != nil:
 		return th.Bad.Render("not reviewed")
 	case p == nil:
-		return th.Muted.Render(string(pair.Idle))
-	case p.Status == pair.Active:
+		return th.Muted.Render(string(journal.Idle))
+	case p.Status == journal.Active:
 		return th.Title.Render("reviewing " + elapsed(p.Started))
-	case p.Status != pair.Completed:
-		return th.Bad.Render(kit.Line(p.State()))
+	case p.Status != journal.Completed:
+		return th.Bad.Render(kit.Line(report.State(p.Status, p.Partial())))
 	case c.state.Shortfall != nil:
 		return th.Bad.Render("incomplete")
 	default:
-		return th.Good.Render(p.State())
+		return th.Good.Render(report.State(p.Status, p.Partial()))
 	}
 }
 
@@ -114,12 +117,12 @@ func (c *Console) counts() (all, few string) {
 	if p.Calls == 0 {
 		return "", ""
 	}
-	all = fmt.Sprint(p.Count(pair.Undecided), " open")
+	all = fmt.Sprint(finding.Count(p.Findings, finding.Undecided), " open")
 	few = all
-	for _, decision := range []pair.Decision{pair.Accepted, pair.Rejected, pair.Deferred, pair.Fixed} {
-		n := p.Count(decision)
+	for _, decision := range []finding.Decision{finding.Accepted, finding.Rejected, finding.Deferred, finding.Fixed} {
+		n := finding.Count(p.Findings, decision)
 		count := fmt.Sprint(dot, card.DecisionMark(c.theme, decision), " ", n)
-		all += kit.When(n > 0 || decision != pair.Fixed, count)
+		all += kit.When(n > 0 || decision != finding.Fixed, count)
 		few += kit.When(n > 0, count)
 	}
 	return all, few
@@ -198,14 +201,14 @@ func (c *Console) latestActivity() string {
 	if c.job != nil && !c.job.returned && c.progress.get() != "" {
 		return c.progress.get()
 	}
-	if p != nil && p.Status == pair.Active && c.hasList() && len(p.Activity) > 0 {
+	if p != nil && p.Status == journal.Active && c.hasList() && len(p.Activity) > 0 {
 		return p.Activity[len(p.Activity)-1].String()
 	}
 	return ""
 }
 
 // scopeContext words the branch and the scope briefly, for the title line.
-func scopeContext(branch string, scope pair.Scope) string {
+func scopeContext(branch string, scope scope.Scope) string {
 	switch {
 	case scope.PR != 0:
 		return "PR #" + strconv.Itoa(scope.PR)

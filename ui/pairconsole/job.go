@@ -11,7 +11,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/codex"
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/plan"
 	"pairhelm/ui/kit"
 )
 
@@ -100,8 +101,8 @@ func outcome(done string, err error) kit.Notice {
 	switch {
 	case err == nil:
 		return kit.Notice{Text: done, Tone: kit.Success}
-	case errors.Is(err, pair.ErrNothingNew):
-		return kit.Notice{Text: "Nothing sent: " + strings.TrimPrefix(err.Error(), pair.ErrNothingNew.Error()+": ")}
+	case errors.Is(err, plan.ErrNothingNew):
+		return kit.Notice{Text: "Nothing sent: " + strings.TrimPrefix(err.Error(), plan.ErrNothingNew.Error()+": ")}
 	case codex.Describe(err).Kind == codex.KindCancelled:
 		return kit.Notice{Text: "Cancelled", Tone: kit.Warning}
 	}
@@ -138,5 +139,5 @@ func (c *Console) running() bool {
 	if c.jobIs(reviewing) || c.jobIs(asking) {
 		return true
 	}
-	return c.state.Pairing != nil && c.state.Pairing.Status == pair.Active
+	return c.state.Pairing != nil && c.state.Pairing.Status == journal.Active
 }

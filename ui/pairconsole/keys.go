@@ -5,9 +5,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/card"
+	"pairhelm/ui/pairconsole/card"
 )
 
 // keymap is made afresh for each use, since its hints follow what can be done now. When
@@ -21,10 +21,10 @@ func (c *Console) findingKeys() kit.Keymap {
 	onChanges := c.tab == changesTab
 	isWanted := f != nil && card.Wanted(f)
 	hasPost := isWanted || !onChanges && slices.ContainsFunc(c.findings.All, card.Wanted)
-	needsWork := f != nil && !card.Settled(f) && f.Decision != pair.Fixed
+	needsWork := f != nil && !card.Settled(f) && f.Decision != finding.Fixed
 	return kit.Keymap{
 		{Keys: kit.Keys("a"), Help: "Accept the finding",
-			Hint: kit.When(needsWork && !isWanted, "accept"), Do: c.decider(pair.Accepted), Blocked: c.needReviewersFinding},
+			Hint: kit.When(needsWork && !isWanted, "accept"), Do: c.decider(finding.Accepted), Blocked: c.needReviewersFinding},
 		{Keys: kit.Keys("x"), Help: "Reject it with a reason, for later pairings too",
 			Hint: kit.When(needsWork, "reject"), Do: kit.Just(c.reject), Blocked: c.needReviewersFinding},
 		{Keys: kit.Keys("F"), Help: "Have Codex fix it, or all accepted ones",
@@ -37,14 +37,14 @@ func (c *Console) findingKeys() kit.Keymap {
 		{Keys: kit.Keys("P"), Help: "Post accepted findings and comments on the pull request",
 			Hint: kit.When(hasPost, "post"), Do: func() tea.Cmd { return c.afterSaves(c.planPost) }, Blocked: c.whyNotPost},
 		{Keys: kit.Keys("d"), Help: "Defer the finding",
-			Hint: kit.When(needsWork && !isWanted, "defer"), Do: c.decider(pair.Deferred), Blocked: c.needReviewersFinding},
-		{Keys: kit.Keys("H"), Help: "Mark it as fixed by hand", Do: c.decider(pair.Fixed), Blocked: c.needFinding},
+			Hint: kit.When(needsWork && !isWanted, "defer"), Do: c.decider(finding.Deferred), Blocked: c.needReviewersFinding},
+		{Keys: kit.Keys("H"), Help: "Mark it as fixed by hand", Do: c.decider(finding.Fixed), Blocked: c.needFinding},
 		{Keys: kit.Keys("R"), Help: "Reopen it",
-			Hint: kit.When(!needsWork, "reopen"), Do: c.decider(pair.Undecided), Blocked: c.needFinding},
+			Hint: kit.When(!needsWork, "reopen"), Do: c.decider(finding.Undecided), Blocked: c.needFinding},
 		{Keys: kit.Keys("u"), Help: "Undo your last decision",
 			Hint: kit.When(!onChanges, "undo"), Do: c.undoDecision, Blocked: c.whyNotUndo},
 		{Keys: kit.Keys("U"), Help: "Take the last fix back",
-			Hint: kit.When(f != nil && f.Decision == pair.Fixed, "undo fix"), Do: c.undoFix},
+			Hint: kit.When(f != nil && f.Decision == finding.Fixed, "undo fix"), Do: c.undoFix},
 		{Keys: kit.Keys("m"), Help: "Ask the reviewer about the finding",
 			Hint: "ask", Do: kit.Just(c.ask), Blocked: c.whyNotAsk},
 	}
@@ -130,11 +130,11 @@ func (c *Console) showGuide(lines func(th *kit.Theme, width int) []string) {
 func (c *Console) guide(th *kit.Theme, width int) []string {
 	lines := append(c.keymap().Guide(th, width), "")
 	explain := func(sign, text string) { lines = append(lines, kit.Field(th, sign, text, 3, width)...) }
-	explain(card.DecisionMark(th, pair.Accepted), "Accepted: "+c.ApplyKey+" sends it. On the Changes tab, viewed.")
-	explain(card.DecisionMark(th, pair.Rejected), "Rejected: it stays so if the reviewer raises it again.")
-	explain(card.DecisionMark(th, pair.Deferred), "Deferred.")
-	explain(card.DecisionMark(th, pair.Fixed), "Fixed: the next checkpoint confirms or reopens it.")
-	explain(card.Mark(th, &pair.Finding{Resolved: true}), "Resolved, the reviewer says.")
+	explain(card.DecisionMark(th, finding.Accepted), "Accepted: "+c.ApplyKey+" sends it. On the Changes tab, viewed.")
+	explain(card.DecisionMark(th, finding.Rejected), "Rejected: it stays so if the reviewer raises it again.")
+	explain(card.DecisionMark(th, finding.Deferred), "Deferred.")
+	explain(card.DecisionMark(th, finding.Fixed), "Fixed: the next checkpoint confirms or reopens it.")
+	explain(card.Mark(th, &finding.Finding{Resolved: true}), "Resolved, the reviewer says.")
 	explain(card.SavingMark(th), "Being saved.")
 	explain(th.Title.Render("▌"), "The quoted lines. Each quote is looked for in the source, and is verified, moved, removed, changed since, or not found.")
 	return lines

@@ -10,6 +10,7 @@ import (
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/githubtest"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/pair/view"
 )
 
 func TestMain(m *testing.M) {
@@ -163,7 +164,7 @@ func TestAnEarlierHighFindingShowsInACrowdedHeader(t *testing.T) {
 
 func TestTheFirstFindingsTakeTheCursorFromAComment(t *testing.T) {
 	s := newScene(t)
-	_, err := s.Project.AddComment(t.Context(), nil, pair.Comment{File: "cart/total.go", Line: 1, Text: "Rename it"})
+	_, err := s.Project.Viewer.AddComment(t.Context(), nil, view.Comment{File: "cart/total.go", Line: 1, Text: "Rename it"})
 	s.check(err)
 	s.open(100, 24).Sees("›   you")
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/scope"
 	"pairhelm/ui/kit"
 )
 
@@ -60,7 +61,7 @@ func (c *Console) welcome() []string {
 	switch {
 	case c.state.Changes.Version == "":
 		changed = "The work here could not be read."
-	case c.state.Scope != pair.Scope{}:
+	case c.state.Scope != scope.Scope{}:
 		changed = fmt.Sprintf("%s: %s changed.", kit.Sentence(c.state.Scope.String()), files)
 	case len(c.state.Files) > 0:
 		changed = fmt.Sprintf("You have uncommitted work in %s.", files)
@@ -78,15 +79,15 @@ func (c *Console) welcome() []string {
 func (c *Console) verdict() []string {
 	th := c.theme
 	width := c.layout.Inner()
-	report := c.report()
-	lines := kit.Styled(th.Good, "\n✓ "+report.Verdict()+".\n", width)
-	if report.Outcome == pair.OutcomeNotReviewed {
-		lines = kit.Styled(th.Bad, "\n✗ "+report.Verdict()+".\n", width)
+	summary := c.report()
+	lines := kit.Styled(th.Good, "\n✓ "+summary.Verdict()+".\n", width)
+	if summary.Outcome == report.NotReviewed {
+		lines = kit.Styled(th.Bad, "\n✗ "+summary.Verdict()+".\n", width)
 	}
 	if c.state.Unreviewed {
 		lines = append(lines, kit.Styled(th.Warn, "! The code has changed since, and those edits are not reviewed.\n", width)...)
 	}
-	for _, text := range append([]string{report.Summary}, report.Notes...) {
+	for _, text := range append([]string{summary.Summary}, summary.Notes...) {
 		lines = append(lines, kit.Markdown(th, text, width, nil)...)
 	}
 	if !c.state.Open() {
@@ -150,8 +151,8 @@ func (c *Console) activity() (lines []string) {
 }
 
 // report is the pairing's, with any failure that kept its latest round from starting.
-func (c *Console) report() pair.Report {
-	report := c.state.Pairing.Report()
+func (c *Console) report() report.Report {
+	report := report.Of(c.state.Pairing)
 	report.Comments = c.state.Comments
 	if c.unstarted != nil {
 		report.Fail(c.unstarted)

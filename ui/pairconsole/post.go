@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/post"
 	"pairhelm/ui/kit"
 )
 
@@ -21,7 +22,7 @@ func (c *Console) whyNotPost() string {
 func (c *Console) planPost() tea.Cmd {
 	project := c.Project
 	pairing := c.state.Pairing
-	var plan *pair.PostPlan
+	var plan *post.Plan
 	read := func(ctx context.Context) (err error) {
 		plan, err = project.PlanPost(ctx, pairing, pair.PostOptions{})
 		return err
@@ -40,7 +41,7 @@ func (c *Console) planPost() tea.Cmd {
 	}))
 }
 
-func (c *Console) post(plan *pair.PostPlan) tea.Cmd {
+func (c *Console) post(plan *post.Plan) tea.Cmd {
 	project := c.Project
 	var url string
 	send := func(ctx context.Context) (err error) {

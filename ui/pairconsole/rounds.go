@@ -9,9 +9,11 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/plan"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/picker"
-	"pairhelm/ui/pairconsole/internal/state"
+	"pairhelm/ui/pairconsole/picker"
+	"pairhelm/ui/pairconsole/state"
 )
 
 // beginRound starts a job that reviews, and says how it went. After may be nil.
@@ -27,8 +29,8 @@ func (c *Console) beginRound(call func(context.Context) error, after func(error)
 		case err == nil && c.state.Shortfall != nil:
 			// The standing notice says what was not reviewed.
 		case err == nil && ran:
-			c.say(kit.Info, fmt.Sprintf("Checkpoint %d is reviewed: %s", p.Checkpoint, kit.Count(p.Count(pair.Undecided), "open finding")))
-		case errors.Is(err, pair.ErrNothingNew):
+			c.say(kit.Info, fmt.Sprintf("Checkpoint %d is reviewed: %s", p.Checkpoint, kit.Count(finding.Count(p.Findings, finding.Undecided), "open finding")))
+		case errors.Is(err, plan.ErrNothingNew):
 			c.notice = outcome("", err)
 		case c.running():
 			// It waited in vain for another process's round, which is still the one to show.
@@ -71,7 +73,7 @@ func (c *Console) startAfresh() tea.Cmd {
 }
 
 // start begins a new pairing with the plan that the user has agreed to.
-func (c *Console) start(plan *pair.Plan) tea.Cmd {
+func (c *Console) start(plan *plan.Plan) tea.Cmd {
 	c.choose(state.Choice{})
 	c.setTab(findingsTab)
 	project := c.Project

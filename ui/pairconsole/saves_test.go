@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
 	pt "pairhelm/session/pair/pairtest"
 )
 
@@ -53,7 +53,7 @@ func TestKeysAnswerWhileASaveWaits(t *testing.T) {
 	d.Press("]").Sees("[Changes").Press("[", "q").Sees("Closing once your changes are saved")
 	release()
 	d.Closes()
-	if saved := s.saved(); saved.Count(pair.Accepted) != 1 || saved.Count(pair.Rejected) != 1 {
+	if saved := s.saved(); finding.Count(saved.Findings, finding.Accepted) != 1 || finding.Count(saved.Findings, finding.Rejected) != 1 {
 		t.Errorf("the journal has %v", saved.Findings)
 	}
 }
@@ -88,7 +88,7 @@ func TestACheckpointWaitsForTheDecisionsBeforeIt(t *testing.T) {
 
 func TestTheRecommendationStaysInViewAtEightyColumns(t *testing.T) {
 	body := "`Total` sums **dollars**:\n\n```go\nsum += it.Price.Dollars()\n```\n\n- one item at $0.29 totals 28 cents\n" + strings.Repeat("- so does every cart like it, whatever it holds\n", 6) + "\nThe last word."
-	long := finding("high", "`Total` loses cents", "cart/total.go", 5, "var sum float64", body, "Sum in `Cents`, and divide only to show the price.")
+	long := f("high", "`Total` loses cents", "cart/total.go", 5, "var sum float64", body, "Sum in `Cents`, and divide only to show the price.")
 	d := newScene(t).review(pt.Review(long)).open(80, 24)
 	d.Sees("HIGH Total loses cents", "Total sums dollars:", "│ sum += it.Price.Dollars()", "• one item", "more lines", "Fix: Sum in Cents", "the price.", "5▌+").Inspect("long-finding")
 	d.Press("tab", "pgdown").Sees("The last word.", "Fix: Sum in Cents").Lacks("more lines").Inspect("long-finding-open")

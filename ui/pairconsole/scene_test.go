@@ -13,6 +13,8 @@ import (
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/journal"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/worktree/repotest"
 	"pairhelm/ui/kit"
@@ -32,7 +34,7 @@ type scene struct {
 
 func newScene(t testing.TB) *scene {
 	s := &scene{t: t, codex: ct.NewFake(t), Repo: pt.Shop(t)}
-	s.Options = Options{Project: pair.Open(s.Root), Runner: codex.Runner{Program: s.codex.Program()}, Host: s, Terms: pair.Terms{Host: "pairhelm"},
+	s.Options = Options{Project: pair.Open(s.Root), Runner: codex.Runner{Program: s.codex.Program()}, Host: s, Terms: consent.Terms{Host: "pairhelm"},
 		ApplyKey: "ctrl+s", Agents: func(context.Context) []Agent { return s.agents }}
 	return s
 }
@@ -70,7 +72,7 @@ func (s *scene) consent(width, height int) *uitest.Driver {
 func (s *scene) review(answer ct.Object) *scene {
 	s.t.Helper()
 	s.codex.Will(ct.Answers(answer))
-	plan, err := s.Project.Plan(s.t.Context(), pair.Terms{Host: "pairhelm", Model: "gpt-5.5", Effort: "high"})
+	plan, err := s.Project.Plan(s.t.Context(), consent.Terms{Host: "pairhelm", Model: "gpt-5.5", Effort: "high"})
 	s.check(err)
 	_, err = s.Project.Start(s.t.Context(), plan, pair.Trigger{})
 	s.check(err)
@@ -82,7 +84,7 @@ func (s *scene) triage(width, height int) *uitest.Driver {
 	return s.review(pt.Review(pt.Float(), pt.EmptyCart())).open(width, height).Sees("›   HIGH Money", "2 open")
 }
 
-func (s *scene) saved() *pair.Pairing {
+func (s *scene) saved() *journal.Pairing {
 	s.t.Helper()
 	pairing, err := pair.Open(s.Root).Current(s.t.Context())
 	s.check(err)

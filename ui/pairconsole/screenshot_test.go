@@ -5,8 +5,8 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	pt "pairhelm/session/pair/pairtest"
-	"pairhelm/ui/pairconsole/internal/codepane"
-	"pairhelm/ui/pairconsole/internal/sheet"
+	"pairhelm/ui/pairconsole/codepane"
+	"pairhelm/ui/pairconsole/sheet"
 	"pairhelm/ui/uitest"
 )
 
@@ -35,7 +35,7 @@ func checkout(t *testing.T) *scene {
 	return s
 }
 
-func finding(severity, title, file string, line int, quote, body, fix string) ct.Object {
+func f(severity, title, file string, line int, quote, body, fix string) ct.Object {
 	f := pt.Finding(severity, title, file, line, quote)
 	f["body"], f["recommendation"] = body, fix
 	return f
@@ -44,10 +44,10 @@ func finding(severity, title, file string, line int, quote, body, fix string) ct
 func TestTheWholeScreen(t *testing.T) {
 	s := checkout(t)
 	answer := pt.Review(pt.EmptyCart(),
-		finding("high", "Money summed as float", "cart/total.go", 5, "var sum float64",
+		f("high", "Money summed as float", "cart/total.go", 5, "var sum float64",
 			"Cents(sum * 100) truncates, so one item at $0.29 totals 28 cents. AGENTS.md asks for Cents throughout.", "Sum in Cents, as the old code did."),
-		finding("medium", "A retry can charge twice", "api/order.go", 6, "gateway.Charge(ctx, o.Total)", "A busy gateway may have taken the charge.", "Pass an idempotency key."),
-		finding("low", "Logs success after a failure", "api/order.go", 10, `log.Printf("placed order %d", o.ID)`, "The line is written whatever err is.", "Log only when err is nil."))
+		f("medium", "A retry can charge twice", "api/order.go", 6, "gateway.Charge(ctx, o.Total)", "A busy gateway may have taken the charge.", "Pass an idempotency key."),
+		f("low", "Logs success after a failure", "api/order.go", 10, `log.Printf("placed order %d", o.ID)`, "The line is written whatever err is.", "Log only when err is nil."))
 	answer["summary"] = "The new total loses cents, and checkout can charge twice. No test covers either."
 	s.codex.Will(ct.Ran("rg -n Dollars", 0), ct.Ran("git log -3 -- cart", 0), ct.Answers(answer))
 

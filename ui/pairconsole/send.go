@@ -6,9 +6,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/card"
+	"pairhelm/ui/pairconsole/card"
 )
 
 const nothingToSend = "Nothing to send; a accepts a finding, and c adds a comment"
@@ -23,7 +23,7 @@ func (c *Console) send() tea.Cmd {
 		return c.say(kit.Warning, nothingToSend)
 	}
 	findAgents := c.Agents
-	text := pair.Instruction(findings)
+	text := finding.Instruction(findings)
 	count := card.Count(findings)
 	return c.do(func(ctx context.Context) then {
 		agents := findAgents(ctx)

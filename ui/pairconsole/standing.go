@@ -17,7 +17,7 @@ func (c *Console) offerMarker() {
 		Text: "Codex can review Pi's edits as they happen. That takes a marker, .codex-pair/context.md, in which you can describe the project, " +
 			"and then your consent. Creating it sends nothing.",
 		OnYes: func() tea.Cmd {
-			return c.save(save{write: func(context.Context) error { return project.CreateMarker() }, saved: c.allow})
+			return c.save(save{write: func(context.Context) error { return project.Markers.Create() }, saved: c.allow})
 		},
 	})
 }
@@ -43,7 +43,7 @@ func (c *Console) allow() tea.Cmd {
 
 func (c *Console) togglePause() tea.Cmd {
 	if c.state.Standing.Pause != nil {
-		return c.saveAndSay("The pause is lifted", c.Project.Resume)
+		return c.saveAndSay("The pause is lifted", c.Project.Consent.Resume)
 	}
 	return c.saveAndSay("Automatic reviews are paused", c.Project.Pause)
 }

@@ -7,19 +7,19 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/card"
+	"pairhelm/ui/pairconsole/card"
 )
 
 type undoStep struct {
 	id     string
-	before pair.Label
+	before finding.Label
 }
 
 // selected is the finding that keys act on: the list's, or on the Changes tab the one
 // under the cursor.
-func (c *Console) selected() *pair.Finding {
+func (c *Console) selected() *finding.Finding {
 	switch {
 	case !c.hasList():
 		return nil
@@ -44,19 +44,19 @@ func (c *Console) needReviewersFinding() string {
 }
 
 // decider is the action of a key that labels the selected finding.
-func (c *Console) decider(decision pair.Decision) func() tea.Cmd {
+func (c *Console) decider(decision finding.Decision) func() tea.Cmd {
 	return func() tea.Cmd { return c.decide(c.selected().ID, decision, "") }
 }
 
-func (c *Console) decide(id string, decision pair.Decision, reason string) tea.Cmd {
-	label := pair.Label{Decision: decision, Reason: reason, By: pair.User}
+func (c *Console) decide(id string, decision finding.Decision, reason string) tea.Cmd {
+	label := finding.Label{Decision: decision, Reason: reason, By: finding.User}
 	return c.enqueue(turn{finding: id, begin: func() (*save, tea.Cmd) {
 		f := c.findings.ByID(id)
 		if f == nil {
-			return c.relabel(id, []pair.Label{label}, func() {}), nil
+			return c.relabel(id, []finding.Label{label}, func() {}), nil
 		}
 		step := undoStep{id: id, before: f.Label}
-		return c.relabel(id, []pair.Label{label}, func() {
+		return c.relabel(id, []finding.Label{label}, func() {
 			if step.before != label {
 				c.undo = append(c.undo, step)
 			}
@@ -65,18 +65,18 @@ func (c *Console) decide(id string, decision pair.Decision, reason string) tea.C
 }
 
 // relabel gives a finding each label in turn. The screen shows the last once it is saved.
-func (c *Console) relabel(id string, labels []pair.Label, saved func()) *save {
+func (c *Console) relabel(id string, labels []finding.Label, saved func()) *save {
 	// An earlier pairing may have the same finding as a later one. A comment is in none.
 	project := c.Project
 	shown := ""
 	if f := c.findings.ByID(id); f != nil && !f.Comment {
 		shown = c.state.Pairing.ID
 	}
-	var stored pair.Finding
+	var stored finding.Finding
 	return &save{
 		write: func(context.Context) (err error) {
 			for _, label := range labels {
-				stored, err = project.DecideIn(shown, id, label)
+				stored, err = project.Journal.Decide(shown, id, label)
 				if err != nil {
 					return err
 				}
@@ -99,7 +99,7 @@ func (c *Console) reject() {
 		Text:    c.selected().Title,
 		Input:   kit.NewInput("", "the reviewer is told this reason"),
 		Verb:    "reject",
-		OnEnter: func(reason string) tea.Cmd { return c.decide(id, pair.Rejected, reason) },
+		OnEnter: func(reason string) tea.Cmd { return c.decide(id, finding.Rejected, reason) },
 	})
 }
 
@@ -116,8 +116,8 @@ func (c *Console) undoDecision() tea.Cmd {
 		}
 		step := c.undo[len(c.undo)-1]
 		// The user's label stands against an agent's, so it is withdrawn before that is restored.
-		labels := []pair.Label{{Decision: pair.Undecided, By: pair.User}}
-		if step.before.Decision != pair.Undecided {
+		labels := []finding.Label{{Decision: finding.Undecided, By: finding.User}}
+		if step.before.Decision != finding.Undecided {
 			labels = append(labels, step.before)
 		}
 		return c.relabel(step.id, labels, func() {
@@ -164,7 +164,7 @@ func (c *Console) whyNotCopy() string {
 
 func (c *Console) copy() tea.Cmd {
 	if f := c.selected(); f != nil {
-		return c.Host.Copy(kit.Source(pair.Markdown([]pair.Finding{*f})))
+		return c.Host.Copy(kit.Source(finding.Markdown([]finding.Finding{*f})))
 	}
 	return c.Host.Copy(kit.Source(c.report().Markdown()))
 }

@@ -12,6 +12,8 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/uitest"
@@ -23,7 +25,7 @@ func TestDecisionsAreSavedAndUndone(t *testing.T) {
 	d.Press("x").Type("q1").Press("esc").Sees("… MED").Press("x").Type("carts are never empty").Press("enter").Sees("rejected by the user: carts are never empty")
 	s.open(100, 24).Sees("✓ HIGH", "✗ MED", "completed")
 	d.Press("u").Sees("› … MED").Press("u").Sees("›   MED").Press("u").Sees("›   HIGH", "2 open").Press("u").Sees("Nothing to undo")
-	if open := s.saved().Count(pair.Undecided); open != 2 {
+	if open := finding.Count(s.saved().Findings, finding.Undecided); open != 2 {
 		t.Errorf("%d findings are open in the journal", open)
 	}
 }
@@ -31,7 +33,7 @@ func TestDecisionsAreSavedAndUndone(t *testing.T) {
 func TestUndoGivesAnAgentItsLabelBack(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(100, 24)
-	label := pair.Label{Decision: pair.Rejected, Reason: "floats are fine", By: pair.Agent}
+	label := finding.Label{Decision: finding.Rejected, Reason: "floats are fine", By: finding.Agent}
 	_, err := s.Project.Decide(s.saved().Findings[0].ID, label)
 	s.check(err)
 	d.Sees("rejected by the agent: floats are fine").Press("a").Sees("accepted by the user").Press("u").Sees("rejected by the agent")
@@ -113,7 +115,7 @@ func TestOutsideTextIsDrawnAsText(t *testing.T) {
 	s, h := newScene(t), uitest.Hostile
 	name := "漢字" + strings.Repeat("かな", 20) + "\x1b[2J.go"
 	s.Write(name, "package x // "+h+"\nvar s = \""+strings.Repeat(h, 20)+"\"\n")
-	answer := pt.Review(finding("high", strings.Repeat(h, 5), name, 1, "package x", h, h), finding("low", h, h, 1, h, h, h))
+	answer := pt.Review(f("high", strings.Repeat(h, 5), name, 1, "package x", h, h), f("low", h, h, 1, h, h, h))
 	answer["summary"] = h
 	s.codex.Will(ct.Ran(h, 0), ct.Answers(answer))
 	d := s.consent(120, 30).Sees("␛[2J.go").Inspect("hostile-sheet").Press("v", "end").Inspect("hostile-prompt").Press("esc", "y")
@@ -144,7 +146,7 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 
 func TestPisPairingStaysInReachBehindALaterOne(t *testing.T) {
 	s := newScene(t)
-	s.check(s.Project.Allow(pair.Terms{Model: "gpt-5.5", Effort: "high"}, pair.User))
+	s.check(s.Project.Allow(consent.Terms{Model: "gpt-5.5", Effort: "high"}, finding.User))
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))
 	_, err := s.Project.CheckpointStanding(t.Context(), "Pi", pair.Trigger{})
 	s.check(err)

@@ -7,10 +7,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/session/pair"
-	"pairhelm/ui/internal/syntax"
+	"pairhelm/session/pair/journal"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/internal/card"
+	"pairhelm/ui/pairconsole/card"
+	"pairhelm/ui/syntax"
 )
 
 const (
@@ -191,7 +191,7 @@ func (c *Console) codePane(width int) kit.Pane {
 func (c *Console) withSummary(lines []string, width int) []string {
 	p := c.state.Pairing
 	room := c.layout.BodyRows - len(lines) - 1
-	if p == nil || p.Summary == "" || p.Status != pair.Completed || len(p.Summary) > room*width {
+	if p == nil || p.Summary == "" || p.Status != journal.Completed || len(p.Summary) > room*width {
 		return lines
 	}
 	foot := []string{c.theme.Bold.Render("Summary")}

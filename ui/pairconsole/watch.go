@@ -8,13 +8,16 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/scope"
 	"pairhelm/ui/kit"
 )
 
 // watch runs a pairing's checkpoints whenever edits settle.
 type watch struct {
 	pairing string
-	scope   pair.Scope
+	scope   scope.Scope
 	stop    context.CancelFunc
 }
 
@@ -78,9 +81,9 @@ func (c *Console) reviewWatched(w *watch, settled string) tea.Cmd {
 		switch {
 		case c.watch != w:
 			return nil
-		case errors.Is(err, pair.ErrNothingNew):
+		case errors.Is(err, plan.ErrNothingNew):
 			c.notice = kit.Notice{}
-		case errors.Is(err, pair.ErrPaused), err != nil && codex.Describe(err).Kind == codex.KindSession:
+		case errors.Is(err, consent.ErrPaused), err != nil && codex.Describe(err).Kind == codex.KindSession:
 			c.stopWatching()
 			return c.say(kit.Warning, "Watching has stopped: "+err.Error())
 		}

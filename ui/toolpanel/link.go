@@ -8,7 +8,7 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/toolpanel/internal/stage"
+	"pairhelm/ui/toolpanel/stage"
 )
 
 // link is the panel's tie to its target.

@@ -11,7 +11,7 @@ import (
 	"pairhelm/session/selection"
 	"pairhelm/tools"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/toolpanel/internal/stage"
+	"pairhelm/ui/toolpanel/stage"
 	"pairhelm/ui/trytool"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/toolpanel/internal/stage"
+	"pairhelm/ui/toolpanel/stage"
 )
 
 func (p *Panel) anyChosen(holds func(*stage.Tool) bool) bool {

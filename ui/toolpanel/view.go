@@ -9,7 +9,7 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/toolpanel/internal/stage"
+	"pairhelm/ui/toolpanel/stage"
 )
 
 const (

@@ -1,0 +1,209 @@
+package paircmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pairhelm/session/pair"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/tools"
+)
+
+// fix is one run of the fix command.
+type fix struct {
+	Env
+	cmd     *cobra.Command
+	project *pair.Project
+
+	terms  consent.Terms
+	apply  bool
+	undo   bool
+	yes    bool
+	dryRun bool
+}
+
+func (e Env) fixCommand() *cobra.Command {
+	f := &fix{Env: e}
+	f.cmd = &cobra.Command{
+		Use:   "fix [ID...]",
+		Short: "Have Codex propose a patch for findings, or undo the last one",
+		Long: `Have a separate, read-only Codex run propose a patch for findings or comments, by default
+all the accepted findings. You see it as a diff, and can apply it or ask for another.
+With --yes and no --apply it is only printed.
+
+An applied fix labels its findings fixed; 'pairhelm review --continue' has the reviewer
+confirm that. The fix runs on the pairing's model; a comment with no pairing needs --model
+and --effort.`,
+		Example: `  pairhelm pair fix 3f9a1c
+  pairhelm pair fix 3f9a1c 7c01d2 --apply --yes
+  pairhelm pair fix --undo`,
+		ValidArgsFunction: e.completeFindings,
+		RunE:              func(_ *cobra.Command, ids []string) error { return f.run(ids) },
+	}
+	modelFlags(f.cmd, &f.terms)
+	flags := f.cmd.Flags()
+	flags.BoolVar(&f.apply, "apply", false, "apply the patch without asking, all or nothing")
+	flags.BoolVar(&f.undo, "undo", false, "take the last fix back, unless its lines have changed since")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to send without being asked")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be sent, and send nothing")
+	f.cmd.MarkFlagsMutuallyExclusive("apply", "undo", "dry-run")
+	return f.cmd
+}
+
+func (f *fix) run(ids []string) error {
+	ctx := f.cmd.Context()
+	f.project = f.Project()
+	if f.undo {
+		return f.undoLast(ctx, ids)
+	}
+	pairing, findings, err := f.choose(ctx, ids)
+	if err != nil {
+		return err
+	}
+	request, err := tools.PrepareFix(ctx, f.project, pairing, findings)
+	if err != nil {
+		return err
+	}
+	if f.dryRun {
+		return say(f.cmd, fmt.Sprintf("%s\n\n%s\n\nThis was a dry run; nothing was sent.", request.Facts, request.Prompt))
+	}
+	if err := f.askConsent(f.cmd, f.yes, request.Facts.String(), request.Question()); err != nil {
+		return err
+	}
+	proposed, err := request.Propose(ctx, f.User.Progress)
+	f.User.Progress("")
+	if err != nil {
+		return err
+	}
+	if !f.apply && !f.yes {
+		return f.discuss(ctx, proposed)
+	}
+	note(f.cmd, aboutFix(proposed))
+	if err := say(f.cmd, strings.TrimRight(proposed.Diff, "\r\n")); err != nil {
+		return err
+	}
+	if !f.apply {
+		note(f.cmd, "It is not applied. --apply asks for a patch and applies it.")
+		return nil
+	}
+	return f.applyFix(ctx, proposed)
+}
+
+// choose gives what is to be fixed, and the pairing whose reviewer and rules the fix goes by.
+func (f *fix) choose(ctx context.Context, ids []string) (*journal.Pairing, []finding.Finding, error) {
+	pairing, findings, err := f.lookUp(ctx, ids)
+	if err != nil {
+		return nil, nil, err
+	}
+	onlyComments := !slices.ContainsFunc(findings, func(finding finding.Finding) bool { return !finding.Comment })
+	if pairing == nil || onlyComments && f.terms.Model != "" {
+		terms, err := f.CheckedTerms(ctx, f.terms, nil)
+		return &journal.Pairing{Terms: terms}, findings, err
+	}
+	return pairing, findings, checkSameReviewer(f.terms, pairing, "its fixes keep that; leave out --model and --effort")
+}
+
+func (f *fix) lookUp(ctx context.Context, ids []string) (*journal.Pairing, []finding.Finding, error) {
+	if len(ids) == 0 {
+		return f.accepted(ctx)
+	}
+	var (
+		ofFindings, ofComments *journal.Pairing
+		findings               []finding.Finding
+	)
+	for i, id := range ids {
+		if slices.Contains(ids[:i], id) {
+			continue
+		}
+		pairing, finding, err := f.project.Find(ctx, id)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case finding == nil:
+			return nil, nil, usagef("%q is not a finding or a comment; `pairhelm pair show` lists their ids", id)
+		case finding.Comment:
+			ofComments = pairing
+		case ofFindings != nil && ofFindings.ID != pairing.ID:
+			return nil, nil, usagef("finding %s is of another pairing than the one before it; fix each pairing's findings apart", id)
+		default:
+			ofFindings = pairing
+		}
+		findings = append(findings, *finding)
+	}
+	if ofFindings == nil {
+		return ofComments, findings, nil
+	}
+	return ofFindings, findings, nil
+}
+
+func (f *fix) accepted(ctx context.Context) (*journal.Pairing, []finding.Finding, error) {
+	pairing, err := f.project.Current(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	var findings []finding.Finding
+	if pairing != nil {
+		findings = slices.DeleteFunc(slices.Clone(pairing.Findings), func(f finding.Finding) bool {
+			return f.Decision != finding.Accepted || f.Resolved
+		})
+	}
+	if len(findings) == 0 {
+		return nil, nil, UsageError{errors.New("no finding is accepted; name the ones to fix, whose ids `pairhelm pair show` lists")}
+	}
+	return pairing, findings, nil
+}
+
+// discuss shows each proposal, until the user applies one or has no more to say.
+func (f *fix) discuss(ctx context.Context, proposed *tools.Fix) error {
+	for {
+		agreed, err := f.User.Confirm(ctx, aboutFix(proposed)+"\n\n"+proposed.Diff, "Apply this fix?")
+		if err != nil {
+			return err
+		}
+		if agreed {
+			return f.applyFix(ctx, proposed)
+		}
+		remark, err := f.User.Ask(ctx, "What should another fix do differently? (empty for none)")
+		if err != nil {
+			return err
+		}
+		if remark == "" {
+			return say(f.cmd, "Nothing was changed.")
+		}
+		proposed, err = proposed.Another(ctx, remark, f.User.Progress)
+		f.User.Progress("")
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func aboutFix(proposed *tools.Fix) string {
+	return fmt.Sprintf("%s (%s)", proposed.Summary, proposed.Size())
+}
+
+func (f *fix) applyFix(ctx context.Context, proposed *tools.Fix) error {
+	if err := proposed.Apply(ctx, f.User.Actor()); err != nil {
+		return err
+	}
+	note(f.cmd, f.hint("Applied, and labelled fixed. `pairhelm pair fix --undo` takes it back."))
+	return nil
+}
+
+func (f *fix) undoLast(ctx context.Context, ids []string) error {
+	if len(ids) > 0 {
+		return usagef("--undo takes back the last fix, so it takes no id")
+	}
+	undone, err := tools.UndoFix(ctx, f.project, f.User.Actor())
+	if err != nil {
+		return err
+	}
+	return say(f.cmd, fmt.Sprintf("The fix for %s is taken back, in %s.", strings.Join(undone.Findings, ", "), strings.Join(undone.Files, ", ")))
+}

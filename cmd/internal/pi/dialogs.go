@@ -1,0 +1,178 @@
+package pi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pairhelm/codex"
+	"pairhelm/session/config"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/ui/kit"
+)
+
+// errDeclined is the end of a dialog that the user left, or that nobody could answer.
+var errDeclined = errors.New("cancelled; nothing was changed or sent")
+
+// dialog is a question for Pi to put, in its TUI or to its RPC client.
+type dialog struct {
+	Title   string   `json:"title"`
+	Text    string   `json:"text,omitempty"`
+	Options []string `json:"options,omitempty"`
+}
+
+func (s *session) hasDialogs() bool { return s.hasTUI() || s.Mode == "rpc" }
+
+func (s *session) confirm(ctx context.Context, title, text string) error {
+	var agreed bool
+	if err := s.pi.Call(ctx, "confirm", dialog{Title: kit.Line(title), Text: kit.Text(text)}, &agreed); err != nil || agreed {
+		return err
+	}
+	return errDeclined
+}
+
+// ask offers options, or with none takes any text.
+func (s *session) ask(ctx context.Context, title string, options ...string) (string, error) {
+	method := "ask"
+	if len(options) > 0 {
+		method = "choose"
+	}
+	question := dialog{Title: kit.Line(title)}
+	for _, option := range options {
+		question.Options = append(question.Options, kit.Line(option))
+	}
+	var answer string
+	if err := s.pi.Call(ctx, method, question, &answer); err != nil {
+		return "", err
+	}
+	answer = strings.TrimSpace(answer)
+	if answer == "" {
+		return "", errDeclined
+	}
+	return answer, nil
+}
+
+// setUpPairing is /codex-pair where there is no TUI for the console.
+func (s *session) setUpPairing(ctx context.Context) error {
+	marker, err := s.project.Markers.Nearest()
+	if err := cmp.Or(s.pairing.whyNot, err); err != nil {
+		return err
+	}
+	if s.Mode != "rpc" || marker.Path != "" && s.pairing.consented() {
+		return s.sayStatus(ctx)
+	}
+	if marker.Path == "" {
+		if err := s.confirm(ctx, "Create the marker?", "Automatic reviews need .codex-pair/context.md, in which you can describe the project. Creating it sends nothing."); err != nil {
+			return err
+		}
+		if err := s.project.Markers.Create(); err != nil {
+			return err
+		}
+	}
+	terms, err := s.chooseReviewer(ctx, consent.Terms{Host: hostName, Model: marker.Model, Effort: marker.Effort, Standing: true})
+	if err != nil {
+		return err
+	}
+	terms, err = terms.Checked()
+	if err != nil {
+		return err
+	}
+	facts, err := s.project.StandingFacts(terms)
+	if err != nil {
+		return err
+	}
+	if err := s.confirm(ctx, fmt.Sprintf("Let %s review this project automatically?", terms.Model), facts.String()); err != nil {
+		return err
+	}
+	return s.did("Automatic reviews are allowed; /codex-pair revoke takes that back.", s.project.Allow(terms, finding.User))
+}
+
+// chooseReviewer asks for the model and the effort, where terms lack them.
+func (s *session) chooseReviewer(ctx context.Context, terms consent.Terms) (consent.Terms, error) {
+	if terms.Model != "" && terms.Effort != "" {
+		return terms, nil
+	}
+	settings, err := config.Load()
+	if err != nil {
+		return terms, err
+	}
+	// Without a catalogue an id can still be typed.
+	models, _ := settings.Runner().Models(ctx)
+	if terms.Model == "" {
+		terms.Model, err = s.chooseModel(ctx, models)
+		if err != nil {
+			return terms, err
+		}
+	}
+	var chosen codex.Model
+	if i := slices.IndexFunc(models, func(model codex.Model) bool { return model.ID == terms.Model }); i >= 0 {
+		chosen = models[i]
+	}
+	if notice := chosen.Notice(); notice != "" {
+		s.say("warning", notice+".")
+	}
+	if terms.Effort != "" {
+		return terms, nil
+	}
+	efforts := chosen.Efforts
+	if len(efforts) == 0 {
+		efforts = codex.Efforts()
+	}
+	terms.Effort, err = s.ask(ctx, "How much effort from "+terms.Model+"?", efforts...)
+	return terms, err
+}
+
+func (s *session) chooseModel(ctx context.Context, models []codex.Model) (string, error) {
+	const another = "Another…"
+	var ids []string
+	for _, model := range models {
+		ids = append(ids, model.ID)
+	}
+	id, err := s.ask(ctx, "Which model reviews?", append(ids, another)...)
+	if id == another {
+		return s.ask(ctx, "Exact model id")
+	}
+	return id, err
+}
+
+// acknowledge rejects a finding, and asks for whatever was not typed.
+func (s *session) acknowledge(ctx context.Context, args string) (err error) {
+	id, reason, _ := strings.Cut(args, " ")
+	reason = strings.TrimSpace(reason)
+	if reason == "" && !s.hasDialogs() {
+		return errors.New("give the finding and a reason: /codex-pair-ack ID REASON")
+	}
+	if id == "" {
+		id, err = s.chooseFinding(ctx)
+	}
+	if err == nil && reason == "" {
+		reason, err = s.ask(ctx, "Why does finding "+id+" not hold?")
+	}
+	if err != nil {
+		return err
+	}
+	finding, err := s.project.Decide(id, finding.Label{Decision: finding.Rejected, Reason: reason, By: finding.User})
+	return s.did(fmt.Sprintf("Rejected %q. It will not come back.", finding.Title), err)
+}
+
+func (s *session) chooseFinding(ctx context.Context) (id string, err error) {
+	pairing, err := s.project.Current(ctx)
+	var open []string
+	if pairing != nil {
+		for _, f := range pairing.Findings {
+			if f.Counts(finding.Low) {
+				open = append(open, f.Line())
+			}
+		}
+	}
+	if err != nil || len(open) == 0 {
+		return "", cmp.Or(err, errors.New("there is no open finding to dismiss"))
+	}
+	line, err := s.ask(ctx, "Dismiss which finding?", open...)
+	id, _, _ = strings.Cut(line, " ")
+	return id, err
+}

@@ -1,0 +1,78 @@
+package consent
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"pairhelm/codex"
+	"pairhelm/session/pair/marker"
+)
+
+// Fact is a line of the consent sheet.
+type Fact struct{ Name, Text string }
+
+// Facts are the lines of a sheet.
+type Facts []Fact
+
+func (facts Facts) String() string {
+	lines := make([]string, len(facts))
+	for i, fact := range facts {
+		lines[i] = fmt.Sprintf("%-10s %s", fact.Name, strings.Join(strings.Fields(fact.Text), " "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Factf makes a fact.
+func Factf(name, format string, args ...any) Fact {
+	return Fact{Name: name, Text: fmt.Sprintf(format, args...)}
+}
+
+// ReviewerFacts say who reviews, by which route, and what it may read.
+func ReviewerFacts(t Terms) Facts {
+	theirs, _ := codex.ReadConfig()
+	includes := "none"
+	if len(t.Includes) > 0 {
+		includes = strings.Join(t.Includes, ", ") + " (copied even if git ignores them)"
+	}
+	return Facts{
+		Factf("Reviewer", "%s, effort %s, read-only", t.Model, t.Effort),
+		Factf("Route", "host %s, provider codex (%s), transport codex exec", t.Host, theirs.Provider),
+		Factf("Quota", "your Codex account pays, and Codex keeps the thread"),
+		Factf("Includes", "%s", includes),
+		Factf("May read", "a copy of the project's text files, with secrets masked; "+
+			"not withheld or ignored files, git history, or your other folders"),
+	}
+}
+
+// MarkerFacts say what the marker switches on, and pass on remarks.
+func MarkerFacts(m marker.Marker, remarks []string) Facts {
+	var facts Facts
+	if m.BlockOnHigh {
+		facts = append(facts, Factf("blockOn", "HIGH: Pi waits up to 120 s for an automatic review, and goes on working if it has high findings"))
+	}
+	for _, remark := range remarks {
+		facts = append(facts, Factf("Notice", "%s", remark))
+	}
+	return facts
+}
+
+// StandingFacts are what the user must know before they allow automatic reviews.
+func (s Store) StandingFacts(terms Terms, root string) (Facts, error) {
+	m, markerErr := s.Markers.Nearest()
+	standing, standingErr := s.Read()
+	facts := append(ReviewerFacts(terms),
+		Factf("Covers", "every later change in %s, sent without asking after Pi edits it, when an agent calls codex_pair, "+
+			"or from a git hook (review --hook), until you revoke this", root),
+		Factf("With it", "the project's instructions, commit messages, your earlier rejections, and your own requests to Pi that led to the edits"))
+	if len(standing.LeftOut) > 0 {
+		facts = append(facts, Factf("Left out", "%s", strings.Join(standing.LeftOut, ", ")))
+	}
+	if m.Path == "" {
+		facts = append(facts, Factf("Marker", "Pi reviews by itself only once %s exists", marker.File))
+	}
+	if model, effort := m.Prefers(terms.reviewer()); model != terms.Model || effort != terms.Effort {
+		facts = append(facts, Factf("Marker", "it names %s %s, so no automatic review runs until the two agree", model, effort))
+	}
+	return append(facts, MarkerFacts(m, m.Remarks)...), cmp.Or(markerErr, standingErr)
+}

@@ -1,0 +1,132 @@
+package marker
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+
+	"pairhelm/codex/redact"
+	"pairhelm/session/storage"
+)
+
+const maxBytes = 1 << 20
+
+const template = `---
+surfaceThreshold: med
+---
+<!-- Tell the reviewer what this project is and what must never break. -->
+`
+
+// Finder reads the markers in a project's checkout. It is safe for parallel use.
+type Finder struct {
+	root string
+
+	mu   sync.Mutex
+	near string // Where the search starts, from the root.
+}
+
+// NewFinder searches from a folder, named from the root, up to the root.
+func NewFinder(root, near string) *Finder { return &Finder{root: root, near: near} }
+
+// Nearest reads the marker in use.
+func (f *Finder) Nearest() (Marker, error) {
+	f.mu.Lock()
+	near := f.near
+	f.mu.Unlock()
+	folder, found := f.above(near)
+
+	m := defaults()
+	m.folder = folder
+	if found {
+		m.Path = path.Join(folder, File)
+	}
+	text, err := f.read(path.Join(folder, File))
+	if err == nil {
+		err = m.parse(text)
+	}
+	if err != nil {
+		return m, fmt.Errorf("%s: %w", path.Join(folder, Folder), err)
+	}
+	m.include, err = f.readGlobs(folder, "include")
+	return m, err
+}
+
+// LookNear moves the search to a folder, if there is a marker in or above it.
+func (f *Finder) LookNear(folder string) {
+	folder, found := f.above(folder)
+	if !found {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.near = folder
+}
+
+// above gives the nearest folder that has a marker, or else the root.
+func (f *Finder) above(folder string) (nearest string, found bool) {
+	for !f.exists(folder) {
+		if folder == "." {
+			return folder, false
+		}
+		folder = path.Dir(folder)
+	}
+	return folder, true
+}
+
+func (f *Finder) exists(folder string) bool {
+	_, err := os.Lstat(filepath.Join(f.root, folder, File))
+	return err == nil
+}
+
+// read gives a file's text, or nothing if there is no such file.
+func (f *Finder) read(name string) (string, error) {
+	full := filepath.Join(f.root, name)
+	info, err := os.Stat(full)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	// The text is sent, so a link must not lead it to a secret.
+	target, _ := filepath.EvalSymlinks(full)
+	target, _ = filepath.Rel(f.root, target)
+	if !filepath.IsLocal(target) || redact.IsCredentialFile(target) || !info.Mode().IsRegular() || info.Size() > maxBytes {
+		return "", fmt.Errorf("%s must be an ordinary file of under 1 MB inside the project", path.Base(name))
+	}
+	data, err := storage.ReadText(full)
+	text := strings.ToValidUTF8(string(data), "\ufffd")
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text), err
+}
+
+// readGlobs reads the ignore or include file that belongs to a folder.
+func (f *Finder) readGlobs(folder, name string) (globs, error) {
+	text, readErr := f.read(path.Join(folder, Folder, name))
+	parsed, parseErr := parseGlobs(name, text)
+	if err := errors.Join(readErr, parseErr); err != nil {
+		return nil, fmt.Errorf("%s: %w", path.Join(folder, Folder), err)
+	}
+	return parsed, nil
+}
+
+// Create writes a marker at the root for the user to fill in, unless there is one.
+func (f *Finder) Create() error {
+	root, err := os.OpenRoot(f.root)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	if f.exists(".") {
+		return nil
+	}
+	if err := root.MkdirAll(Folder, 0o755); err != nil {
+		return err
+	}
+	return root.WriteFile(File, []byte(template), 0o644)
+}

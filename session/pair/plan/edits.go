@@ -1,0 +1,48 @@
+package plan
+
+import (
+	"regexp"
+	"strings"
+
+	"pairhelm/session/pair/brief"
+	"pairhelm/session/worktree"
+)
+
+// newMode gives the mode that a patch sets, or nothing.
+func newMode(patch string) string {
+	header, _, _ := strings.Cut(patch, "\n@@ ")
+	_, rest, changed := strings.Cut(header, "\nnew mode ")
+	if !changed {
+		return ""
+	}
+	return regexp.MustCompile(`^\d+`).FindString(rest)
+}
+
+// editsOf gathers a patch's changed lines into runs.
+func editsOf(change worktree.Change) []brief.Edit {
+	var edits []brief.Edit
+	inRun := false
+	shift := 0 // How far the new side's numbers are ahead of the old side's.
+	for _, line := range change.Lines() {
+		if line.Mark != '+' && line.Mark != '-' {
+			inRun = false
+			continue
+		}
+		if !inRun && line.Mark == '-' {
+			edits = append(edits, brief.Edit{Old: line.Old, New: line.Old + shift})
+		}
+		if !inRun && line.Mark == '+' {
+			edits = append(edits, brief.Edit{Old: line.New - shift, New: line.New})
+		}
+		inRun = true
+		edit := &edits[len(edits)-1]
+		if line.Mark == '+' {
+			edit.Added++
+			shift++
+		} else {
+			edit.Removed++
+			shift--
+		}
+	}
+	return edits
+}

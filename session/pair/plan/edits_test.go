@@ -1,0 +1,32 @@
+package plan
+
+import (
+	"slices"
+	"testing"
+
+	"pairhelm/session/pair/brief"
+	"pairhelm/session/worktree"
+)
+
+func TestChangedLinesAreGatheredIntoRunsNumberedOnBothSides(t *testing.T) {
+	patch := "--- a/f\n+++ b/f\n@@ -1,3 +1,5 @@\n a\n+b\n+c\n d\n-e\n+E\n@@ -20,3 +22,2 @@\n x\n-y\n z\n"
+	want := []brief.Edit{
+		{Old: 2, New: 2, Added: 2},
+		{Old: 3, New: 5, Removed: 1, Added: 1},
+		{Old: 21, New: 23, Removed: 1},
+	}
+	if got := editsOf(worktree.Change{Patch: patch}); !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOnlyAPatchsHeaderSetsAMode(t *testing.T) {
+	for patch, want := range map[string]string{
+		"diff\nold mode 100644\nnew mode 100755\n": "100755",
+		"diff\n@@ -1 +1 @@\nnew mode 100755\n":     "",
+	} {
+		if got := newMode(patch); got != want {
+			t.Errorf("%q sets %q", patch, got)
+		}
+	}
+}

@@ -1,0 +1,227 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"pairhelm/session/pair/brief"
+	"pairhelm/session/pair/coverage"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/github"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/marker"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/withhold"
+	"pairhelm/session/worktree"
+)
+
+const maxNoteBytes = 4_000
+
+// Planner plans the rounds of one project.
+type Planner struct {
+	Checkout *scope.Checkout
+	Markers  *marker.Finder
+	Journal  *journal.Journal
+	State    string // The project's state folder.
+	// Requests gives the user's requests to Pi that led to edits of some files. It is nil
+	// outside Pi.
+	Requests func(files []string) []string
+}
+
+// draft is a plan in the making.
+type draft struct {
+	*Plan
+	planner Planner
+	repo    *worktree.Repo
+	masker  withhold.Masker
+	pairing *journal.Pairing
+	span    scope.Span
+	pr      *github.PullRequest
+
+	allChanges []worktree.Change // Since the origin.
+	newChanges []worktree.Change // Since the baseline.
+	rules      withhold.Rules
+	entries    []entry
+	input      brief.Input
+	masks      map[string]int // How many secrets each document had.
+}
+
+// Plan prepares a pairing's next round, which may be its first. Agent is HEAD when an agent
+// began the edits that the round is for, if it is for any.
+func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next, agent *scope.HeadPosition) (*Plan, error) {
+	d, err := pl.begin(ctx, pairing.Clone(), next)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.widen(ctx); err != nil {
+		return nil, err
+	}
+	if err := d.fetchPullRequest(ctx); err != nil {
+		return nil, err
+	}
+	if err := d.compare(ctx, agent); err != nil {
+		return nil, err
+	}
+	// To find what the snapshot lacks takes a walk of the checkout, so it is done meanwhile.
+	var (
+		meanwhile errgroup.Group
+		unseen    []worktree.Unseen
+	)
+	if d.Scope.EndsInCheckout() {
+		meanwhile.Go(func() (err error) {
+			unseen, err = d.repo.UnseenBy(ctx, d.span.Target)
+			return err
+		})
+	}
+	if err := cmp.Or(d.judgeAndWrite(ctx), meanwhile.Wait()); err != nil {
+		return nil, err
+	}
+	d.listUnseen(unseen)
+	d.Coverage = coverage.Count(d.Round.Lines, 0)
+	return d.Plan, nil
+}
+
+// judgeAndWrite goes from the changed files to the requests.
+func (d *draft) judgeAndWrite(ctx context.Context) error {
+	if err := d.refuseForeignSettings(ctx); err != nil {
+		return err
+	}
+	if err := d.judgeFiles(ctx); err != nil {
+		return err
+	}
+	if err := d.lookOutside(ctx); err != nil {
+		return err
+	}
+	return d.writeBrief(ctx)
+}
+
+// Unreviewed reports whether a checkpoint, widened if need be, would have an edit to send.
+// It stores nothing, and does not ask after a pull request.
+func (pl Planner) Unreviewed(ctx context.Context, pairing *journal.Pairing) (bool, error) {
+	d, err := pl.begin(ctx, pairing.Clone(), Next{})
+	if err != nil {
+		return false, err
+	}
+	repo, done, err := d.repo.Temporary()
+	if err != nil {
+		return false, err
+	}
+	defer done()
+	d.repo = repo
+	if err := d.compare(ctx, nil); err != nil {
+		return false, err
+	}
+	if err := d.judgeFiles(ctx); err != nil {
+		return false, err
+	}
+	if slices.ContainsFunc(d.entries, func(e entry) bool { return e.isNew && e.reason == withhold.None }) {
+		return true, nil
+	}
+	err = d.lookOutside(ctx)
+	return len(d.Outside) > 0, err
+}
+
+func (pl Planner) begin(ctx context.Context, pairing *journal.Pairing, next Next) (*draft, error) {
+	if size := max(len(pairing.Note), len(next.Note)); size > maxNoteBytes {
+		return nil, fmt.Errorf("the task note has %d bytes; keep it under %d, and put the rest in %s", size, maxNoteBytes, marker.File)
+	}
+	m, err := pl.Markers.Nearest()
+	if err != nil {
+		return nil, err
+	}
+	repo, err := pl.Checkout.Repo(ctx)
+	if err != nil {
+		return nil, err
+	}
+	masker, err := withhold.LoadMasker(pl.State)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{
+		Terms:     pairing.Terms,
+		Marker:    m,
+		Remarks:   slices.Clone(m.Remarks),
+		NewThread: pairing.ThreadFull() && pairing.Thread != "",
+		Round:     Round{Pairing: pairing, Next: next, Renamed: map[string]string{}},
+	}
+	if plan.NewThread {
+		pairing.Thread = ""
+		pairing.Heard = journal.Told{}
+		plan.Remarks = append(plan.Remarks, "The thread is full, so this checkpoint starts a new one and carries the findings over.")
+	}
+	return &draft{Plan: plan, planner: pl, repo: repo, masker: masker, pairing: pairing, masks: map[string]int{}}, nil
+}
+
+// compare finds the round's trees, and what differs between them.
+func (d *draft) compare(ctx context.Context, agent *scope.HeadPosition) error {
+	input := scope.ResolveInput{Position: d.pairing.Position, Agent: agent, PullRequest: d.pr}
+	err := d.compareFrom(ctx, input)
+	if err != nil && d.pairing.Placed && ctx.Err() == nil {
+		// The first release did not keep what git may drop, and a user may empty the state folder.
+		input.BaselineLost = true
+		err = d.compareFrom(ctx, input)
+	}
+	d.Round.Span = d.span
+	d.Remarks = append(d.Remarks, d.span.Remarks(d.Scope)...)
+	return err
+}
+
+func (d *draft) compareFrom(ctx context.Context, input scope.ResolveInput) (err error) {
+	d.span, err = d.Scope.Resolve(ctx, d.repo, input)
+	if err != nil {
+		return err
+	}
+	d.allChanges, err = d.repo.Diff(ctx, d.span.Origin, d.span.Target)
+	d.newChanges = d.allChanges
+	if err == nil && d.span.From != d.span.Origin {
+		d.newChanges, err = d.repo.Diff(ctx, d.span.From, d.span.Target)
+	}
+	return err
+}
+
+// writeBrief makes the requests, and notes what became of each file.
+func (d *draft) writeBrief(ctx context.Context) error {
+	d.input = brief.Input{
+		Work:         d.Work(),
+		Rules:        d.pairing.Heard.Rules < brief.Edition,
+		Sequel:       d.pairing.Thread != "",
+		Reset:        d.span.Reset,
+		Inherits:     d.pairing.Thread == "" && d.pairing.Calls > 0,
+		Includes:     d.Includes,
+		Heard:        d.pairing.Heard.Labels,
+		MaxFileBytes: d.Marker.MaxFileBytes,
+	}
+	d.addFiles()
+	if len(d.input.Files) == 0 && !d.hasFixToConfirm() {
+		d.account(brief.Brief{})
+		return nil
+	}
+	d.addPurpose(ctx)
+	if err := errors.Join(d.addDecisions(), d.addBackground(ctx), d.planCopy(ctx)); err != nil {
+		return err
+	}
+	written := brief.Write(d.input)
+	d.account(written)
+	isSent := func(f File) bool { return f.Role == RoleChange }
+	if slices.ContainsFunc(d.Files, isSent) || len(d.input.Files) == 0 {
+		d.Requests = written.Requests
+		d.Round.Told.Labels = written.Told
+		d.Round.Told.Rules = brief.Edition
+		d.accountForBackground(written)
+	}
+	return nil
+}
+
+// hasFixToConfirm reports a finding that was labelled fixed since the last round. That
+// is worth a call by itself, unless the fix may lie outside the scope.
+func (d *draft) hasFixToConfirm() bool {
+	isNewlyFixed := func(f finding.Finding) bool {
+		return f.Decision == finding.Fixed && !f.Resolved && d.pairing.Heard.Labels[f.ID] != f.Label
+	}
+	return len(d.Outside) == 0 && slices.ContainsFunc(d.pairing.Findings, isNewlyFixed)
+}

@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"pairhelm/codex"
+	"pairhelm/session/pair/github"
+	"pairhelm/session/pair/marker"
+	"pairhelm/session/withhold"
+	"pairhelm/session/worktree"
+)
+
+func (d *draft) fetchPullRequest(ctx context.Context) error {
+	if d.Scope.PR == 0 {
+		return nil
+	}
+	pr, err := github.Fetch(ctx, d.repo, d.planner.Checkout.Root, d.Scope.PR)
+	if err != nil {
+		return err
+	}
+	d.pr = &pr
+	// A widened pull request is reviewed in the checkout, which must have had every push.
+	if d.Scope.Widened && !d.repo.IsAncestor(ctx, pr.HeadCommit, "HEAD") && !d.repo.Reflog(ctx).Visited(pr.HeadCommit) {
+		return codex.Errorf(codex.KindIncomplete, "%s has commits that this checkout lacks, up to %.7s; pull them, and run the checkpoint again", pr.Name(), pr.HeadCommit)
+	}
+	return nil
+}
+
+// refuseForeignSettings stops a pull request that is checked out from choosing the settings
+// of its own review, since those are read from the checkout.
+func (d *draft) refuseForeignSettings(ctx context.Context) error {
+	isSettings := func(change worktree.Change) bool {
+		return slices.Contains(strings.Split(strings.ToLower(change.Path), "/"), marker.Folder)
+	}
+	if d.pr == nil || !slices.ContainsFunc(d.allChanges, isSettings) {
+		return nil
+	}
+	held, err := d.changesInCheckout(ctx)
+	if i := slices.IndexFunc(held, isSettings); i >= 0 {
+		return codex.Errorf(codex.KindIncomplete, "%s changes %s, and this checkout has its version, so it would set the rules of its own review; "+
+			"check out its base branch, or if the work is yours, review it with --since", d.pr.Name(), held[i].Path)
+	}
+	return err
+}
+
+// changesInCheckout lists the pull request's changes that the user's files have too.
+func (d *draft) changesInCheckout(ctx context.Context) ([]worktree.Change, error) {
+	repo, checkout, done, err := glance(ctx, d.repo)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	differences, err := repo.Diff(ctx, checkout, d.pr.HeadCommit)
+	if err != nil {
+		return nil, err
+	}
+	differs := withhold.Set{}
+	for _, change := range differences {
+		differs[change.Path] = true
+		differs[oldPath(change)] = true
+	}
+	changes, err := repo.Diff(ctx, d.span.Origin, d.pr.HeadCommit)
+	return slices.DeleteFunc(changes, func(change worktree.Change) bool { return differs[change.Path] }), err
+}

@@ -1,0 +1,158 @@
+package plan
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pairhelm/session/pair/brief"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/withhold"
+	"pairhelm/session/worktree"
+)
+
+// The purpose of a change is bounded, so that it cannot crowd out the change itself.
+const (
+	maxCommits          = 50
+	maxMessageBytes     = 2_000
+	maxMessagesBytes    = 6_000
+	maxPullRequestBytes = 6_000
+	maxRequests         = 5
+	maxRequestBytes     = 1_500
+)
+
+// addPurpose tells the reviewer what the change is for, and lists that for the sheet.
+func (d *draft) addPurpose(ctx context.Context) {
+	isFirst := d.pairing.Thread == ""
+	if isFirst {
+		d.addNote(d.Note)
+	}
+	d.addNote(d.Round.Next.Note)
+	if d.pr != nil && (isFirst || d.span.Reset != "") {
+		d.addStatement("pull request", d.masker.Prose(d.pr.Title+"\n\n"+d.pr.Body), maxPullRequestBytes)
+		d.listOnSheet("PR", "its title and text: %s", d.masker.Prose(d.pr.Title))
+	}
+	d.addCommits(d.commits(ctx))
+	d.addRequests()
+}
+
+// addStatement takes masked text, since a secret that is cut first may not be known for one.
+func (d *draft) addStatement(source, masked string, limit int) {
+	d.input.Purpose = append(d.input.Purpose, brief.Statement{Source: source, Text: brief.Clip(masked, limit)})
+}
+
+func (d *draft) listOnSheet(name, format string, args ...any) {
+	d.purpose = append(d.purpose, consent.Factf(name, format, args...))
+}
+
+func (d *draft) addNote(note string) {
+	if strings.TrimSpace(note) == "" {
+		return
+	}
+	masked := d.masker.Prose(note)
+	d.addStatement("the author's note", masked, 2*maxNoteBytes)
+	d.listOnSheet("Note", "%s", masked)
+}
+
+// commits lists those in the scope that the thread has not been told of, the newest first.
+func (d *draft) commits(ctx context.Context) []worktree.LogEntry {
+	tip := d.span.Head.Commit
+	if d.Scope.EndsInCommit() {
+		tip = d.span.Target
+	}
+	told := d.span.Origin
+	if d.span.Continues && d.pairing.Thread != "" {
+		told = d.pairing.Head.Commit
+		// The pairing's scope is that of the last round, before any widening by this one.
+		if d.pairing.Scope.EndsInCommit() {
+			told = d.pairing.Baseline
+		}
+	}
+	if tip == told {
+		return nil
+	}
+	// Without a commit to stop at, the log would run to the start of the project.
+	if _, err := d.repo.Resolve(ctx, told); told != "" && err != nil {
+		return nil
+	}
+	return d.repo.Log(ctx, []string{tip}, []string{told}, maxCommits)
+}
+
+func (d *draft) addCommits(commits []worktree.LogEntry) {
+	if len(commits) == 0 {
+		return
+	}
+	// Many commits share the room, down to about a subject each.
+	share := min(maxMessagesBytes/len(commits), maxMessageBytes)
+	var messages, subjects []string
+	for _, commit := range slices.Backward(commits) {
+		commit.Message = d.masker.Prose(commit.Message)
+		messages = append(messages, brief.Clip(fmt.Sprintf("%.7s %s", commit.ID, commit.Message), share))
+		subjects = append(subjects, commit.String())
+	}
+	d.addStatement("commit messages", strings.Join(messages, "\n\n"), 2*maxMessagesBytes)
+	d.listOnSheet("Commits", "the messages of %s", some(subjects))
+}
+
+func (d *draft) addRequests() {
+	if !d.AgentRequests || d.planner.Requests == nil {
+		return
+	}
+	var files []string
+	for _, file := range d.input.Files {
+		files = append(files, file.Path)
+	}
+	requests := d.planner.Requests(files)
+	for _, request := range requests[max(len(requests)-maxRequests, 0):] {
+		masked := brief.Clip(d.masker.Prose(request), maxRequestBytes)
+		digest := fmt.Sprintf("%.8x", sha256.Sum256([]byte(masked)))
+		if slices.Contains(d.pairing.Heard.Requests, digest) {
+			continue
+		}
+		d.Round.Told.Requests = append(d.Round.Told.Requests, digest)
+		d.addStatement("the user's request to the agent", masked, maxRequestBytes)
+		d.listOnSheet("Asked", "your request to Pi: %s", brief.Clip(masked, 200))
+	}
+}
+
+// addDecisions tells the reviewer of its own findings, and of what was rejected before in
+// the files under review.
+func (d *draft) addDecisions() error {
+	for _, f := range d.pairing.Findings {
+		// A file that has since been left out is not the reviewer's to judge.
+		if d.rules.Private(f.File) == withhold.None {
+			d.input.Findings = append(d.input.Findings, d.maskedFinding(f))
+		}
+	}
+	var rejections []finding.Finding
+	err := d.planner.Journal.View(func(h *journal.History) { rejections = h.Rejections(false) })
+	files := withhold.Set{}
+	for _, file := range d.input.Files {
+		files[file.Path] = true
+		files[file.OldPath] = true
+	}
+	var ids []string
+	for _, rejection := range rejections {
+		_, heard := d.pairing.Heard.Labels[rejection.ID]
+		if files.Has(rejection.File) && !heard && d.pairing.Finding(rejection.ID) == nil {
+			d.input.Rejections = append(d.input.Rejections, d.maskedFinding(rejection))
+			ids = append(ids, rejection.ID)
+		}
+	}
+	if len(ids) > 0 {
+		d.listOnSheet("Rejected", "earlier rejections in these files, with their reasons: %s", some(ids))
+	}
+	return err
+}
+
+// maskedFinding masks the one text in a finding that a person typed.
+func (d *draft) maskedFinding(f finding.Finding) finding.Finding {
+	if f.Reason != "" {
+		f.Reason = d.masker.Prose(f.Reason)
+	}
+	return f
+}

@@ -1,0 +1,140 @@
+// Package report sums pairings up, for programs and for people.
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"pairhelm/codex"
+	"pairhelm/session/pair/coverage"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/withhold"
+)
+
+// The outcomes of a review.
+const (
+	Clean       = "clean"
+	HasFindings = "findings"
+	NotReviewed = "not_reviewed"
+)
+
+// Report is a pairing for programs, and through Markdown for people.
+type Report struct {
+	Pairing           string              `json:"pairing"`
+	Status            journal.Status      `json:"status"`
+	Partial           bool                `json:"partial"`
+	Outcome           string              `json:"outcome"`
+	Coverage          coverage.Coverage   `json:"coverage"`
+	Host              string              `json:"host"`
+	Provider          string              `json:"provider"`
+	RequestedModel    string              `json:"requested_model"`
+	ActualModel       string              `json:"actual_model"`
+	Effort            string              `json:"effort"`
+	ThreadID          string              `json:"thread_id"`
+	SessionReuseCount int                 `json:"session_reuse_count"`
+	Scope             string              `json:"scope"`
+	Files             []string            `json:"files"`
+	IncludeDirs       []string            `json:"include_dirs"`
+	Withheld          []withhold.Withheld `json:"withheld"`
+	Summary           string              `json:"summary"`
+	Findings          []finding.Finding   `json:"findings"`
+	Comments          []finding.Finding   `json:"comments"`
+	Usage             codex.Usage         `json:"usage"`
+	Notes             []string            `json:"notes"`
+	DebugLog          string              `json:"debug_log"`
+	Error             *codex.Error        `json:"error"`
+}
+
+// Of sums a pairing up. Only a round that completed and missed nothing can be clean.
+func Of(p *journal.Pairing) Report {
+	r := Report{
+		Pairing:           p.ID,
+		Status:            cmp.Or(p.Status, journal.Idle),
+		Partial:           p.Partial(),
+		Outcome:           Clean,
+		Coverage:          p.Coverage,
+		Host:              p.Host,
+		Provider:          "codex",
+		RequestedModel:    p.Model,
+		ActualModel:       p.ActualModel,
+		Effort:            p.Effort,
+		ThreadID:          p.Thread,
+		SessionReuseCount: max(p.Calls-1, 0),
+		Scope:             p.Work(),
+		Files:             notNil(p.Files),
+		IncludeDirs:       notNil(p.Includes),
+		Withheld:          notNil(p.Withheld),
+		Summary:           p.Summary,
+		Findings:          notNil(p.Findings),
+		Comments:          []finding.Finding{},
+		Usage:             p.Usage,
+		Notes:             notNil(p.Remarks),
+		DebugLog:          p.LogPath,
+		Error:             Failure(p),
+	}
+	remains := func(f finding.Finding) bool { return !f.Resolved && f.Decision != finding.Rejected }
+	switch {
+	case p.Status != journal.Completed || r.Error != nil:
+		r.Outcome = NotReviewed
+	case slices.ContainsFunc(p.Findings, remains):
+		r.Outcome = HasFindings
+	}
+	return r
+}
+
+// Failure says why a pairing's verdict cannot be clean, whatever its findings. It is nil
+// if it can.
+func Failure(p *journal.Pairing) *codex.Error {
+	switch {
+	case p.Damage != nil:
+		return codex.Describe(codex.Errorf(codex.KindIncomplete,
+			"%s, so this pairing may have lost findings and cannot be clean; the file is kept, and a new review can be", p.Damage))
+	case p.Error != nil || p.Status != journal.Completed:
+		return p.Error
+	}
+	return codex.Describe(p.Coverage.Check(p.Withheld))
+}
+
+func notNil[T any](list []T) []T { return append([]T{}, list...) }
+
+// Fail marks a report with a failure that kept its round from starting.
+func (r *Report) Fail(err error) {
+	r.Outcome = NotReviewed
+	r.Error = codex.Describe(err)
+	r.Status = journal.Failed
+	r.Partial = r.ThreadID != ""
+	if r.Error.Kind == codex.KindCancelled {
+		r.Status = journal.Cancelled
+		r.Partial = false
+	}
+}
+
+// Blocks reports a review that ran, and has a finding which counts at the threshold.
+func (r Report) Blocks(threshold finding.Severity) bool {
+	ran := r.Outcome != NotReviewed || r.Error != nil && r.Error.Kind == codex.KindIncomplete
+	return ran && slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Counts(threshold) })
+}
+
+// Verdict is the outcome in a sentence.
+func (r Report) Verdict() string {
+	switch {
+	case r.Error != nil:
+		return "Not reviewed: " + r.Error.Message
+	case r.Status == journal.Active:
+		return "Not reviewed yet: the round is still running"
+	case r.Outcome == NotReviewed:
+		return "Not reviewed"
+	case r.Outcome == HasFindings:
+		return "Findings remain"
+	}
+	return "No open findings"
+}
+
+// State words a status.
+func State(status journal.Status, partial bool) string {
+	if partial {
+		return string(status) + " (partial)"
+	}
+	return string(status)
+}

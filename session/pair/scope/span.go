@@ -1,0 +1,216 @@
+package scope
+
+import (
+	"context"
+	"slices"
+
+	"pairhelm/session/pair/github"
+	"pairhelm/session/worktree"
+)
+
+// HeadPosition is where HEAD stood at some time.
+type HeadPosition struct {
+	Head worktree.Head `json:"head,omitzero"`
+	Mark string        `json:"mark,omitempty"` // The place in the reflog.
+}
+
+// Position is how far a pairing has come. Trees are named by their ids or a commit's,
+// and "" is the empty tree.
+type Position struct {
+	Placed       bool   // False until the first round starts.
+	Origin       string // The tree before the change under review.
+	Baseline     string // The tree of the last good round, or else the origin.
+	Target       string // The tree of the latest round, good or not.
+	HeadPosition        // HEAD when the baseline was set.
+	// PendingCommits were made here before that, and no round has seen them.
+	PendingCommits []string
+	// Gaps are the files in which the last good round missed lines.
+	Gaps []string
+}
+
+// ResolveInput is what Resolve needs besides the scope.
+type ResolveInput struct {
+	Position
+	// Agent is HEAD when an agent began to edit, if this round is for one.
+	Agent *HeadPosition
+	// PullRequest is the scope's pull request, freshly fetched. Without it the span is
+	// that of the latest round.
+	PullRequest *github.PullRequest
+	// BaselineLost says that the baseline can no longer be read.
+	BaselineLost bool
+}
+
+// Span is what a round compares.
+type Span struct {
+	Origin string // The tree before the whole change.
+	From   string // The tree that the reviewer has seen, or else the origin.
+	Target string // The tree under review.
+	HeadPosition
+
+	Continues bool   // From is the pairing's baseline.
+	Reset     string // Why it is not, although the pairing has one.
+	// Skipped are commits that came from elsewhere, and that a reset puts out of scope.
+	Skipped []worktree.LogEntry
+	// LeftBehind are unreviewed commits that were made here, and are on another branch now.
+	LeftBehind []worktree.LogEntry
+
+	// PendingCommits are unreviewed while this round has not succeeded, and
+	// PendingAfter also when it has.
+	PendingCommits, PendingAfter []string
+}
+
+// Resolve finds the trees of the next round.
+//
+// Going on from the baseline is always safe, since all that differs from it is sent. A
+// reset only spares the reviewer other people's commits, so it must never skip our own.
+func (s Scope) Resolve(ctx context.Context, repo *worktree.Repo, q ResolveInput) (Span, error) {
+	head, err := repo.Head(ctx)
+	if err != nil {
+		return Span{}, err
+	}
+	r := resolver{ResolveInput: q, scope: s, repo: repo}
+	r.span.Head = head
+	if s.PR != 0 && !s.Widened {
+		err = r.placePullRequest(ctx)
+		return r.span, err
+	}
+	r.span.Target, err = s.target(ctx, repo)
+	if err != nil {
+		return r.span, err
+	}
+	if s.FollowsHead() {
+		err = r.placeOnHead(ctx)
+	} else {
+		err = r.placeCommits(ctx)
+	}
+	return r.span, err
+}
+
+// resolver fills in one span.
+type resolver struct {
+	ResolveInput
+	scope Scope
+	repo  *worktree.Repo
+	span  Span
+}
+
+// startAt has the round send all that differs from a tree.
+func (r *resolver) startAt(tree, reset string) {
+	r.span.Origin = tree
+	r.span.From = tree
+	if r.Placed {
+		r.span.Reset = reset
+	}
+}
+
+// goOn continues from the baseline, or from the nearest earlier tree that is still there.
+func (r *resolver) goOn(ctx context.Context) error {
+	if !r.BaselineLost {
+		r.span.Origin = r.Origin
+		r.span.From = r.Baseline
+		r.span.Continues = true
+		return nil
+	}
+	const reset = "because its snapshot is gone"
+	if _, err := r.repo.Diff(ctx, r.Origin, r.span.Target); err == nil {
+		r.startAt(r.Origin, reset)
+		return nil
+	}
+	start, named, err := r.scope.start(ctx, r.repo)
+	if !named {
+		return r.resetToHead(ctx, r.repo.Reflog(ctx).Since(r.Head.Commit, r.Mark).Made, reset)
+	}
+	r.startAt(start, reset)
+	return err
+}
+
+func (r *resolver) placePullRequest(ctx context.Context) error {
+	pr := r.PullRequest
+	if pr == nil {
+		r.span.Target = r.Target
+		return r.goOn(ctx)
+	}
+	r.span.Target = pr.HeadCommit
+	fork, err := r.repo.ForkPoint(ctx, pr.BaseCommit, pr.HeadCommit)
+	if err != nil {
+		return err
+	}
+	if r.Placed && fork == r.Origin {
+		return r.goOn(ctx)
+	}
+	r.startAt(fork, "because the pull request has a new base")
+	return nil
+}
+
+// placeCommits is for a commit or a range, whose names may have come to mean others.
+func (r *resolver) placeCommits(ctx context.Context) error {
+	start, _, err := r.scope.start(ctx, r.repo)
+	if err != nil {
+		return err
+	}
+	if r.Placed && (start == r.Origin || r.repo.IsAncestor(ctx, r.Baseline, r.span.Target)) {
+		return r.goOn(ctx)
+	}
+	r.startAt(start, "because "+r.scope.Commit+" names other work now")
+	return nil
+}
+
+func (r *resolver) placeOnHead(ctx context.Context) error {
+	reflog := r.repo.Reflog(ctx)
+	r.span.Mark = reflog.Mark()
+	moves := r.movesIn(reflog)
+	if err := r.noteLeftBehind(ctx, moves.Made); err != nil {
+		return err
+	}
+	if r.Placed && moves.Jump == "" {
+		return r.goOn(ctx)
+	}
+	start, named, err := r.startOnHead(ctx)
+	if err != nil {
+		return err
+	}
+	if !named {
+		start, err = r.repo.Below(ctx, r.span.Head.Commit, moves.Made)
+		if err != nil {
+			return err
+		}
+	}
+	if r.Placed && r.cameBack(ctx, start) {
+		return r.goOn(ctx)
+	}
+	return r.resetTo(ctx, start, moves.Made, "after a "+moves.Jump)
+}
+
+// cameBack reports a HEAD that has been away, and now has only our own commits more.
+func (r *resolver) cameBack(ctx context.Context, start string) bool {
+	sameStart := start == r.Origin || start == r.Head.Commit
+	return sameStart && len(r.span.LeftBehind) == 0 && r.repo.IsAncestor(ctx, r.Head.Commit, r.span.Head.Commit)
+}
+
+// startOnHead is Scope.start, but a widened commit or pull request keeps its origin for
+// as long as that is in HEAD's history.
+func (r *resolver) startOnHead(ctx context.Context) (commit string, named bool, err error) {
+	if r.scope.Widened && (r.scope.Commit != "" || r.scope.PR != 0) {
+		return r.Origin, r.repo.IsAncestor(ctx, r.Origin, r.span.Head.Commit), nil
+	}
+	return r.scope.start(ctx, r.repo)
+}
+
+// movesIn gives the moves since the last good round, with all commits that wait for one.
+func (r *resolver) movesIn(reflog worktree.Reflog) worktree.Moves {
+	var moves worktree.Moves
+	if r.Placed && r.Agent == nil {
+		moves = reflog.Since(r.Head.Commit, r.Mark)
+	}
+	if r.Placed && r.Agent != nil {
+		// What the user committed on other branches between its runs is not the agent's work.
+		moves = reflog.Since(r.Head.Commit, "")
+	}
+	if r.Agent != nil {
+		moves.Made = append(moves.Made, reflog.Since(r.Agent.Head.Commit, r.Agent.Mark).Made...)
+	}
+	moves.Made = append(moves.Made, r.PendingCommits...)
+	slices.Sort(moves.Made)
+	moves.Made = slices.Compact(moves.Made)
+	return moves
+}

@@ -1,0 +1,213 @@
+// Package view shows the work under review as it is now: its changes, where each finding's
+// code has gone, and the user's own comments. It sends nothing, and keeps no snapshot.
+package view
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/worktree"
+)
+
+// Viewer looks at one project.
+type Viewer struct {
+	Checkout *scope.Checkout
+	Journal  *journal.Journal
+	State    string // The project's state folder.
+}
+
+// Work is the change under review as it is now, for people to browse.
+type Work struct {
+	Branch  string
+	Changes []worktree.Change
+	Sources map[string]string // The changed files, and those with findings or comments.
+	Viewed  map[string]bool   // The changed files that the user has marked, and that have not changed since.
+	Version string            // Equal for equal changes and sources.
+}
+
+// glance is a look at a pairing's two ends.
+type glance struct {
+	repo           *worktree.Repo
+	origin, target string
+	branch         string
+	onDisk         bool // The target is the checkout's files.
+	done           func()
+}
+
+func (v Viewer) glanceAt(ctx context.Context, pairing *journal.Pairing) (glance, error) {
+	repo, done, err := v.Checkout.Glance(ctx)
+	if err != nil {
+		return glance{}, err
+	}
+	input := scope.ResolveInput{Position: pairing.Position, BaselineLost: !repo.Has(ctx, pairing.Origin)}
+	span, err := pairing.Scope.Resolve(ctx, repo, input)
+	g := glance{repo: repo, origin: span.Origin, target: span.Target, branch: span.Head.Branch, done: done}
+	if err == nil && g.wasUnstaged(ctx, pairing) {
+		g.onDisk = true
+		g.target, err = repo.Snapshot(ctx)
+	}
+	if err != nil {
+		done()
+	}
+	return g, err
+}
+
+// wasUnstaged reports a staged change that is gone whole, as when a hook has refused
+// `git commit -a`. It then lives on only in the working files.
+func (g glance) wasUnstaged(ctx context.Context, pairing *journal.Pairing) bool {
+	if !pairing.Scope.Staged || pairing.Scope.Widened || !pairing.Placed {
+		return false
+	}
+	changes, err := g.repo.Diff(ctx, pairing.Origin, g.target)
+	return err == nil && len(changes) == 0
+}
+
+// Work gives all that a pairing covers. It reuses known if nothing has changed since.
+func (v Viewer) Work(ctx context.Context, pairing *journal.Pairing, known Work) (Work, error) {
+	pairing = journal.OrNone(pairing)
+	comments, commentsErr := v.recordedComments(pairing)
+	marks, marksErr := v.readMarks()
+	annotated := finding.InProject(finding.Paths(slices.Concat(pairing.Findings, comments)))
+	state, err := v.state(ctx, pairing)
+	if err := errors.Join(err, commentsErr, marksErr); err != nil {
+		return Work{}, err
+	}
+	version := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, state, annotated, marks)))
+	if version == known.Version {
+		return known, nil
+	}
+
+	g, err := v.glanceAt(ctx, pairing)
+	work := Work{Branch: g.branch, Version: version}
+	if err != nil {
+		return work, err
+	}
+	defer g.done()
+	changes, err := g.repo.Diff(ctx, g.origin, g.target)
+	if err != nil {
+		return work, err
+	}
+	work.Changes = scope.Narrow(changes, pairing.Paths)
+	for _, change := range work.Changes {
+		if !change.Binary {
+			annotated = append(annotated, change.Path)
+		}
+	}
+	work.Sources, err = g.repo.Read(ctx, g.target, annotated)
+	work.Viewed = marks.holding(work)
+	return work, err
+}
+
+// state differs whenever the two ends of a pairing's change may.
+func (v Viewer) state(ctx context.Context, pairing *journal.Pairing) (string, error) {
+	repo, err := v.Checkout.Repo(ctx)
+	if err != nil {
+		return "", err
+	}
+	head, headErr := repo.Head(ctx)
+	target, err := pairing.Scope.Fingerprint(ctx, repo)
+	checkout := ""
+	if err == nil && pairing.Scope.Staged {
+		checkout, err = repo.Fingerprint(ctx)
+	}
+	state := fmt.Sprint(head, target, checkout, pairing.Scope, pairing.Paths, pairing.Origin, pairing.Target)
+	return state, errors.Join(headErr, err)
+}
+
+// Follow checks findings against the code that a pairing covers as it is now. If that
+// cannot be read, they stay as they were.
+func (v Viewer) Follow(ctx context.Context, pairing *journal.Pairing, findings []finding.Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	if files, err := v.read(ctx, pairing, finding.Paths(findings)); err == nil {
+		finding.Check(findings, files)
+	}
+}
+
+func (v Viewer) read(ctx context.Context, pairing *journal.Pairing, paths []string) (map[string]string, error) {
+	if pairing.Scope.EndsInCheckout() {
+		return v.readDisk(paths)
+	}
+	g, err := v.glanceAt(ctx, pairing)
+	if err != nil {
+		return nil, err
+	}
+	defer g.done()
+	if g.onDisk {
+		return v.readDisk(paths)
+	}
+	return g.repo.Read(ctx, g.target, finding.InProject(paths))
+}
+
+func (v Viewer) readDisk(paths []string) (map[string]string, error) {
+	// A model chose these paths, so none may lead out of the project.
+	root, err := os.OpenRoot(v.Checkout.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	files := map[string]string{}
+	for _, name := range paths {
+		info, err := root.Lstat(name)
+		if err == nil && info.Mode().IsRegular() && info.Size() <= worktree.MaxFileBytes {
+			data, _ := root.ReadFile(name)
+			files[name] = string(data)
+		}
+	}
+	return files, nil
+}
+
+// CheckoutHolds refuses findings whose code is not in the user's files as it was reviewed.
+func (v Viewer) CheckoutHolds(ctx context.Context, pairing *journal.Pairing, findings []finding.Finding) error {
+	pairing = journal.OrNone(pairing)
+	repo, err := v.Checkout.Repo(ctx)
+	if err != nil {
+		return err
+	}
+	paths := finding.InProject(finding.Paths(findings))
+	onDisk, err := v.readDisk(paths)
+	if err != nil {
+		return err
+	}
+	if pairing.Placed && !v.buildsOn(ctx, repo, pairing) {
+		// After an amend or a rebase the commit is another, and the files may be the same.
+		reviewed, err := repo.Read(ctx, pairing.Target, paths)
+		differs := func(path string) bool { return reviewed[path] != onDisk[path] }
+		if err != nil || pairing.Scope.IsForeign() || slices.ContainsFunc(paths, differs) {
+			return fmt.Errorf("this checkout does not hold the code that was reviewed (%s, at %.7s); check that out, and try again", pairing.Scope, reviewedAt(pairing))
+		}
+	}
+	here := slices.Clone(findings)
+	finding.Check(here, onDisk)
+	// Removed code that has come back is found on disk, so the earlier evidence counts too.
+	for _, f := range slices.Concat(findings, here) {
+		if f.Evidence == finding.Changed {
+			return fmt.Errorf("this checkout does not hold the code that %s quotes from %s; go back to the reviewed code, or run a checkpoint", f.ID, f.File)
+		}
+	}
+	return nil
+}
+
+// buildsOn reports whether the checkout goes on from the work that a pairing reviewed.
+func (v Viewer) buildsOn(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing) bool {
+	if !pairing.Scope.EndsInCommit() && v.branch(ctx) == pairing.Head.Branch {
+		return true
+	}
+	return repo.IsAncestor(ctx, reviewedAt(pairing), "HEAD")
+}
+
+// reviewedAt is the reviewed commit, or the one that the reviewed work stood on.
+func reviewedAt(pairing *journal.Pairing) string {
+	if pairing.Scope.EndsInCommit() {
+		return pairing.Target
+	}
+	return pairing.Head.Commit
+}

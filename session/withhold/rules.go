@@ -1,0 +1,189 @@
+package withhold
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pairhelm/codex/redact"
+	"pairhelm/session/pair/marker"
+	"pairhelm/session/worktree"
+)
+
+// Rules are what decides on a project's files. A nil function matches nothing.
+type Rules struct {
+	LeftOut        Set
+	RenamedPrivate Set // New names of credential and left-out files.
+	GitIgnored     Set
+	MarkerIgnored  func(file string) bool
+	NotIncluded    func(file string) bool
+	// Foreign marks someone else's change, in which a new file cannot exempt itself at all.
+	Foreign bool
+}
+
+// Set is some paths.
+type Set map[string]bool
+
+// SetOf makes a set.
+func SetOf(paths []string) Set {
+	set := Set{}
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
+}
+
+// Has also knows a name that is not UTF-8 by its form in the journal, which has U+FFFD for
+// each such byte.
+func (s Set) Has(file string) bool { return len(s) > 0 && (s[file] || s[string([]rune(file))]) }
+
+// Private says why a file is kept from the reviewer, whatever it holds. Such a file is not
+// in the reviewer's copy either.
+func (r Rules) Private(file string) Reason {
+	switch {
+	case redact.IsCredentialFile(file):
+		return Credential
+	case r.LeftOut.Has(file):
+		return LeftOut
+	case r.RenamedPrivate.Has(file):
+		return Renamed
+	case r.MarkerIgnored != nil && r.MarkerIgnored(file):
+		return MarkerIgnored
+	case r.NotIncluded != nil && r.NotIncluded(file):
+		return NotIncluded
+	case r.GitIgnored[file]:
+		return GitIgnored
+	}
+	return None
+}
+
+// PrivateChange is Private for a file under its new name and its old one.
+func (r Rules) PrivateChange(change worktree.Change) Reason {
+	if change.OldPath == "" {
+		return r.Private(change.Path)
+	}
+	return cmp.Or(r.Private(change.Path), r.Private(change.OldPath))
+}
+
+// Judge says why a change is not sent, given the file's text before and after it.
+func (r Rules) Judge(change worktree.Change, before, after string) Reason {
+	private := r.PrivateChange(change)
+	if private != None && private != GitIgnored {
+		return private
+	}
+	if kind := r.byKind(change, before, after); kind != None {
+		return kind
+	}
+	// A line in .gitignore keeps the file from being sent, but it is still being committed.
+	if private == GitIgnored {
+		return TrackedIgnored
+	}
+	return None
+}
+
+// NeedsReview reports a change that is not exempt, as far as is known without its text.
+func (r Rules) NeedsReview(change worktree.Change) bool {
+	reason := r.Judge(change, "", "")
+	return reason == None || reason.Missed()
+}
+
+func (r Rules) byKind(change worktree.Change, before, after string) Reason {
+	named := r.byNames(change)
+	switch {
+	case change.Link:
+		return Link
+	case change.LFS:
+		return LFS
+	case named != None:
+		return named
+	case change.Binary && change.Status == "added" && r.mayBeCode(change):
+		return NotText
+	case change.Binary:
+		return Binary
+	case change.Unread:
+		return Unreadable
+	case r.isGenerated(change, before, after):
+		return Generated
+	}
+	return None
+}
+
+// byNames exempts a file by its name. A change must not exempt itself, so a file that was
+// there must have had such a name before.
+func (r Rules) byNames(change worktree.Change) Reason {
+	named := byName(change.Path)
+	if change.OldPath != "" && byName(change.OldPath) == None {
+		return None
+	}
+	if r.Foreign && (named == Settings || named != LockFile && change.Status == "added") {
+		return None
+	}
+	return named
+}
+
+func byName(file string) Reason {
+	folders := strings.Split(path.Dir(file), "/")
+	switch {
+	case slices.Contains(folders, marker.Folder):
+		return Settings
+	case slices.Contains(folders, "node_modules"), slices.Contains(folders, "__pycache__"):
+		return Dependencies
+	case hasName(file, "*.lock", "*.lockb", "*-lock.json", "*-lock.yaml", "*.lock.json", "go.sum", "go.work.sum", "npm-shrinkwrap.json", "*.lock.hcl"):
+		return LockFile
+	case hasName(file, "*.min.js", "*.min.css", "*.js.map", "*.css.map", "*.pb.go", "*_pb2.py"):
+		return Generated
+	}
+	return None
+}
+
+func hasName(file string, patterns ...string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, path.Base(file))
+		return matched
+	})
+}
+
+// mayBeCode reports a binary file that might run as source code, NUL bytes and all.
+func (r Rules) mayBeCode(change worktree.Change) bool {
+	ending := path.Ext(change.Path)
+	onlyCode := strings.Fields(".c .cc .cpp .cs .go .h .java .js .cjs .mjs .jsx .tsx .kt .lua .php .pl .py .rb .rs .sh .bash .sql .swift")
+	// A video may end in .ts too, and a program has no ending, as a script may not.
+	oftenCode := []string{"", ".ts", ".mts", ".cts", ".vue", ".svelte", ".html", ".ps1", ".zsh"}
+	return slices.Contains(onlyCode, ending) || change.MostlyText && (r.Foreign || slices.Contains(oftenCode, ending))
+}
+
+// isGenerated wants the mark on both sides, so that a file which gains it is reviewed.
+// The user's own new file may be born with it.
+func (r Rules) isGenerated(change worktree.Change, before, after string) bool {
+	wasMarked := hasGeneratedMark(before) || change.Status == "added" && !r.Foreign
+	isMarked := hasGeneratedMark(after) || change.Status == "deleted"
+	return wasMarked && isMarked
+}
+
+var generatedMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\W*(Code generated .* DO NOT EDIT|@generated\b|(?i:auto-?generated.*do not (edit|modify)))`)
+})
+
+func hasGeneratedMark(source string) bool {
+	return generatedMark().MatchString(source[:min(len(source), 600)])
+}
+
+// Absent says why something on disk is in no snapshot.
+func Absent(unseen worktree.Unseen) Reason {
+	switch {
+	case unseen.Why == worktree.AbsentNested:
+		return Nested
+	case unseen.Why == worktree.AbsentDependencies:
+		return Dependencies
+	case unseen.Why == worktree.AbsentUnreadable:
+		return ClosedFolder
+	case unseen.Why == worktree.AbsentSubmodule:
+		return Submodule
+	case !strings.HasSuffix(unseen.Path, "/") && redact.IsCredentialFile(unseen.Path):
+		return Credential
+	}
+	return GitIgnored
+}

@@ -1,0 +1,234 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"pairhelm/session/pair/consent"
+	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/state"
+)
+
+const (
+	// From this width the sheet sets its terms beside the files, if they fit there.
+	wideSheet  = 110
+	factColumn = 10
+	// A file's name starts past the cursor and its box.
+	nameColumn = 6
+)
+
+// Move goes from file to file, and scrolls on to what lies above or below them.
+func (s *Sheet) Move(rows, page int) {
+	was := s.cursor.Index
+	s.cursor.Move(rows, len(s.items))
+	if s.cursor.Index != was {
+		s.Reveal(page)
+	}
+	s.cursor.Top = kit.ClampTop(s.cursor.Top+rows-(s.cursor.Index-was), page, len(s.lines))
+}
+
+// Reveal scrolls to the selected file.
+func (s *Sheet) Reveal(page int) {
+	s.cursor.Top = kit.Reveal(s.cursor.Top, s.items[s.cursor.Index].line, page, len(s.lines))
+}
+
+// Click selects the file on a line, and reports whether its box was hit.
+func (s *Sheet) Click(x, line int, layout kit.Layout) (onBox bool) {
+	if side, _ := s.widths(layout); s.side != nil {
+		x -= side + 3
+	}
+	i := slices.IndexFunc(s.items, func(file item) bool { return file.line == s.cursor.Top+line })
+	if i < 0 || x < 0 {
+		return false
+	}
+	s.cursor.Index = i
+	return x < 2+nameColumn
+}
+
+func (s *Sheet) widths(layout kit.Layout) (side, main int) {
+	return layout.Split(min(layout.Width*45/100, 72))
+}
+
+// FactLines sets each fact's name beside its text.
+func FactLines(th *kit.Theme, facts []consent.Fact, width int) (lines []string) {
+	for _, fact := range facts {
+		lines = append(lines, kit.Field(th, fact.Name, fact.Text, factColumn, width)...)
+	}
+	return lines
+}
+
+// Reflow lays the sheet out, after a change to it or to the room for it.
+func (s *Sheet) Reflow(th *kit.Theme, layout kit.Layout) {
+	sideWidth, width := s.widths(layout)
+	s.side = FactLines(th, s.facts, sideWidth)
+	s.lines = nil
+	s.items = nil
+	if s.err != nil {
+		s.lines = append(kit.Styled(th.Bad, "✗ "+s.err.Error(), layout.Inner()), "")
+	}
+	beside := layout.Width >= wideSheet && s.Plan != nil && len(s.side) <= layout.BodyRows
+	if !beside {
+		s.side = nil
+		width = layout.Inner()
+	}
+	facts := append(FactLines(th, s.facts, width), "")
+	switch {
+	case beside:
+		s.listFiles(th, width)
+	case s.Kind == Checkpoint:
+		// The terms were agreed before, and the files are the news.
+		s.listFiles(th, width)
+		s.lines = slices.Concat(s.lines, []string{""}, facts)
+	default:
+		s.lines = append(s.lines, facts...)
+		s.listFiles(th, width)
+	}
+	s.cursor.Move(0, len(s.items))
+	s.cursor.Top = kit.ClampTop(s.cursor.Top, layout.BodyRows, len(s.lines))
+	// At the first file the terms stay in view, even if the file does not.
+	if s.cursor.Index > 0 {
+		s.Reveal(layout.BodyRows)
+	}
+}
+
+// fileGroup is a part of the sheet's list of files.
+type fileGroup int
+
+const (
+	chosenFiles fileGroup = iota // Those that are sent, or that the user has left out.
+	missedFiles
+	exemptFiles
+)
+
+// fileRow is what the sheet says of a file.
+type fileRow struct {
+	group            fileGroup
+	path, box, about string
+}
+
+// fileRows keeps files in one order whether they are in or out, so the cursor stays put.
+func (s *Sheet) fileRows(th *kit.Theme) (rows []fileRow) {
+	sent := map[string]int{}
+	for i, file := range s.Plan.Files {
+		row := fileRow{path: file.Path, box: th.Good.Render("[x]"), about: file.About()}
+		if s.Next.Widen && slices.Contains(s.outside, file.Path) {
+			row.box = th.Accent.Render("[+]")
+			row.about = "added by widening; " + row.about
+		}
+		sent[file.Path] = i
+		rows = append(rows, row)
+	}
+	for _, w := range s.Plan.Withheld {
+		i, partlySent := sent[w.Path]
+		switch {
+		case partlySent:
+			rows[i].box = th.Bad.Render("[!]")
+			rows[i].about += "; " + w.Reason
+		case w.LeftOut():
+			rows = append(rows, fileRow{path: w.Path, box: "[ ]", about: w.Reason})
+		case w.Missed():
+			rows = append(rows, fileRow{group: missedFiles, path: w.Path, box: th.Bad.Render(" ✗ "), about: w.Reason})
+		default:
+			rows = append(rows, fileRow{group: exemptFiles, path: w.Path, box: th.Muted.Render(" ⊘ "), about: w.Reason})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b fileRow) int { return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.path, b.path)) })
+	return rows
+}
+
+func (s *Sheet) listFiles(th *kit.Theme, width int) {
+	if s.Plan == nil {
+		return
+	}
+	if why := s.Plan.Nothing(); why != nil {
+		warning := fmt.Sprintf("! %s. %s.", kit.Sentence(why.Error()), s.wayOut())
+		s.lines = slices.Concat(s.lines, kit.Styled(th.Warn, warning, width), []string{""})
+	}
+	rows := s.fileRows(th)
+	column := 0
+	for _, row := range rows {
+		column = max(column, min(kit.Width(kit.Line(row.path)), (width-nameColumn)*3/5))
+	}
+	headings := [...]string{
+		missedFiles: th.Bad.Render("Not covered, so the review cannot be clean"),
+		exemptFiles: th.Muted.Render("Exempt, and withheld"),
+	}
+	group := chosenFiles
+	for _, row := range rows {
+		if row.group != group {
+			group = row.group
+			s.lines = append(s.lines, "  "+headings[group])
+		}
+		s.items = append(s.items, item{path: row.path, line: len(s.lines), withheld: kit.When(group != chosenFiles, row.about)})
+		start := row.box + " " + kit.Fit(kit.Tail(row.path, column), column) + "  "
+		for _, about := range kit.Styled(th.Muted, row.about, width-nameColumn-column-2) {
+			s.lines = append(s.lines, start+about)
+			start = kit.Fit("", nameColumn+column+2)
+		}
+	}
+}
+
+func (s *Sheet) header(th *kit.Theme) []string {
+	const promise = "Nothing is sent until you press y."
+	question := "Working out what would be sent…"
+	about := th.Muted.Render(promise)
+	switch {
+	case !s.ready:
+	case s.Kind == Standing:
+		question = fmt.Sprintf("Let %s review this project automatically?", s.Terms.Model)
+	case s.Plan != nil && s.Plan.Nothing() != nil:
+		question = "There is nothing to send"
+		about = ""
+	case s.Plan != nil:
+		question = s.question()
+		about = s.size(th) + about
+	case s.err != nil:
+		question = "This review cannot start"
+		about = th.Muted.Render("Nothing was sent.")
+	}
+	return []string{th.Title.Render(kit.Line(question)), about}
+}
+
+func (s *Sheet) question() string {
+	files := kit.Count(len(s.Plan.Files), "file")
+	switch {
+	case s.Plan.NewThread:
+		return "The thread is full. Go on in a new one, with the findings carried over?"
+	case s.Next.Widen:
+		return fmt.Sprintf("Widen the review to later work in %s?", kit.Count(len(s.outside), "file"))
+	case len(s.outside) > 0:
+		return fmt.Sprintf("Send %s, and leave later work in %d unreviewed?", files, len(s.outside))
+	}
+	return fmt.Sprintf("Send %s to %s for review?", files, s.Terms.Model)
+}
+
+func (s *Sheet) size(th *kit.Theme) string {
+	bytes := 0
+	for _, request := range s.Plan.Requests {
+		bytes += len(request.Prompt)
+	}
+	size := th.Muted.Render(fmt.Sprintf("%.1f KB in %s. ", float64(bytes)/1000, kit.Count(len(s.Plan.Requests), "request")))
+	if missed := state.CountMissed(s.Plan.Withheld); missed > 0 {
+		size += th.Bad.Render(kit.Count(missed, "file") + " not covered. ")
+	}
+	return size
+}
+
+// Frame is the sheet as it is drawn, less the notice and the footer.
+func (s *Sheet) Frame(th *kit.Theme, layout kit.Layout) kit.Frame {
+	main := kit.Pane{Title: "Consent", Note: kit.Position(s.cursor.Top, layout.BodyRows, len(s.lines)), Width: layout.Inner(), Focused: true}
+	var panes []kit.Pane
+	if sideWidth, width := s.widths(layout); s.side != nil {
+		panes = []kit.Pane{{Title: "Consent", Width: sideWidth, Lines: s.side}}
+		main.Title = "Files"
+		main.Width = width
+	}
+	main.Lines = slices.Clone(kit.Window(s.lines, s.cursor.Top, layout.BodyRows))
+	for i, item := range s.items {
+		if at := item.line - s.cursor.Top; at >= 0 && at < len(main.Lines) {
+			main.Lines[at] = kit.Row(th, main.Lines[at], main.Width, i == s.cursor.Index)
+		}
+	}
+	return kit.Frame{Layout: layout, Header: s.header(th), Panes: append(panes, main)}
+}

@@ -1,0 +1,108 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"pairhelm/codex"
+	"pairhelm/session/pair"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/report"
+)
+
+// Read reads what the user has chosen. It is slow, so it belongs in a command. Known is the
+// last reading, from which it keeps what has not changed.
+func Read(ctx context.Context, project *pair.Project, runner codex.Runner, chosen Choice, known Project) Project {
+	r := reader{project: project, runner: runner, chosen: chosen, known: known}
+	next := Project{Loaded: true, ReadFor: chosen}
+	r.readPairings(ctx, &next)
+	r.readWork(ctx, &next)
+	r.readStanding(&next)
+	next.Trouble = errors.Join(r.faults...)
+	return next
+}
+
+type reader struct {
+	project *pair.Project
+	runner  codex.Runner
+	chosen  Choice
+	known   Project
+	faults  []error
+}
+
+// note keeps a fault for the status line, once. All else is still read.
+func (r *reader) note(err error) {
+	if err != nil && !slices.ContainsFunc(r.faults, func(other error) bool { return other.Error() == err.Error() }) {
+		r.faults = append(r.faults, err)
+	}
+}
+
+func (r *reader) readPairings(ctx context.Context, next *Project) {
+	var err error
+	next.History, err = r.project.List()
+	r.note(err)
+	if r.chosen.Browsing {
+		return
+	}
+	next.Pairing, err = r.project.Pairing(ctx, r.chosen.Pairing)
+	r.note(err)
+	if next.Pairing == nil {
+		// A pairing's report speaks of damage. With none left, nothing else would.
+		r.note(r.project.JournalDamage())
+		return
+	}
+	if next.Pairing.Status == journal.Completed {
+		next.Shortfall = report.Of(next.Pairing).Error
+	}
+	if automatic, _ := r.project.Limiter.Pairing(); automatic != nil && automatic.ID != next.Pairing.ID {
+		next.Automatic = automatic
+	}
+}
+
+func (r *reader) readWork(ctx context.Context, next *Project) {
+	switch {
+	case next.Pairing != nil:
+		next.Scope = next.Pairing.Scope
+	case r.chosen.Browsing:
+		next.Scope = r.chosen.Scope
+	default:
+		next.Scope = r.project.DefaultScope(ctx)
+	}
+	next.BaseBranch = r.known.BaseBranch
+	if !r.known.Loaded {
+		next.BaseBranch = r.project.BaseBranch(ctx)
+	}
+	var err error
+	next.Changes, err = r.project.Viewer.Work(ctx, next.Subject(), r.known.Changes)
+	r.note(err)
+	next.Comments, err = r.project.Viewer.Comments(ctx, next.Subject())
+	r.note(err)
+	next.Files = changedFiles(next.Changes, next.Pairing)
+	next.countFiles()
+	next.Unreviewed = r.unreviewed(ctx, next)
+}
+
+// unreviewed reads every changed file, so it keeps its answer until there is a reason.
+func (r *reader) unreviewed(ctx context.Context, next *Project) bool {
+	round := next.completedRound()
+	if round == (Round{}) {
+		return false
+	}
+	if round == r.known.completedRound() && next.Changes.Version == r.known.Changes.Version {
+		return r.known.Unreviewed
+	}
+	unreviewed, err := r.project.Unreviewed(ctx, next.Pairing)
+	return unreviewed || err != nil
+}
+
+func (r *reader) readStanding(next *Project) {
+	var err error
+	next.Standing, err = r.project.Consent.Read()
+	r.note(err)
+	next.Marker, err = r.project.Markers.Nearest()
+	r.note(err)
+	_, next.NoCodex = r.runner.Locate()
+	_, err = r.project.Consent.Allowed()
+	next.Lapsed = next.Standing.Consent != nil && err != nil
+}

@@ -1,0 +1,155 @@
+// Package state is what the console knows of a project at one moment, and how that is read.
+package state
+
+import (
+	"slices"
+
+	"pairhelm/codex"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/marker"
+	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/pair/view"
+)
+
+// Choice is what the user has chosen to look at. The zero value is the latest pairing.
+type Choice struct {
+	Pairing  string
+	Browsing bool // The changes of Scope, with no pairing.
+	Scope    scope.Scope
+}
+
+// Project is one reading of a project, which other processes change too. Commands may hold
+// its pairing and its lists, so those are replaced and never changed.
+type Project struct {
+	Loaded    bool
+	ReadFor   Choice
+	Pairing   *journal.Pairing
+	Shortfall *codex.Error     // Why a round that completed is not a whole review.
+	Automatic *journal.Pairing // That of automatic reviews, when another is shown.
+	History   []report.Listing
+	Comments  []finding.Finding
+
+	Scope      scope.Scope // Of the changes.
+	BaseBranch string
+	Changes    view.Work
+	Files      []File
+	Tally      Tally
+	Unreviewed bool // A checkpoint would have something to send.
+
+	Standing consent.Standing
+	Lapsed   bool // There is standing consent, but not for what the marker now names.
+	Marker   marker.Marker
+	NoCodex  error // Why Codex cannot be run. Reading and commenting do without it.
+	Trouble  error // What could not be read.
+}
+
+// Open reports whether the pairing can have another checkpoint.
+func (p *Project) Open() bool { return p.Pairing != nil && !p.Pairing.Closed }
+
+// Allowed reports whether standing consent holds.
+func (p *Project) Allowed() bool { return p.Standing.Consent != nil && !p.Lapsed }
+
+// Shows reports whether an id is that of the pairing.
+func (p *Project) Shows(id string) bool { return p.Pairing != nil && p.Pairing.ID == id }
+
+// OtherBranch is the branch that the pairing reviewed, if another is checked out now.
+func (p *Project) OtherBranch() string {
+	followsCheckout := p.Scope.PR == 0 && p.Scope.Commit == ""
+	if p.Pairing == nil || !followsCheckout || p.Changes.Branch == "" || p.Changes.Branch == p.Pairing.Head.Branch {
+		return ""
+	}
+	return p.Pairing.Head.Branch
+}
+
+// Subject stands for the work that is shown, also when that has no pairing.
+func (p *Project) Subject() *journal.Pairing {
+	if p.Pairing == nil && p.Scope != (scope.Scope{}) {
+		return &journal.Pairing{Terms: consent.Terms{Scope: p.Scope}}
+	}
+	return p.Pairing
+}
+
+// Findings gives the reviewer's findings and the user's comments.
+func (p *Project) Findings() (all []*finding.Finding) {
+	if p.Pairing != nil {
+		for i := range p.Pairing.Findings {
+			all = append(all, &p.Pairing.Findings[i])
+		}
+	}
+	for i := range p.Comments {
+		all = append(all, &p.Comments[i])
+	}
+	return all
+}
+
+// SetLabel shows a decision that has been saved, without the wait for the next read.
+func (p *Project) SetLabel(id string, label finding.Label) {
+	if p.Pairing != nil {
+		changed := *p.Pairing
+		changed.Findings = slices.Clone(changed.Findings)
+		p.Pairing = &changed
+	}
+	p.Comments = slices.Clone(p.Comments)
+	for _, f := range p.Findings() {
+		if f.ID == id {
+			f.Label = label
+		}
+	}
+}
+
+// HighElsewhere counts the open high findings of all pairings but Pairing and Automatic.
+func (p *Project) HighElsewhere() (count int) {
+	for _, listing := range p.History {
+		isAutomatic := p.Automatic != nil && listing.ID == p.Automatic.ID
+		if !p.Shows(listing.ID) && !isAutomatic {
+			count += listing.OpenHigh
+		}
+	}
+	return count
+}
+
+// OpenInAutomatic counts the findings of Automatic that still need work.
+func (p *Project) OpenInAutomatic() int {
+	if p.Automatic == nil {
+		return 0
+	}
+	return finding.Count(p.Automatic.Findings, finding.Undecided) + finding.Count(p.Automatic.Findings, finding.Accepted) + finding.Count(p.Automatic.Findings, finding.Fixed)
+}
+
+// LastReviewer is the model and effort in use here. Both are empty if the marker names its own.
+func (p *Project) LastReviewer() (model, effort string) {
+	switch {
+	case p.Marker.Model != "":
+		return "", ""
+	case p.Pairing != nil:
+		return p.Pairing.Model, p.Pairing.Effort
+	case p.Standing.Consent != nil:
+		return p.Standing.Consent.Model, p.Standing.Consent.Effort
+	}
+	return "", ""
+}
+
+// Round tells one round from every other. The zero value is none.
+type Round struct {
+	pairing    string
+	checkpoint int
+}
+
+// LatestRound is that of the pairing.
+func (p *Project) LatestRound() Round {
+	if p.Pairing == nil {
+		return Round{}
+	}
+	return Round{pairing: p.Pairing.ID, checkpoint: p.Pairing.Checkpoint}
+}
+
+// completedRound is the latest round, if that completed.
+func (p *Project) completedRound() Round {
+	if p.Pairing == nil || p.Pairing.Status != journal.Completed {
+		return Round{}
+	}
+	return p.LatestRound()
+}
