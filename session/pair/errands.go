@@ -98,12 +98,12 @@ func (p *Project) withLeftOut(pairing *journal.Pairing) (*journal.Pairing, error
 	if pairing.ID != "" && !pairing.Standing {
 		return pairing, nil
 	}
-	standing, err := p.Consent.Read()
+	leftOut, err := withhold.LeftOutOf(p.Root).Read()
 	if err != nil {
 		return nil, err
 	}
 	pairing = pairing.Clone()
-	pairing.LeftOut = journal.Union(pairing.LeftOut, standing.LeftOut)
+	pairing.LeftOut = journal.Union(pairing.LeftOut, leftOut)
 	return pairing, nil
 }
 
@@ -132,6 +132,6 @@ func (p *Project) MaskFile(path, text string) string {
 
 // masker masks with a key of its own if the project's cannot be had.
 func (p *Project) masker() withhold.Masker {
-	masker, _ := withhold.LoadMasker(p.state)
+	masker, _ := withhold.LoadMasker(p.Root)
 	return masker
 }

@@ -22,7 +22,7 @@ func TestVersion1Opens(t *testing.T) {
 	has(t, report.Of(old).Markdown(), "failed (partial)", "quota is spent", "Include directories: cart", ".env (credential file)", "reuses: 1",
 		"verified · rejected by the user: we round later", "Reviewer: It divides by zero.")
 	if model, effort := new(marker.Marker).Suggest(); !old.Closed || len(old.Activity) != 4 || old.Deliveries[old.Findings[1].ID] != (journal.Delivery{Editor: "session-1", Pending: true}) ||
-		standing.LeftOut[0] != "notes.txt" || standing.Pause == nil || model+effort != "gpt-5.5high" {
+		must(s.project.Consent.LeftOut.Read())[0] != "notes.txt" || standing.Pause == nil || model+effort != "gpt-5.5high" {
 		t.Errorf("got %+v, %+v and %s %s", old, standing, model, effort)
 	}
 }

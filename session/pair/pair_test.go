@@ -79,8 +79,8 @@ func TestWhatIsSentAndWhatIsWithheld(t *testing.T) {
 	plan := must(s.project.Plan(t.Context(), chosen))
 	has(t, plan.Requests[0].Prompt, "independent code reviewer", "+\tvar sum float64", "Use cents.", "cart/total_test.go", "!func TestTotal", "A shop.", "Speed it up", `["cart"]`,
 		"!topsecret", "!"+token, "!unrelated", "!root:")
-	has(t, fmt.Sprint(plan.Withheld), "deploy.PEM credential", "settings.txt credential", "a.log ignored by git", "yarn.lock lock file", "logo.png binary", "mine.go left out",
-		"gen.go generated", "docs/a.md ignored by .codex-pair/ignore", "!big.go", "link symbolic")
+	has(t, fmt.Sprint(plan.Withheld), "deploy.PEM (credential", "settings.txt (credential", "a.log (ignored by git", "yarn.lock (lock file", "logo.png (binary", "mine.go (left out",
+		"gen.go (generated", "docs/a.md (ignored by .codex-pair/ignore", "!big.go", "link (symbolic")
 	has(t, fmt.Sprint(plan.Facts()), "reviewer is not honoured", "effort high")
 	if s.fake.Calls() != 0 {
 		t.Error("planning made a call")

@@ -53,7 +53,7 @@ func Open(dir string) *Project {
 	}
 	p.Markers = marker.NewFinder(root, near)
 	p.Journal = journal.In(state)
-	p.Consent = consent.Store{Path: filepath.Join(state, "standing.json"), Markers: p.Markers}
+	p.Consent = consent.Store{Path: filepath.Join(state, "standing.json"), Markers: p.Markers, LeftOut: withhold.LeftOutOf(root)}
 	p.Limiter = auto.Limiter{Consent: p.Consent, Journal: p.Journal}
 	p.Viewer = view.Viewer{Checkout: p.Checkout, Journal: p.Journal, State: state}
 	p.Workspace = reviewer.Workspace{Checkout: p.Checkout, State: state}

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 
 	"pairhelm/codex/redact"
+	"pairhelm/session/config"
 	"pairhelm/session/storage"
 )
 
@@ -19,10 +20,10 @@ const keyVersion = 1
 // from which nobody without its key can guess a value.
 type Masker struct{ key []byte }
 
-// LoadMasker reads the key in a project's state folder, and makes it if there is none.
+// LoadMasker reads the key of the project at root, and makes it if there is none.
 // With an error it gives a masker that has a key of its own.
-func LoadMasker(folder string) (Masker, error) {
-	path := filepath.Join(folder, "mask.key")
+func LoadMasker(root string) (Masker, error) {
+	path := filepath.Join(config.ProjectDir(root), "mask.key")
 	var stored struct {
 		Key string `json:"key"`
 	}

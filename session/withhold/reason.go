@@ -1,8 +1,11 @@
-// Package withhold says for each file whether it may be sent, and if not, why. It knows
-// nothing of prompts.
 package withhold
 
-import "strings"
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
 
 // Reason is why a file is not sent, or not sent whole.
 type Reason int
@@ -93,17 +96,45 @@ func (r Reason) Cure() string {
 
 // Withheld is a file that the reviewer was not sent, or not sent whole.
 type Withheld struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"` // The words of a Reason; Why gives its value.
+	Path   string
+	Reason Reason
+	// storedWords is set when a stored reason says more than Reason does, as version 1 did
+	// with the sizes of a cut file.
+	storedWords string
 }
 
 // File withholds a path.
-func File(path string, why Reason) Withheld { return Withheld{Path: path, Reason: why.String()} }
+func File(path string, why Reason) Withheld { return Withheld{Path: path, Reason: why} }
 
-// Why decodes the reason.
-func Why(w Withheld) Reason {
-	// Version 1 put the sizes of a cut file after a colon.
-	words, _, _ := strings.Cut(w.Reason, ":")
+// Words gives the reason as it is stored and printed.
+func (w Withheld) Words() string { return cmp.Or(w.storedWords, w.Reason.String()) }
+
+func (w Withheld) String() string { return fmt.Sprintf("%s (%s)", w.Path, w.Words()) }
+
+// storedWithheld is the form in the journal and in results.
+type storedWithheld struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// MarshalJSON words the reason.
+func (w Withheld) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedWithheld{Path: w.Path, Reason: w.Words()})
+}
+
+// UnmarshalJSON reads the reason back from its words.
+func (w *Withheld) UnmarshalJSON(data []byte) error {
+	var stored storedWithheld
+	err := json.Unmarshal(data, &stored)
+	*w = File(stored.Path, parseReason(stored.Reason))
+	if w.Words() != stored.Reason {
+		w.storedWords = stored.Reason
+	}
+	return err
+}
+
+func parseReason(stored string) Reason {
+	words, _, _ := strings.Cut(stored, ":")
 	for reason := range reasonCount {
 		if reason.String() == words {
 			return reason
@@ -113,10 +144,10 @@ func Why(w Withheld) Reason {
 }
 
 // LeftOut reports whether the user's own choice withholds the file.
-func (w Withheld) LeftOut() bool { return Why(w) == LeftOut }
+func (w Withheld) LeftOut() bool { return w.Reason == LeftOut }
 
 // Missed reports a file with changed lines that are neither reviewed nor exempt.
-func (w Withheld) Missed() bool { return Why(w).Missed() }
+func (w Withheld) Missed() bool { return w.Reason.Missed() }
 
 // Paths lists the files.
 func Paths(list []Withheld) []string {

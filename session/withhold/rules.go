@@ -9,17 +9,16 @@ import (
 	"sync"
 
 	"pairhelm/codex/redact"
-	"pairhelm/session/pair/marker"
 	"pairhelm/session/worktree"
 )
 
-// Rules are what decides on a project's files. A nil function matches nothing.
+// Rules are what decides on a project's files. The zero value withholds only credential files.
 type Rules struct {
 	LeftOut        Set
 	RenamedPrivate Set // New names of credential and left-out files.
 	GitIgnored     Set
-	MarkerIgnored  func(file string) bool
-	NotIncluded    func(file string) bool
+	Ignores        *Ignores
+	Include        Include
 	// Foreign marks someone else's change, in which a new file cannot exempt itself at all.
 	Foreign bool
 }
@@ -36,9 +35,11 @@ func SetOf(paths []string) Set {
 	return set
 }
 
-// Has also knows a name that is not UTF-8 by its form in the journal, which has U+FFFD for
-// each such byte.
-func (s Set) Has(file string) bool { return len(s) > 0 && (s[file] || s[string([]rune(file))]) }
+// Has also knows a name that is not UTF-8 by its stored form.
+func (s Set) Has(file string) bool { return len(s) > 0 && (s[file] || s[storedName(file)]) }
+
+// storedName is a name as JSON keeps it, with U+FFFD for each byte that is not UTF-8.
+func storedName(file string) string { return string([]rune(file)) }
 
 // Private says why a file is kept from the reviewer, whatever it holds. Such a file is not
 // in the reviewer's copy either.
@@ -50,9 +51,9 @@ func (r Rules) Private(file string) Reason {
 		return LeftOut
 	case r.RenamedPrivate.Has(file):
 		return Renamed
-	case r.MarkerIgnored != nil && r.MarkerIgnored(file):
+	case r.Ignores != nil && r.Ignores.Match(file):
 		return MarkerIgnored
-	case r.NotIncluded != nil && r.NotIncluded(file):
+	case !r.Include.Allows(file):
 		return NotIncluded
 	case r.GitIgnored[file]:
 		return GitIgnored
@@ -127,7 +128,7 @@ func (r Rules) byNames(change worktree.Change) Reason {
 func byName(file string) Reason {
 	folders := strings.Split(path.Dir(file), "/")
 	switch {
-	case slices.Contains(folders, marker.Folder):
+	case slices.Contains(folders, SettingsFolder):
 		return Settings
 	case slices.Contains(folders, "node_modules"), slices.Contains(folders, "__pycache__"):
 		return Dependencies

@@ -51,13 +51,12 @@ func TestAChangeCannotExemptItself(t *testing.T) {
 	}
 }
 
-func TestEachReasonIsKnownByItsWords(t *testing.T) {
-	for reason := Credential; reason < reasonCount; reason++ {
-		if got := Why(File("a", reason)); got != reason {
-			t.Errorf("%d (%q) reads back as %d", reason, reason, got)
+func FuzzGlobs(f *testing.F) {
+	f.Add("!a/**\n[")
+	f.Fuzz(func(t *testing.T, text string) {
+		lines, _ := parseGlobs("include", text)
+		if len(lines) > 0 && (Include{folder: "a", lines: lines}).Allows("b/c.go") {
+			t.Error("an include file let through a file outside its folder")
 		}
-	}
-	if !(Withheld{Reason: "cut: only the first 19900 of 60000 bytes are sent"}).Missed() {
-		t.Error("a file that version 1 cut counts as exempt")
-	}
+	})
 }

@@ -4,17 +4,52 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"testing"
 	"time"
 
+	"pairhelm/session/config"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/marker"
+	"pairhelm/session/withhold"
 )
 
 func newStore(t *testing.T) Store {
 	t.Setenv("CODEX_PAIR_DISABLED", "")
-	dir := t.TempDir()
-	return Store{Path: filepath.Join(dir, "standing.json"), Markers: marker.NewFinder(dir, ".")}
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	root := t.TempDir()
+	state := config.ProjectDir(root)
+	if err := os.MkdirAll(state, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return Store{Path: filepath.Join(state, "standing.json"), Markers: marker.NewFinder(root, "."), LeftOut: withhold.LeftOutOf(root)}
+}
+
+// The file in testdata/aa5a0f5 was written by that release, so it is never edited.
+func TestAReleasedConsentOpensAndItsLeftOutListOutlastsIt(t *testing.T) {
+	store := newStore(t)
+	if err := os.CopyFS(filepath.Dir(store.Path), os.DirFS("testdata/aa5a0f5")); err != nil {
+		t.Fatal(err)
+	}
+	got, err := store.Read()
+	want := Standing{
+		Consent: &Terms{Model: "gpt-6.2-sol", Effort: "high", Includes: []string{"gen"}, Standing: true, AgentRequests: true},
+		By:      finding.User,
+		Pause:   &Pause{Reason: "this checkpoint needs 9 requests", ForSize: true},
+		Resumed: time.Date(2026, 12, 31, 9, 11, 20, 309615041, time.UTC),
+		Hooks:   true,
+	}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+
+	if err := store.Revoke(); err != nil {
+		t.Fatal(err)
+	}
+	if paths, err := store.LeftOut.Read(); err != nil || !slices.Equal(paths, []string{"data/clients.csv", "notes.txt"}) {
+		t.Errorf("after revoking, these are left out: %q, %v", paths, err)
+	}
 }
 
 func TestTermsThatNoReviewCouldRunOn(t *testing.T) {

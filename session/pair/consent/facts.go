@@ -60,13 +60,13 @@ func MarkerFacts(m marker.Marker, remarks []string) Facts {
 // StandingFacts are what the user must know before they allow automatic reviews.
 func (s Store) StandingFacts(terms Terms, root string) (Facts, error) {
 	m, markerErr := s.Markers.Nearest()
-	standing, standingErr := s.Read()
+	leftOut, leftOutErr := s.LeftOut.Read()
 	facts := append(ReviewerFacts(terms),
 		Factf("Covers", "every later change in %s, sent without asking after Pi edits it, when an agent calls codex_pair, "+
 			"or from a git hook (review --hook), until you revoke this", root),
 		Factf("With it", "the project's instructions, commit messages, your earlier rejections, and your own requests to Pi that led to the edits"))
-	if len(standing.LeftOut) > 0 {
-		facts = append(facts, Factf("Left out", "%s", strings.Join(standing.LeftOut, ", ")))
+	if len(leftOut) > 0 {
+		facts = append(facts, Factf("Left out", "%s", strings.Join(leftOut, ", ")))
 	}
 	if m.Path == "" {
 		facts = append(facts, Factf("Marker", "Pi reviews by itself only once %s exists", marker.File))
@@ -74,5 +74,5 @@ func (s Store) StandingFacts(terms Terms, root string) (Facts, error) {
 	if model, effort := m.Prefers(terms.reviewer()); model != terms.Model || effort != terms.Effort {
 		facts = append(facts, Factf("Marker", "it names %s %s, so no automatic review runs until the two agree", model, effort))
 	}
-	return append(facts, MarkerFacts(m, m.Remarks)...), cmp.Or(markerErr, standingErr)
+	return append(facts, MarkerFacts(m, m.Remarks)...), cmp.Or(markerErr, leftOutErr)
 }

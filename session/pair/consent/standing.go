@@ -11,6 +11,7 @@ import (
 	"pairhelm/session/pair/marker"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/storage"
+	"pairhelm/session/withhold"
 )
 
 const (
@@ -27,8 +28,6 @@ type Standing struct {
 	Consent *Terms        `json:"consent"`
 	By      finding.Actor `json:"by,omitempty"`
 	Pause   *Pause        `json:"pause"`
-	// LeftOut is what the user left out on the latest sheet. It outlasts consent.
-	LeftOut []string `json:"left_out"`
 	// Limits count from Resumed. After a pause for size, the next round may be large.
 	Resumed    time.Time `json:"resumed,omitzero"`
 	AllowLarge bool      `json:"allow_large,omitempty"`
@@ -74,6 +73,7 @@ func pausedError(pause *Pause) error {
 type Store struct {
 	Path    string
 	Markers *marker.Finder
+	LeftOut withhold.LeftOutList
 }
 
 // Read gives the consent, and the pause if that still holds.
@@ -89,6 +89,9 @@ func (s Store) Read() (Standing, error) {
 
 // Change edits the file, with no other writer in between.
 func (s Store) Change(change func(*Standing)) error {
+	if err := s.LeftOut.Adopt(); err != nil {
+		return err
+	}
 	var standing Standing
 	return storage.UpdateJSON(s.Path, version, &standing, func() error {
 		change(&standing)
@@ -100,13 +103,13 @@ func (s Store) Change(change func(*Standing)) error {
 func (s Store) Allow(terms Terms, by finding.Actor) error {
 	allowed := Terms{Model: terms.Model, Effort: terms.Effort, Includes: terms.Includes, Standing: true, AgentRequests: true}
 	return s.Change(func(standing *Standing) {
-		*standing = Standing{Consent: &allowed, By: by, LeftOut: standing.LeftOut, Resumed: time.Now(), Hooks: true}
+		*standing = Standing{Consent: &allowed, By: by, Resumed: time.Now(), Hooks: true}
 	})
 }
 
 // Revoke takes the consent back.
 func (s Store) Revoke() error {
-	return s.Change(func(standing *Standing) { *standing = Standing{LeftOut: standing.LeftOut} })
+	return s.Change(func(standing *Standing) { *standing = Standing{} })
 }
 
 // Pause stops automatic reviews, and gives the error that says so. It leaves in place a
@@ -139,7 +142,6 @@ func (s Store) Allowed() (Terms, error) {
 		return Terms{}, codex.Errorf(codex.KindConsent, "automatic reviews of this project are not allowed; %s", howToAllow)
 	}
 	terms := *standing.Consent
-	terms.LeftOut = standing.LeftOut
 	m, err := s.Markers.Nearest()
 	if err != nil {
 		return terms, err
@@ -163,6 +165,10 @@ func (s Store) ForHook() (Terms, error) {
 	case !standing.Hooks:
 		return Terms{}, codex.Errorf(codex.KindConsent, "your standing consent was given on a sheet that did not name git hooks, so nothing was sent; %s again", cure)
 	}
+	leftOut, err := s.LeftOut.Read()
+	if err != nil {
+		return Terms{}, err
+	}
 	allowed := standing.Consent
 	return Terms{
 		Host:     hookHost,
@@ -170,6 +176,6 @@ func (s Store) ForHook() (Terms, error) {
 		Effort:   allowed.Effort,
 		Includes: allowed.Includes,
 		Scope:    scope.Scope{Staged: true},
-		LeftOut:  standing.LeftOut,
+		LeftOut:  leftOut,
 	}, Paused(standing)
 }

@@ -98,9 +98,9 @@ func Incomplete(withheld []withhold.Withheld) error {
 	var names, cures []string
 	for i, w := range missed {
 		if i < maxNamedFiles {
-			names = append(names, fmt.Sprintf("%s (%s)", w.Path, w.Reason))
+			names = append(names, w.String())
 		}
-		if cure := withhold.Why(w).Cure(); !slices.Contains(cures, cure) {
+		if cure := w.Reason.Cure(); !slices.Contains(cures, cure) {
 			cures = append(cures, cure)
 		}
 	}

@@ -1,21 +1,14 @@
 package marker
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"sync"
-	"syscall"
 
-	"pairhelm/codex/redact"
-	"pairhelm/session/storage"
+	"pairhelm/session/withhold"
 )
-
-const maxBytes = 1 << 20
 
 const template = `---
 surfaceThreshold: med
@@ -42,18 +35,17 @@ func (f *Finder) Nearest() (Marker, error) {
 	folder, found := f.above(near)
 
 	m := defaults()
-	m.folder = folder
 	if found {
 		m.Path = path.Join(folder, File)
 	}
-	text, err := f.read(path.Join(folder, File))
+	text, err := withhold.ReadSettings(f.root, path.Join(folder, File))
 	if err == nil {
 		err = m.parse(text)
 	}
 	if err != nil {
 		return m, fmt.Errorf("%s: %w", path.Join(folder, Folder), err)
 	}
-	m.include, err = f.readGlobs(folder, "include")
+	m.Include, err = withhold.ReadInclude(f.root, folder)
 	return m, err
 }
 
@@ -82,37 +74,6 @@ func (f *Finder) above(folder string) (nearest string, found bool) {
 func (f *Finder) exists(folder string) bool {
 	_, err := os.Lstat(filepath.Join(f.root, folder, File))
 	return err == nil
-}
-
-// read gives a file's text, or nothing if there is no such file.
-func (f *Finder) read(name string) (string, error) {
-	full := filepath.Join(f.root, name)
-	info, err := os.Stat(full)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) {
-		return "", nil
-	}
-	if err != nil {
-		return "", err
-	}
-	// The text is sent, so a link must not lead it to a secret.
-	target, _ := filepath.EvalSymlinks(full)
-	target, _ = filepath.Rel(f.root, target)
-	if !filepath.IsLocal(target) || redact.IsCredentialFile(target) || !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return "", fmt.Errorf("%s must be an ordinary file of under 1 MB inside the project", path.Base(name))
-	}
-	data, err := storage.ReadText(full)
-	text := strings.ToValidUTF8(string(data), "\ufffd")
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text), err
-}
-
-// readGlobs reads the ignore or include file that belongs to a folder.
-func (f *Finder) readGlobs(folder, name string) (globs, error) {
-	text, readErr := f.read(path.Join(folder, Folder, name))
-	parsed, parseErr := parseGlobs(name, text)
-	if err := errors.Join(readErr, parseErr); err != nil {
-		return nil, fmt.Errorf("%s: %w", path.Join(folder, Folder), err)
-	}
-	return parsed, nil
 }
 
 // Create writes a marker at the root for the user to fill in, unless there is one.

@@ -1,19 +1,19 @@
-// Package marker reads .codex-pair/: the settings and context in context.md, and the globs
-// in ignore and include. It knows nothing of pairings.
+// Package marker reads the settings and context in .codex-pair/context.md.
+// It knows nothing of pairings.
 package marker
 
 import (
 	"cmp"
-	"path/filepath"
 	"time"
 
 	"pairhelm/session/pair/choice"
 	"pairhelm/session/pair/finding"
+	"pairhelm/session/withhold"
 )
 
 // Where a marker is, from the folder that it speaks for.
 const (
-	Folder = ".codex-pair"
+	Folder = withhold.SettingsFolder
 	File   = Folder + "/context.md"
 )
 
@@ -35,8 +35,7 @@ type Marker struct {
 	DebounceMax  time.Duration // The longest that edits wait for one.
 	MaxFileBytes int
 
-	folder  string // What include is relative to.
-	include globs
+	Include withhold.Include // The include file beside the marker.
 }
 
 func defaults() Marker {
@@ -45,7 +44,6 @@ func defaults() Marker {
 		Debounce:     15 * time.Second,
 		DebounceMax:  time.Minute,
 		MaxFileBytes: MaxFileBytes,
-		folder:       ".",
 	}
 }
 
@@ -59,14 +57,4 @@ func (m *Marker) Suggest() (model, effort string) {
 // unsaid from another choice.
 func (m *Marker) Prefers(other choice.Reviewer) (model, effort string) {
 	return cmp.Or(m.Model, other.Model), cmp.Or(m.Effort, other.Effort)
-}
-
-// Includes reports whether the marker's include file, if it has one, lets a file through.
-func (m *Marker) Includes(file string) bool {
-	if len(m.include) == 0 {
-		return true
-	}
-	inside, _ := filepath.Rel(m.folder, file)
-	named, excepted := m.include.match(inside)
-	return filepath.IsLocal(inside) && named && !excepted
 }

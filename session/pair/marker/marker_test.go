@@ -1,7 +1,6 @@
 package marker
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -33,12 +32,9 @@ func FuzzMarker(f *testing.F) {
 	f.Add("---\ntimeoutMs: 1e9\n---\n!a/**\n[")
 	f.Fuzz(func(t *testing.T, text string) {
 		m := defaults()
-		include, err := parseGlobs("include", text)
-		m.include = include
-		if errors.Join(m.parse(text), err) == nil && (m.MaxFileBytes > MaxFileBytes || m.Debounce > m.DebounceMax || m.Timeout < 0) {
+		if m.parse(text) == nil && (m.MaxFileBytes > MaxFileBytes || m.Debounce > m.DebounceMax || m.Timeout < 0) {
 			t.Errorf("out of bounds: %+v", m)
 		}
-		m.Includes("a/b.go")
 	})
 }
 

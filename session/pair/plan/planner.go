@@ -138,7 +138,7 @@ func (pl Planner) begin(ctx context.Context, pairing *journal.Pairing, next Next
 	if err != nil {
 		return nil, err
 	}
-	masker, err := withhold.LoadMasker(pl.State)
+	masker, err := withhold.LoadMasker(pl.Checkout.Root)
 	if err != nil {
 		return nil, err
 	}

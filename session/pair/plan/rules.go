@@ -19,7 +19,7 @@ func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.
 	if err != nil {
 		return withhold.Rules{}, err
 	}
-	ignores := pl.Markers.Ignores()
+	ignores := withhold.NewIgnores(pl.Checkout.Root)
 	var paths []string
 	for _, change := range changes {
 		paths = append(paths, change.Path, oldPath(change))
@@ -43,8 +43,8 @@ func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.
 		LeftOut:        withhold.SetOf(terms.LeftOut),
 		RenamedPrivate: withhold.SetOf(renamedPrivate),
 		GitIgnored:     ignored,
-		MarkerIgnored:  ignores.Match,
-		NotIncluded:    func(file string) bool { return !m.Includes(file) },
+		Ignores:        ignores,
+		Include:        m.Include,
 		Foreign:        terms.Scope.IsForeign(),
 	}, errors.Join(ignores.Err(), ignoredErr)
 }

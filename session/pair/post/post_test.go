@@ -147,3 +147,11 @@ func TestAModelsTextIsInert(t *testing.T) {
 		}
 	}
 }
+
+// The file in testdata/aa5a0f5 was written by that release, so it is never edited.
+func TestAReleasedLedgerOpens(t *testing.T) {
+	names, err := Ledger{Path: "testdata/aa5a0f5/posted.json"}.postedTo()
+	if got := names[ledgerKey(Item{ID: "c1a2b3", Body: "Round here."})]; err != nil || got != "acme/shop#7" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

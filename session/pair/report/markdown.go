@@ -65,7 +65,7 @@ func (r Report) writeWithheld(b *strings.Builder) {
 	exempt, missed := withhold.Split(r.Withheld)
 	var names []string
 	for _, w := range exempt[:min(len(exempt), maxExemptNamed)] {
-		names = append(names, fmt.Sprintf("%s (%s)", w.Path, w.Reason))
+		names = append(names, w.String())
 	}
 	if len(exempt) > maxExemptNamed {
 		names = append(names, fmt.Sprintf("and %d more", len(exempt)-maxExemptNamed))
@@ -74,7 +74,7 @@ func (r Report) writeWithheld(b *strings.Builder) {
 		fmt.Fprintf(b, "- Exempt: %s\n", list(names))
 	}
 	for _, w := range missed {
-		fmt.Fprintf(b, "- Not covered: %s (%s)\n", w.Path, w.Reason)
+		fmt.Fprintf(b, "- Not covered: %s\n", w)
 	}
 }
 

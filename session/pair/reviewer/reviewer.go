@@ -88,7 +88,7 @@ type Reviewer struct {
 func (w Workspace) Prepare(ctx context.Context, contents Contents) (*Reviewer, error) {
 	settings, settingsErr := config.Load()
 	repo, repoErr := w.Checkout.Repo(ctx)
-	masker, maskerErr := withhold.LoadMasker(w.State)
+	masker, maskerErr := withhold.LoadMasker(w.Checkout.Root)
 	if err := cmp.Or(settingsErr, repoErr, maskerErr); err != nil {
 		return nil, err
 	}

@@ -115,8 +115,7 @@ func (s *Sheet) makePlan(ctx context.Context, project *pair.Project) error {
 func (s *Sheet) fillDefaults(ctx context.Context, project *pair.Project) {
 	if s.Terms.LeftOut == nil {
 		// A fault in this file shows on the status line.
-		standing, _ := project.Consent.Read()
-		s.Terms.LeftOut = standing.LeftOut
+		s.Terms.LeftOut, _ = project.Consent.LeftOut.Read()
 	}
 	if s.onBranchIfClean && s.Terms.Scope == (scope.Scope{}) {
 		s.Terms.Scope = project.DefaultScope(ctx)

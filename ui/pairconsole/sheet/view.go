@@ -124,13 +124,13 @@ func (s *Sheet) fileRows(th *kit.Theme) (rows []fileRow) {
 		switch {
 		case partlySent:
 			rows[i].box = th.Bad.Render("[!]")
-			rows[i].about += "; " + w.Reason
+			rows[i].about += "; " + w.Words()
 		case w.LeftOut():
-			rows = append(rows, fileRow{path: w.Path, box: "[ ]", about: w.Reason})
+			rows = append(rows, fileRow{path: w.Path, box: "[ ]", about: w.Words()})
 		case w.Missed():
-			rows = append(rows, fileRow{group: missedFiles, path: w.Path, box: th.Bad.Render(" ✗ "), about: w.Reason})
+			rows = append(rows, fileRow{group: missedFiles, path: w.Path, box: th.Bad.Render(" ✗ "), about: w.Words()})
 		default:
-			rows = append(rows, fileRow{group: exemptFiles, path: w.Path, box: th.Muted.Render(" ⊘ "), about: w.Reason})
+			rows = append(rows, fileRow{group: exemptFiles, path: w.Path, box: th.Muted.Render(" ⊘ "), about: w.Words()})
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b fileRow) int { return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.path, b.path)) })

@@ -40,7 +40,7 @@ func changedFiles(work view.Work, pairing *journal.Pairing) []File {
 			Viewed:  work.Viewed[change.Path],
 		}
 		if w, found := withheld[change.Path]; found {
-			file.Reason = w.Reason
+			file.Reason = w.Words()
 			file.Missed = w.Missed()
 			file.Exempt = !w.Missed()
 		}

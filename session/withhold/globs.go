@@ -1,4 +1,4 @@
-package marker
+package withhold
 
 import (
 	"cmp"

@@ -1,0 +1,26 @@
+// Package withhold says what a project keeps from Codex: which files, and why, and which
+// secrets in the rest. It knows nothing of prompts or of reviews. Start with Load.
+package withhold
+
+import (
+	"cmp"
+
+	"pairhelm/session/config"
+)
+
+// Load gives the rules and the masker of the project at root. It runs no git.
+func Load(root string) (Rules, Masker, error) {
+	rules, rulesErr := LoadRules(root)
+	masker, maskerErr := LoadMasker(root)
+	return rules, masker, cmp.Or(rulesErr, maskerErr)
+}
+
+// LoadRules gives the rules that hold for every caller: credential files, the left-out list,
+// every ignore file and the root's include file. A caller that has git at hand adds GitIgnored.
+func LoadRules(root string) (Rules, error) {
+	root = config.RealPath(root)
+	leftOut, leftOutErr := LeftOutOf(root).Read()
+	include, includeErr := ReadInclude(root, ".")
+	rules := Rules{LeftOut: SetOf(leftOut), Ignores: NewIgnores(root), Include: include}
+	return rules, cmp.Or(leftOutErr, includeErr)
+}
