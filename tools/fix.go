@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"pairhelm/session/config"
+	"pairhelm/session/git"
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/fix"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/storage"
-	"pairhelm/session/worktree"
 )
 
 // ErrNoFix means that there is no fix to take back.
@@ -109,7 +109,7 @@ func (r *FixRequest) allow(ctx context.Context, paths ...string) error {
 type Fix struct {
 	Findings []finding.Finding
 	Summary  string // The model's text.
-	Changes  []worktree.Change
+	Changes  []git.Change
 	Sources  map[string]string // The changed files as they would be.
 	Diff     string
 

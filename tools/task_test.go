@@ -12,7 +12,7 @@ import (
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 // claims ends a task well, with any fields of the account replaced.

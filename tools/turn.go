@@ -9,9 +9,10 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
+	"pairhelm/session/git"
 	"pairhelm/session/patch"
+	"pairhelm/session/snapshot"
 	"pairhelm/session/storage"
-	"pairhelm/session/worktree"
 )
 
 const intentVersion = 1
@@ -55,8 +56,8 @@ func (w workspace) intend(next intent) error {
 }
 
 // snapshots opens the store that belongs to whoever has the turn.
-func (w workspace) snapshots(ctx context.Context) (*worktree.Repo, error) {
-	return worktree.Open(ctx, w.root, w.state("task"))
+func (w workspace) snapshots(ctx context.Context) (*snapshot.Repo, error) {
+	return snapshot.Open(ctx, w.root, w.state("task"))
 }
 
 func (w workspace) forget() {
@@ -78,7 +79,7 @@ func (w workspace) reportKilledWriter(ctx context.Context) error {
 			started, listed(reached), listed(missed))
 		return err
 	case last.Snapshot != "":
-		var changes []worktree.Change
+		var changes []git.Change
 		repo, err := w.snapshots(ctx)
 		if err == nil {
 			changes, err = w.changesSince(ctx, repo, last.Snapshot)

@@ -14,7 +14,7 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 func adds(path string) args {

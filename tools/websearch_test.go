@@ -11,7 +11,7 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 const (

@@ -11,7 +11,8 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
+	"pairhelm/session/snapshot"
 )
 
 // workspace is where a tool may write: a folder inside the caller's project.
@@ -21,7 +22,7 @@ type workspace struct {
 }
 
 func (j *job) workspace(cwd string) (workspace, error) {
-	w := workspace{job: j, root: worktree.Root(j.dir)}
+	w := workspace{job: j, root: git.Root(j.dir)}
 	if !filepath.IsAbs(cwd) {
 		cwd = filepath.Join(j.dir, cwd)
 	}
@@ -95,28 +96,28 @@ func (w workspace) watch(ctx context.Context, run func(), o *outcome) error {
 }
 
 // noteDependencies names the folders in which Codex may have changed files that are not listed.
-func noteDependencies(ctx context.Context, repo *worktree.Repo, o *outcome) {
+func noteDependencies(ctx context.Context, repo *snapshot.Repo, o *outcome) {
 	folders, _ := repo.SkippedDependencies(ctx)
 	if len(folders) > 0 {
 		o.note("Changes in untracked dependency and build folders are not listed: %s. Add them to .gitignore.", listed(folders))
 	}
 }
 
-func (w workspace) changesSince(ctx context.Context, repo *worktree.Repo, before string) ([]worktree.Change, error) {
+func (w workspace) changesSince(ctx context.Context, repo *snapshot.Repo, before string) ([]git.Change, error) {
 	after, err := repo.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	changes, err := repo.Diff(ctx, before, after)
+	changes, err := repo.Trees.Diff(ctx, before, after)
 	// A file that git has begun to ignore leaves the snapshot, but not the disk.
-	return slices.DeleteFunc(changes, func(change worktree.Change) bool {
+	return slices.DeleteFunc(changes, func(change git.Change) bool {
 		info, err := os.Lstat(filepath.Join(w.root, change.Path))
 		return change.Status == "deleted" && err == nil && !info.IsDir()
 	}), err
 }
 
 // filesOf gives both names of a renamed file.
-func filesOf(changes []worktree.Change) (files []string) {
+func filesOf(changes []git.Change) (files []string) {
 	for _, change := range changes {
 		files = append(files, change.Path)
 		if change.OldPath != "" {

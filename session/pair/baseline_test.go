@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair/finding"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/scope"
 	"pairhelm/session/pair/view"
-	"pairhelm/session/worktree/repotest"
 )
 
 func TestWhatKeepsTheBaseline(t *testing.T) {
@@ -89,7 +90,7 @@ func TestAnAgentThatCommitsItsFirstEditsIsReviewed(t *testing.T) {
 
 func TestStagedFindingsOutliveARefusedCommit(t *testing.T) {
 	s, staged := newScene(t), terms()
-	staged.Scope.Staged = true
+	staged.Scope.Kind = scope.Staged
 	s.Git("add", "--all")
 	s.start(staged, pt.Float())
 	s.Git("reset", "--quiet")

@@ -14,6 +14,7 @@ import (
 	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/scope"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/brief.txt")
@@ -38,7 +39,7 @@ func Cancel(user User, order Order) error {
 		"compose.yml", "POSTGRES_PASSWORD: hunter2x\n", marker.File, "A shop. Money is always in integer cents.\n")
 	s.project.SetRequests(func([]string) []string { return []string{"Let support staff cancel any order."} })
 	chosen := terms()
-	chosen.Scope.Since = "main"
+	chosen.Scope = scope.Scope{Kind: scope.Branch, Ref: "main"}
 	chosen.Note = "First step towards discounts."
 	plan := must(s.project.Plan(t.Context(), chosen))
 	has(t, plan.Sheet(), "Note       First step", "Commits    the messages of", "Sum carts in dollars", "Asked      your request to Pi: Let support", "Rejected   earlier")
@@ -60,7 +61,7 @@ func TestACheckpointIsToldOnlyWhatIsNewOfThePurpose(t *testing.T) {
 	s.Git("checkout", "-qb", "topic")
 	s.commit("The first commit")
 	chosen := terms()
-	chosen.Scope.Base = "main"
+	chosen.Scope = scope.Scope{Kind: scope.BranchCommits, Ref: "main"}
 	chosen.Note = "The first note"
 	s.start(chosen)
 	s.Write("new.go", "package news\n")

@@ -8,13 +8,13 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
+	"pairhelm/session/git"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair/consent"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/report"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/pair/view"
-	"pairhelm/session/worktree"
-	"pairhelm/session/worktree/repotest"
 )
 
 // reviewsCleanly runs a first round, and gives what the reviewer was sent and found in its copy.
@@ -56,7 +56,7 @@ func TestNoSettingOfGitsHidesAnEdit(t *testing.T) {
 }
 
 func TestAFileThatWasNotReadIsNeverClean(t *testing.T) {
-	for name, text := range map[string]string{"dump.sql": strings.Repeat("row\n", worktree.MaxFileBytes/4+1), "run.ps1": "\xff\xfeh\x00i\x00"} {
+	for name, text := range map[string]string{"dump.sql": strings.Repeat("row\n", git.MaxFileBytes/4+1), "run.ps1": "\xff\xfeh\x00i\x00"} {
 		s := newScene(t)
 		s.Write(name, text)
 		s.fake.Will(ct.Answers(pt.Review()))
@@ -83,7 +83,7 @@ func TestDependenciesAndAKilledPatchAreNotOffered(t *testing.T) {
 }
 
 func TestAMergeWithARenameConflictCanBeReviewed(t *testing.T) {
-	for _, scope := range []scope.Scope{{}, {Staged: true}} {
+	for _, scope := range []scope.Scope{{}, {Kind: scope.Staged}} {
 		s := newScene(t)
 		s.Commit().RenameConflict("cart/total.go").Write("a.go", "package a\n").Git("add", "a.go")
 		chosen := terms()
@@ -148,7 +148,7 @@ func TestTheCopyHoldsTheScopesCodeAndTheIncludedFolder(t *testing.T) {
 	s.Write(".gitignore", "gen/\n", "gen/api.go", "generated api\n", "gen/.env", "PASSWORD=x\n", "a.go", "staged text\n").Git("add", "--all")
 	s.Write("a.go", "unstaged text\n", "untracked.go", "x\n")
 	chosen := terms()
-	chosen.Scope = scope.Scope{Staged: true}
+	chosen.Scope = scope.Scope{Kind: scope.Staged}
 	chosen.Includes = []string{"gen"}
 	s.fake.Will(ct.Lists("."), ct.Reads("a.go"), ct.Reads("gen/api.go"), ct.Answers(pt.Review()))
 	must(s.project.Start(t.Context(), must(s.project.Plan(t.Context(), chosen)), Trigger{}))

@@ -15,7 +15,7 @@ import (
 )
 
 func TestWideningTakesInWhatLiesOutside(t *testing.T) {
-	for name, scope := range map[string]scope.Scope{"a branch": {Base: "main"}, "a commit": {Commit: "reviewed"}, "a range": {Commit: "main..reviewed"}} {
+	for name, scope := range map[string]scope.Scope{"a branch": {Kind: scope.BranchCommits, Ref: "main"}, "a commit": scope.OfCommits("reviewed"), "a range": scope.OfCommits("main..reviewed")} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t)
 			s.Git("checkout", "-qb", "topic")
@@ -52,7 +52,7 @@ func TestACleanTreeOffersTheBranch(t *testing.T) {
 	dirty := s.project.DefaultScope(t.Context())
 	must(0, s.project.Markers.Create())
 	s.Git("commit", "-qam", "Add averages")
-	if clean := s.project.DefaultScope(t.Context()); dirty != (scope.Scope{}) || clean != (scope.Scope{Since: "main"}) {
+	if clean := s.project.DefaultScope(t.Context()); dirty != (scope.Scope{}) || clean != (scope.Scope{Kind: scope.Branch, Ref: "main"}) {
 		t.Errorf("got %s, and then %s", dirty, clean)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
@@ -18,7 +19,6 @@ import (
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/report"
 	"pairhelm/session/pair/scope"
-	"pairhelm/session/worktree/repotest"
 )
 
 func must[T any](value T, err error) T {
@@ -177,9 +177,9 @@ func TestScopes(t *testing.T) {
 	s := newScene(t)
 	s.Git("checkout", "-qb", "topic")
 	s.Commit().Write("second.go", "2\n").Commit().Write("staged.go", "3\n", "loose.go", "4\n").Git("add", "staged.go")
-	for scope, want := range map[scope.Scope]string{{}: "[loose.go staged.go]", {Staged: true}: "[staged.go]", {Base: "main"}: "[second.go cart/total.go]",
-		{Since: "main"}: "[loose.go second.go staged.go cart/total.go]", {Commit: "main..HEAD~"}: "[cart/total.go]", {Commit: "main.."}: "[second.go cart/total.go]",
-		{Commit: "HEAD"}: "[second.go]", {Commit: "main"}: "[.gitignore cart/total.go]"} {
+	for scope, want := range map[scope.Scope]string{{}: "[loose.go staged.go]", {Kind: scope.Staged}: "[staged.go]", {Kind: scope.BranchCommits, Ref: "main"}: "[second.go cart/total.go]",
+		{Kind: scope.Branch, Ref: "main"}: "[loose.go second.go staged.go cart/total.go]", scope.OfCommits("main..HEAD~"): "[cart/total.go]", scope.OfCommits("main.."): "[second.go cart/total.go]",
+		scope.OfCommits("HEAD"): "[second.go]", scope.OfCommits("main"): "[.gitignore cart/total.go]"} {
 		chosen := terms()
 		chosen.Scope = scope
 		if got := fmt.Sprint(must(s.project.Plan(t.Context(), chosen)).Requests[0].Files); got != want {

@@ -73,14 +73,14 @@ func (p *Project) tidy(ctx context.Context) {
 		return
 	}
 	stamp := filepath.Join(p.state, "tidied")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < tidyEvery && !repo.Crowded() {
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < tidyEvery && !repo.Store.Crowded() {
 		return
 	}
 	_ = os.WriteFile(stamp, []byte(time.Now().Format(time.RFC3339)), 0o600)
 	_ = p.Journal.Prune()
 	var trees []string
 	if err := p.Journal.View(func(h *journal.History) { trees = h.Trees() }); err == nil {
-		repo.Retain(ctx, trees)
+		repo.Store.Retain(ctx, trees)
 	}
 	sandbox.RemoveOld(config.StateDir(), sandbox.MaxAge)
 }

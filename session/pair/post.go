@@ -14,8 +14,8 @@ import (
 	"pairhelm/session/pair/post"
 	"pairhelm/session/pair/report"
 	"pairhelm/session/pair/sarif"
+	"pairhelm/session/snapshot"
 	"pairhelm/session/storage"
-	"pairhelm/session/worktree"
 )
 
 // PostOptions say where to post, and what besides accepted findings and the user's comments.
@@ -38,7 +38,7 @@ func (p *Project) PlanPost(ctx context.Context, pairing *journal.Pairing, option
 	return post.Prepare(ctx, repo, p.Root, request)
 }
 
-func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing, options PostOptions) (post.Request, error) {
+func (p *Project) postRequest(ctx context.Context, repo *snapshot.Repo, pairing *journal.Pairing, options PostOptions) (post.Request, error) {
 	marker, markerErr := p.Markers.Nearest()
 	comments, err := p.Viewer.Comments(ctx, pairing)
 	elsewhere, elsewhereErr := p.Viewer.WrittenElsewhere(ctx, journal.OrNone(pairing))
@@ -81,27 +81,27 @@ func (p *Project) postRequest(ctx context.Context, repo *worktree.Repo, pairing 
 
 // otherBranch is the branch that a pairing reviewed, if another is checked out. Reviewed work
 // that was committed on a new branch is that branch's.
-func otherBranch(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing) string {
-	head, _ := repo.Head(ctx)
+func otherBranch(ctx context.Context, repo *snapshot.Repo, pairing *journal.Pairing) string {
+	head, _ := repo.History.Head(ctx)
 	if pairing.Scope.PR != 0 || head.Branch == pairing.Head.Branch || sameFiles(ctx, repo, head.Commit, pairing.Target) {
 		return ""
 	}
 	return pairing.Head.Branch
 }
 
-func sameFiles(ctx context.Context, repo *worktree.Repo, commit, tree string) bool {
-	changes, err := repo.Diff(ctx, commit, tree)
+func sameFiles(ctx context.Context, repo *snapshot.Repo, commit, tree string) bool {
+	changes, err := repo.Trees.Diff(ctx, commit, tree)
 	return err == nil && len(changes) == 0
 }
 
 // reviewedCommit is empty if what was reviewed is no commit's tree.
-func reviewedCommit(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing) string {
+func reviewedCommit(ctx context.Context, repo *snapshot.Repo, pairing *journal.Pairing) string {
 	reviewed := pairing.Target
 	if pairing.Status != journal.Completed && pairing.Baseline != pairing.Origin {
 		// The latest round did not end well, so the findings are those of the one before.
 		reviewed = pairing.Baseline
 	}
-	if commit, err := repo.Resolve(ctx, reviewed); err == nil {
+	if commit, err := repo.History.Resolve(ctx, reviewed); err == nil {
 		return commit
 	}
 	if sameFiles(ctx, repo, pairing.Head.Commit, reviewed) {

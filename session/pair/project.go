@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"pairhelm/session/config"
+	"pairhelm/session/git"
 	"pairhelm/session/pair/auto"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/journal"
@@ -22,7 +23,6 @@ import (
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/pair/view"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 // Project is one folder's pairings. Several processes may have it open at once, and
@@ -43,7 +43,7 @@ type Project struct {
 
 // Open finds the project that holds dir. It reads and writes nothing yet.
 func Open(dir string) *Project {
-	root := worktree.Root(dir)
+	root := git.Root(dir)
 	state := config.ProjectDir(root)
 	p := &Project{Root: root, state: state}
 	p.Checkout = scope.NewCheckout(root, filepath.Join(state, "snapshots"))
@@ -96,5 +96,5 @@ func (p *Project) BaseBranch(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	return repo.BaseBranch(ctx)
+	return repo.History.BaseBranch(ctx)
 }

@@ -87,7 +87,7 @@ func (p *Project) keepTrees(ctx context.Context, plan *plan.Plan) error {
 	if err != nil {
 		return err
 	}
-	return repo.Keep(ctx, plan.Round.Span.Origin, plan.Round.Span.Target)
+	return repo.Store.Keep(ctx, plan.Round.Span.Origin, plan.Round.Span.Target)
 }
 
 // save appends a pairing's records, after the plan's terms if those have changed.

@@ -9,12 +9,13 @@ import (
 
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/report"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/pair/scope"
 )
 
 func lines(name string, count int) string {
@@ -207,7 +208,7 @@ func TestAShallowCloneIsRefusedWithTheCure(t *testing.T) {
 	clone := repotest.At(t, t.TempDir())
 	clone.Git("clone", "-q", "--depth=1", "file://"+s.Root, ".")
 	chosen := terms()
-	chosen.Scope.Commit = "HEAD"
+	chosen.Scope = scope.OfCommits("HEAD")
 	_, err := Open(clone.Root).Plan(t.Context(), chosen)
 	has(t, fmt.Sprint(err), "shallow", "git fetch --deepen")
 }

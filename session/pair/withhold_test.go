@@ -13,6 +13,7 @@ import (
 	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/scope"
 )
 
 func (s scene) plan() *plan.Plan { return must(s.project.Plan(s.Context(), terms())) }
@@ -148,7 +149,7 @@ func TestAnOldCommitsCopyLacksWhatGitIgnoresNow(t *testing.T) {
 	s.Write("local.txt", "topsecret\n").Commit()
 	s.Write("other.go", "0\n")
 	chosen := terms()
-	chosen.Scope.Commit = s.commit("Add other")
+	chosen.Scope = scope.OfCommits(s.commit("Add other"))
 	s.Git("rm", "-q", "--cached", "local.txt")
 	s.Write(".gitignore", "local.txt\n").Commit()
 	s.fake.Will(ct.Lists(".."), ct.Answers(pt.Review(pt.Float())))

@@ -15,8 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"pairhelm/session/worktree"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git"
+	"pairhelm/session/git/repotest"
+	"pairhelm/session/snapshot"
 )
 
 func must[T any](value T, err error) T {
@@ -37,7 +38,7 @@ func expect(t *testing.T, got, want any) {
 type fixture struct {
 	t       *testing.T
 	project *repotest.Repo
-	repo    *worktree.Repo
+	repo    *snapshot.Repo
 	copy    *Copy
 	want    Want
 	masked  atomic.Int64
@@ -45,7 +46,7 @@ type fixture struct {
 
 func newFixture(t *testing.T, files ...string) *fixture {
 	f := &fixture{t: t, project: repotest.New(t, files...), copy: New(t.TempDir() + "/projects/sh[op/" + Folder)}
-	f.repo = must(worktree.Open(t.Context(), f.project.Root, t.TempDir()))
+	f.repo = must(snapshot.Open(t.Context(), f.project.Root, t.TempDir()))
 	f.want.Withheld = func(path string) bool { return path == ".env" }
 	f.want.Mask = func(_, text string) string {
 		f.masked.Add(1)
@@ -88,7 +89,7 @@ func TestTheCopyHoldsOnlyMaskedText(t *testing.T) {
 	f.project.Git("clone", "-q", ".", "sub")
 	f.project.Git("add", "sub")
 	f.project.Write("a.go", "new hunter2", ".env", "hunter2!", "run.log", "x", "deep/er/run.sh", "go", "img/logo", "\x00hunter2", "wide", "\xff\xfeh\x00",
-		"huge", strings.Repeat("x", worktree.MaxFileBytes+1), "lfs", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n")
+		"huge", strings.Repeat("x", git.MaxFileBytes+1), "lfs", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n")
 	must(0, os.Chmod(f.project.Path("deep/er/run.sh"), 0o755))
 	f.want.BeforeTree = "HEAD"
 	f.want.BeforePaths = []string{"a.go", "gone.go", ".env", "never", "../out"}
@@ -215,9 +216,9 @@ func TestCopiesAreRemovedWithAge(t *testing.T) {
 }
 
 func TestALargeTreeIsCopiedAroundTheChange(t *testing.T) {
-	var entries []worktree.Entry
+	var entries []git.Entry
 	for _, path := range strings.Fields("README app/api/a app/api/b app/api/v2/c app/main app/ui/d app/ui/e assets/1 assets/2 assets/3 assets/4 assets/5 lib/f") {
-		entries = append(entries, worktree.Entry{Path: path, Size: 10})
+		entries = append(entries, git.Entry{Path: path, Size: 10})
 	}
 	for _, c := range []struct {
 		changed string
@@ -235,7 +236,7 @@ func TestALargeTreeIsCopiedAroundTheChange(t *testing.T) {
 		chosen, result := choose(entries, changed, c.limit)
 		expect(t, result, c.want)
 		expect(t, len(chosen), result.Files)
-		if !slices.ContainsFunc(chosen, func(entry worktree.Entry) bool { return strings.HasPrefix(entry.Path, changed[0]) }) {
+		if !slices.ContainsFunc(chosen, func(entry git.Entry) bool { return strings.HasPrefix(entry.Path, changed[0]) }) {
 			t.Errorf("%s is not among %v", changed[0], chosen)
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 )
 
-// Past either limit a copy is partial. Links and files over worktree.MaxFileBytes do not count.
+// Past either limit a copy is partial. Links and files over git.MaxFileBytes do not count.
 const (
 	MaxFiles = 150_000
 	MaxBytes = 2 << 30
@@ -20,7 +20,7 @@ const maxNeighbours = 30
 // Fit says how much of a tree Sync would copy, and writes nothing. Its count of files
 // includes those that Sync would find withheld or binary. A changed path that ends in a
 // slash stands for a folder.
-func Fit(entries []worktree.Entry, changed []string) Result {
+func Fit(entries []git.Entry, changed []string) Result {
 	_, result := choose(entries, changed, size{files: MaxFiles, bytes: MaxBytes})
 	return result
 }
@@ -30,7 +30,7 @@ type size struct {
 	bytes int64
 }
 
-func sizeOf(entry worktree.Entry) size {
+func sizeOf(entry git.Entry) size {
 	if !mayBeText(entry) {
 		return size{}
 	}
@@ -43,7 +43,7 @@ func (s size) fits(room size) bool { return s.files <= room.files && s.bytes <= 
 
 // choose takes all of a tree that fits. Of a larger one it takes the changed files, those
 // at the top, and then whole folders, the nearest to a change first.
-func choose(entries []worktree.Entry, changed []string, limit size) ([]worktree.Entry, Result) {
+func choose(entries []git.Entry, changed []string, limit size) ([]git.Entry, Result) {
 	var total size
 	for _, entry := range entries {
 		total = total.plus(sizeOf(entry))
@@ -59,7 +59,7 @@ func choose(entries []worktree.Entry, changed []string, limit size) ([]worktree.
 	p.takeFiles(entries, func(path string) bool { return isChanged[path] })
 	p.takeFiles(entries, func(path string) bool { return parentOf(path) == "." })
 	p.takeFoldersNear(changed)
-	chosen := slices.DeleteFunc(slices.Clone(entries), func(entry worktree.Entry) bool {
+	chosen := slices.DeleteFunc(slices.Clone(entries), func(entry git.Entry) bool {
 		return !p.files[entry.Path] && !p.covers(parentOf(entry.Path))
 	})
 	outermost := slices.DeleteFunc(slices.Sorted(maps.Keys(p.folders)), func(dir string) bool { return p.covers(parentOf(dir)) })
@@ -74,7 +74,7 @@ type partial struct {
 	files, folders map[string]bool // Those taken.
 }
 
-func newPartial(entries []worktree.Entry, limit size) *partial {
+func newPartial(entries []git.Entry, limit size) *partial {
 	p := &partial{room: limit, untaken: map[string]size{}, subfolders: map[string][]string{}, files: map[string]bool{}, folders: map[string]bool{}}
 	for _, entry := range entries {
 		for dir := parentOf(entry.Path); dir != "."; dir = parentOf(dir) {
@@ -100,7 +100,7 @@ func (p *partial) spend(path string, cost size) bool {
 	return true
 }
 
-func (p *partial) takeFiles(entries []worktree.Entry, wanted func(path string) bool) {
+func (p *partial) takeFiles(entries []git.Entry, wanted func(path string) bool) {
 	for _, entry := range entries {
 		if wanted(entry.Path) && !p.files[entry.Path] {
 			p.files[entry.Path] = p.spend(entry.Path, sizeOf(entry))

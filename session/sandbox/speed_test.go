@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"pairhelm/codex/redact"
-	"pairhelm/session/worktree"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
+	"pairhelm/session/snapshot"
 )
 
 var benchFiles = flag.Int("files", 10_000, "how many files of 10 KB the benchmarks copy")
@@ -40,10 +40,10 @@ func cpuTime() time.Duration {
 	return time.Duration(own.Utime.Nano() + own.Stime.Nano() + children.Utime.Nano() + children.Stime.Nano())
 }
 
-func keepAndSync(b *testing.B, repo *worktree.Repo, c *Copy, before, tree string) {
+func keepAndSync(b *testing.B, repo *snapshot.Repo, c *Copy, before, tree string) {
 	began := cpuTime()
 	defer func() { b.ReportMetric(float64((cpuTime() - began).Milliseconds()), "last-cpu-ms") }()
-	must(0, repo.Keep(b.Context(), before, tree))
+	must(0, repo.Store.Keep(b.Context(), before, tree))
 	changed := []string{"pkg0/file0.go"}
 	must(0, c.MakeFolders())
 	result := must(c.Sync(b.Context(), repo, Want{Tree: tree, BeforeTree: before, Changed: changed, BeforePaths: changed,
@@ -64,7 +64,7 @@ func BenchmarkCopy(b *testing.B) {
 	project := largeProject(b)
 	head := project.Git("rev-parse", "HEAD")
 	edits := 0
-	edit := func(b *testing.B, repo *worktree.Repo) string {
+	edit := func(b *testing.B, repo *snapshot.Repo) string {
 		b.StopTimer()
 		defer b.StartTimer()
 		edits++
@@ -77,12 +77,12 @@ func BenchmarkCopy(b *testing.B) {
 		}
 		b.Run("first/"+objects, func(b *testing.B) {
 			for b.Loop() {
-				repo := must(worktree.Open(b.Context(), project.Root, b.TempDir()))
+				repo := must(snapshot.Open(b.Context(), project.Root, b.TempDir()))
 				keepAndSync(b, repo, New(b.TempDir()+"/copy"), head, edit(b, repo))
 			}
 		})
 		b.Run("later/"+objects, func(b *testing.B) {
-			repo, c := must(worktree.Open(b.Context(), project.Root, b.TempDir())), New(b.TempDir()+"/copy")
+			repo, c := must(snapshot.Open(b.Context(), project.Root, b.TempDir())), New(b.TempDir()+"/copy")
 			before := edit(b, repo)
 			keepAndSync(b, repo, c, head, before)
 			for b.Loop() {

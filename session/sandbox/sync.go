@@ -7,7 +7,8 @@ import (
 	"sync"
 	"unicode"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
+	"pairhelm/session/snapshot"
 )
 
 // Want is what the copy must hold.
@@ -31,7 +32,7 @@ type Result struct {
 
 // Sync brings the copy to exactly what is wanted. MakeFolders must come first. It writes
 // only the files that have changed, in the tree or on disk.
-func (c *Copy) Sync(ctx context.Context, repo *worktree.Repo, want Want) (Result, error) {
+func (c *Copy) Sync(ctx context.Context, repo *snapshot.Repo, want Want) (Result, error) {
 	var (
 		last       manifest
 		disk       onDisk
@@ -76,18 +77,18 @@ func (c *Copy) Sync(ctx context.Context, repo *worktree.Repo, want Want) (Result
 }
 
 // wantedFiles lists what the copy must hold, as far as that is known without reading any file.
-func wantedFiles(ctx context.Context, repo *worktree.Repo, want Want) ([]file, Result, error) {
-	entries, err := repo.List(ctx, want.Tree)
+func wantedFiles(ctx context.Context, repo *snapshot.Repo, want Want) ([]file, Result, error) {
+	entries, err := repo.Trees.List(ctx, want.Tree)
 	if err != nil {
 		return nil, Result{}, err
 	}
 	entries, result := choose(entries, want.Changed, size{files: MaxFiles, bytes: MaxBytes})
-	earlier, err := repo.Find(ctx, want.BeforeTree, want.BeforePaths)
+	earlier, err := repo.Trees.Find(ctx, want.BeforeTree, want.BeforePaths)
 	if err != nil {
 		return nil, Result{}, err
 	}
 	files := make([]file, 0, len(entries)+len(earlier))
-	add := func(folder string, entries []worktree.Entry) {
+	add := func(folder string, entries []git.Entry) {
 		for _, entry := range entries {
 			if mayBeText(entry) && isSafe(entry.Path) && (want.Withheld == nil || !want.Withheld(entry.Path)) {
 				files = append(files, file{Name: folder + "/" + entry.Path, ID: entry.ID, Executable: entry.Executable})
@@ -99,8 +100,8 @@ func wantedFiles(ctx context.Context, repo *worktree.Repo, want Want) ([]file, R
 	return files, result, nil
 }
 
-func mayBeText(entry worktree.Entry) bool {
-	return !entry.Link && entry.Size <= worktree.MaxFileBytes
+func mayBeText(entry git.Entry) bool {
+	return !entry.Link && entry.Size <= git.MaxFileBytes
 }
 
 // isSafe refuses a path that leaves the copy, or would make it a repository whose settings

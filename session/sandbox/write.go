@@ -14,7 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
+	"pairhelm/session/snapshot"
 )
 
 // pending is a file that remains to be written.
@@ -30,7 +31,7 @@ func (f file) treePath() string {
 
 // write reads each blob once, and masks and writes on all cores. It gives the files that
 // it wrote, also after a failure, and the ids of the blobs that proved not to be text.
-func (c *Copy) write(ctx context.Context, repo *worktree.Repo, missing []pending, mask func(path, text string) string) (written []file, notText []string, err error) {
+func (c *Copy) write(ctx context.Context, repo *snapshot.Repo, missing []pending, mask func(path, text string) string) (written []file, notText []string, err error) {
 	workers, running := errgroup.WithContext(ctx)
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), 8) + 1)
 	var mu sync.Mutex
@@ -61,12 +62,12 @@ func (c *Copy) write(ctx context.Context, repo *worktree.Repo, missing []pending
 		}
 		filesOf[f.ID] = append(filesOf[f.ID], f.file)
 	}
-	readErr := repo.Blobs(running, ids, func(id string, size int64, blob io.Reader) error {
+	readErr := repo.Trees.Blobs(running, ids, func(id string, size int64, blob io.Reader) error {
 		data := make([]byte, size)
 		if _, err := io.ReadFull(blob, data); err != nil {
 			return err
 		}
-		if !worktree.IsText(data) {
+		if !git.IsText(data) {
 			notText = append(notText, id)
 			return nil
 		}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 func must(t *testing.T, errs ...error) {

@@ -9,7 +9,8 @@ import (
 	"sync"
 
 	"pairhelm/codex/redact"
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
+	"pairhelm/session/snapshot"
 )
 
 // Rules are what decides on a project's files. The zero value withholds only credential files.
@@ -62,7 +63,7 @@ func (r Rules) Private(file string) Reason {
 }
 
 // PrivateChange is Private for a file under its new name and its old one.
-func (r Rules) PrivateChange(change worktree.Change) Reason {
+func (r Rules) PrivateChange(change git.Change) Reason {
 	if change.OldPath == "" {
 		return r.Private(change.Path)
 	}
@@ -70,7 +71,7 @@ func (r Rules) PrivateChange(change worktree.Change) Reason {
 }
 
 // Judge says why a change is not sent, given the file's text before and after it.
-func (r Rules) Judge(change worktree.Change, before, after string) Reason {
+func (r Rules) Judge(change git.Change, before, after string) Reason {
 	private := r.PrivateChange(change)
 	if private != None && private != GitIgnored {
 		return private
@@ -86,12 +87,12 @@ func (r Rules) Judge(change worktree.Change, before, after string) Reason {
 }
 
 // NeedsReview reports a change that is not exempt, as far as is known without its text.
-func (r Rules) NeedsReview(change worktree.Change) bool {
+func (r Rules) NeedsReview(change git.Change) bool {
 	reason := r.Judge(change, "", "")
 	return reason == None || reason.Missed()
 }
 
-func (r Rules) byKind(change worktree.Change, before, after string) Reason {
+func (r Rules) byKind(change git.Change, before, after string) Reason {
 	named := r.byNames(change)
 	switch {
 	case change.Link:
@@ -114,7 +115,7 @@ func (r Rules) byKind(change worktree.Change, before, after string) Reason {
 
 // byNames exempts a file by its name. A change must not exempt itself, so a file that was
 // there must have had such a name before.
-func (r Rules) byNames(change worktree.Change) Reason {
+func (r Rules) byNames(change git.Change) Reason {
 	named := byName(change.Path)
 	if change.OldPath != "" && byName(change.OldPath) == None {
 		return None
@@ -148,7 +149,7 @@ func hasName(file string, patterns ...string) bool {
 }
 
 // mayBeCode reports a binary file that might run as source code, NUL bytes and all.
-func (r Rules) mayBeCode(change worktree.Change) bool {
+func (r Rules) mayBeCode(change git.Change) bool {
 	ending := path.Ext(change.Path)
 	onlyCode := strings.Fields(".c .cc .cpp .cs .go .h .java .js .cjs .mjs .jsx .tsx .kt .lua .php .pl .py .rb .rs .sh .bash .sql .swift")
 	// A video may end in .ts too, and a program has no ending, as a script may not.
@@ -158,7 +159,7 @@ func (r Rules) mayBeCode(change worktree.Change) bool {
 
 // isGenerated wants the mark on both sides, so that a file which gains it is reviewed.
 // The user's own new file may be born with it.
-func (r Rules) isGenerated(change worktree.Change, before, after string) bool {
+func (r Rules) isGenerated(change git.Change, before, after string) bool {
 	wasMarked := hasGeneratedMark(before) || change.Status == "added" && !r.Foreign
 	isMarked := hasGeneratedMark(after) || change.Status == "deleted"
 	return wasMarked && isMarked
@@ -173,15 +174,15 @@ func hasGeneratedMark(source string) bool {
 }
 
 // Absent says why something on disk is in no snapshot.
-func Absent(unseen worktree.Unseen) Reason {
+func Absent(unseen snapshot.Unseen) Reason {
 	switch {
-	case unseen.Why == worktree.AbsentNested:
+	case unseen.Why == snapshot.AbsentNested:
 		return Nested
-	case unseen.Why == worktree.AbsentDependencies:
+	case unseen.Why == snapshot.AbsentDependencies:
 		return Dependencies
-	case unseen.Why == worktree.AbsentUnreadable:
+	case unseen.Why == snapshot.AbsentUnreadable:
 		return ClosedFolder
-	case unseen.Why == worktree.AbsentSubmodule:
+	case unseen.Why == snapshot.AbsentSubmodule:
 		return Submodule
 	case !strings.HasSuffix(unseen.Path, "/") && redact.IsCredentialFile(unseen.Path):
 		return Credential

@@ -6,13 +6,13 @@ import (
 
 	"github.com/muesli/termenv"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/syntax"
 )
 
 func sample(cards func(*Document) []Card) *Pane {
-	change := worktree.Change{Patch: "diff --git a/a.go b/a.go\n@@ -2,4 +2,3 @@\n two\n-check\n-old\n+new\n four\n"}
+	change := git.Change{Patch: "diff --git a/a.go b/a.go\n@@ -2,4 +2,3 @@\n two\n-check\n-old\n+new\n four\n"}
 	doc := Whole(change.Lines(), NewSource("a.go", "one\r\ntwo\nnew\nfour\nfive\n"))
 	p := &Pane{}
 	p.Show(doc, cards(doc))

@@ -5,7 +5,7 @@ package diffview
 import (
 	"slices"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 )
 
 // Place is a line of a file, before or after the change.
@@ -24,19 +24,19 @@ type Document struct {
 }
 
 type line struct {
-	worktree.Line
+	git.Line
 	source *Source
 }
 
 // Hunks is a document of a diff alone.
-func Hunks(hunks []worktree.Line, source *Source) *Document {
+func Hunks(hunks []git.Line, source *Source) *Document {
 	d := &Document{}
 	d.Append(hunks, source)
 	return d
 }
 
 // Append adds a file's diff.
-func (d *Document) Append(hunks []worktree.Line, source *Source) {
+func (d *Document) Append(hunks []git.Line, source *Source) {
 	if len(hunks) > 1 && max(hunks[1].Old, hunks[1].New) == 1 {
 		// Nothing is hidden above the first line.
 		hunks = hunks[1:]
@@ -47,7 +47,7 @@ func (d *Document) Append(hunks []worktree.Line, source *Source) {
 }
 
 // Whole is a document of a whole file, with its diff laid in.
-func Whole(hunks []worktree.Line, source *Source) *Document {
+func Whole(hunks []git.Line, source *Source) *Document {
 	if len(source.lines) == 0 {
 		return Hunks(hunks, source)
 	}
@@ -55,7 +55,7 @@ func Whole(hunks []worktree.Line, source *Source) *Document {
 	next := 1
 	copyUpTo := func(number int) {
 		for ; next < number && next <= len(source.lines); next++ {
-			d.add(worktree.Line{Mark: ' ', New: next, Text: source.lines[next-1]}, source)
+			d.add(git.Line{Mark: ' ', New: next, Text: source.lines[next-1]}, source)
 		}
 	}
 	for _, l := range hunks {
@@ -69,7 +69,7 @@ func Whole(hunks []worktree.Line, source *Source) *Document {
 	return d
 }
 
-func (d *Document) add(l worktree.Line, source *Source) {
+func (d *Document) add(l git.Line, source *Source) {
 	reach := l.New
 	if len(d.reach) > 0 {
 		reach = max(reach, d.reach[len(d.reach)-1])

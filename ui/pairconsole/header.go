@@ -208,16 +208,17 @@ func (c *Console) latestActivity() string {
 }
 
 // scopeContext words the branch and the scope briefly, for the title line.
-func scopeContext(branch string, scope scope.Scope) string {
-	switch {
-	case scope.PR != 0:
-		return "PR #" + strconv.Itoa(scope.PR)
-	case scope.Commit != "":
-		return scope.Commit
+func scopeContext(branch string, shown scope.Scope) string {
+	switch shown.Kind {
+	case scope.PullRequest:
+		return "PR #" + strconv.Itoa(shown.PR)
+	case scope.Commit, scope.Range:
+		return shown.Ref
 	case scope.Staged:
 		return strings.TrimSpace(branch + " staged")
-	case scope.Since != "" || scope.Base != "":
-		return cmp.Or(branch, "HEAD") + " since " + cmp.Or(scope.Since, scope.Base)
+	case scope.Branch, scope.BranchCommits:
+		return cmp.Or(branch, "HEAD") + " since " + shown.Ref
+	default:
+		return branch
 	}
-	return branch
 }

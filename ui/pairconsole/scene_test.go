@@ -12,11 +12,11 @@ import (
 
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/journal"
 	pt "pairhelm/session/pair/pairtest"
-	"pairhelm/session/worktree/repotest"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/uitest"
 )

@@ -18,9 +18,9 @@ import (
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
+	"pairhelm/session/git/repotest"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/report"
-	"pairhelm/session/worktree/repotest"
 )
 
 const firstReview = "review --model gpt-5.5 --effort high"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 )
 
 // Status says how much a result matters.
@@ -53,7 +53,7 @@ func Run(ctx context.Context, dir string, hosts ...Host) []Check {
 		func() []Check { return []Check{checkSearch(), checkPDF()} },
 		func() []Check { return []Check{checkGitHub(ctx, dir)} },
 		checkFiles,
-		func() []Check { return checkSharedFolder(runtime.GOOS, worktree.Root(dir)) },
+		func() []Check { return checkSharedFolder(runtime.GOOS, git.Root(dir)) },
 		func() []Check { return checkProject(ctx, dir) },
 	)
 	// Pi and Codex are slow to start, so the groups run side by side.

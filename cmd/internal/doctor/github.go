@@ -10,7 +10,7 @@ import (
 // checkGitHub never fails, since only pull requests need gh. It does not call GitHub.
 func checkGitHub(ctx context.Context, dir string) Check {
 	check := checkGh(ctx)
-	if remotes, _ := git(ctx, dir, "remote"); check.Status != OK && remotes == "" && os.Getenv("GH_REPO") == "" {
+	if remotes, _ := runGit(ctx, dir, "remote"); check.Status != OK && remotes == "" && os.Getenv("GH_REPO") == "" {
 		check.Status = OK
 		check.Detail = "not needed here, with no remote: " + check.Detail
 		check.Cure = ""

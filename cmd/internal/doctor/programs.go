@@ -14,14 +14,14 @@ import (
 	"strings"
 	"time"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 )
 
 const oldestGit = "2.31"
 
 func checkGit(ctx context.Context, dir string) Check {
 	const cure = "install git " + oldestGit + " or later"
-	out, err := git(ctx, "/", "--version")
+	out, err := runGit(ctx, "/", "--version")
 	version := versionIn(out)
 	switch {
 	case err != nil:
@@ -29,18 +29,18 @@ func checkGit(ctx context.Context, dir string) Check {
 	case older(version, oldestGit):
 		return Check{Name: "git", Status: Fail, Detail: out + " is too old", Cure: cure}
 	}
-	root := worktree.Root(dir)
+	root := git.Root(dir)
 	if _, err := os.Stat(filepath.Join(root, ".git")); err != nil {
 		return Check{Name: "git", Status: OK, Detail: version + "; this folder is not in a repository"}
 	}
 	// Git refuses a repository that is damaged, or belongs to another user.
-	if _, err := git(ctx, root, "rev-parse", "--git-dir"); err != nil {
+	if _, err := runGit(ctx, root, "rev-parse", "--git-dir"); err != nil {
 		return Check{Name: "git", Status: Fail, Detail: "git cannot read this repository: " + err.Error(), Cure: "run `git status` here, and do as it says"}
 	}
 	return Check{Name: "git", Status: OK, Detail: version}
 }
 
-func git(ctx context.Context, dir string, args ...string) (string, error) {
+func runGit(ctx context.Context, dir string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", args...)

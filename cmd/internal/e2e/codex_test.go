@@ -9,7 +9,7 @@ import (
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 func realCodex() codex.Runner { return config.Settings{Codex: "codex"}.Runner() }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 func TestCodexIsSentAPageOnceUnderCompact(t *testing.T) {

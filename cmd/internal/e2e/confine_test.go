@@ -13,7 +13,7 @@ import (
 
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 // confinedToCopy lays out a reviewer's copy in a folder, and gives a request that is confined to it.

@@ -7,7 +7,7 @@ import (
 
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 func TestCodexTakesNoSettingsFromTheCopy(t *testing.T) {

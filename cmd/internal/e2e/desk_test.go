@@ -12,9 +12,9 @@ import (
 
 	"pairhelm/cmd/internal/pi"
 	"pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair/pairtest"
 	"pairhelm/session/selection"
-	"pairhelm/session/worktree/repotest"
 )
 
 // desk is a new user's machine: a project, Pi with pairhelm installed, and Codex.

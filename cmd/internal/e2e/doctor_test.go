@@ -12,7 +12,7 @@ import (
 
 	"pairhelm/cmd/internal/doctor"
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 // diagnose gives each result as "name: status: detail → cure".

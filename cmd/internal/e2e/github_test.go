@@ -12,11 +12,11 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/githubtest"
 	"pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/report"
-	"pairhelm/session/worktree/repotest"
 )
 
 const reviewWithSol = "review --model gpt-6.2-sol --effort high"

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/selection"
-	"pairhelm/session/worktree/repotest"
 )
 
 // mcpDriver connects the official TypeScript SDK to a server, and prints the value of

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/patch"
-	"pairhelm/session/worktree/repotest"
 )
 
 const staleDiff = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-colour = red\n+colour = blue\n"

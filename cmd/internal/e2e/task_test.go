@@ -15,7 +15,7 @@ import (
 
 	"pairhelm/codex"
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 // toolReply is what `pairhelm call` prints, with the details of every tool that uses Codex.

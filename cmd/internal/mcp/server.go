@@ -13,8 +13,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"pairhelm/session/git"
 	"pairhelm/session/selection"
-	"pairhelm/session/worktree"
 	"pairhelm/tools"
 )
 
@@ -52,7 +52,7 @@ func Serve(ctx context.Context, transport mcp.Transport, opts Options) error {
 		opts.Warn(folder.notProject)
 	}
 	s := &server{
-		registry: tools.New(), folder: folder, root: worktree.Root(folder.path),
+		registry: tools.New(), folder: folder, root: git.Root(folder.path),
 		alive: ctx, compact: opts.Compact, listed: map[string]bool{},
 	}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: serverName, Version: opts.Version}, &mcp.ServerOptions{

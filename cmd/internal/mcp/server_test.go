@@ -23,11 +23,11 @@ import (
 
 	"pairhelm/codex/codextest"
 	"pairhelm/session/config"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/selection"
-	"pairhelm/session/worktree/repotest"
 	"pairhelm/tools"
 )
 

@@ -27,6 +27,7 @@ type review struct {
 	project *pair.Project
 
 	terms     consent.Terms
+	scope     scopeFlags
 	paths     []string // As typed.
 	pairingID string
 	output    output
@@ -61,11 +62,7 @@ no consent, or when Codex cannot be reached, it says so and exits 0.`,
 	ReviewerFlags(r.cmd, &r.terms)
 	r.output.addFlags(r.cmd)
 	flags := r.cmd.Flags()
-	flags.BoolVar(&r.terms.Scope.Staged, "staged", false, "review the staged work")
-	flags.StringVar(&r.terms.Scope.Base, "base", "", "review this branch's commits since it left `REF`")
-	flags.StringVar(&r.terms.Scope.Since, "since", "", "review this branch since it left `REF`, with uncommitted work")
-	flags.StringVar(&r.terms.Scope.Commit, "commit", "", "review the one commit `SHA`, or the range A..B")
-	flags.Var((*pullRequestNumber)(&r.terms.Scope.PR), "pr", "review pull request `N`, through gh, with no checkout")
+	r.scope.add(r.cmd)
 	flags.StringArrayVar(&r.paths, "path", nil, "review only the file or folder `P`; may be repeated")
 	flags.StringVar(&r.terms.Note, "note", "", "tell the reviewer what the change is for")
 	flags.BoolVar(&r.resume, "continue", false, "run the next checkpoint of the latest pairing")
@@ -86,6 +83,7 @@ func (r *review) run(args []string) error {
 	if err := r.checkFlags(args); err != nil {
 		return err
 	}
+	r.terms.Scope = r.scope.chosen()
 	r.project = r.Project()
 	pairing, plan, err := r.plan(r.cmd.Context(), args)
 	if _, ok := errors.AsType[UsageError](err); ok {
@@ -149,7 +147,7 @@ func (r *review) firstTerms(ctx context.Context, args []string) (consent.Terms, 
 	}
 	if r.hook {
 		terms, err := r.project.Consent.ForHook()
-		terms.Scope = scope.Scope{Staged: true}
+		terms.Scope = scope.Scope{Kind: scope.Staged}
 		terms.Paths = r.terms.Paths
 		terms.Note = r.terms.Note
 		return terms, err
@@ -224,7 +222,7 @@ func (r *review) withBranchHint(ctx context.Context, nothing error, planned *pla
 	if planned.Scope != (scope.Scope{}) || !errors.Is(nothing, plan.ErrNothingNew) {
 		return nothing
 	}
-	if base := r.project.DefaultScope(ctx).Since; base != "" {
+	if base := r.project.DefaultScope(ctx).Ref; base != "" {
 		return fmt.Errorf("%w; --since %s reviews this branch", nothing, base)
 	}
 	return nothing

@@ -15,8 +15,8 @@ import (
 	"pairhelm/cmd/internal/pi/branch"
 	"pairhelm/cmd/internal/pi/peer"
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/selection"
-	"pairhelm/session/worktree/repotest"
 	"pairhelm/tools"
 )
 

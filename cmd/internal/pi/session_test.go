@@ -17,7 +17,7 @@ import (
 
 	"pairhelm/cmd/internal/pi/peer"
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 	"pairhelm/tools"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pairhelm/cmd/internal/pi"
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 	"pairhelm/tools"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/toolpanel"
@@ -43,7 +43,7 @@ func (t *target) find(ctx context.Context) (toolpanel.Editor, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := worktree.Root(dir)
+	root := git.Root(dir)
 	if t.projectDefault {
 		return toolpanel.ProjectDefault{Root: root, Registry: tools.New()}, nil
 	}

@@ -5,9 +5,10 @@ import (
 	"path/filepath"
 	"sync"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/scope"
-	"pairhelm/session/worktree"
+	"pairhelm/session/snapshot"
 )
 
 // Edited notes files that the agent changed, and reviews them once edits rest.
@@ -68,7 +69,7 @@ func (a *Auto) RunEnded() {
 // last only until the next run.
 type runWatcher struct {
 	mu      sync.Mutex
-	repo    *worktree.Repo // Nil when no run is watched.
+	repo    *snapshot.Repo // Nil when no run is watched.
 	discard func()
 	tree    string
 }
@@ -89,12 +90,12 @@ func (w *runWatcher) start(ctx context.Context, checkout *scope.Checkout) (scope
 	w.repo = repo
 	w.discard = discard
 	w.tree = tree
-	head, err := repo.Head(ctx)
-	return scope.HeadPosition{Head: head, Mark: repo.Reflog(ctx).Mark()}, err
+	head, err := repo.History.Head(ctx)
+	return scope.HeadPosition{Head: head, Mark: repo.History.Reflog(ctx).Mark()}, err
 }
 
 // changes gives what has changed since the run began, or since the last call.
-func (w *runWatcher) changes(ctx context.Context) ([]worktree.Change, error) {
+func (w *runWatcher) changes(ctx context.Context) ([]git.Change, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.repo == nil {
@@ -106,7 +107,7 @@ func (w *runWatcher) changes(ctx context.Context) ([]worktree.Change, error) {
 	}
 	before := w.tree
 	w.tree = now
-	return w.repo.Diff(ctx, before, now)
+	return w.repo.Trees.Diff(ctx, before, now)
 }
 
 func (w *runWatcher) stop() {

@@ -175,7 +175,7 @@ func (s Store) ForHook() (Terms, error) {
 		Model:    allowed.Model,
 		Effort:   allowed.Effort,
 		Includes: allowed.Includes,
-		Scope:    scope.Scope{Staged: true},
+		Scope:    scope.Scope{Kind: scope.Staged},
 		LeftOut:  leftOut,
 	}, Paused(standing)
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 const (

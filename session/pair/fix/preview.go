@@ -4,13 +4,13 @@ import (
 	"strconv"
 	"strings"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 )
 
 // Changes takes the proposal's diff apart by file.
-func (p Proposal) Changes() []worktree.Change {
+func (p Proposal) Changes() []git.Change {
 	const opening = "diff --git "
-	var changes []worktree.Change
+	var changes []git.Change
 	for _, section := range strings.Split("\n"+strings.TrimSuffix(p.Plan.Diff(), "\n"), "\n"+opening)[1:] {
 		change := describe(section)
 		change.Patch = opening + section + "\n"
@@ -28,12 +28,12 @@ func (p Proposal) Changes() []worktree.Change {
 }
 
 // describe reads a file's header, from the two names on its first line.
-func describe(section string) worktree.Change {
+func describe(section string) git.Change {
 	header, _, _ := strings.Cut(section, "\n@@ ")
 	lines := strings.Split(header, "\n")
 	// The names are equally long, but for a rename, which states them again.
 	secondName := lines[0][len(lines[0])/2+1:]
-	change := worktree.Change{Path: strings.TrimPrefix(unquoted(secondName), "b/"), Status: "modified"}
+	change := git.Change{Path: strings.TrimPrefix(unquoted(secondName), "b/"), Status: "modified"}
 	for _, line := range lines[1:] {
 		switch {
 		case strings.HasPrefix(line, "new file"):

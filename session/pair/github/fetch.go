@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/snapshot"
 )
 
 // Fetch asks for a pull request, and brings its head and its base into our own store.
 // The user's refs, index and files stay as they are.
-func Fetch(ctx context.Context, repo *worktree.Repo, root string, number int) (PullRequest, error) {
+func Fetch(ctx context.Context, repo *snapshot.Repo, root string, number int) (PullRequest, error) {
 	pr, err := View(ctx, root, number)
 	if err != nil {
 		return pr, err
@@ -23,20 +23,20 @@ func Fetch(ctx context.Context, repo *worktree.Repo, root string, number int) (P
 
 // FetchCommits is the second half of Fetch. It fetches even commits that the store has,
 // since the store does not keep their history.
-func (pr PullRequest) FetchCommits(ctx context.Context, repo *worktree.Repo) error {
-	remotes, err := repo.Remotes(ctx)
+func (pr PullRequest) FetchCommits(ctx context.Context, repo *snapshot.Repo) error {
+	remotes, err := repo.History.Remotes(ctx)
 	if err != nil {
 		return err
 	}
 	remote := pr.remoteAmong(remotes)
-	hasBoth := func() bool { return repo.Has(ctx, pr.HeadCommit) && repo.Has(ctx, pr.BaseCommit) }
+	hasBoth := func() bool { return repo.Trees.Has(ctx, pr.HeadCommit) && repo.Trees.Has(ctx, pr.BaseCommit) }
 	// The base repository has the first ref for a fork's pull request too.
-	refErr := repo.Fetch(ctx, remote, fmt.Sprintf("refs/pull/%d/head", pr.Number), "refs/heads/"+pr.BaseRef)
+	refErr := repo.Store.Fetch(ctx, remote, fmt.Sprintf("refs/pull/%d/head", pr.Number), "refs/heads/"+pr.BaseRef)
 	if refErr == nil && hasBoth() {
 		return nil
 	}
 	// A ref may lag behind the API, or its branch may be gone.
-	err = repo.Fetch(ctx, remote, pr.HeadCommit, pr.BaseCommit)
+	err = repo.Store.Fetch(ctx, remote, pr.HeadCommit, pr.BaseCommit)
 	if err != nil && !hasBoth() {
 		return fmt.Errorf("fetch %s from %s: %w", pr.Name(), remote, cmp.Or(refErr, err))
 	}

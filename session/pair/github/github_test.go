@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair/githubtest"
-	"pairhelm/session/worktree"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/snapshot"
 )
 
 func TestMain(m *testing.M) {
@@ -48,7 +48,7 @@ func TestFetchLeavesTheUsersRepositoryAlone(t *testing.T) {
 	}
 	before := state()
 
-	store, err := worktree.Open(t.Context(), user.Root, t.TempDir())
+	store, err := snapshot.Open(t.Context(), user.Root, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func TestFetchLeavesTheUsersRepositoryAlone(t *testing.T) {
 	if pr.Title != "Count to two" || pr.Name() != "acme/shop#41" || pr.HeadCommit != author.Git("rev-parse", "topic") || pr.BaseCommit != author.Git("rev-parse", "main") {
 		t.Errorf("got %+v", pr)
 	}
-	if !store.Has(t.Context(), pr.HeadCommit) || !store.Has(t.Context(), pr.BaseCommit) {
+	if !store.Trees.Has(t.Context(), pr.HeadCommit) || !store.Trees.Has(t.Context(), pr.BaseCommit) {
 		t.Error("the store lacks a commit")
 	}
 	if after := state(); after != before {

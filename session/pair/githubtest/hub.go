@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 const (

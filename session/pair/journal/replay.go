@@ -172,7 +172,7 @@ func (h *History) rename(p *Pairing, newNames map[string]string) {
 	}
 	for i, comment := range h.Comments {
 		// A rename in an old commit or another's pull request does not move the checkout's files.
-		if comment.PR == p.Scope.PR && p.Scope.Commit == "" {
+		if comment.PR == p.Scope.PR && !p.Scope.NamesCommits() {
 			h.Comments[i].File = cmp.Or(newNames[comment.File], comment.File)
 		}
 	}

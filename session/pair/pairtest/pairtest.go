@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"pairhelm/codex/codextest"
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 // Total is cart/total.go after the change. Its line 5 is the one to find fault with.

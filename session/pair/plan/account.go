@@ -8,8 +8,8 @@ import (
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/coverage"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/snapshot"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 // account lists each changed file as sent or withheld, and counts its lines.
@@ -45,7 +45,7 @@ func (d *draft) withhold(path string, reason withhold.Reason) {
 }
 
 // listUnseen tells the user what no snapshot holds.
-func (d *draft) listUnseen(unseen []worktree.Unseen) {
+func (d *draft) listUnseen(unseen []snapshot.Unseen) {
 	const maxIgnored = 500
 	var toIgnore []string
 	ignored := 0

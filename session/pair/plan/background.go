@@ -73,15 +73,15 @@ func (d *draft) addInstructions(ctx context.Context) error {
 // readInstructions takes them from the tree under review, unless that is someone else's.
 func (d *draft) readInstructions(ctx context.Context, names []string) (map[string]string, error) {
 	if !d.Scope.IsForeign() {
-		return d.repo.Read(ctx, d.span.Target, names)
+		return d.repo.Trees.Read(ctx, d.span.Target, names)
 	}
 	repo, checkout, done, err := glance(ctx, d.repo)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	ours, oursErr := repo.Read(ctx, checkout, names)
-	theirs, theirsErr := repo.Read(ctx, d.span.Target, names)
+	ours, oursErr := repo.Trees.Read(ctx, checkout, names)
+	theirs, theirsErr := repo.Trees.Read(ctx, d.span.Target, names)
 	// A pull request that is checked out has put its own in their place.
 	for _, change := range d.allChanges {
 		if ours[change.Path] == theirs[change.Path] {
@@ -104,7 +104,7 @@ func (d *draft) nameTests(ctx context.Context) error {
 			}
 		}
 	}
-	tests, err := d.repo.Find(ctx, d.span.Target, d.unchanged(journal.Union(nil, names)))
+	tests, err := d.repo.Trees.Find(ctx, d.span.Target, d.unchanged(journal.Union(nil, names)))
 	for _, test := range tests {
 		if d.rules.Private(test.Path) == withhold.None {
 			d.input.Tests = append(d.input.Tests, test.Path)

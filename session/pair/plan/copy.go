@@ -7,15 +7,16 @@ import (
 	"slices"
 	"strings"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/reviewer"
 	"pairhelm/session/sandbox"
+	"pairhelm/session/snapshot"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 // contents says what the reviewer's copy holds for some changes between two trees.
-func contents(rules withhold.Rules, before, tree string, changes []worktree.Change, includes []string) reviewer.Contents {
+func contents(rules withhold.Rules, before, tree string, changes []git.Change, includes []string) reviewer.Contents {
 	c := reviewer.Contents{Tree: tree, BeforeTree: before, Includes: includes}
 	// A rename ties two names, and what hides one hides both.
 	tied := withhold.Set{}
@@ -50,7 +51,7 @@ func (d *draft) planCopy(ctx context.Context) error {
 		// To list a large tree takes a good part of a checkpoint's time, and the thread knows.
 		return nil
 	}
-	entries, err := d.repo.List(ctx, d.span.Target)
+	entries, err := d.repo.Trees.List(ctx, d.span.Target)
 	if fit := sandbox.Fit(entries, c.Focus()); fit.Partial {
 		d.input.PartialCopy = append([]string{}, fit.Folders...)
 		d.Remarks = append(d.Remarks, fmt.Sprintf("The project has over %d files or %d GB, so the reviewer's copy holds only the changed files and the folders nearest them: %s.",
@@ -81,16 +82,16 @@ func (pl Planner) Contents(ctx context.Context, pairing *journal.Pairing, tree s
 }
 
 // diffFromOrigin compares a tree with the pairing's origin, or with HEAD if it has none.
-func diffFromOrigin(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing, tree string) (string, []worktree.Change, error) {
+func diffFromOrigin(ctx context.Context, repo *snapshot.Repo, pairing *journal.Pairing, tree string) (string, []git.Change, error) {
 	origin := pairing.Origin
-	if !pairing.Placed || !repo.Has(ctx, origin) {
-		head, err := repo.Head(ctx)
+	if !pairing.Placed || !repo.Trees.Has(ctx, origin) {
+		head, err := repo.History.Head(ctx)
 		if err != nil {
 			return "", nil, err
 		}
 		origin = head.Commit
 	}
-	changes, err := repo.Diff(ctx, origin, tree)
+	changes, err := repo.Trees.Diff(ctx, origin, tree)
 	return origin, changes, err
 }
 
@@ -109,14 +110,14 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 	if err != nil {
 		return nil, err
 	}
-	byPath := map[string]worktree.Change{}
+	byPath := map[string]git.Change{}
 	for _, path := range paths {
-		byPath[path] = worktree.Change{Path: path}
+		byPath[path] = git.Change{Path: path}
 	}
 	for _, change := range changes {
 		byPath[change.Path] = change
 	}
-	var asked []worktree.Change
+	var asked []git.Change
 	for _, path := range paths {
 		asked = append(asked, byPath[path])
 	}
@@ -136,9 +137,9 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 }
 
 // unseenFolderOf says why no snapshot goes into a file's folder. The rules judge ignored files.
-func unseenFolderOf(file string, unseen []worktree.Unseen) withhold.Reason {
+func unseenFolderOf(file string, unseen []snapshot.Unseen) withhold.Reason {
 	for _, absent := range unseen {
-		if absent.Why != worktree.AbsentIgnored && strings.HasPrefix(file, absent.Path) {
+		if absent.Why != snapshot.AbsentIgnored && strings.HasPrefix(file, absent.Path) {
 			return withhold.Absent(absent)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
-	"pairhelm/session/worktree"
 )
 
 // newMode gives the mode that a patch sets, or nothing.
@@ -19,7 +19,7 @@ func newMode(patch string) string {
 }
 
 // editsOf gathers a patch's changed lines into runs.
-func editsOf(change worktree.Change) []brief.Edit {
+func editsOf(change git.Change) []brief.Edit {
 	var edits []brief.Edit
 	inRun := false
 	shift := 0 // How far the new side's numbers are ahead of the old side's.

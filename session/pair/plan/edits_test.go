@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
-	"pairhelm/session/worktree"
 )
 
 func TestChangedLinesAreGatheredIntoRunsNumberedOnBothSides(t *testing.T) {
@@ -15,7 +15,7 @@ func TestChangedLinesAreGatheredIntoRunsNumberedOnBothSides(t *testing.T) {
 		{Old: 3, New: 5, Removed: 1, Added: 1},
 		{Old: 21, New: 23, Removed: 1},
 	}
-	if got := editsOf(worktree.Change{Patch: patch}); !slices.Equal(got, want) {
+	if got := editsOf(git.Change{Patch: patch}); !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }

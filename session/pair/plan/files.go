@@ -7,19 +7,19 @@ import (
 	"slices"
 
 	"pairhelm/codex/redact"
+	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/reviewer"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 // entry is a changed file, and what the round does with it.
 type entry struct {
-	change worktree.Change // Since the origin. It has only a path if the file is back as it was.
+	change git.Change // Since the origin. It has only a path if the file is back as it was.
 	reason withhold.Reason
 	// send is what the reviewer has not seen of it, if anything.
-	send       *worktree.Change
+	send       *git.Change
 	fromOrigin bool // Send starts at the origin, although the round starts later.
 	isNew      bool // It has changed since the baseline.
 
@@ -50,7 +50,7 @@ func (d *draft) judgeFiles(ctx context.Context) (err error) {
 // that the reviewer has not seen.
 func (d *draft) listEntries() {
 	newInScope := scope.Narrow(d.newChanges, d.Paths)
-	newByPath := map[string]*worktree.Change{}
+	newByPath := map[string]*git.Change{}
 	for i := range newInScope {
 		newByPath[newInScope[i].Path] = &newInScope[i]
 	}
@@ -59,7 +59,7 @@ func (d *draft) listEntries() {
 		unsent = withhold.SetOf(d.pairing.Unsent)
 	}
 	// A diff from the baseline makes sense only to a reviewer that was sent the baseline's text.
-	startsFromSeenText := func(change *worktree.Change) bool {
+	startsFromSeenText := func(change *git.Change) bool {
 		was := oldPath(*change)
 		wasInScope := len(d.Paths) == 0 || scope.Within(was, d.Paths)
 		return wasInScope && !unsent.Has(change.Path) && !unsent.Has(was)
@@ -83,24 +83,24 @@ func (d *draft) listEntries() {
 	// The rest is back as it was at the origin, which the reviewer should know.
 	for _, change := range newInScope {
 		if newByPath[change.Path] != nil && startsFromSeenText(&change) && d.rules.Judge(change, "", "") == withhold.None {
-			d.entries = append(d.entries, entry{change: worktree.Change{Path: change.Path}, send: &change, isNew: true})
+			d.entries = append(d.entries, entry{change: git.Change{Path: change.Path}, send: &change, isNew: true})
 		}
 	}
 }
 
 // privateSinceBaseline withholds a file that has come from a private one since the baseline.
-func (d *draft) privateSinceBaseline(change worktree.Change) withhold.Reason {
+func (d *draft) privateSinceBaseline(change git.Change) withhold.Reason {
 	if d.rules.PrivateChange(change) == withhold.None {
 		return withhold.None
 	}
 	return d.rules.Judge(change, "", "")
 }
 
-func isText(change worktree.Change) bool {
+func isText(change git.Change) bool {
 	return !change.Binary && !change.Link && !change.LFS && !change.Unread
 }
 
-func oldPath(change worktree.Change) string { return cmp.Or(change.OldPath, change.Path) }
+func oldPath(change git.Change) string { return cmp.Or(change.OldPath, change.Path) }
 
 // readSources reads the files that may be sent, and judges them again by their text.
 func (d *draft) readSources(ctx context.Context) error {
@@ -115,9 +115,9 @@ func (d *draft) readSources(ctx context.Context) error {
 			atBaseline = append(atBaseline, oldPath(*e.send))
 		}
 	}
-	target, targetErr := d.repo.Read(ctx, d.span.Target, atTarget)
-	origin, originErr := d.repo.Read(ctx, d.span.Origin, atOrigin)
-	baseline, baselineErr := d.repo.Read(ctx, d.span.From, atBaseline)
+	target, targetErr := d.repo.Trees.Read(ctx, d.span.Target, atTarget)
+	origin, originErr := d.repo.Trees.Read(ctx, d.span.Origin, atOrigin)
+	baseline, baselineErr := d.repo.Trees.Read(ctx, d.span.From, atBaseline)
 	reviewed := withhold.SetOf(d.pairing.Files)
 	for i := range d.entries {
 		e := &d.entries[i]

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/coverage"
 	"pairhelm/session/pair/finding"
@@ -16,8 +17,8 @@ import (
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/marker"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/snapshot"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 const maxNoteBytes = 4_000
@@ -37,14 +38,14 @@ type Planner struct {
 type draft struct {
 	*Plan
 	planner Planner
-	repo    *worktree.Repo
+	repo    *snapshot.Repo
 	masker  withhold.Masker
 	pairing *journal.Pairing
 	span    scope.Span
 	pr      *github.PullRequest
 
-	allChanges []worktree.Change // Since the origin.
-	newChanges []worktree.Change // Since the baseline.
+	allChanges []git.Change // Since the origin.
+	newChanges []git.Change // Since the baseline.
 	rules      withhold.Rules
 	entries    []entry
 	input      brief.Input
@@ -70,7 +71,7 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	// To find what the snapshot lacks takes a walk of the checkout, so it is done meanwhile.
 	var (
 		meanwhile errgroup.Group
-		unseen    []worktree.Unseen
+		unseen    []snapshot.Unseen
 	)
 	if d.Scope.EndsInCheckout() {
 		meanwhile.Go(func() (err error) {
@@ -176,10 +177,10 @@ func (d *draft) compareFrom(ctx context.Context, input scope.ResolveInput) (err 
 	if err != nil {
 		return err
 	}
-	d.allChanges, err = d.repo.Diff(ctx, d.span.Origin, d.span.Target)
+	d.allChanges, err = d.repo.Trees.Diff(ctx, d.span.Origin, d.span.Target)
 	d.newChanges = d.allChanges
 	if err == nil && d.span.From != d.span.Origin {
-		d.newChanges, err = d.repo.Diff(ctx, d.span.From, d.span.Target)
+		d.newChanges, err = d.repo.Trees.Diff(ctx, d.span.From, d.span.Target)
 	}
 	return err
 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"pairhelm/codex"
+	"pairhelm/session/git"
 	"pairhelm/session/pair/github"
 	"pairhelm/session/pair/marker"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 func (d *draft) fetchPullRequest(ctx context.Context) error {
@@ -22,7 +22,7 @@ func (d *draft) fetchPullRequest(ctx context.Context) error {
 	}
 	d.pr = &pr
 	// A widened pull request is reviewed in the checkout, which must have had every push.
-	if d.Scope.Widened && !d.repo.IsAncestor(ctx, pr.HeadCommit, "HEAD") && !d.repo.Reflog(ctx).Visited(pr.HeadCommit) {
+	if d.Scope.Widened && !d.repo.History.IsAncestor(ctx, pr.HeadCommit, "HEAD") && !d.repo.History.Reflog(ctx).Visited(pr.HeadCommit) {
 		return codex.Errorf(codex.KindIncomplete, "%s has commits that this checkout lacks, up to %.7s; pull them, and run the checkpoint again", pr.Name(), pr.HeadCommit)
 	}
 	return nil
@@ -31,7 +31,7 @@ func (d *draft) fetchPullRequest(ctx context.Context) error {
 // refuseForeignSettings stops a pull request that is checked out from choosing the settings
 // of its own review, since those are read from the checkout.
 func (d *draft) refuseForeignSettings(ctx context.Context) error {
-	isSettings := func(change worktree.Change) bool {
+	isSettings := func(change git.Change) bool {
 		return slices.Contains(strings.Split(strings.ToLower(change.Path), "/"), marker.Folder)
 	}
 	if d.pr == nil || !slices.ContainsFunc(d.allChanges, isSettings) {
@@ -46,13 +46,13 @@ func (d *draft) refuseForeignSettings(ctx context.Context) error {
 }
 
 // changesInCheckout lists the pull request's changes that the user's files have too.
-func (d *draft) changesInCheckout(ctx context.Context) ([]worktree.Change, error) {
+func (d *draft) changesInCheckout(ctx context.Context) ([]git.Change, error) {
 	repo, checkout, done, err := glance(ctx, d.repo)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	differences, err := repo.Diff(ctx, checkout, d.pr.HeadCommit)
+	differences, err := repo.Trees.Diff(ctx, checkout, d.pr.HeadCommit)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +61,6 @@ func (d *draft) changesInCheckout(ctx context.Context) ([]worktree.Change, error
 		differs[change.Path] = true
 		differs[oldPath(change)] = true
 	}
-	changes, err := repo.Diff(ctx, d.span.Origin, d.pr.HeadCommit)
-	return slices.DeleteFunc(changes, func(change worktree.Change) bool { return differs[change.Path] }), err
+	changes, err := repo.Trees.Diff(ctx, d.span.Origin, d.pr.HeadCommit)
+	return slices.DeleteFunc(changes, func(change git.Change) bool { return differs[change.Path] }), err
 }

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 // The purpose of a change is bounded, so that it cannot crowd out the change itself.
@@ -59,7 +59,7 @@ func (d *draft) addNote(note string) {
 }
 
 // commits lists those in the scope that the thread has not been told of, the newest first.
-func (d *draft) commits(ctx context.Context) []worktree.LogEntry {
+func (d *draft) commits(ctx context.Context) []git.LogEntry {
 	tip := d.span.Head.Commit
 	if d.Scope.EndsInCommit() {
 		tip = d.span.Target
@@ -76,13 +76,13 @@ func (d *draft) commits(ctx context.Context) []worktree.LogEntry {
 		return nil
 	}
 	// Without a commit to stop at, the log would run to the start of the project.
-	if _, err := d.repo.Resolve(ctx, told); told != "" && err != nil {
+	if _, err := d.repo.History.Resolve(ctx, told); told != "" && err != nil {
 		return nil
 	}
-	return d.repo.Log(ctx, []string{tip}, []string{told}, maxCommits)
+	return d.repo.History.Log(ctx, []string{tip}, []string{told}, maxCommits)
 }
 
-func (d *draft) addCommits(commits []worktree.LogEntry) {
+func (d *draft) addCommits(commits []git.LogEntry) {
 	if len(commits) == 0 {
 		return
 	}

@@ -5,16 +5,17 @@ import (
 	"errors"
 	"slices"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/snapshot"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 // rules gathers what decides on a pairing's files. They all come from the user's checkout,
 // never from the tree under review.
-func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.Terms, renamedPrivate []string, tree string, changes []worktree.Change) (withhold.Rules, error) {
+func (pl Planner) rules(ctx context.Context, repo *snapshot.Repo, terms consent.Terms, renamedPrivate []string, tree string, changes []git.Change) (withhold.Rules, error) {
 	m, err := pl.Markers.Nearest()
 	if err != nil {
 		return withhold.Rules{}, err
@@ -30,7 +31,7 @@ func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.
 	}
 	if terms.Scope.EndsInCommit() {
 		// Git may ignore a commit's file now, although the index no longer has it.
-		entries, err := repo.List(ctx, tree)
+		entries, err := repo.Trees.List(ctx, tree)
 		if err != nil {
 			return withhold.Rules{}, err
 		}
@@ -51,14 +52,14 @@ func (pl Planner) rules(ctx context.Context, repo *worktree.Repo, terms consent.
 
 // gitIgnored gives the files that git's rules match among the paths and the tracked files,
 // less those in the include directories.
-func gitIgnored(ctx context.Context, repo *worktree.Repo, paths, includes []string) (withhold.Set, error) {
-	tracked, err := repo.TrackedIgnored(ctx)
+func gitIgnored(ctx context.Context, repo *snapshot.Repo, paths, includes []string) (withhold.Set, error) {
+	tracked, err := repo.Disk.TrackedIgnored(ctx)
 	if err != nil {
 		return nil, err
 	}
 	ignored := withhold.SetOf(tracked)
 	if len(paths) > 0 {
-		matched, err := repo.Ignored(ctx, paths)
+		matched, err := repo.Disk.Ignored(ctx, paths)
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +76,7 @@ func gitIgnored(ctx context.Context, repo *worktree.Repo, paths, includes []stri
 }
 
 // newlyRenamedPrivate lists the new names of the credential and left-out files that were renamed.
-func newlyRenamedPrivate(rules withhold.Rules, changes []worktree.Change) []string {
+func newlyRenamedPrivate(rules withhold.Rules, changes []git.Change) []string {
 	var renamed []string
 	for _, change := range changes {
 		if rules.Private(change.Path) == withhold.None && rules.PrivateChange(change).FollowsRenames() {

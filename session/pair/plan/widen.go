@@ -28,7 +28,7 @@ func (d *draft) checkoutBuildsOn(ctx context.Context, reviewed string) bool {
 	if d.Scope.FollowsHead() {
 		return true
 	}
-	return d.repo.IsAncestor(ctx, reviewed, "HEAD")
+	return d.repo.History.IsAncestor(ctx, reviewed, "HEAD")
 }
 
 // lookOutside tells a checkpoint's user of the later work that its scope leaves out.
@@ -41,7 +41,7 @@ func (d *draft) lookOutside(ctx context.Context) error {
 		return err
 	}
 	defer done()
-	changes, err := repo.Diff(ctx, d.span.Target, checkout)
+	changes, err := repo.Trees.Diff(ctx, d.span.Target, checkout)
 	for _, change := range scope.Narrow(changes, d.Paths) {
 		if d.rules.NeedsReview(change) {
 			d.Outside = append(d.Outside, change.Path)

@@ -3,8 +3,8 @@ package post
 import (
 	"slices"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/github"
-	"pairhelm/session/worktree"
 )
 
 // Diff holds the lines that can carry a comment: those in a hunk, context included.
@@ -29,7 +29,7 @@ func NewDiff(files []github.File) Diff {
 			d.renamed[file.OldPath] = file.Path
 		}
 		hunk := 0
-		for _, l := range (worktree.Change{Patch: file.Patch}).Lines() {
+		for _, l := range (git.Change{Patch: file.Patch}).Lines() {
 			if l.Mark == '@' {
 				hunk++
 			}

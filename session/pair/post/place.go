@@ -10,22 +10,22 @@ import (
 
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/github"
-	"pairhelm/session/worktree"
+	"pairhelm/session/snapshot"
 )
 
 // place chooses the commit that the review goes on, finds the items in it, and reads the
 // diffs that their anchors must hold in.
-func (p *Plan) place(ctx context.Context, repo *worktree.Repo, reviewed string) error {
+func (p *Plan) place(ctx context.Context, repo *snapshot.Repo, reviewed string) error {
 	head := p.pr.HeadCommit
 	commit := cmp.Or(reviewed, head)
 	p.source.Commit = commit
 	needsBase := commit != head || slices.ContainsFunc(p.source.Items, func(item Item) bool { return item.Selected && item.OldSide })
-	if needsBase || !repo.Has(ctx, head) {
+	if needsBase || !repo.Trees.Has(ctx, head) {
 		if err := p.pr.FetchCommits(ctx, repo); err != nil {
 			return err
 		}
 	}
-	if commit != head && (!repo.IsAncestor(ctx, commit, head) || repo.IsAncestor(ctx, commit, p.pr.BaseCommit)) {
+	if commit != head && (!repo.History.IsAncestor(ctx, commit, head) || repo.History.IsAncestor(ctx, commit, p.pr.BaseCommit)) {
 		return fmt.Errorf("the reviewed commit, %.12s, is not part of %s, so nothing was posted; push it, or review the pull request as it is with `pairhelm review --pr %d`",
 			commit, p.pr.Name(), p.pr.Number)
 	}
@@ -36,7 +36,7 @@ func (p *Plan) place(ctx context.Context, repo *worktree.Repo, reviewed string) 
 	p.source.Diffs = []Diff{NewDiff(files)}
 	base := ""
 	if needsBase {
-		base, err = repo.ForkPoint(ctx, p.pr.BaseCommit, commit)
+		base, err = repo.History.ForkPoint(ctx, p.pr.BaseCommit, commit)
 		if err != nil {
 			return err
 		}
@@ -56,8 +56,8 @@ func (p *Plan) place(ctx context.Context, repo *worktree.Repo, reviewed string) 
 	return cmp.Or(locate(ctx, repo, commit, p.source.Items, false), locate(ctx, repo, base, p.source.Items, true))
 }
 
-func diffBetween(ctx context.Context, repo *worktree.Repo, base, commit string) (Diff, error) {
-	changes, err := repo.Diff(ctx, base, commit)
+func diffBetween(ctx context.Context, repo *snapshot.Repo, base, commit string) (Diff, error) {
+	changes, err := repo.Trees.Diff(ctx, base, commit)
 	files := make([]github.File, len(changes))
 	for i, change := range changes {
 		files[i] = github.File{Path: change.Path, OldPath: change.OldPath, Patch: change.Patch}
@@ -66,7 +66,7 @@ func diffBetween(ctx context.Context, repo *worktree.Repo, base, commit string) 
 }
 
 // locate looks for the quotes of one side's items in a commit, and corrects their lines.
-func locate(ctx context.Context, repo *worktree.Repo, commit string, items []Item, oldSide bool) error {
+func locate(ctx context.Context, repo *snapshot.Repo, commit string, items []Item, oldSide bool) error {
 	var (
 		wanted []*Item
 		paths  []string
@@ -78,7 +78,7 @@ func locate(ctx context.Context, repo *worktree.Repo, commit string, items []Ite
 			paths = append(paths, item.File)
 		}
 	}
-	files, err := repo.Read(ctx, commit, paths)
+	files, err := repo.Trees.Read(ctx, commit, paths)
 	for _, item := range wanted {
 		item.locateIn(files[item.File])
 	}

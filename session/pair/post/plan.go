@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pairhelm/session/pair/github"
-	"pairhelm/session/worktree"
+	"pairhelm/session/snapshot"
 )
 
 // ErrNothing means that there is nothing, or nothing new, to post.
@@ -38,7 +38,7 @@ type Plan struct {
 }
 
 // Prepare reads the pull request, and makes the review. It posts nothing.
-func Prepare(ctx context.Context, repo *worktree.Repo, root string, request Request) (*Plan, error) {
+func Prepare(ctx context.Context, repo *snapshot.Repo, root string, request Request) (*Plan, error) {
 	pr, err := github.View(ctx, root, request.Number)
 	if err != nil {
 		return nil, err

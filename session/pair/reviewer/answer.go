@@ -9,17 +9,18 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
+	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/scope"
-	"pairhelm/session/worktree"
+	"pairhelm/session/snapshot"
 )
 
 // Change is what the reviewer's quotes are looked for in.
 type Change struct {
 	Span scope.Span
-	All  []worktree.Change // Since the origin.
-	New  []worktree.Change // Since the baseline.
+	All  []git.Change // Since the origin.
+	New  []git.Change // Since the baseline.
 }
 
 // ReadAnswer takes the reviewer's answer apart, and checks each finding's quote. It gives
@@ -71,7 +72,7 @@ func asReported(f finding.Finding) finding.Finding {
 }
 
 // versions reads files as they are and as they were, under their names then or now.
-func (c Change) versions(ctx context.Context, repo *worktree.Repo, paths []string) (map[string]finding.Version, error) {
+func (c Change) versions(ctx context.Context, repo *snapshot.Repo, paths []string) (map[string]finding.Version, error) {
 	var now, atOrigin, atBaseline []string
 	for _, path := range paths {
 		name := c.newName(path)
@@ -83,9 +84,9 @@ func (c Change) versions(ctx context.Context, repo *worktree.Repo, paths []strin
 			atBaseline = append(atBaseline, cmp.Or(change.OldPath, name))
 		}
 	}
-	target, targetErr := repo.Read(ctx, c.Span.Target, now)
-	origin, originErr := repo.Read(ctx, c.Span.Origin, atOrigin)
-	baseline, baselineErr := repo.Read(ctx, c.Span.From, atBaseline)
+	target, targetErr := repo.Trees.Read(ctx, c.Span.Target, now)
+	origin, originErr := repo.Trees.Read(ctx, c.Span.Origin, atOrigin)
+	baseline, baselineErr := repo.Trees.Read(ctx, c.Span.From, atBaseline)
 
 	files := map[string]finding.Version{}
 	for _, path := range paths {
@@ -108,7 +109,7 @@ func (c Change) versions(ctx context.Context, repo *worktree.Repo, paths []strin
 
 // newName follows a rename, since the reviewer may name a file as it was.
 func (c Change) newName(path string) string {
-	for _, changes := range [][]worktree.Change{c.New, c.All} {
+	for _, changes := range [][]git.Change{c.New, c.All} {
 		for _, change := range changes {
 			if change.OldPath == path && path != "" && find(c.All, path) == nil {
 				return change.Path
@@ -118,7 +119,7 @@ func (c Change) newName(path string) string {
 	return path
 }
 
-func find(changes []worktree.Change, path string) *worktree.Change {
+func find(changes []git.Change, path string) *git.Change {
 	for i := range changes {
 		if changes[i].Path == path {
 			return &changes[i]
@@ -127,7 +128,7 @@ func find(changes []worktree.Change, path string) *worktree.Change {
 	return nil
 }
 
-func removedLines(change worktree.Change) func(line int) bool {
+func removedLines(change git.Change) func(line int) bool {
 	removed := map[int]bool{}
 	for _, line := range change.Lines() {
 		if line.Mark == '-' {

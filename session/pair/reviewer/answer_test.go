@@ -3,8 +3,8 @@ package reviewer
 import (
 	"testing"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/finding"
-	"pairhelm/session/worktree"
 )
 
 func TestAnAnswerCannotDecideItsOwnFindings(t *testing.T) {
@@ -21,7 +21,7 @@ func TestAnAnswerCannotDecideItsOwnFindings(t *testing.T) {
 }
 
 func TestAnOldNameLeadsToTheNewOneUnlessAnotherFileHasIt(t *testing.T) {
-	change := Change{All: []worktree.Change{{Path: "b", OldPath: "a"}, {Path: "d", OldPath: "c"}, {Path: "c"}}}
+	change := Change{All: []git.Change{{Path: "b", OldPath: "a"}, {Path: "d", OldPath: "c"}, {Path: "c"}}}
 	for named, want := range map[string]string{"a": "b", "b": "b", "c": "c", "": ""} {
 		if got := change.newName(named); got != want {
 			t.Errorf("%q leads to %q", named, got)

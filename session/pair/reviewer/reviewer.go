@@ -14,10 +14,11 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
+	"pairhelm/session/git"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/sandbox"
+	"pairhelm/session/snapshot"
 	"pairhelm/session/withhold"
-	"pairhelm/session/worktree"
 )
 
 // Contents says what the copy must hold.
@@ -30,7 +31,7 @@ type Contents struct {
 }
 
 // Add notes a change under review, whose earlier version the reviewer may read too.
-func (c *Contents) Add(change worktree.Change) {
+func (c *Contents) Add(change git.Change) {
 	c.changed = append(c.changed, change.Path)
 	c.before = append(c.before, cmp.Or(change.OldPath, change.Path))
 }
@@ -79,7 +80,7 @@ type Reviewer struct {
 	copy    *sandbox.Copy
 	sandbox codex.Confinement
 	root    string
-	repo    *worktree.Repo
+	repo    *snapshot.Repo
 	masker  withhold.Masker
 }
 

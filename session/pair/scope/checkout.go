@@ -9,7 +9,8 @@ import (
 	"sync"
 
 	"pairhelm/session/config"
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
+	"pairhelm/session/snapshot"
 )
 
 // Checkout is the user's folder, whose repository is opened at first need. It is safe for
@@ -19,14 +20,14 @@ type Checkout struct {
 	store string
 
 	mu   sync.Mutex
-	repo *worktree.Repo
+	repo *snapshot.Repo
 }
 
 // NewCheckout will keep the snapshots of the project at root in the folder store.
 func NewCheckout(root, store string) *Checkout { return &Checkout{Root: root, store: store} }
 
 // Repo opens the repository.
-func (c *Checkout) Repo(ctx context.Context) (*worktree.Repo, error) {
+func (c *Checkout) Repo(ctx context.Context) (*snapshot.Repo, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.repo != nil {
@@ -35,7 +36,7 @@ func (c *Checkout) Repo(ctx context.Context) (*worktree.Repo, error) {
 	if c.isHome() {
 		return nil, fmt.Errorf("%s is not a project, and all of it would count as new work; go to a project's folder", c.Root)
 	}
-	repo, err := worktree.Open(ctx, c.Root, c.store)
+	repo, err := snapshot.Open(ctx, c.Root, c.store)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +45,7 @@ func (c *Checkout) Repo(ctx context.Context) (*worktree.Repo, error) {
 }
 
 // Glance is Repo for looking only: its snapshots are gone once done is called.
-func (c *Checkout) Glance(ctx context.Context) (repo *worktree.Repo, done func(), err error) {
+func (c *Checkout) Glance(ctx context.Context) (repo *snapshot.Repo, done func(), err error) {
 	repo, err = c.Repo(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -96,7 +97,7 @@ func (c *Checkout) CheckFolders(dirs []string) error {
 }
 
 // Default is the scope to offer: the uncommitted work, or the branch if none of that counts.
-func (c *Checkout) Default(ctx context.Context, counts func(worktree.Change) bool) Scope {
+func (c *Checkout) Default(ctx context.Context, counts func(git.Change) bool) Scope {
 	repo, done, err := c.Glance(ctx)
 	if err != nil {
 		return Scope{}
@@ -106,9 +107,12 @@ func (c *Checkout) Default(ctx context.Context, counts func(worktree.Change) boo
 	if err != nil {
 		return Scope{}
 	}
-	changes, err := repo.Diff(ctx, span.Origin, span.Target)
+	changes, err := repo.Trees.Diff(ctx, span.Origin, span.Target)
 	if err != nil || slices.ContainsFunc(changes, counts) {
 		return Scope{}
 	}
-	return Scope{Since: repo.BaseBranch(ctx)}
+	if base := repo.History.BaseBranch(ctx); base != "" {
+		return Scope{Kind: Branch, Ref: base}
+	}
+	return Scope{}
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 )
 
 func (r *resolver) resetToHead(ctx context.Context, made []string, reset string) error {
-	start, err := r.repo.Below(ctx, r.span.Head.Commit, made)
+	start, err := r.repo.History.Below(ctx, r.span.Head.Commit, made)
 	if err != nil {
 		return err
 	}
@@ -24,11 +24,11 @@ func (r *resolver) resetToHead(ctx context.Context, made []string, reset string)
 // resetTo starts again at a commit. Where that already holds unreviewed work of ours, as
 // it does after a merge, those files go back to what the reviewer saw last.
 func (r *resolver) resetTo(ctx context.Context, start string, made []string, reset string) error {
-	buried, _, err := r.repo.Split(ctx, made, start)
+	buried, _, err := r.repo.History.Split(ctx, made, start)
 	if err != nil {
 		return err
 	}
-	files, err := r.repo.Touched(ctx, buried)
+	files, err := r.repo.History.Touched(ctx, buried)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (r *resolver) resetTo(ctx context.Context, start string, made []string, res
 	if err != nil {
 		return err
 	}
-	if len(r.Gaps) > 0 && !r.BaselineLost && r.repo.IsAncestor(ctx, r.Head.Commit, start) {
+	if len(r.Gaps) > 0 && !r.BaselineLost && r.repo.History.IsAncestor(ctx, r.Head.Commit, start) {
 		origin, err = r.repo.Graft(ctx, origin, r.Origin, r.Gaps)
 		if err != nil {
 			return err
@@ -63,13 +63,13 @@ func (r *resolver) lastSeen() string {
 }
 
 // skippedUpTo lists the commits up to start that are new to the pairing, and not ours.
-func (r *resolver) skippedUpTo(ctx context.Context, start string, ours []string) []worktree.LogEntry {
+func (r *resolver) skippedUpTo(ctx context.Context, start string, ours []string) []git.LogEntry {
 	isOurs := map[string]bool{}
 	for _, commit := range ours {
 		isOurs[commit] = true
 	}
-	var skipped []worktree.LogEntry
-	for _, entry := range r.repo.Log(ctx, []string{start}, []string{r.Head.Commit}, len(ours)+maxNamedCommits+1) {
+	var skipped []git.LogEntry
+	for _, entry := range r.repo.History.Log(ctx, []string{start}, []string{r.Head.Commit}, len(ours)+maxNamedCommits+1) {
 		if !isOurs[entry.ID] {
 			skipped = append(skipped, entry)
 		}
@@ -78,11 +78,11 @@ func (r *resolver) skippedUpTo(ctx context.Context, start string, ours []string)
 }
 
 func (r *resolver) noteLeftBehind(ctx context.Context, made []string) error {
-	_, elsewhere, err := r.repo.Split(ctx, made, r.span.Head.Commit)
+	_, elsewhere, err := r.repo.History.Split(ctx, made, r.span.Head.Commit)
 	elsewhere = elsewhere[:min(len(elsewhere), maxPendingCommits)]
 	r.span.PendingCommits = made
 	r.span.PendingAfter = elsewhere
-	r.span.LeftBehind = r.repo.OnBranches(ctx, elsewhere)
+	r.span.LeftBehind = r.repo.History.OnBranches(ctx, elsewhere)
 	return err
 }
 
@@ -108,7 +108,7 @@ func (s Span) NotCovered() []string {
 	return remarks
 }
 
-func name(commits []worktree.LogEntry) string {
+func name(commits []git.LogEntry) string {
 	var names []string
 	for _, commit := range commits[:min(len(commits), maxNamedCommits)] {
 		names = append(names, commit.String())

@@ -1,10 +1,9 @@
 // Package scope says which work is under review, and turns that into the trees that a
 // round compares.
 //
-// A new scope needs a field in Scope, and a case in String, target and start. EndsInCheckout,
-// EndsInCommit and FollowsHead must say which kind it is; span.go and the planner go by
-// those. Users choose it with a flag in paircmd and with the sheet's s key in pairconsole.
-// One that is not local also needs what PR has in Resolve, Fingerprint and plan/pullrequest.go.
+// A new scope is a Kind, with a case in each switch of scope.go and a field in stored.go.
+// Users choose it with a flag in paircmd and with the s key in pairconsole. One that is
+// not local also needs what PullRequest has in Resolve and plan/pullrequest.go.
 package scope
 
 import (
@@ -13,35 +12,57 @@ import (
 	"fmt"
 	"strings"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
+	"pairhelm/session/snapshot"
+)
+
+// Kind is a way to choose work.
+type Kind int
+
+// The kinds.
+const (
+	Uncommitted Kind = iota
+	Staged
+	BranchCommits // This branch's commits since it left Ref.
+	Branch        // The same, with uncommitted work.
+	Commit        // The one commit Ref.
+	Range         // The commits Ref, written A..B.
+	PullRequest   // The pull request PR.
 )
 
 // Scope is the work under review. The zero value is the uncommitted work.
 type Scope struct {
-	Staged bool   `json:"staged,omitempty"`
-	Base   string `json:"base,omitempty"`   // This branch's commits since it left Base.
-	Since  string `json:"since,omitempty"`  // The same, with uncommitted work.
-	Commit string `json:"commit,omitempty"` // One commit, or a range A..B.
-	PR     int    `json:"pr,omitempty"`     // A pull request.
-	// Widened takes in the later commits and uncommitted work that the scope leaves out.
-	Widened bool `json:"widened,omitempty"`
+	Kind Kind
+	Ref  string
+	PR   int
+	// Widened takes in the later commits and uncommitted work that the kind leaves out.
+	Widened bool
+}
+
+// OfCommits is the scope of one commit, or of a range A..B.
+func OfCommits(name string) Scope {
+	if strings.Contains(name, "..") {
+		return Scope{Kind: Range, Ref: name}
+	}
+	return Scope{Kind: Commit, Ref: name}
 }
 
 func (s Scope) String() string {
-	_, _, isRange := s.commitRange()
-	text := "uncommitted work"
-	switch {
-	case s.Staged:
+	var text string
+	switch s.Kind {
+	case Uncommitted:
+		text = "uncommitted work"
+	case Staged:
 		text = "staged work"
-	case s.Base != "":
-		text = "this branch against " + s.Base
-	case s.Since != "":
-		text = "this branch since " + s.Since + ", with uncommitted work"
-	case isRange:
-		text = "commits " + s.Commit
-	case s.Commit != "":
-		text = "commit " + s.Commit
-	case s.PR != 0:
+	case BranchCommits:
+		text = "this branch against " + s.Ref
+	case Branch:
+		text = "this branch since " + s.Ref + ", with uncommitted work"
+	case Commit:
+		text = "commit " + s.Ref
+	case Range:
+		text = "commits " + s.Ref
+	case PullRequest:
 		text = fmt.Sprint("pull request #", s.PR)
 	}
 	if s.Widened {
@@ -52,52 +73,60 @@ func (s Scope) String() string {
 
 // EndsInCheckout reports a scope that ends with the files as they are on disk.
 func (s Scope) EndsInCheckout() bool {
-	return s.Widened || s.Since != "" || s == Scope{}
+	return s.Widened || s.Kind == Uncommitted || s.Kind == Branch
 }
 
 // EndsInCommit reports a scope that leaves out all uncommitted work.
-func (s Scope) EndsInCommit() bool { return !s.EndsInCheckout() && !s.Staged }
+func (s Scope) EndsInCommit() bool { return !s.EndsInCheckout() && s.Kind != Staged }
 
 // IsForeign reports a scope whose files are someone else's text, and so never settings.
-func (s Scope) IsForeign() bool { return s.PR != 0 }
+func (s Scope) IsForeign() bool { return s.Kind == PullRequest }
+
+// NamesCommits reports a commit or a range.
+func (s Scope) NamesCommits() bool { return s.Kind == Commit || s.Kind == Range }
 
 // FollowsHead reports a scope that moves when HEAD does.
-func (s Scope) FollowsHead() bool { return s.Widened || s.Commit == "" && s.PR == 0 }
+func (s Scope) FollowsHead() bool { return s.Widened || !s.NamesCommits() && !s.IsForeign() }
 
-// commitRange reads A..B as git log does: a missing end is HEAD.
-func (s Scope) commitRange() (from, to string, isRange bool) {
-	from, to, isRange = strings.Cut(s.Commit, "..")
-	to = strings.TrimPrefix(to, ".")
-	return cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"), isRange
+// ends reads a range as git log does: a missing end is HEAD.
+func (s Scope) ends() (first, last string) {
+	first, last, _ = strings.Cut(s.Ref, "..")
+	last = strings.TrimPrefix(last, ".")
+	return cmp.Or(first, "HEAD"), cmp.Or(last, "HEAD")
 }
 
 // target is the tree or commit that a local scope's work has led to.
-func (s Scope) target(ctx context.Context, repo *worktree.Repo) (string, error) {
-	_, last, isRange := s.commitRange()
-	switch {
-	case s.EndsInCheckout():
+func (s Scope) target(ctx context.Context, repo *snapshot.Repo) (string, error) {
+	if s.EndsInCheckout() {
 		return repo.Snapshot(ctx)
-	case s.Staged:
-		return repo.Staged(ctx)
-	case s.Base != "":
-		return repo.Resolve(ctx, "HEAD")
-	case isRange:
-		return repo.Resolve(ctx, last)
 	}
-	return repo.Resolve(ctx, s.Commit)
+	switch s.Kind {
+	case Staged:
+		return repo.Staged(ctx)
+	case BranchCommits:
+		return repo.History.Resolve(ctx, "HEAD")
+	case Range:
+		_, last := s.ends()
+		return repo.History.Resolve(ctx, last)
+	default:
+		return repo.History.Resolve(ctx, s.Ref)
+	}
 }
 
 // start is the commit that a local scope's work started from, if the scope names one.
 // Uncommitted and staged work do not: they start wherever HEAD was.
-func (s Scope) start(ctx context.Context, repo *worktree.Repo) (commit string, named bool, err error) {
-	first, last, isRange := s.commitRange()
-	switch {
-	case s.Base != "" || s.Since != "":
-		commit, err = repo.ForkPoint(ctx, cmp.Or(s.Base, s.Since), "HEAD")
-	case isRange:
-		commit, err = repo.ForkPoint(ctx, first, last)
-	case s.Commit != "":
-		_, commit, err = repo.Commit(ctx, s.Commit)
+func (s Scope) start(ctx context.Context, repo *snapshot.Repo) (commit string, named bool, err error) {
+	switch s.Kind {
+	case Branch, BranchCommits:
+		commit, err = repo.History.ForkPoint(ctx, s.Ref, "HEAD")
+	case Range:
+		first, last := s.ends()
+		commit, err = repo.History.ForkPoint(ctx, first, last)
+	case Commit:
+		commit, err = repo.History.Resolve(ctx, s.Ref)
+		if err == nil {
+			commit, err = repo.History.Parent(ctx, commit)
+		}
 	default:
 		return "", false, nil
 	}
@@ -106,13 +135,13 @@ func (s Scope) start(ctx context.Context, repo *worktree.Repo) (commit string, n
 
 // Fingerprint changes whenever the work in scope may have, and stores nothing. A pull
 // request's never does, since looking takes the network.
-func (s Scope) Fingerprint(ctx context.Context, repo *worktree.Repo) (string, error) {
+func (s Scope) Fingerprint(ctx context.Context, repo *snapshot.Repo) (string, error) {
 	switch {
 	case s.EndsInCheckout():
 		return repo.Fingerprint(ctx)
-	case s.Staged:
+	case s.Kind == Staged:
 		return repo.StagedFingerprint(ctx)
-	case s.PR != 0:
+	case s.Kind == PullRequest:
 		return s.String(), nil
 	}
 	return s.target(ctx, repo)
@@ -129,11 +158,11 @@ func Within(file string, paths []string) bool {
 }
 
 // Narrow keeps the changes that touch the paths. No paths keep them all.
-func Narrow(changes []worktree.Change, paths []string) []worktree.Change {
+func Narrow(changes []git.Change, paths []string) []git.Change {
 	if len(paths) == 0 {
 		return changes
 	}
-	var kept []worktree.Change
+	var kept []git.Change
 	for _, change := range changes {
 		if Within(change.Path, paths) || change.OldPath != "" && Within(change.OldPath, paths) {
 			kept = append(kept, change)

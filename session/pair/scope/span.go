@@ -4,14 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/github"
-	"pairhelm/session/worktree"
+	"pairhelm/session/snapshot"
 )
 
 // HeadPosition is where HEAD stood at some time.
 type HeadPosition struct {
-	Head worktree.Head `json:"head,omitzero"`
-	Mark string        `json:"mark,omitempty"` // The place in the reflog.
+	Head git.Head `json:"head,omitzero"`
+	Mark string   `json:"mark,omitempty"` // The place in the reflog.
 }
 
 // Position is how far a pairing has come. Trees are named by their ids or a commit's,
@@ -50,9 +51,9 @@ type Span struct {
 	Continues bool   // From is the pairing's baseline.
 	Reset     string // Why it is not, although the pairing has one.
 	// Skipped are commits that came from elsewhere, and that a reset puts out of scope.
-	Skipped []worktree.LogEntry
+	Skipped []git.LogEntry
 	// LeftBehind are unreviewed commits that were made here, and are on another branch now.
-	LeftBehind []worktree.LogEntry
+	LeftBehind []git.LogEntry
 
 	// PendingCommits are unreviewed while this round has not succeeded, and
 	// PendingAfter also when it has.
@@ -63,14 +64,14 @@ type Span struct {
 //
 // Going on from the baseline is always safe, since all that differs from it is sent. A
 // reset only spares the reviewer other people's commits, so it must never skip our own.
-func (s Scope) Resolve(ctx context.Context, repo *worktree.Repo, q ResolveInput) (Span, error) {
-	head, err := repo.Head(ctx)
+func (s Scope) Resolve(ctx context.Context, repo *snapshot.Repo, q ResolveInput) (Span, error) {
+	head, err := repo.History.Head(ctx)
 	if err != nil {
 		return Span{}, err
 	}
 	r := resolver{ResolveInput: q, scope: s, repo: repo}
 	r.span.Head = head
-	if s.PR != 0 && !s.Widened {
+	if s.Kind == PullRequest && !s.Widened {
 		err = r.placePullRequest(ctx)
 		return r.span, err
 	}
@@ -90,7 +91,7 @@ func (s Scope) Resolve(ctx context.Context, repo *worktree.Repo, q ResolveInput)
 type resolver struct {
 	ResolveInput
 	scope Scope
-	repo  *worktree.Repo
+	repo  *snapshot.Repo
 	span  Span
 }
 
@@ -112,13 +113,13 @@ func (r *resolver) goOn(ctx context.Context) error {
 		return nil
 	}
 	const reset = "because its snapshot is gone"
-	if _, err := r.repo.Diff(ctx, r.Origin, r.span.Target); err == nil {
+	if _, err := r.repo.Trees.Diff(ctx, r.Origin, r.span.Target); err == nil {
 		r.startAt(r.Origin, reset)
 		return nil
 	}
 	start, named, err := r.scope.start(ctx, r.repo)
 	if !named {
-		return r.resetToHead(ctx, r.repo.Reflog(ctx).Since(r.Head.Commit, r.Mark).Made, reset)
+		return r.resetToHead(ctx, r.repo.History.Reflog(ctx).Since(r.Head.Commit, r.Mark).Made, reset)
 	}
 	r.startAt(start, reset)
 	return err
@@ -131,7 +132,7 @@ func (r *resolver) placePullRequest(ctx context.Context) error {
 		return r.goOn(ctx)
 	}
 	r.span.Target = pr.HeadCommit
-	fork, err := r.repo.ForkPoint(ctx, pr.BaseCommit, pr.HeadCommit)
+	fork, err := r.repo.History.ForkPoint(ctx, pr.BaseCommit, pr.HeadCommit)
 	if err != nil {
 		return err
 	}
@@ -148,15 +149,15 @@ func (r *resolver) placeCommits(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.Placed && (start == r.Origin || r.repo.IsAncestor(ctx, r.Baseline, r.span.Target)) {
+	if r.Placed && (start == r.Origin || r.repo.History.IsAncestor(ctx, r.Baseline, r.span.Target)) {
 		return r.goOn(ctx)
 	}
-	r.startAt(start, "because "+r.scope.Commit+" names other work now")
+	r.startAt(start, "because "+r.scope.Ref+" names other work now")
 	return nil
 }
 
 func (r *resolver) placeOnHead(ctx context.Context) error {
-	reflog := r.repo.Reflog(ctx)
+	reflog := r.repo.History.Reflog(ctx)
 	r.span.Mark = reflog.Mark()
 	moves := r.movesIn(reflog)
 	if err := r.noteLeftBehind(ctx, moves.Made); err != nil {
@@ -170,7 +171,7 @@ func (r *resolver) placeOnHead(ctx context.Context) error {
 		return err
 	}
 	if !named {
-		start, err = r.repo.Below(ctx, r.span.Head.Commit, moves.Made)
+		start, err = r.repo.History.Below(ctx, r.span.Head.Commit, moves.Made)
 		if err != nil {
 			return err
 		}
@@ -184,21 +185,21 @@ func (r *resolver) placeOnHead(ctx context.Context) error {
 // cameBack reports a HEAD that has been away, and now has only our own commits more.
 func (r *resolver) cameBack(ctx context.Context, start string) bool {
 	sameStart := start == r.Origin || start == r.Head.Commit
-	return sameStart && len(r.span.LeftBehind) == 0 && r.repo.IsAncestor(ctx, r.Head.Commit, r.span.Head.Commit)
+	return sameStart && len(r.span.LeftBehind) == 0 && r.repo.History.IsAncestor(ctx, r.Head.Commit, r.span.Head.Commit)
 }
 
 // startOnHead is Scope.start, but a widened commit or pull request keeps its origin for
 // as long as that is in HEAD's history.
 func (r *resolver) startOnHead(ctx context.Context) (commit string, named bool, err error) {
-	if r.scope.Widened && (r.scope.Commit != "" || r.scope.PR != 0) {
-		return r.Origin, r.repo.IsAncestor(ctx, r.Origin, r.span.Head.Commit), nil
+	if r.scope.Widened && (r.scope.NamesCommits() || r.scope.IsForeign()) {
+		return r.Origin, r.repo.History.IsAncestor(ctx, r.Origin, r.span.Head.Commit), nil
 	}
 	return r.scope.start(ctx, r.repo)
 }
 
 // movesIn gives the moves since the last good round, with all commits that wait for one.
-func (r *resolver) movesIn(reflog worktree.Reflog) worktree.Moves {
-	var moves worktree.Moves
+func (r *resolver) movesIn(reflog git.Reflog) git.Moves {
+	var moves git.Moves
 	if r.Placed && r.Agent == nil {
 		moves = reflog.Since(r.Head.Commit, r.Mark)
 	}

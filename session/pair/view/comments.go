@@ -96,7 +96,7 @@ func (v Viewer) readOldSide(ctx context.Context, pairing *journal.Pairing, file 
 		return "", err
 	}
 	defer g.done()
-	changes, err := g.repo.Diff(ctx, g.origin, g.target)
+	changes, err := g.repo.Trees.Diff(ctx, g.origin, g.target)
 	if err != nil {
 		return "", err
 	}
@@ -106,7 +106,7 @@ func (v Viewer) readOldSide(ctx context.Context, pairing *journal.Pairing, file 
 			break
 		}
 	}
-	files, err := g.repo.Read(ctx, g.origin, finding.InProject([]string{file}))
+	files, err := g.repo.Trees.Read(ctx, g.origin, finding.InProject([]string{file}))
 	return files[file], err
 }
 
@@ -173,7 +173,7 @@ func (v Viewer) branch(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	head, _ := repo.Head(ctx)
+	head, _ := repo.History.Head(ctx)
 	return head.Branch
 }
 

@@ -10,10 +10,11 @@ import (
 	"os"
 	"slices"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/scope"
-	"pairhelm/session/worktree"
+	"pairhelm/session/snapshot"
 )
 
 // Viewer looks at one project.
@@ -26,7 +27,7 @@ type Viewer struct {
 // Work is the change under review as it is now, for people to browse.
 type Work struct {
 	Branch  string
-	Changes []worktree.Change
+	Changes []git.Change
 	Sources map[string]string // The changed files, and those with findings or comments.
 	Viewed  map[string]bool   // The changed files that the user has marked, and that have not changed since.
 	Version string            // Equal for equal changes and sources.
@@ -34,7 +35,7 @@ type Work struct {
 
 // glance is a look at a pairing's two ends.
 type glance struct {
-	repo           *worktree.Repo
+	repo           *snapshot.Repo
 	origin, target string
 	branch         string
 	onDisk         bool // The target is the checkout's files.
@@ -46,7 +47,7 @@ func (v Viewer) glanceAt(ctx context.Context, pairing *journal.Pairing) (glance,
 	if err != nil {
 		return glance{}, err
 	}
-	input := scope.ResolveInput{Position: pairing.Position, BaselineLost: !repo.Has(ctx, pairing.Origin)}
+	input := scope.ResolveInput{Position: pairing.Position, BaselineLost: !repo.Trees.Has(ctx, pairing.Origin)}
 	span, err := pairing.Scope.Resolve(ctx, repo, input)
 	g := glance{repo: repo, origin: span.Origin, target: span.Target, branch: span.Head.Branch, done: done}
 	if err == nil && g.wasUnstaged(ctx, pairing) {
@@ -62,10 +63,10 @@ func (v Viewer) glanceAt(ctx context.Context, pairing *journal.Pairing) (glance,
 // wasUnstaged reports a staged change that is gone whole, as when a hook has refused
 // `git commit -a`. It then lives on only in the working files.
 func (g glance) wasUnstaged(ctx context.Context, pairing *journal.Pairing) bool {
-	if !pairing.Scope.Staged || pairing.Scope.Widened || !pairing.Placed {
+	if pairing.Scope.Kind != scope.Staged || pairing.Scope.Widened || !pairing.Placed {
 		return false
 	}
-	changes, err := g.repo.Diff(ctx, pairing.Origin, g.target)
+	changes, err := g.repo.Trees.Diff(ctx, pairing.Origin, g.target)
 	return err == nil && len(changes) == 0
 }
 
@@ -90,7 +91,7 @@ func (v Viewer) Work(ctx context.Context, pairing *journal.Pairing, known Work) 
 		return work, err
 	}
 	defer g.done()
-	changes, err := g.repo.Diff(ctx, g.origin, g.target)
+	changes, err := g.repo.Trees.Diff(ctx, g.origin, g.target)
 	if err != nil {
 		return work, err
 	}
@@ -100,7 +101,7 @@ func (v Viewer) Work(ctx context.Context, pairing *journal.Pairing, known Work) 
 			annotated = append(annotated, change.Path)
 		}
 	}
-	work.Sources, err = g.repo.Read(ctx, g.target, annotated)
+	work.Sources, err = g.repo.Trees.Read(ctx, g.target, annotated)
 	work.Viewed = marks.holding(work)
 	return work, err
 }
@@ -111,10 +112,10 @@ func (v Viewer) state(ctx context.Context, pairing *journal.Pairing) (string, er
 	if err != nil {
 		return "", err
 	}
-	head, headErr := repo.Head(ctx)
+	head, headErr := repo.History.Head(ctx)
 	target, err := pairing.Scope.Fingerprint(ctx, repo)
 	checkout := ""
-	if err == nil && pairing.Scope.Staged {
+	if err == nil && pairing.Scope.Kind == scope.Staged {
 		checkout, err = repo.Fingerprint(ctx)
 	}
 	state := fmt.Sprint(head, target, checkout, pairing.Scope, pairing.Paths, pairing.Origin, pairing.Target)
@@ -144,7 +145,7 @@ func (v Viewer) read(ctx context.Context, pairing *journal.Pairing, paths []stri
 	if g.onDisk {
 		return v.readDisk(paths)
 	}
-	return g.repo.Read(ctx, g.target, finding.InProject(paths))
+	return g.repo.Trees.Read(ctx, g.target, finding.InProject(paths))
 }
 
 func (v Viewer) readDisk(paths []string) (map[string]string, error) {
@@ -157,7 +158,7 @@ func (v Viewer) readDisk(paths []string) (map[string]string, error) {
 	files := map[string]string{}
 	for _, name := range paths {
 		info, err := root.Lstat(name)
-		if err == nil && info.Mode().IsRegular() && info.Size() <= worktree.MaxFileBytes {
+		if err == nil && info.Mode().IsRegular() && info.Size() <= git.MaxFileBytes {
 			data, _ := root.ReadFile(name)
 			files[name] = string(data)
 		}
@@ -179,7 +180,7 @@ func (v Viewer) CheckoutHolds(ctx context.Context, pairing *journal.Pairing, fin
 	}
 	if pairing.Placed && !v.buildsOn(ctx, repo, pairing) {
 		// After an amend or a rebase the commit is another, and the files may be the same.
-		reviewed, err := repo.Read(ctx, pairing.Target, paths)
+		reviewed, err := repo.Trees.Read(ctx, pairing.Target, paths)
 		differs := func(path string) bool { return reviewed[path] != onDisk[path] }
 		if err != nil || pairing.Scope.IsForeign() || slices.ContainsFunc(paths, differs) {
 			return fmt.Errorf("this checkout does not hold the code that was reviewed (%s, at %.7s); check that out, and try again", pairing.Scope, reviewedAt(pairing))
@@ -197,11 +198,11 @@ func (v Viewer) CheckoutHolds(ctx context.Context, pairing *journal.Pairing, fin
 }
 
 // buildsOn reports whether the checkout goes on from the work that a pairing reviewed.
-func (v Viewer) buildsOn(ctx context.Context, repo *worktree.Repo, pairing *journal.Pairing) bool {
+func (v Viewer) buildsOn(ctx context.Context, repo *snapshot.Repo, pairing *journal.Pairing) bool {
 	if !pairing.Scope.EndsInCommit() && v.branch(ctx) == pairing.Head.Branch {
 		return true
 	}
-	return repo.IsAncestor(ctx, reviewedAt(pairing), "HEAD")
+	return repo.History.IsAncestor(ctx, reviewedAt(pairing), "HEAD")
 }
 
 // reviewedAt is the reviewed commit, or the one that the reviewed work stood on.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/storage"
-	"pairhelm/session/worktree"
 )
 
 const marksVersion = 1
@@ -44,7 +44,7 @@ func (m marks) holding(work Work) map[string]bool {
 	return viewed
 }
 
-func digest(work Work, change worktree.Change) string {
+func digest(work Work, change git.Change) string {
 	text, isText := work.Sources[change.Path]
 	if !isText {
 		// The patch's header has the ids of both sides.
@@ -55,7 +55,7 @@ func digest(work Work, change worktree.Change) string {
 
 // MarkViewed marks a changed file as viewed in the state that work has, or takes that back.
 func (v Viewer) MarkViewed(work Work, path string, viewed bool) error {
-	i := slices.IndexFunc(work.Changes, func(change worktree.Change) bool { return change.Path == path })
+	i := slices.IndexFunc(work.Changes, func(change git.Change) bool { return change.Path == path })
 	if i < 0 {
 		return fmt.Errorf("%s is not among the changed files, so it cannot be marked as viewed", path)
 	}

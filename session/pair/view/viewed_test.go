@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"testing"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 )
 
 func TestAFileStaysViewedUntilItChanges(t *testing.T) {
 	viewer := Viewer{State: t.TempDir()}
 	work := Work{
-		Changes: []worktree.Change{{Path: "a.go"}, {Path: "b.go"}, {Path: "logo.png", Patch: "index 1..2"}},
+		Changes: []git.Change{{Path: "a.go"}, {Path: "b.go"}, {Path: "logo.png", Patch: "index 1..2"}},
 		Sources: map[string]string{"a.go": "a", "b.go": "b"},
 	}
 	for _, change := range work.Changes {

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/view"
-	"pairhelm/session/worktree"
 	"pairhelm/ui/diffview"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/card"
@@ -67,8 +67,8 @@ func (p *Pane) document(work view.Work, key documentKey) *diffview.Document {
 	if p.sources[key.path] == nil {
 		p.sources[key.path] = diffview.NewSource(key.path, work.Sources[key.path])
 	}
-	var hunks []worktree.Line
-	if i := slices.IndexFunc(work.Changes, func(c worktree.Change) bool { return c.Path == key.path }); i >= 0 {
+	var hunks []git.Line
+	if i := slices.IndexFunc(work.Changes, func(c git.Change) bool { return c.Path == key.path }); i >= 0 {
 		hunks = work.Changes[i].Lines()
 	}
 	build := diffview.Hunks

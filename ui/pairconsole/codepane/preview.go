@@ -3,7 +3,7 @@ package codepane
 import (
 	"fmt"
 
-	"pairhelm/session/worktree"
+	"pairhelm/session/git"
 	"pairhelm/tools"
 	"pairhelm/ui/diffview"
 	"pairhelm/ui/kit"
@@ -48,7 +48,7 @@ func (p *Preview) Settle(th *kit.Theme, width, rows int) {
 }
 
 // fileHeadingRows names a file in full, since the user is about to have it written.
-func fileHeadingRows(th *kit.Theme, change worktree.Change, width int) []string {
+func fileHeadingRows(th *kit.Theme, change git.Change, width int) []string {
 	name := change.Path
 	if change.OldPath != "" {
 		name = change.OldPath + " → " + name

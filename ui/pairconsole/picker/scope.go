@@ -29,7 +29,7 @@ func (p Scope) Menu(title string) *kit.Menu {
 
 	menu := &kit.Menu{Title: title}
 	menu.Add("Uncommitted work", "with new files", func() tea.Cmd { return p.Picked(scope.Scope{}) })
-	menu.Add("Staged work", "", func() tea.Cmd { return p.Picked(scope.Scope{Staged: true}) })
+	menu.Add("Staged work", "", func() tea.Cmd { return p.Picked(scope.Scope{Kind: scope.Staged}) })
 	menu.Add("This branch…", "since its base, with uncommitted work", p.ask(since))
 	menu.Add("Its commits alone…", "against a base", p.ask(committed))
 	menu.Add("One commit…", "", p.ask(commit))
@@ -74,17 +74,21 @@ func NotEmpty(answer string) error {
 	return nil
 }
 
-func sinceScope(branch string) (scope.Scope, error) { return scope.Scope{Since: branch}, nil }
+func sinceScope(branch string) (scope.Scope, error) {
+	return scope.Scope{Kind: scope.Branch, Ref: branch}, nil
+}
 
-func baseScope(branch string) (scope.Scope, error) { return scope.Scope{Base: branch}, nil }
+func baseScope(branch string) (scope.Scope, error) {
+	return scope.Scope{Kind: scope.BranchCommits, Ref: branch}, nil
+}
 
-func commitScope(commit string) (scope.Scope, error) { return scope.Scope{Commit: commit}, nil }
+func commitScope(commit string) (scope.Scope, error) { return scope.OfCommits(commit), nil }
 
 func rangeScope(answer string) (scope.Scope, error) {
 	if !strings.Contains(answer, "..") {
 		return scope.Scope{}, errors.New("a range is two commits with .. between them")
 	}
-	return scope.Scope{Commit: answer}, nil
+	return scope.OfCommits(answer), nil
 }
 
 func pullRequestScope(answer string) (scope.Scope, error) {
@@ -92,5 +96,5 @@ func pullRequestScope(answer string) (scope.Scope, error) {
 	if err != nil || number < 1 {
 		return scope.Scope{}, errors.New("type the pull request's number, such as 41")
 	}
-	return scope.Scope{PR: number}, nil
+	return scope.Scope{Kind: scope.PullRequest, PR: number}, nil
 }

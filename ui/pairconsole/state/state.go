@@ -57,7 +57,7 @@ func (p *Project) Shows(id string) bool { return p.Pairing != nil && p.Pairing.I
 
 // OtherBranch is the branch that the pairing reviewed, if another is checked out now.
 func (p *Project) OtherBranch() string {
-	followsCheckout := p.Scope.PR == 0 && p.Scope.Commit == ""
+	followsCheckout := p.Scope.PR == 0 && !p.Scope.NamesCommits()
 	if p.Pairing == nil || !followsCheckout || p.Changes.Branch == "" || p.Changes.Branch == p.Pairing.Head.Branch {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"fmt"
@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git"
+	"pairhelm/session/git/repotest"
 )
 
 func must[T any](value T, err error) T {
@@ -38,11 +39,11 @@ func TestSnapshotsSeeEveryKindOfChange(t *testing.T) {
 		}
 		_ = os.Symlink("/etc/hosts", project.Path("link"))
 		project.Write("edit.txt", "two\n", "to.txt", "a long enough text\n", "-o d\n\"d.txt", "odd\n", "bin", "\x00\x01", "a.log", "ignored", "folder/in", "in\n", "nested/x", "x",
-			"huge", strings.Repeat("x", MaxFileBytes+1))
+			"huge", strings.Repeat("x", git.MaxFileBytes+1))
 		project.Git("-C", "nested", "init", "--quiet")
 		after := must(repo.Snapshot(t.Context()))
 		var got []string
-		for _, c := range must(repo.Diff(t.Context(), before, after)) {
+		for _, c := range must(repo.Trees.Diff(t.Context(), before, after)) {
 			got = append(got, fmt.Sprintf("%s %q %s%t,%t", c.Status, c.Path, c.OldPath, c.Binary, c.Link))
 			if c.Path == "to.txt" && !strings.HasPrefix(c.Patch, "diff --git a/from.txt b/to.txt") {
 				t.Errorf("%s: the patches are out of step: %s", name, c.Patch)
@@ -53,7 +54,7 @@ func TestSnapshotsSeeEveryKindOfChange(t *testing.T) {
 		if strings.Join(got, "|") != want {
 			t.Errorf("%s:\n%s", name, strings.Join(got, "\n"))
 		}
-		if files := must(repo.Read(t.Context(), after, []string{"edit.txt", "link", "folder", "none"})); len(files) != 1 || files["edit.txt"] != "two\n" {
+		if files := must(repo.Trees.Read(t.Context(), after, []string{"edit.txt", "link", "folder", "none"})); len(files) != 1 || files["edit.txt"] != "two\n" {
 			t.Errorf("%s: read %q", name, files)
 		}
 	}
@@ -68,7 +69,7 @@ func TestTheUsersRepositoryIsLeftAlone(t *testing.T) {
 	}
 	before, repo := state(), open(t, project)
 	staged, all := must(repo.Staged(t.Context())), must(repo.Snapshot(t.Context()))
-	if changes := must(repo.Diff(t.Context(), staged, all)); len(changes) != 2 || fmt.Sprint(changes[0].Lines()) != "[{64 0 0 } {45 1 0 staged} {43 0 1 edited}]" {
+	if changes := must(repo.Trees.Diff(t.Context(), staged, all)); len(changes) != 2 || fmt.Sprint(changes[0].Lines()) != "[{64 0 0 } {45 1 0 staged} {43 0 1 edited}]" {
 		t.Errorf("got %v", changes)
 	}
 	if state() != before {
@@ -85,35 +86,36 @@ func TestOnlyCommitsAreNoJump(t *testing.T) {
 	}{
 		{func() { project.Write("a", "1").Commit().Commit() }, ""},
 		{func() { project.Git("commit", "--amend", "--allow-empty", "-m", "Again") }, ""},
-		{func() { project.Git("checkout", "-qb", "side"); project.Write("b", "2").Commit() }, "branch switch"},
+		{func() { project.Git("checkout", "-qb", "side"); project.Write("b", "2").Commit() }, ""},
 		{func() { project.Git("checkout", "-q", "main") }, "branch switch"},
 		{func() { project.Git("pull", "-q", "--ff-only", ".", "side"); project.Commit() }, "pull"},
 	} {
-		from := must(repo.Head(t.Context()))
+		from := must(repo.History.Head(t.Context()))
+		mark := repo.History.Reflog(t.Context()).Mark()
 		step.move()
-		if got := repo.Jump(t.Context(), from, must(repo.Head(t.Context()))); got != step.want {
+		if got := repo.History.Reflog(t.Context()).Since(from.Commit, mark).Jump; got != step.want {
 			t.Errorf("got %q, want %q", got, step.want)
 		}
 	}
-	if _, _, err := repo.Commit(t.Context(), "--all"); err == nil {
+	if _, err := repo.History.Resolve(t.Context(), "--all"); err == nil {
 		t.Error("a flag passed as a commit")
 	}
 }
 
-func paths(changes []Change) (all []string) {
+func paths(changes []git.Change) (all []string) {
 	for _, change := range changes {
 		all = append(all, change.Path)
 	}
 	return all
 }
 
-func uncommitted(t *testing.T, repo *Repo) []Change {
+func uncommitted(t *testing.T, repo *Repo) []git.Change {
 	t.Helper()
 	tree, err := repo.Snapshot(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return must(repo.Diff(t.Context(), must(repo.Head(t.Context())).Commit, tree))
+	return must(repo.Trees.Diff(t.Context(), must(repo.History.Head(t.Context())).Commit, tree))
 }
 
 func TestAHookSeesWhatIsBeingCommitted(t *testing.T) {
@@ -128,7 +130,7 @@ func TestAHookSeesWhatIsBeingCommitted(t *testing.T) {
 	for _, root := range []string{project.Root, link} {
 		t.Setenv("GIT_INDEX_FILE", root+"/.git/next-index.lock")
 		repo := open(t, project)
-		if got := must(repo.Read(t.Context(), must(repo.Staged(t.Context())), []string{"a.txt"})); got["a.txt"] != "committing\n" {
+		if got := must(repo.Trees.Read(t.Context(), must(repo.Staged(t.Context())), []string{"a.txt"})); got["a.txt"] != "committing\n" {
 			t.Errorf("through %s: %q", root, got)
 		}
 	}
@@ -159,8 +161,8 @@ func TestUnusualCheckouts(t *testing.T) {
 		},
 	} {
 		project := arrange(repotest.New(t, "a", "a\n"))
-		if got := fmt.Sprint(paths(uncommitted(t, open(t, project)))); got != "[b]" || Root(project.Root) != project.Root {
-			t.Errorf("%s: got %s in %s", name, got, Root(project.Root))
+		if got := fmt.Sprint(paths(uncommitted(t, open(t, project)))); got != "[b]" || git.Root(project.Root) != project.Root {
+			t.Errorf("%s: got %s in %s", name, got, git.Root(project.Root))
 		}
 	}
 }
@@ -182,18 +184,18 @@ func TestPruningLeavesWhatRecentSnapshotsNeed(t *testing.T) {
 		}
 		old := write("a", "old\n")
 		write("a", "resting\n")
-		must(0, os.Mkdir(repo.store+"/index-killed", 0o700))
-		must(0, filepath.WalkDir(repo.store, func(path string, entry fs.DirEntry, _ error) error {
+		must(0, os.Mkdir(repo.Store.dir+"/index-killed", 0o700))
+		must(0, filepath.WalkDir(repo.Store.dir, func(path string, entry fs.DirEntry, _ error) error {
 			if entry.Name() == "index" {
 				return nil
 			}
 			return os.Chtimes(path, long, long)
 		}))
 		recent := write("b", "new\n")
-		repo.Prune(t.Context(), 24*time.Hour)
-		left, _ := filepath.Glob(repo.store + "/index-*")
-		if _, err := repo.Read(t.Context(), recent, []string{"a", "b"}); err != nil || repo.Has(t.Context(), old) || left != nil {
-			t.Errorf("in git %t: %v; the store has %v", repo.inGit, err, must(os.ReadDir(repo.store)))
+		repo.Store.Retain(t.Context(), nil)
+		left, _ := filepath.Glob(repo.Store.dir + "/index-*")
+		if _, err := repo.Trees.Read(t.Context(), recent, []string{"a", "b"}); err != nil || repo.Trees.Has(t.Context(), old) || left != nil {
+			t.Errorf("in git %t: %v; the store has %v", repo.History.Exists, err, must(os.ReadDir(repo.Store.dir)))
 		}
 	}
 }
@@ -209,7 +211,7 @@ func FuzzDiffGivesEachFilesLines(f *testing.F) {
 		repo := open(t, project)
 		from := must(repo.Snapshot(t.Context()))
 		project.Write("f"+name, after+"more", "z", "last\n")
-		changes := must(repo.Diff(t.Context(), from, must(repo.Snapshot(t.Context()))))
+		changes := must(repo.Trees.Diff(t.Context(), from, must(repo.Snapshot(t.Context()))))
 		for _, change := range changes {
 			lines := strings.Split(project.Read(change.Path), "\n")
 			for _, line := range change.Lines() {

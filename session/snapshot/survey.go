@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"cmp"
@@ -10,10 +10,24 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"pairhelm/session/git"
 )
 
 // The patch engine writes each file under this prefix first, so a killed patch leaves some.
 const patchTempPrefix = ".pairhelm-patch-"
+
+// Disk is the project's files, as git sees them beside an index.
+type Disk struct {
+	root string
+	git  git.Runner
+}
+
+// beside gives a Disk that is compared with another index.
+func (d Disk) beside(index string) Disk {
+	d.git = d.git.With("GIT_INDEX_FILE=" + index)
+	return d
+}
 
 // survey is how the files on disk differ from the index. Taking one stores nothing.
 type survey struct {
@@ -40,7 +54,7 @@ type snapshotSurvey struct {
 	gaps gaps
 }
 
-func (r *Repo) survey(ctx context.Context) (*survey, error) {
+func (d Disk) survey(ctx context.Context) (*survey, error) {
 	// One run of git would list the two in turn, and they take most of a snapshot's time.
 	var (
 		meanwhile errgroup.Group
@@ -48,22 +62,22 @@ func (r *Repo) survey(ctx context.Context) (*survey, error) {
 	)
 	meanwhile.Go(func() (err error) {
 		// With --directory git names an untracked folder without going into it.
-		untracked, err = r.git(ctx, "", "ls-files", "-z", "-v", "--others", "--directory", "--exclude-standard")
+		untracked, err = d.git.Run(ctx, "", "ls-files", "-z", "-v", "--others", "--directory", "--exclude-standard")
 		return err
 	})
-	tracked, err := r.git(ctx, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified")
+	tracked, err := d.git.Run(ctx, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified")
 	if err := cmp.Or(err, meanwhile.Wait()); err != nil {
 		return nil, err
 	}
 	s := &survey{}
-	for _, line := range splitNUL(untracked + tracked) {
-		r.noteLine(s, line)
+	for _, line := range git.SplitNUL(untracked + tracked) {
+		d.noteLine(s, line)
 	}
-	s.skipped, err = r.lessSparse(ctx, s.skipped)
+	s.skipped, err = d.lessSparse(ctx, s.skipped)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.surveyFolders(ctx, s); err != nil {
+	if err := d.surveyFolders(ctx, s); err != nil {
 		return nil, err
 	}
 	slices.Sort(s.changed)
@@ -73,7 +87,7 @@ func (r *Repo) survey(ctx context.Context) (*survey, error) {
 
 // noteLine takes "? path" for an untracked path, or else "tag mode id stage\tpath".
 // The tag is in lower case for assume-unchanged.
-func (r *Repo) noteLine(s *survey, line string) {
+func (d Disk) noteLine(s *survey, line string) {
 	tag, rest := line[0], line[2:]
 	if tag == '?' {
 		if strings.HasSuffix(rest, "/") {
@@ -85,7 +99,7 @@ func (r *Repo) noteLine(s *survey, line string) {
 	}
 	s.tracked = append(s.tracked, line)
 	about, file, _ := strings.Cut(rest, "\t")
-	isSubmodule := strings.HasPrefix(about, modeSubmodule)
+	isSubmodule := strings.HasPrefix(about, git.ModeSubmodule)
 	if isSubmodule && tag != 'C' {
 		s.submodules = append(s.submodules, file)
 	}
@@ -103,7 +117,7 @@ func (r *Repo) noteLine(s *survey, line string) {
 		s.changed = append(s.changed, file)
 	}
 	// Git does not list a folder that has taken a tracked file's place.
-	if !isSubmodule && r.isFolder(file) {
+	if !isSubmodule && d.isFolder(file) {
 		s.folders = append(s.folders, file+"/")
 	}
 }
@@ -117,17 +131,17 @@ func (s *survey) noteUntracked(file string) {
 	}
 }
 
-func (r *Repo) path(file string) string { return filepath.Join(r.root, file) }
+func (d Disk) path(file string) string { return filepath.Join(d.root, file) }
 
-func (r *Repo) isFolder(file string) bool {
-	info, err := os.Lstat(r.path(file))
-	return err == nil && info.IsDir() && !r.beyondLink(file)
+func (d Disk) isFolder(file string) bool {
+	info, err := os.Lstat(d.path(file))
+	return err == nil && info.IsDir() && !d.beyondLink(file)
 }
 
 // beyondLink reports a path with a link in place of one of its folders, which git refuses to look at.
-func (r *Repo) beyondLink(file string) bool {
+func (d Disk) beyondLink(file string) bool {
 	for dir := path.Dir(strings.TrimSuffix(file, "/")); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if _, err := os.Readlink(r.path(dir)); err == nil {
+		if _, err := os.Readlink(d.path(dir)); err == nil {
 			return true
 		}
 	}
@@ -135,27 +149,27 @@ func (r *Repo) beyondLink(file string) bool {
 }
 
 // lessSparse drops the files that a sparse checkout leaves out, which are not deletions.
-func (r *Repo) lessSparse(ctx context.Context, skipped []string) ([]string, error) {
+func (d Disk) lessSparse(ctx context.Context, skipped []string) ([]string, error) {
 	if len(skipped) == 0 {
 		return nil, nil
 	}
-	sparse, err := r.line(ctx, "config", "--type=bool", "--default=false", "core.sparseCheckout")
+	sparse, err := d.git.Line(ctx, "config", "--type=bool", "--default=false", "core.sparseCheckout")
 	if sparse != "true" {
 		return skipped, err
 	}
 	return slices.DeleteFunc(skipped, func(file string) bool {
-		_, err := os.Lstat(r.path(file))
+		_, err := os.Lstat(d.path(file))
 		return err != nil
 	}), nil
 }
 
 // surveyFolders adds what is in the untracked folders, other than dependencies.
-func (r *Repo) surveyFolders(ctx context.Context, s *survey) (err error) {
-	s.dependencies, s.unreadable, err = r.findDependencies(ctx, s.folders, r.lessIgnored)
+func (d Disk) surveyFolders(ctx context.Context, s *survey) (err error) {
+	s.dependencies, s.unreadable, err = d.findDependencies(ctx, s.folders, d.lessIgnored)
 	if err != nil {
 		return err
 	}
-	files, err := r.untrackedIn(ctx, without(s.folders, s.dependencies), s.dependencies, "--exclude-standard")
+	files, err := d.untrackedIn(ctx, without(s.folders, s.dependencies), s.dependencies, "--exclude-standard")
 	for _, file := range files {
 		s.noteUntracked(file)
 	}
@@ -163,16 +177,16 @@ func (r *Repo) surveyFolders(ctx context.Context, s *survey) (err error) {
 }
 
 // untrackedIn lists the untracked files under folders, without going into those skipped.
-func (r *Repo) untrackedIn(ctx context.Context, folders, skipped []string, flags ...string) ([]string, error) {
+func (d Disk) untrackedIn(ctx context.Context, folders, skipped []string, flags ...string) ([]string, error) {
 	var files []string
 	// Git compares each file with each folder that it is given.
 	for some := range slices.Chunk(folders, 200) {
-		args := slices.Concat([]string{"ls-files", "-z", "--others"}, flags, excluding(skipped), []string{"--"}, literally(some))
-		out, err := r.git(ctx, "", args...)
+		args := slices.Concat([]string{"ls-files", "-z", "--others"}, flags, excluding(skipped), []string{"--"}, git.Literally(some))
+		out, err := d.git.Run(ctx, "", args...)
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, splitNUL(out)...)
+		files = append(files, git.SplitNUL(out)...)
 	}
 	return files, nil
 }
@@ -193,4 +207,13 @@ func without(all, unwanted []string) []string {
 		drop[item] = true
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return drop[item] })
+}
+
+// commitOf gives the commit that a submodule has checked out, or "".
+func (d Disk) commitOf(ctx context.Context, folder string) string {
+	if !git.IsTop(d.path(folder)) {
+		return ""
+	}
+	commit, _ := git.In(d.path(folder)).Line(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	return commit
 }

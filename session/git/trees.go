@@ -1,4 +1,4 @@
-package worktree
+package git
 
 import (
 	"bufio"
@@ -15,6 +15,53 @@ import (
 	"github.com/google/renameio/v2"
 )
 
+// Trees reads and compares trees. They are named by their ids or a commit's, and "" is
+// the empty tree.
+type Trees struct {
+	Git     Runner
+	Scratch string // A folder of our own, for caches and temporary files.
+	Partial bool   // The repository is a partial clone.
+}
+
+// Has reports whether a tree or commit can still be read.
+func (t Trees) Has(ctx context.Context, tree string) bool {
+	if tree == "" {
+		return true
+	}
+	_, err := t.Git.Run(ctx, "", "cat-file", "-e", tree)
+	return err == nil
+}
+
+// OrEmpty turns "" into the id of the empty tree, which depends on the repository's hash.
+func (t Trees) OrEmpty(ctx context.Context, tree string) (string, error) {
+	if tree != "" {
+		return tree, nil
+	}
+	return t.Git.Line(ctx, "hash-object", "-t", "tree", "--stdin")
+}
+
+// Objects lists the trees and blobs that make up the wanted trees, but not the others.
+// Those that git lacks are given apart.
+func (t Trees) Objects(ctx context.Context, wanted, others []string) (present []string, missing map[string]bool, err error) {
+	var input strings.Builder
+	for _, tree := range wanted {
+		input.WriteString(tree + "^{tree}\n")
+	}
+	for _, tree := range others {
+		input.WriteString("^" + tree + "^{tree}\n")
+	}
+	out, err := t.Git.Run(ctx, input.String(), "rev-list", "--objects", "--no-object-names", "--missing=print", "--stdin")
+	missing = map[string]bool{}
+	for id := range strings.FieldsSeq(out) {
+		if id, isMissing := strings.CutPrefix(id, "?"); isMissing {
+			missing[id] = true
+		} else {
+			present = append(present, id)
+		}
+	}
+	return present, missing, err
+}
+
 // Entry is a file of a tree.
 type Entry struct {
 	Path, ID   string
@@ -25,13 +72,13 @@ type Entry struct {
 
 // List gives all the files of a tree or commit, sorted by path. In a partial clone it
 // leaves out those that git has not downloaded.
-func (r *Repo) List(ctx context.Context, tree string) ([]Entry, error) {
-	entries, err := r.entries(ctx, tree)
+func (t Trees) List(ctx context.Context, tree string) ([]Entry, error) {
+	entries, err := t.entries(ctx, tree)
 	if err != nil || len(entries) == 0 {
 		return nil, err
 	}
-	if r.isPartialClone() {
-		_, missing, err := r.objectsOf(ctx, []string{tree}, nil)
+	if t.Partial {
+		_, missing, err := t.Objects(ctx, []string{tree}, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -39,11 +86,11 @@ func (r *Repo) List(ctx context.Context, tree string) ([]Entry, error) {
 	}
 	// Git must open each blob to learn its size, so the sizes are remembered in the store.
 	const worthSaving = 100
-	file := filepath.Join(r.store, "sizes")
+	file := filepath.Join(t.Scratch, "sizes")
 	saved, _ := os.ReadFile(file)
 	sizes := make(map[string]int64, len(entries))
 	parseSizes(string(saved), sizes)
-	asked, err := r.fillSizes(ctx, entries, sizes)
+	asked, err := t.fillSizes(ctx, entries, sizes)
 	if err == nil && asked >= worthSaving {
 		_ = renameio.WriteFile(file, formatSizes(entries), 0o600)
 	}
@@ -51,16 +98,16 @@ func (r *Repo) List(ctx context.Context, tree string) ([]Entry, error) {
 }
 
 // Find is List for those of the paths that are ordinary files in the tree.
-func (r *Repo) Find(ctx context.Context, tree string, paths []string) ([]Entry, error) {
-	entries, err := r.filesAmong(ctx, tree, paths)
+func (t Trees) Find(ctx context.Context, tree string, paths []string) ([]Entry, error) {
+	entries, err := t.filesAmong(ctx, tree, paths)
 	if err != nil {
 		return nil, err
 	}
-	_, err = r.fillSizes(ctx, entries, map[string]int64{})
+	_, err = t.fillSizes(ctx, entries, map[string]int64{})
 	return entries, err
 }
 
-func (r *Repo) filesAmong(ctx context.Context, tree string, paths []string) ([]Entry, error) {
+func (t Trees) filesAmong(ctx context.Context, tree string, paths []string) ([]Entry, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -72,20 +119,20 @@ func (r *Repo) filesAmong(ctx context.Context, tree string, paths []string) ([]E
 	if len(paths) > 200 || slices.ContainsFunc(paths, func(path string) bool { return !filepath.IsLocal(path) }) {
 		paths = nil
 	}
-	entries, err := r.entries(ctx, tree, paths...)
+	entries, err := t.entries(ctx, tree, paths...)
 	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Link || !wanted[entry.Path] }), err
 }
 
 // entries lists the given paths of a tree, or all of it, without sizes.
-func (r *Repo) entries(ctx context.Context, tree string, paths ...string) ([]Entry, error) {
+func (t Trees) entries(ctx context.Context, tree string, paths ...string) ([]Entry, error) {
 	if tree == "" {
 		return nil, nil
 	}
-	out, err := r.git(ctx, "", append([]string{"ls-tree", "-r", "-z", tree, "--"}, literally(paths)...)...)
+	out, err := t.Git.Run(ctx, "", append([]string{"ls-tree", "-r", "-z", tree, "--"}, Literally(paths)...)...)
 	if err != nil {
 		return nil, err
 	}
-	lines := splitNUL(out)
+	lines := SplitNUL(out)
 	entries := make([]Entry, len(lines))
 	for i, line := range lines {
 		// The line is "mode type id\tpath".
@@ -101,7 +148,7 @@ func (r *Repo) entries(ctx context.Context, tree string, paths ...string) ([]Ent
 }
 
 // fillSizes asks git for the sizes that are not known, and says how many those were.
-func (r *Repo) fillSizes(ctx context.Context, entries []Entry, sizes map[string]int64) (asked int, err error) {
+func (t Trees) fillSizes(ctx context.Context, entries []Entry, sizes map[string]int64) (asked int, err error) {
 	var unknown []string
 	for _, entry := range entries {
 		if _, known := sizes[entry.ID]; !known && !entry.Link {
@@ -109,7 +156,7 @@ func (r *Repo) fillSizes(ctx context.Context, entries []Entry, sizes map[string]
 		}
 	}
 	if len(unknown) > 0 {
-		out, err := r.git(ctx, terminated(unknown, "\n"), "cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)")
+		out, err := t.Git.Run(ctx, Terminated(unknown, "\n"), "cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)")
 		if err != nil {
 			return 0, err
 		}
@@ -148,9 +195,9 @@ func parseSizes(text string, sizes map[string]int64) {
 
 // Read gives the contents of those paths that are ordinary files in a tree. It leaves out
 // a file over MaxFileBytes.
-func (r *Repo) Read(ctx context.Context, tree string, paths []string) (map[string]string, error) {
+func (t Trees) Read(ctx context.Context, tree string, paths []string) (map[string]string, error) {
 	files := map[string]string{}
-	entries, err := r.filesAmong(ctx, tree, paths)
+	entries, err := t.filesAmong(ctx, tree, paths)
 	if err != nil {
 		return files, err
 	}
@@ -162,7 +209,7 @@ func (r *Repo) Read(ctx context.Context, tree string, paths []string) (map[strin
 		}
 		pathsOf[entry.ID] = append(pathsOf[entry.ID], entry.Path)
 	}
-	err = r.Blobs(ctx, ids, func(id string, size int64, blob io.Reader) error {
+	err = t.Blobs(ctx, ids, func(id string, size int64, blob io.Reader) error {
 		if size > MaxFileBytes {
 			return nil
 		}
@@ -179,22 +226,22 @@ func (r *Repo) Read(ctx context.Context, tree string, paths []string) (map[strin
 
 // Blobs calls visit with each of the blobs in turn, and stops at its first error. Visit
 // may read as little of a blob as it likes.
-func (r *Repo) Blobs(ctx context.Context, ids []string, visit func(id string, size int64, blob io.Reader) error) error {
+func (t Trees) Blobs(ctx context.Context, ids []string, visit func(id string, size int64, blob io.Reader) error) error {
 	if len(ids) == 0 {
 		return nil
 	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	var stderr strings.Builder
-	cmd := r.command(running, "cat-file", "--buffer", "--batch=%(objectsize)")
-	cmd.Stdin = strings.NewReader(terminated(ids, "\n"))
+	cmd := t.Git.Command(running, "cat-file", "--buffer", "--batch=%(objectsize)")
+	cmd.Stdin = strings.NewReader(Terminated(ids, "\n"))
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
-		return gitError(ctx, "cat-file", "", err)
+		return Failure(ctx, "cat-file", "", err)
 	}
 	err = visitBlobs(bufio.NewReaderSize(stdout, 64<<10), ids, visit)
 	if err != nil {
@@ -203,7 +250,7 @@ func (r *Repo) Blobs(ctx context.Context, ids []string, visit func(id string, si
 	exit := cmd.Wait()
 	if err == nil || ctx.Err() != nil || stderr.Len() > 0 {
 		// Git's own failure says more than the output that it cut short.
-		return cmp.Or(gitError(ctx, "cat-file", stderr.String(), exit), err)
+		return cmp.Or(Failure(ctx, "cat-file", stderr.String(), exit), err)
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git/repotest"
 )
 
 func TestFetchLeavesTheUsersRepositoryAlone(t *testing.T) {
@@ -28,17 +28,17 @@ func TestFetchLeavesTheUsersRepositoryAlone(t *testing.T) {
 			server.Git("tag", "v1")
 			repo, before := open(t, project), listing(project.Path(".git"))
 
-			must(0, repo.Fetch(t.Context(), "origin", "refs/pull/7/head", "refs/heads/main"))
-			repo.Retain(t.Context(), nil)
-			expect(t, describe(must(repo.Diff(t.Context(), base, head))), "a +1-1, new +1-0")
-			must(0, repo.Keep(t.Context(), base, head))
+			must(0, repo.Store.Fetch(t.Context(), "origin", "refs/pull/7/head", "refs/heads/main"))
+			repo.Store.Retain(t.Context(), nil)
+			expect(t, describe(must(repo.Trees.Diff(t.Context(), base, head))), "a +1-1, new +1-0")
+			must(0, repo.Store.Keep(t.Context(), base, head))
 			ageMarks(repo)
-			repo.Retain(t.Context(), []string{head, base})
+			repo.Store.Retain(t.Context(), []string{head, base})
 			expect(t, readAll(t, repo, head), "map[a:3\n base:b\n new:n\n]")
 
 			// Whatever of the history has been pruned comes back.
-			must(0, repo.Fetch(t.Context(), "file://"+server.Root, head))
-			expect(t, must(repo.line(t.Context(), "merge-base", "HEAD", head)), project.Git("rev-parse", "HEAD"))
+			must(0, repo.Store.Fetch(t.Context(), "file://"+server.Root, head))
+			expect(t, must(repo.Trees.Git.Line(t.Context(), "merge-base", "HEAD", head)), project.Git("rev-parse", "HEAD"))
 			expect(t, listing(project.Path(".git")), before)
 		})
 	}
@@ -53,7 +53,7 @@ func TestAPartialCloneIsNotDownloadedWhole(t *testing.T) {
 	project.Write("in/a", "edited\n").Git("remote", "set-url", "origin", server.Path("../gone"))
 	repo := open(t, project)
 	tree := must(repo.Snapshot(t.Context()))
-	must(0, repo.Keep(t.Context(), "HEAD", tree))
+	must(0, repo.Store.Keep(t.Context(), "HEAD", tree))
 	expect(t, readAll(t, repo, tree), "map[in/a:edited\n]")
 }
 
@@ -61,7 +61,7 @@ func TestFetchTakesNoFlagsAndWritesNoRefs(t *testing.T) {
 	project := repotest.New(t, "a", "a\n")
 	repo := open(t, project)
 	for _, args := range [][]string{{"--all", "main"}, {"", "main"}, {"."}, {".", "--force"}, {".", "main:other"}, {".", "+main"}, {".", "refs/*"}, {".", "tag", "v1"}, {".", ""}} {
-		if err := repo.Fetch(t.Context(), args[0], args[1:]...); err == nil || !strings.Contains(err.Error(), "; give ") {
+		if err := repo.Store.Fetch(t.Context(), args[0], args[1:]...); err == nil || !strings.Contains(err.Error(), "; give ") {
 			t.Errorf("%q: %v", args, err)
 		}
 	}
@@ -87,11 +87,11 @@ func TestFetchNeverWaitsForAPasswordAndCanBeCancelled(t *testing.T) {
 	t.Setenv("GIT_ASKPASS", asker)
 	t.Setenv("no_proxy", "127.0.0.1")
 	repo := open(t, project)
-	if err := repo.Fetch(ctx, server.URL+"/private", "main"); err == nil || !strings.Contains(err.Error(), "without asking for a password") {
+	if err := repo.Store.Fetch(ctx, server.URL+"/private", "main"); err == nil || !strings.Contains(err.Error(), "without asking for a password") {
 		t.Errorf("got %v", err)
 	}
 	expect(t, project.Read("asked"), "(absent)")
-	if err := repo.Fetch(ctx, server.URL+"/silent", "main"); !errors.Is(err, context.Canceled) {
+	if err := repo.Store.Fetch(ctx, server.URL+"/silent", "main"); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -99,10 +99,10 @@ func TestFetchNeverWaitsForAPasswordAndCanBeCancelled(t *testing.T) {
 func TestRemotesAreGivenAsConfigured(t *testing.T) {
 	project := repotest.New(t)
 	repo := open(t, project)
-	expect(t, fmt.Sprint(must(repo.Remotes(t.Context()))), "map[]")
+	expect(t, fmt.Sprint(must(repo.History.Remotes(t.Context()))), "map[]")
 	project.Git("remote", "add", "origin", "https://example.com/a/b.git")
 	project.Git("remote", "set-url", "--add", "origin", "https://example.com/mirror.git")
 	project.Git("remote", "add", "My.Fork", "git@example.com:c/b")
 	project.Git("config", "url./elsewhere/.insteadOf", "https://example.com/")
-	expect(t, fmt.Sprint(must(repo.Remotes(t.Context()))), "map[My.Fork:git@example.com:c/b origin:https://example.com/a/b.git]")
+	expect(t, fmt.Sprint(must(repo.History.Remotes(t.Context()))), "map[My.Fork:git@example.com:c/b origin:https://example.com/a/b.git]")
 }

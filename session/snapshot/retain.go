@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"cmp"
@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pairhelm/session/git"
 )
 
 const (
@@ -26,34 +28,34 @@ const (
 // by the latest few of the past hour. The trees come in order of importance: the last
 // are given up while the store is over MaxStoreBytes. It only saves room, so it reports
 // no failure, and does nothing while somebody is writing to the store.
-func (r *Repo) Retain(ctx context.Context, trees []string) {
-	r.retainWithin(ctx, trees, MaxStoreBytes)
+func (s Store) Retain(ctx context.Context, trees []string) {
+	s.retainWithin(ctx, trees, MaxStoreBytes)
 }
 
 // Crowded reports that enough snapshots have been taken since the last Retain to call it again.
-func (r *Repo) Crowded() bool { return len(r.marked(recentMarks, forever)) > 2*recentTrees }
+func (s Store) Crowded() bool { return len(s.marked(recentMarks, forever)) > 2*recentTrees }
 
-func (r *Repo) retainWithin(ctx context.Context, trees []string, maxBytes int64) {
+func (s Store) retainWithin(ctx context.Context, trees []string, maxBytes int64) {
 	const essential = 2
-	lock := r.storeLock()
+	lock := s.storeLock()
 	if locked, _ := lock.TryLock(); !locked {
 		return
 	}
 	defer func() { _ = lock.Close() }()
-	r.removeLeftovers()
-	trees, err := r.resolve(ctx, trees)
+	s.removeLeftovers()
+	trees, err := s.resolve(ctx, trees)
 	if err != nil {
 		return
 	}
-	recent := r.marked(recentMarks, recentFor)
+	recent := s.marked(recentMarks, recentFor)
 	recent = recent[:min(len(recent), recentTrees)]
-	if err := r.unmarkAllBut(recentMarks, recent); err != nil {
+	if err := s.unmarkAllBut(recentMarks, recent); err != nil {
 		return
 	}
 	first := min(len(trees), essential)
 	roots := slices.Concat(trees[:first], without(recent, trees[:first]), without(trees[first:], recent))
 	for {
-		size, err := r.pruneTo(ctx, roots)
+		size, err := s.pruneTo(ctx, roots)
 		if err != nil || size <= maxBytes || len(roots) <= essential {
 			return
 		}
@@ -62,14 +64,14 @@ func (r *Repo) retainWithin(ctx context.Context, trees []string, maxBytes int64)
 }
 
 // removeLeftovers removes what killed processes left.
-func (r *Repo) removeLeftovers() {
+func (s Store) removeLeftovers() {
 	for pattern, age := range map[string]time.Duration{
-		indexPrefix + "*":     time.Hour,
+		git.IndexPrefix + "*": time.Hour,
 		temporaryPrefix + "*": time.Hour,
 		".sizes*":             time.Hour,
 		"objects/*/tmp_*":     time.Hour,
 	} {
-		for _, path := range namesIn(r.store, pattern) {
+		for _, path := range namesIn(s.dir, pattern) {
 			if olderThan(path, age) {
 				_ = os.RemoveAll(path)
 			}
@@ -92,17 +94,17 @@ func olderThan(path string, age time.Duration) bool {
 }
 
 // pruneTo leaves only what the roots need, and gives the size of that.
-func (r *Repo) pruneTo(ctx context.Context, roots []string) (int64, error) {
-	needed, err := r.neededBy(ctx, roots)
+func (s Store) pruneTo(ctx context.Context, roots []string) (int64, error) {
+	needed, err := s.neededBy(ctx, roots)
 	if err != nil {
 		return 0, err
 	}
 	// The marks go first, so that a kill leaves no tree marked as whole that is not.
-	if err := r.unmarkAllBut(keptMarks, roots); err != nil {
+	if err := s.unmarkAllBut(keptMarks, roots); err != nil {
 		return 0, err
 	}
 	var size int64
-	for _, dir := range namesIn(r.objects(), "??") {
+	for _, dir := range namesIn(s.objects(), "??") {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			if !needed[filepath.Base(dir)+entry.Name()] {
@@ -112,10 +114,10 @@ func (r *Repo) pruneTo(ctx context.Context, roots []string) (int64, error) {
 			}
 		}
 	}
-	if err := r.prunePacks(ctx, needed); err != nil {
+	if err := s.prunePacks(ctx, needed); err != nil {
 		return 0, err
 	}
-	for _, pack := range namesIn(r.objects(), "pack/*") {
+	for _, pack := range namesIn(s.objects(), "pack/*") {
 		if info, err := os.Stat(pack); err == nil {
 			size += info.Size()
 		}
@@ -123,13 +125,13 @@ func (r *Repo) pruneTo(ctx context.Context, roots []string) (int64, error) {
 	return size, nil
 }
 
-func (r *Repo) neededBy(ctx context.Context, roots []string) (map[string]bool, error) {
+func (s Store) neededBy(ctx context.Context, roots []string) (map[string]bool, error) {
 	args := []string{"rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing"}
-	if !r.inGit {
+	if !s.history.Exists {
 		// The next snapshot starts from our own index.
 		args = append(args, "--indexed-objects")
 	}
-	out, err := r.git(ctx, terminated(roots, "^{tree}\n"), append(args, "--stdin")...)
+	out, err := s.trees.Git.Run(ctx, git.Terminated(roots, "^{tree}\n"), append(args, "--stdin")...)
 	needed := map[string]bool{}
 	for _, id := range slices.Concat(roots, strings.Fields(out)) {
 		needed[id] = true
@@ -145,14 +147,14 @@ type packUse struct {
 }
 
 // prunePacks rewrites the packs of which over a fifth is waste, and the smallest if there are many.
-func (r *Repo) prunePacks(ctx context.Context, needed map[string]bool) error {
+func (s Store) prunePacks(ctx context.Context, needed map[string]bool) error {
 	var packs []packUse
-	for _, index := range namesIn(r.objects(), "pack/*.idx") {
+	for _, index := range namesIn(s.objects(), "pack/*.idx") {
 		// Only the one who fetched a pack knows which commit in it will be kept.
 		if !strings.HasPrefix(filepath.Base(index), keptPackPrefix) && !olderThan(index, recentFor) {
 			continue
 		}
-		pack, err := r.useOf(ctx, strings.TrimSuffix(index, ".idx"), needed)
+		pack, err := s.useOf(ctx, strings.TrimSuffix(index, ".idx"), needed)
 		// A pack that cannot be read is left alone, and must not stop the others from being pruned.
 		if err == nil {
 			packs = append(packs, pack)
@@ -166,7 +168,7 @@ func (r *Repo) prunePacks(ctx context.Context, needed map[string]bool) error {
 			ids = append(ids, pack.needed...)
 		}
 	}
-	written, err := r.pack(ctx, ids)
+	written, err := s.pack(ctx, ids)
 	if err != nil {
 		return err
 	}
@@ -178,7 +180,7 @@ func (r *Repo) prunePacks(ctx context.Context, needed map[string]bool) error {
 	return nil
 }
 
-func (r *Repo) useOf(ctx context.Context, path string, needed map[string]bool) (packUse, error) {
+func (s Store) useOf(ctx context.Context, path string, needed map[string]bool) (packUse, error) {
 	pack := packUse{path: path}
 	index, err := os.ReadFile(path + ".idx")
 	if err != nil {
@@ -189,7 +191,7 @@ func (r *Repo) useOf(ctx context.Context, path string, needed map[string]bool) (
 		return pack, err
 	}
 	pack.size = info.Size()
-	out, err := r.git(ctx, string(index), "show-index")
+	out, err := s.trees.Git.Run(ctx, string(index), "show-index")
 	if err != nil {
 		return pack, err
 	}

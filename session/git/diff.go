@@ -1,4 +1,4 @@
-package worktree
+package git
 
 import (
 	"cmp"
@@ -26,12 +26,8 @@ type Change struct {
 	Patch          string // In git's format, with its header.
 }
 
-// The modes that git gives to what is not a file.
-const (
-	modeAbsent    = "000000"
-	modeLink      = "120000"
-	modeSubmodule = "160000"
-)
+// ModeSubmodule is the mode that git gives to a submodule.
+const ModeSubmodule = "160000"
 
 // side is a file before or after its change.
 type side struct{ mode, id string }
@@ -45,21 +41,21 @@ type rawChange struct {
 }
 
 // Diff compares two trees or commits.
-func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
+func (t Trees) Diff(ctx context.Context, from, to string) ([]Change, error) {
 	if from == to {
 		return nil, nil
 	}
-	from, fromErr := r.treeOrEmpty(ctx, from)
-	to, toErr := r.treeOrEmpty(ctx, to)
+	from, fromErr := t.OrEmpty(ctx, from)
+	to, toErr := t.OrEmpty(ctx, to)
 	if err := cmp.Or(fromErr, toErr); err != nil {
 		return nil, err
 	}
-	out, err := r.git(ctx, "", "diff-tree", "-r", "-z", "--find-renames", "--ignore-submodules=none", "--raw", "--patch", from, to, "--")
+	out, err := t.Git.Run(ctx, "", "diff-tree", "-r", "-z", "--find-renames", "--ignore-submodules=none", "--raw", "--patch", from, to, "--")
 	if err != nil || out == "" {
 		return nil, err
 	}
 	raw := parseDiff(out)
-	if err := r.judgeByContent(ctx, raw); err != nil {
+	if err := t.judgeByContent(ctx, raw); err != nil {
 		return nil, err
 	}
 	changes := make([]Change, len(raw))
@@ -69,7 +65,7 @@ func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
 		change.Removed = strings.Count(hunks, "\n-")
 		changes[i] = change.Change
 	}
-	return changes, r.markLFS(ctx, from, changes)
+	return changes, t.markLFS(ctx, from, changes)
 }
 
 func parseDiff(out string) []rawChange {
@@ -88,7 +84,7 @@ func parseDiff(out string) []rawChange {
 		change.Path = fields[1]
 		if !change.before.isFile() && !change.after.isFile() {
 			change.Link = true
-			change.Submodule = change.before.mode == modeSubmodule || change.after.mode == modeSubmodule
+			change.Submodule = change.before.mode == ModeSubmodule || change.after.mode == ModeSubmodule
 		}
 		end := endOfPatch(patches, 0)
 		change.Patch = patches[:end]
@@ -130,7 +126,7 @@ func (c rawChange) inDoubt() bool {
 }
 
 // judgeByContent reads the files whose patches are in doubt, and corrects their changes.
-func (r *Repo) judgeByContent(ctx context.Context, changes []rawChange) error {
+func (t Trees) judgeByContent(ctx context.Context, changes []rawChange) error {
 	var (
 		doubted []*rawChange
 		ids     []string
@@ -147,7 +143,7 @@ func (r *Repo) judgeByContent(ctx context.Context, changes []rawChange) error {
 		}
 	}
 	contents := map[string]content{}
-	err := r.Blobs(ctx, ids, func(id string, size int64, blob io.Reader) (err error) {
+	err := t.Blobs(ctx, ids, func(id string, size int64, blob io.Reader) (err error) {
 		contents[id], err = readContent(size, blob)
 		return err
 	})
@@ -205,7 +201,7 @@ func (c *rawChange) sideNames() (before, after string) {
 		if !s.isFile() {
 			return "/dev/null"
 		}
-		return quotePath(path)
+		return QuotePath(path)
 	}
 	return name(c.before, "a/"+cmp.Or(c.OldPath, c.Path)), name(c.after, "b/"+c.Path)
 }

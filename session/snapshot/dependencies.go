@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"pairhelm/session/git"
 )
 
 // A new folder with a name such as build or vendor is source, unless it holds more files than this.
@@ -17,7 +19,7 @@ const maxSourceFiles = 200
 // findDependencies looks through untracked folders for those that a package manager or
 // a build has filled, and does not go into them. Once the search grows, narrow chooses
 // which folders of each level are worth reading. It also gives the folders that it could not read.
-func (r *Repo) findDependencies(ctx context.Context, level []string, narrow func(context.Context, []string) ([]string, error)) (found, unreadable []string, err error) {
+func (d Disk) findDependencies(ctx context.Context, level []string, narrow func(context.Context, []string) ([]string, error)) (found, unreadable []string, err error) {
 	const cheapEntries = 1000
 	seen := 0
 	for len(level) > 0 {
@@ -29,14 +31,14 @@ func (r *Repo) findDependencies(ctx context.Context, level []string, narrow func
 		}
 		var next []string
 		for _, folder := range level {
-			if isDependencies(r.path(folder)) {
+			if isDependencies(d.path(folder)) {
 				found = append(found, folder)
 				continue
 			}
-			if hasGit(r.path(folder)) {
+			if git.IsTop(d.path(folder)) {
 				continue
 			}
-			entries, err := os.ReadDir(r.path(folder))
+			entries, err := os.ReadDir(d.path(folder))
 			if errors.Is(err, fs.ErrPermission) {
 				unreadable = append(unreadable, folder)
 			}

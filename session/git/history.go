@@ -1,4 +1,4 @@
-package worktree
+package git
 
 import (
 	"cmp"
@@ -9,6 +9,20 @@ import (
 	"strings"
 )
 
+// History reads a project's commits and branches.
+type History struct {
+	Git    Runner
+	Exists bool // False for a project outside git.
+}
+
+// Require is the error for a project that has no history.
+func (h History) Require() error {
+	if h.Exists {
+		return nil
+	}
+	return fmt.Errorf("%s is not in a git repository, so it has no staged work, branches or commits; review its uncommitted work", h.Git.dir)
+}
+
 // Head is where the work tree stands. Commit is empty before the first commit and
 // outside git, and Branch is empty when HEAD is detached.
 type Head struct {
@@ -17,13 +31,13 @@ type Head struct {
 }
 
 // Head reads HEAD.
-func (r *Repo) Head(ctx context.Context) (Head, error) {
-	if !r.inGit {
+func (h History) Head(ctx context.Context) (Head, error) {
+	if !h.Exists {
 		return Head{}, nil
 	}
-	out, err := r.line(ctx, "rev-parse", "HEAD", "--abbrev-ref", "HEAD", "--")
+	out, err := h.Git.Line(ctx, "rev-parse", "HEAD", "--abbrev-ref", "HEAD", "--")
 	if err != nil {
-		branch, err := r.line(ctx, "symbolic-ref", "--short", "HEAD")
+		branch, err := h.Git.Line(ctx, "symbolic-ref", "--short", "HEAD")
 		return Head{Branch: branch}, err
 	}
 	fields := strings.Fields(out)
@@ -34,11 +48,11 @@ func (r *Repo) Head(ctx context.Context) (Head, error) {
 }
 
 // Resolve gives the commit for a name that the user gave.
-func (r *Repo) Resolve(ctx context.Context, name string) (string, error) {
-	if !r.inGit {
-		return "", r.notInGit()
+func (h History) Resolve(ctx context.Context, name string) (string, error) {
+	if err := h.Require(); err != nil {
+		return "", err
 	}
-	commit, err := r.line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	commit, err := h.Git.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	if err != nil {
 		return "", cmp.Or(ctx.Err(), fmt.Errorf("%q names no commit here; give a branch, tag or commit id that `git log` knows", name))
 	}
@@ -47,12 +61,12 @@ func (r *Repo) Resolve(ctx context.Context, name string) (string, error) {
 
 // Parent gives a commit's first parent, or nothing for the first commit. It refuses one
 // whose parent a shallow clone lacks, which would seem to add the whole repository.
-func (r *Repo) Parent(ctx context.Context, commit string) (string, error) {
-	parent, err := r.line(ctx, "rev-parse", "--verify", "--quiet", commit+"^")
-	if !saidNo(err) {
+func (h History) Parent(ctx context.Context, commit string) (string, error) {
+	parent, err := h.Git.Line(ctx, "rev-parse", "--verify", "--quiet", commit+"^")
+	if !SaidNo(err) {
 		return parent, err
 	}
-	object, err := r.git(ctx, "", "cat-file", "commit", commit)
+	object, err := h.Git.Run(ctx, "", "cat-file", "commit", commit)
 	header, _, _ := strings.Cut(object, "\n\n")
 	if strings.Contains(header, "\nparent ") {
 		return "", fmt.Errorf("this clone is shallow and lacks the parent of %.12s, so its change cannot be told; run `git fetch --deepen=1`, or `git fetch --unshallow`", commit)
@@ -61,37 +75,28 @@ func (r *Repo) Parent(ctx context.Context, commit string) (string, error) {
 }
 
 // ForkPoint is the commit at which the second of two named commits left the first.
-func (r *Repo) ForkPoint(ctx context.Context, base, tip string) (string, error) {
-	baseCommit, baseErr := r.Resolve(ctx, base)
-	tipCommit, tipErr := r.Resolve(ctx, tip)
+func (h History) ForkPoint(ctx context.Context, base, tip string) (string, error) {
+	baseCommit, baseErr := h.Resolve(ctx, base)
+	tipCommit, tipErr := h.Resolve(ctx, tip)
 	if err := cmp.Or(baseErr, tipErr); err != nil {
 		return "", err
 	}
-	fork, err := r.line(ctx, "merge-base", baseCommit, tipCommit)
-	if !saidNo(err) {
+	fork, err := h.Git.Line(ctx, "merge-base", baseCommit, tipCommit)
+	if !SaidNo(err) {
 		return fork, err
 	}
-	if shallow, _ := r.line(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+	if shallow, _ := h.Git.Line(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
 		return "", fmt.Errorf("this clone is shallow and lacks the commit at which %s left %q; run `git fetch --unshallow`", tip, base)
 	}
 	return "", fmt.Errorf("%q shares no history with %s; name the branch that this one started from", base, tip)
 }
 
 // IsAncestor reports whether the history of tip holds a commit.
-func (r *Repo) IsAncestor(ctx context.Context, commit, tip string) bool {
+func (h History) IsAncestor(ctx context.Context, commit, tip string) bool {
 	if commit == "" || tip == "" {
 		return commit == ""
 	}
-	_, err := r.git(ctx, "", "merge-base", "--is-ancestor", commit, tip)
-	return err == nil
-}
-
-// Has reports whether a tree or commit can still be read.
-func (r *Repo) Has(ctx context.Context, tree string) bool {
-	if tree == "" {
-		return true
-	}
-	_, err := r.git(ctx, "", "cat-file", "-e", tree)
+	_, err := h.Git.Run(ctx, "", "merge-base", "--is-ancestor", commit, tip)
 	return err == nil
 }
 
@@ -106,9 +111,9 @@ func (e LogEntry) String() string {
 
 // Log lists, the newest first, at most limit commits that the tips have and the others
 // lack. It passes over names that are empty or gone, and gives nothing if git fails.
-func (r *Repo) Log(ctx context.Context, tips, others []string, limit int) []LogEntry {
+func (h History) Log(ctx context.Context, tips, others []string, limit int) []LogEntry {
 	revisions := slices.DeleteFunc(slices.Clone(tips), func(id string) bool { return id == "" })
-	if !r.inGit || len(revisions) == 0 {
+	if !h.Exists || len(revisions) == 0 {
 		return nil
 	}
 	for _, other := range others {
@@ -116,10 +121,10 @@ func (r *Repo) Log(ctx context.Context, tips, others []string, limit int) []LogE
 			revisions = append(revisions, "^"+other)
 		}
 	}
-	out, _ := r.git(ctx, terminated(revisions, "\n"), "log", "--ignore-missing", "--no-show-signature", "--encoding=UTF-8",
+	out, _ := h.Git.Run(ctx, Terminated(revisions, "\n"), "log", "--ignore-missing", "--no-show-signature", "--encoding=UTF-8",
 		"-z", "--format=%H %B", "-n", strconv.Itoa(limit), "--stdin")
 	var entries []LogEntry
-	for _, entry := range splitNUL(out) {
+	for _, entry := range SplitNUL(out) {
 		id, message, _ := strings.Cut(entry, " ")
 		entries = append(entries, LogEntry{ID: id, Message: strings.TrimSpace(message)})
 	}
@@ -127,11 +132,11 @@ func (r *Repo) Log(ctx context.Context, tips, others []string, limit int) []LogE
 }
 
 // BaseBranch names the branch that this one most likely started from, or nothing.
-func (r *Repo) BaseBranch(ctx context.Context) string {
-	if !r.inGit {
+func (h History) BaseBranch(ctx context.Context) string {
+	if !h.Exists {
 		return ""
 	}
-	remoteDefault, _ := r.line(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+	remoteDefault, _ := h.Git.Line(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
 	names := []string{"main", "master", "trunk", "develop", "origin/main", "origin/master"}
 	if remoteDefault != "" {
 		names = []string{strings.TrimPrefix(remoteDefault, "origin/"), remoteDefault}
@@ -140,7 +145,7 @@ func (r *Repo) BaseBranch(ctx context.Context) string {
 	base := ""
 	fewest := 0
 	for _, name := range names {
-		out, _ := r.line(ctx, "rev-list", "--count", "--end-of-options", name+"..HEAD", "--")
+		out, _ := h.Git.Line(ctx, "rev-list", "--count", "--end-of-options", name+"..HEAD", "--")
 		ahead, _ := strconv.Atoi(out)
 		if ahead > 0 && (base == "" || ahead < fewest) {
 			base = name
@@ -148,4 +153,25 @@ func (r *Repo) BaseBranch(ctx context.Context) string {
 		}
 	}
 	return base
+}
+
+// Remotes gives the URL of each remote by its name, as configured: url.insteadOf is not applied.
+func (h History) Remotes(ctx context.Context) (map[string]string, error) {
+	remotes := map[string]string{}
+	if !h.Exists {
+		return remotes, nil
+	}
+	out, err := h.Git.Run(ctx, "", "config", "-z", "--get-regexp", `^remote\..*\.url$`)
+	if err != nil && !SaidNo(err) {
+		return nil, err
+	}
+	for _, entry := range SplitNUL(out) {
+		key, url, _ := strings.Cut(entry, "\n")
+		name := strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url")
+		// Git fetches from the first of several.
+		if remotes[name] == "" {
+			remotes[name] = url
+		}
+	}
+	return remotes, nil
 }

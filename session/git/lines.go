@@ -1,4 +1,4 @@
-package worktree
+package git
 
 import (
 	"fmt"
@@ -49,8 +49,8 @@ func rangeStart(text string) int {
 	return start
 }
 
-// quotePath writes a path as git does in a patch's header, where it must stay on one line.
-func quotePath(path string) string {
+// QuotePath writes a path as git does in a patch's header, where it must stay on one line.
+func QuotePath(path string) string {
 	var quoted strings.Builder
 	for _, b := range []byte(path) {
 		switch {

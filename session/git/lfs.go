@@ -1,4 +1,4 @@
-package worktree
+package git
 
 import (
 	"bytes"
@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
-	"os"
 	"slices"
 	"strings"
 )
@@ -39,72 +37,76 @@ func isPointer(data []byte) bool {
 }
 
 // pointerTo gives the pointer that Git LFS would store for a file.
-func pointerTo(file string, info fs.FileInfo) (string, error) {
+func pointerTo(file io.Reader, info fs.FileInfo) (string, error) {
 	sum := sha256.New()
 	if info.Size() > maxHashedBytes {
 		_, _ = io.WriteString(sum, standIn("", info, true))
-	} else if err := copyFile(sum, file); err != nil {
+	} else if _, err := io.Copy(sum, file); err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("%sv1\noid sha256:%x\nsize %d\n", pointerStart, sum.Sum(nil), info.Size()), nil
 }
 
-func copyFile(to io.Writer, file string) error {
-	f, err := os.Open(file)
-	if err != nil {
-		return err
+// Attributed says how git's attributes give a file to LFS.
+type Attributed int
+
+// A change cannot exempt its own files by adding an attribute, so a new one counts for less.
+const (
+	NotToLFS Attributed = iota
+	NewlyToLFS
+	AlreadyToLFS
+)
+
+// InLFS says which paths the attributes give to LFS, and whether those of the tree or
+// commit before did so too.
+func (t Trees) InLFS(ctx context.Context, before string, paths []string) (map[string]Attributed, error) {
+	now, err := givenToLFS(ctx, t.Git, paths)
+	if err != nil || len(now) == 0 {
+		return nil, err
 	}
-	defer func() { _ = f.Close() }()
-	_, err = io.Copy(to, f)
-	return err
+	index, err := t.IndexOf(ctx, before)
+	if err != nil {
+		return nil, err
+	}
+	defer index.Discard()
+	already, err := givenToLFS(ctx, index.Git, now, "--cached")
+	found := map[string]Attributed{}
+	for _, path := range now {
+		found[path] = NewlyToLFS
+	}
+	for _, path := range already {
+		found[path] = AlreadyToLFS
+	}
+	return found, err
 }
 
-// inLFS picks out the paths that git's attributes give to LFS.
-func (r *Repo) inLFS(ctx context.Context, paths []string, flags ...string) (map[string]bool, error) {
-	found := map[string]bool{}
+func givenToLFS(ctx context.Context, git Runner, paths []string, flags ...string) (found []string, err error) {
 	if len(paths) == 0 {
-		return found, nil
+		return nil, nil
 	}
-	out, err := r.git(ctx, terminated(paths, "\x00"), slices.Concat([]string{"check-attr"}, flags, []string{"-z", "--stdin", "filter"})...)
+	out, err := git.Run(ctx, Terminated(paths, "\x00"), slices.Concat([]string{"check-attr"}, flags, []string{"-z", "--stdin", "filter"})...)
 	// Each answer is a path, the attribute and its value.
 	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
 		if fields[2] == "lfs" {
-			found[fields[0]] = true
+			found = append(found, fields[0])
 		}
 	}
 	return found, err
 }
 
-// alreadyInLFS narrows a result of inLFS to what the attributes of an earlier tree gave
-// to LFS too. Without this, a change could exempt its own files by adding an attribute.
-func (r *Repo) alreadyInLFS(ctx context.Context, tree string, paths map[string]bool) (found map[string]bool, err error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	err = r.withIndexOf(ctx, tree, func(temp *Repo) error {
-		found, err = temp.inLFS(ctx, slices.Collect(maps.Keys(paths)), "--cached")
-		return err
-	})
-	return found, err
-}
-
 // markLFS marks the LFS files that a tree holds whole, as it does where git-lfs is not installed.
-func (r *Repo) markLFS(ctx context.Context, from string, changes []Change) error {
+func (t Trees) markLFS(ctx context.Context, from string, changes []Change) error {
 	var paths []string
 	for _, change := range changes {
 		if !change.Link && !change.LFS {
 			paths = append(paths, change.Path)
 		}
 	}
-	inLFS, err := r.inLFS(ctx, paths)
-	if err != nil {
-		return err
-	}
-	already, err := r.alreadyInLFS(ctx, from, inLFS)
+	inLFS, err := t.InLFS(ctx, from, paths)
 	for i, change := range changes {
 		// Nor can code be exempted by moving it under an attribute.
 		movedIn := change.OldPath != "" && !change.Binary
-		if already[change.Path] && !movedIn || inLFS[change.Path] && change.Binary {
+		if inLFS[change.Path] == AlreadyToLFS && !movedIn || inLFS[change.Path] != NotToLFS && change.Binary {
 			changes[i].LFS = true
 			changes[i].Binary = false
 			changes[i].Unread = false

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"time"
 	"unicode"
+
+	"pairhelm/session/git"
 )
 
 const fetchLimit = 5 * time.Minute
@@ -16,14 +18,14 @@ const fetchLimit = 5 * time.Minute
 // Fetch downloads refs, such as refs/pull/7/head, or commits into our store. Afterwards
 // they are known by their ids only: no ref is made, and the user's repository is not
 // written. The remote is a name or a URL.
-func (r *Repo) Fetch(ctx context.Context, remote string, refs ...string) error {
-	if !r.inGit {
-		return r.notInGit()
+func (s Store) Fetch(ctx context.Context, remote string, refs ...string) error {
+	if err := s.history.Require(); err != nil {
+		return err
 	}
 	if err := checkFetch(remote, refs); err != nil {
 		return err
 	}
-	unlock, err := r.lockForWriting(ctx)
+	unlock, err := s.lockForWriting(ctx)
 	if err != nil {
 		return err
 	}
@@ -35,7 +37,7 @@ func (r *Repo) Fetch(ctx context.Context, remote string, refs ...string) error {
 		"fetch", "--quiet", "--refmap=", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-prune-tags",
 		"--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph", "--no-filter", "--", remote,
 	}
-	cmd := r.with("GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never").command(limited, append(args, refs...)...)
+	cmd := s.trees.Git.With("GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never").Command(limited, append(args, refs...)...)
 	// With no terminal, neither git nor ssh can ask for a password.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
@@ -49,7 +51,7 @@ func (r *Repo) Fetch(ctx context.Context, remote string, refs ...string) error {
 	case limited.Err() != nil:
 		return fmt.Errorf("git fetch did not end within %.0f minutes; check the connection, or run `git fetch` first so that less is left", fetchLimit.Minutes())
 	}
-	return fmt.Errorf("%w; check that `git fetch` works here without asking for a password", gitError(ctx, "fetch", string(out), err))
+	return fmt.Errorf("%w; check that `git fetch` works here without asking for a password", git.Failure(ctx, "fetch", string(out), err))
 }
 
 // checkFetch refuses what git would take for a flag, a pattern, or a ref of the user's to write.
@@ -67,25 +69,4 @@ func checkFetch(remote string, refs []string) error {
 		}
 	}
 	return nil
-}
-
-// Remotes gives the URL of each remote by its name, as configured: url.insteadOf is not applied.
-func (r *Repo) Remotes(ctx context.Context) (map[string]string, error) {
-	remotes := map[string]string{}
-	if !r.inGit {
-		return remotes, nil
-	}
-	out, err := r.git(ctx, "", "config", "-z", "--get-regexp", `^remote\..*\.url$`)
-	if err != nil && !saidNo(err) {
-		return nil, err
-	}
-	for _, entry := range splitNUL(out) {
-		key, url, _ := strings.Cut(entry, "\n")
-		name := strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url")
-		// Git fetches from the first of several.
-		if remotes[name] == "" {
-			remotes[name] = url
-		}
-	}
-	return remotes, nil
 }

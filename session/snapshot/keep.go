@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"pairhelm/session/git"
 )
 
 // A mark is an empty file named after a tree or commit. Marks lie among the objects, so
@@ -22,64 +24,87 @@ const (
 
 // What else the store holds.
 const (
-	indexPrefix     = "index-"
 	temporaryPrefix = "temporary-"
 	keptPackPrefix  = "pack-kept"
 )
 
 const forever = time.Duration(1<<63 - 1)
 
+// Store is the folder in which a project's snapshots are kept.
+type Store struct {
+	dir      string
+	borrowed []string // The object folders that are read but never written.
+	history  git.History
+	trees    git.Trees
+}
+
+func (s Store) objects() string { return filepath.Join(s.dir, "objects") }
+
+// add lets build make a tree, and shields that from Retain for a while.
+func (s Store) add(ctx context.Context, build func() (string, error)) (string, error) {
+	unlock, err := s.lockForWriting(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	tree, err := build()
+	if err != nil {
+		return "", err
+	}
+	return tree, s.mark(recentMarks, tree)
+}
+
 // Keep copies into our store all that the trees or commits need, so that they can be read
 // and compared whatever git drops from the user's repository. It copies only what the
 // trees kept last do not share. Of a commit it keeps the tree, but not the history.
-func (r *Repo) Keep(ctx context.Context, trees ...string) error {
-	unlock, err := r.lockForWriting(ctx)
+func (s Store) Keep(ctx context.Context, trees ...string) error {
+	unlock, err := s.lockForWriting(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	ids, err := r.resolve(ctx, trees)
+	ids, err := s.resolve(ctx, trees)
 	if err != nil {
 		return err
 	}
-	kept := r.marked(keptMarks, forever)
-	if fresh := without(ids, kept); len(fresh) > 0 && r.inGit {
-		if err := r.keepBeside(ctx, fresh, kept); err != nil {
+	kept := s.marked(keptMarks, forever)
+	if fresh := without(ids, kept); len(fresh) > 0 && s.history.Exists {
+		if err := s.keepBeside(ctx, fresh, kept); err != nil {
 			return err
 		}
 	}
 	for _, id := range ids {
-		if err := errors.Join(r.mark(keptMarks, id), r.mark(recentMarks, id)); err != nil {
+		if err := errors.Join(s.mark(keptMarks, id), s.mark(recentMarks, id)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *Repo) keepBeside(ctx context.Context, fresh, kept []string) error {
+func (s Store) keepBeside(ctx context.Context, fresh, kept []string) error {
 	const compared = 3
-	needed, missing, err := r.objectsOf(ctx, fresh, kept[:min(len(kept), compared)])
+	needed, missing, err := s.trees.Objects(ctx, fresh, kept[:min(len(kept), compared)])
 	if err != nil && len(kept) > 0 {
 		// Damage to an earlier tree must not stop a new one from being kept.
-		needed, missing, err = r.objectsOf(ctx, fresh, nil)
+		needed, missing, err = s.trees.Objects(ctx, fresh, nil)
 	}
 	if err != nil {
 		return err
 	}
-	if len(missing) > 0 && !r.isPartialClone() {
+	if len(missing) > 0 && !s.trees.Partial {
 		return fmt.Errorf("git has dropped a part of %s; start a new review", strings.Join(fresh, " or "))
 	}
-	return r.takeOver(ctx, slices.Concat(fresh, needed))
+	return s.takeOver(ctx, slices.Concat(fresh, needed))
 }
 
 // resolve gives the full ids of names, less the empty tree.
-func (r *Repo) resolve(ctx context.Context, names []string) (ids []string, err error) {
+func (s Store) resolve(ctx context.Context, names []string) (ids []string, err error) {
 	for _, name := range names {
 		if name == "" {
 			continue
 		}
 		if !isID(name) {
-			name, err = r.line(ctx, "rev-parse", "--verify", "--end-of-options", name)
+			name, err = s.trees.Git.Line(ctx, "rev-parse", "--verify", "--end-of-options", name)
 			if err != nil {
 				return nil, err
 			}
@@ -93,53 +118,25 @@ func isID(name string) bool {
 	return (len(name) == 40 || len(name) == 64) && strings.Trim(name, "0123456789abcdef") == ""
 }
 
-// objectsOf lists the trees and blobs that make up the wanted trees, but not the others.
-// Those that git lacks are given apart.
-func (r *Repo) objectsOf(ctx context.Context, wanted, others []string) (present []string, missing map[string]bool, err error) {
-	var input strings.Builder
-	for _, tree := range wanted {
-		input.WriteString(tree + "^{tree}\n")
-	}
-	for _, tree := range others {
-		input.WriteString("^" + tree + "^{tree}\n")
-	}
-	out, err := r.git(ctx, input.String(), "rev-list", "--objects", "--no-object-names", "--missing=print", "--stdin")
-	missing = map[string]bool{}
-	for id := range strings.FieldsSeq(out) {
-		if id, isMissing := strings.CutPrefix(id, "?"); isMissing {
-			missing[id] = true
-		} else {
-			present = append(present, id)
-		}
-	}
-	return present, missing, err
-}
-
-func (r *Repo) isPartialClone() bool {
-	return slices.ContainsFunc(r.borrowed, func(objects string) bool {
-		return len(namesIn(objects, "pack/*.promisor")) > 0
-	})
-}
-
 // takeOver puts objects in our store. A loose one is linked, which costs neither time nor
 // room. The rest go into a pack.
-func (r *Repo) takeOver(ctx context.Context, ids []string) error {
+func (s Store) takeOver(ctx context.Context, ids []string) error {
 	var packed []string
 	for _, id := range ids {
-		if !r.linkLoose(id) {
+		if !s.linkLoose(id) {
 			packed = append(packed, id)
 		}
 	}
-	_, err := r.pack(ctx, packed)
+	_, err := s.pack(ctx, packed)
 	return err
 }
 
-func (r *Repo) linkLoose(id string) bool {
-	ours := filepath.Join(r.objects(), id[:2], id[2:])
+func (s Store) linkLoose(id string) bool {
+	ours := filepath.Join(s.objects(), id[:2], id[2:])
 	if isFile(ours) {
 		return true
 	}
-	for _, objects := range r.borrowed {
+	for _, objects := range s.borrowed {
 		theirs := filepath.Join(objects, id[:2], id[2:])
 		if isFile(theirs) {
 			return os.MkdirAll(filepath.Dir(ours), 0o700) == nil && os.Link(theirs, ours) == nil
@@ -149,32 +146,32 @@ func (r *Repo) linkLoose(id string) bool {
 }
 
 // pack writes objects to one new pack, and gives its path without an extension.
-func (r *Repo) pack(ctx context.Context, ids []string) (string, error) {
+func (s Store) pack(ctx context.Context, ids []string) (string, error) {
 	if len(ids) == 0 {
 		return "", nil
 	}
-	base := filepath.Join(r.objects(), "pack", keptPackPrefix)
+	base := filepath.Join(s.objects(), "pack", keptPackPrefix)
 	if err := os.MkdirAll(filepath.Dir(base), 0o700); err != nil {
-		return "", storeError(err)
+		return "", git.StoreError(err)
 	}
 	// Looking for deltas would take longer than all else in a review.
-	name, err := r.git(ctx, terminated(ids, "\n"), "pack-objects", "--quiet", "--window=0", "--compression=1", "--delta-base-offset", base)
+	name, err := s.trees.Git.Run(ctx, git.Terminated(ids, "\n"), "pack-objects", "--quiet", "--window=0", "--compression=1", "--delta-base-offset", base)
 	return base + "-" + strings.TrimSpace(name), err
 }
 
-func (r *Repo) mark(marks, id string) error {
-	file := filepath.Join(r.objects(), marks, id)
+func (s Store) mark(marks, id string) error {
+	file := filepath.Join(s.objects(), marks, id)
 	now := time.Now()
 	err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, nil, 0o600), os.Chtimes(file, now, now))
 	if err != nil {
-		return storeError(err)
+		return git.StoreError(err)
 	}
 	return nil
 }
 
-func (r *Repo) unmarkAllBut(marks string, ids []string) error {
-	for _, id := range without(r.marked(marks, forever), ids) {
-		if err := os.Remove(filepath.Join(r.objects(), marks, id)); err != nil {
+func (s Store) unmarkAllBut(marks string, ids []string) error {
+	for _, id := range without(s.marked(marks, forever), ids) {
+		if err := os.Remove(filepath.Join(s.objects(), marks, id)); err != nil {
 			return err
 		}
 	}
@@ -182,8 +179,8 @@ func (r *Repo) unmarkAllBut(marks string, ids []string) error {
 }
 
 // marked lists the ids that were marked within the given time, the latest first.
-func (r *Repo) marked(marks string, within time.Duration) []string {
-	entries, _ := os.ReadDir(filepath.Join(r.objects(), marks))
+func (s Store) marked(marks string, within time.Duration) []string {
+	entries, _ := os.ReadDir(filepath.Join(s.objects(), marks))
 	var ids []string
 	times := map[string]time.Time{}
 	for _, entry := range entries {
@@ -196,17 +193,17 @@ func (r *Repo) marked(marks string, within time.Duration) []string {
 	return ids
 }
 
-func (r *Repo) storeLock() *flock.Flock { return flock.New(filepath.Join(r.store, "prune.lock")) }
+func (s Store) storeLock() *flock.Flock { return flock.New(filepath.Join(s.dir, "prune.lock")) }
 
 // lockForWriting keeps Retain away. Writers do not wait for each other.
-func (r *Repo) lockForWriting(ctx context.Context) (unlock func(), err error) {
+func (s Store) lockForWriting(ctx context.Context) (unlock func(), err error) {
 	const patience = time.Minute
-	if err := os.MkdirAll(r.objects(), 0o700); err != nil {
-		return nil, storeError(err)
+	if err := os.MkdirAll(s.objects(), 0o700); err != nil {
+		return nil, git.StoreError(err)
 	}
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	lock := r.storeLock()
+	lock := s.storeLock()
 	_, err = lock.TryRLockContext(waiting, 10*time.Millisecond)
 	switch {
 	case err == nil:
@@ -216,5 +213,5 @@ func (r *Repo) lockForWriting(ctx context.Context) (unlock func(), err error) {
 	case waiting.Err() != nil:
 		return nil, errors.New("another pairhelm has been pruning this project's snapshots for a minute; if it is suspended, resume or end it")
 	}
-	return nil, storeError(err)
+	return nil, git.StoreError(err)
 }

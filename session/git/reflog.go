@@ -1,4 +1,4 @@
-package worktree
+package git
 
 import (
 	"cmp"
@@ -21,13 +21,13 @@ const (
 type Reflog []string
 
 // Reflog is empty where git keeps none.
-func (r *Repo) Reflog(ctx context.Context) Reflog {
-	if !r.inGit {
+func (h History) Reflog(ctx context.Context) Reflog {
+	if !h.Exists {
 		return nil
 	}
-	out, _ := r.git(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "-n", fmt.Sprint(maxReflogEntries),
+	out, _ := h.Git.Run(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "-n", fmt.Sprint(maxReflogEntries),
 		"-z", "--format=%H %gd %gs", "HEAD", "--")
-	return splitNUL(out)
+	return SplitNUL(out)
 }
 
 // Mark names the newest entry, so that Since can find it again.
@@ -111,11 +111,11 @@ func (log Reflog) position(commit, mark string) int {
 
 // Below goes down from tip over the given commits, and gives the first commit that is not
 // one of them, or that is a merge. That is nothing if they reach the first commit.
-func (r *Repo) Below(ctx context.Context, tip string, commits []string) (string, error) {
+func (h History) Below(ctx context.Context, tip string, commits []string) (string, error) {
 	if !slices.Contains(commits, tip) {
 		return tip, nil
 	}
-	out, err := r.git(ctx, "", "rev-list", "--first-parent", "--parents", "-n", fmt.Sprint(len(commits)+1), tip, "--")
+	out, err := h.Git.Run(ctx, "", "rev-list", "--first-parent", "--parents", "-n", fmt.Sprint(len(commits)+1), tip, "--")
 	for line := range strings.Lines(out) {
 		ids := strings.Fields(line)
 		if !slices.Contains(commits, ids[0]) || len(ids) > 2 {
@@ -127,19 +127,19 @@ func (r *Repo) Below(ctx context.Context, tip string, commits []string) (string,
 
 // Split parts commits into those that the history of tip holds, and the rest. It drops
 // those that git no longer has.
-func (r *Repo) Split(ctx context.Context, commits []string, tip string) (inside, outside []string, err error) {
+func (h History) Split(ctx context.Context, commits []string, tip string) (inside, outside []string, err error) {
 	if len(commits) == 0 {
 		return nil, nil, nil
 	}
-	input := terminated(commits, "\n")
-	existing, err := r.git(ctx, input, "rev-list", "--ignore-missing", "--no-walk", "--stdin")
+	input := Terminated(commits, "\n")
+	existing, err := h.Git.Run(ctx, input, "rev-list", "--ignore-missing", "--no-walk", "--stdin")
 	if err != nil {
 		return nil, nil, err
 	}
 	if tip != "" {
 		input += "^" + tip + "\n"
 	}
-	beyond, err := r.git(ctx, input, "rev-list", "--ignore-missing", "--stdin")
+	beyond, err := h.Git.Run(ctx, input, "rev-list", "--ignore-missing", "--stdin")
 	for commit := range strings.FieldsSeq(existing) {
 		if strings.Contains(beyond, commit) {
 			outside = append(outside, commit)
@@ -152,15 +152,15 @@ func (r *Repo) Split(ctx context.Context, commits []string, tip string) (inside,
 
 // OnBranches picks out the commits that a branch holds, unlike those that an amend or a
 // rebase has replaced.
-func (r *Repo) OnBranches(ctx context.Context, commits []string) []LogEntry {
+func (h History) OnBranches(ctx context.Context, commits []string) []LogEntry {
 	if len(commits) == 0 {
 		return nil
 	}
-	replaced, _ := r.git(ctx, terminated(commits, "\n"), "rev-list", "--stdin", "--not", "--branches")
+	replaced, _ := h.Git.Run(ctx, Terminated(commits, "\n"), "rev-list", "--stdin", "--not", "--branches")
 	var entries []LogEntry
 	for _, commit := range commits {
 		if !strings.Contains(replaced, commit) {
-			entries = append(entries, r.Log(ctx, []string{commit}, nil, 1)...)
+			entries = append(entries, h.Log(ctx, []string{commit}, nil, 1)...)
 		}
 	}
 	return entries
@@ -168,10 +168,10 @@ func (r *Repo) OnBranches(ctx context.Context, commits []string) []LogEntry {
 
 // Touched lists the files that commits change. For a merge, those are the files that
 // differ from all of its parents.
-func (r *Repo) Touched(ctx context.Context, commits []string) ([]string, error) {
+func (h History) Touched(ctx context.Context, commits []string) ([]string, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	out, err := r.git(ctx, terminated(commits, "\n"), "diff-tree", "--stdin", "-r", "-c", "--root", "--no-commit-id", "--name-only", "-z")
-	return splitNUL(out), err
+	out, err := h.Git.Run(ctx, Terminated(commits, "\n"), "diff-tree", "--stdin", "-r", "-c", "--root", "--no-commit-id", "--name-only", "-z")
+	return SplitNUL(out), err
 }

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"pairhelm/session/git"
 )
 
 // Absence is why snapshots lack something.
@@ -31,17 +33,17 @@ type Unseen struct {
 
 // Unseen lists what a snapshot would lack now, sorted by path. It stores nothing.
 func (r *Repo) Unseen(ctx context.Context) ([]Unseen, error) {
-	s, err := r.survey(ctx)
+	s, err := r.Disk.survey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return r.unseenIn(ctx, s.gaps)
+	return r.Disk.unseenIn(ctx, s.gaps)
 }
 
 // UnseenBy is Unseen for a snapshot that has just been taken.
 func (r *Repo) UnseenBy(ctx context.Context, tree string) ([]Unseen, error) {
 	if latest := r.latest.Load(); latest != nil && latest.tree == tree {
-		return r.unseenIn(ctx, latest.gaps)
+		return r.Disk.unseenIn(ctx, latest.gaps)
 	}
 	return r.Unseen(ctx)
 }
@@ -52,23 +54,23 @@ func (r *Repo) SkippedDependencies(ctx context.Context) ([]string, error) {
 	if latest == nil {
 		return nil, nil
 	}
-	return r.lessIgnored(ctx, latest.gaps.dependencies)
+	return r.Disk.lessIgnored(ctx, latest.gaps.dependencies)
 }
 
-func (r *Repo) unseenIn(ctx context.Context, s gaps) ([]Unseen, error) {
-	dependencies, err := r.lessIgnored(ctx, s.dependencies)
+func (d Disk) unseenIn(ctx context.Context, s gaps) ([]Unseen, error) {
+	dependencies, err := d.lessIgnored(ctx, s.dependencies)
 	if err != nil {
 		return nil, err
 	}
-	unreadable, err := r.lessIgnored(ctx, s.unreadable)
+	unreadable, err := d.lessIgnored(ctx, s.unreadable)
 	if err != nil {
 		return nil, err
 	}
-	ignored, err := r.ignoredBeside(ctx, dependencies)
+	ignored, err := d.ignoredBeside(ctx, dependencies)
 	if err != nil {
 		return nil, err
 	}
-	dirty, err := r.dirtySubmodules(ctx, s.submodules)
+	dirty, err := d.dirtySubmodules(ctx, s.submodules)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +91,8 @@ func (r *Repo) unseenIn(ctx context.Context, s gaps) ([]Unseen, error) {
 }
 
 // ignoredBeside lists what git ignores, without looking into the given folders.
-func (r *Repo) ignoredBeside(ctx context.Context, skipped []string) ([]string, error) {
-	out, err := r.git(ctx, "", append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}, excluding(skipped)...)...)
+func (d Disk) ignoredBeside(ctx context.Context, skipped []string) ([]string, error) {
+	out, err := d.git.Run(ctx, "", append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}, excluding(skipped)...)...)
 	// Git now counts them as ignored, and so too a folder that holds nothing else.
 	var unwanted []string
 	for _, folder := range skipped {
@@ -98,16 +100,16 @@ func (r *Repo) ignoredBeside(ctx context.Context, skipped []string) ([]string, e
 			unwanted = append(unwanted, dir+"/")
 		}
 	}
-	return without(splitNUL(out), unwanted), err
+	return without(git.SplitNUL(out), unwanted), err
 }
 
-func (r *Repo) dirtySubmodules(ctx context.Context, submodules []string) ([]string, error) {
+func (d Disk) dirtySubmodules(ctx context.Context, submodules []string) ([]string, error) {
 	if len(submodules) == 0 {
 		return nil, nil
 	}
-	out, err := r.git(ctx, "", append([]string{"status", "-z", "--porcelain=v2", "--no-renames", "--untracked-files=normal", "--ignore-submodules=none", "--"}, literally(submodules)...)...)
+	out, err := d.git.Run(ctx, "", append([]string{"status", "-z", "--porcelain=v2", "--no-renames", "--untracked-files=normal", "--ignore-submodules=none", "--"}, git.Literally(submodules)...)...)
 	var dirty []string
-	for _, line := range splitNUL(out) {
+	for _, line := range git.SplitNUL(out) {
 		// The third of nine fields is "SCMU", with a dot for each of these that does not
 		// hold: a new commit, modified files, untracked files.
 		fields := strings.SplitN(line, " ", 9)
@@ -120,29 +122,29 @@ func (r *Repo) dirtySubmodules(ctx context.Context, submodules []string) ([]stri
 
 // unseenUnder lists the files that WithFolders adds. It stays out of the dependency
 // folders further down, which were not asked for.
-func (r *Repo) unseenUnder(ctx context.Context, dirs []string) ([]string, error) {
+func (d Disk) unseenUnder(ctx context.Context, dirs []string) ([]string, error) {
 	var folders, inside []string
 	for _, dir := range dirs {
 		dir = path.Clean(dir)
 		if !filepath.IsLocal(dir) {
-			return nil, fmt.Errorf("%q is not a folder inside %s; name it from there", dir, r.root)
+			return nil, fmt.Errorf("%q is not a folder inside %s; name it from there", dir, d.root)
 		}
-		if !r.isFolder(dir) {
+		if !d.isFolder(dir) {
 			continue
 		}
 		folders = append(folders, dir+"/")
-		entries, _ := os.ReadDir(r.path(dir))
+		entries, _ := os.ReadDir(d.path(dir))
 		for _, entry := range entries {
 			if entry.IsDir() && entry.Name() != ".git" {
 				inside = append(inside, path.Join(dir, entry.Name())+"/")
 			}
 		}
 	}
-	skipped, _, err := r.findDependencies(ctx, inside, func(_ context.Context, all []string) ([]string, error) { return all, nil })
+	skipped, _, err := d.findDependencies(ctx, inside, func(_ context.Context, all []string) ([]string, error) { return all, nil })
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := r.untrackedIn(ctx, folders, without(skipped, folders))
+	untracked, err := d.untrackedIn(ctx, folders, without(skipped, folders))
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +152,7 @@ func (r *Repo) unseenUnder(ctx context.Context, dirs []string) ([]string, error)
 	for _, file := range untracked {
 		all.noteUntracked(file)
 	}
-	seen, err := r.survey(ctx)
+	seen, err := d.survey(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -159,11 +161,11 @@ func (r *Repo) unseenUnder(ctx context.Context, dirs []string) ([]string, error)
 }
 
 // Ignored picks out the paths that git's ignore rules match, tracked or not.
-func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
+func (d Disk) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
 	ignored := map[string]bool{}
 	var input []string
 	for _, path := range paths {
-		if !r.beyondLink(path) {
+		if !d.beyondLink(path) {
 			// Without ./ a leading colon would be read as an instruction.
 			input = append(input, "./"+path)
 		}
@@ -171,22 +173,28 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, er
 	if len(input) == 0 {
 		return ignored, nil
 	}
-	out, err := r.git(ctx, terminated(input, "\x00"), "check-ignore", "--no-index", "-z", "--stdin")
-	for _, path := range splitNUL(out) {
+	out, err := d.git.Run(ctx, git.Terminated(input, "\x00"), "check-ignore", "--no-index", "-z", "--stdin")
+	for _, path := range git.SplitNUL(out) {
 		ignored[strings.TrimPrefix(path, "./")] = true
 	}
-	if saidNo(err) {
+	if git.SaidNo(err) {
 		err = nil
 	}
 	return ignored, err
 }
 
-func (r *Repo) lessIgnored(ctx context.Context, folders []string) ([]string, error) {
+func (d Disk) lessIgnored(ctx context.Context, folders []string) ([]string, error) {
 	// With its slash, a folder would match a rule that is only for what it holds.
 	names := make([]string, len(folders))
 	for i, folder := range folders {
 		names[i] = path.Clean(folder)
 	}
-	ignored, err := r.Ignored(ctx, names)
+	ignored, err := d.Ignored(ctx, names)
 	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return ignored[path.Clean(folder)] }), err
+}
+
+// TrackedIgnored lists the files that git tracks although its ignore rules match them.
+func (d Disk) TrackedIgnored(ctx context.Context) ([]string, error) {
+	out, err := d.git.Run(ctx, "", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	return git.SplitNUL(out), err
 }

@@ -1,10 +1,12 @@
-package worktree
+package git
 
 import (
 	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -106,6 +108,32 @@ func (c content) text() string {
 		return ""
 	}
 	return string(c.data)
+}
+
+// Substitute gives what a tree holds in place of a file under root: an LFS pointer, or a
+// stand-in. It gives "" for a file that is recorded as it is.
+func Substitute(root, path string, info fs.FileInfo, lfs Attributed) string {
+	f, err := os.Open(filepath.Join(root, path))
+	if err != nil {
+		return standIn(path, info, false)
+	}
+	defer func() { _ = f.Close() }()
+	if info.Size() <= MaxFileBytes && lfs == NotToLFS {
+		return ""
+	}
+	start, _ := io.ReadAll(io.LimitReader(f, sniffBytes))
+	holds := kindOf(start, info.Size())
+	switch {
+	case holds == kindEmpty, holds == kindPointer:
+		return ""
+	case lfs == AlreadyToLFS, lfs == NewlyToLFS && holds != kindText:
+		if pointer, err := pointerTo(io.MultiReader(bytes.NewReader(start), f), info); err == nil {
+			return pointer
+		}
+	case info.Size() <= MaxFileBytes:
+		return ""
+	}
+	return standIn(path, info, holds == kindBinary)
 }
 
 // standIn is recorded in place of a file that is not read. That of a binary file is

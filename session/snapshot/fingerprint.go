@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -6,10 +6,13 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
 	"golang.org/x/sys/unix"
+
+	"pairhelm/session/git"
 )
 
 // Fingerprint changes whenever Snapshot or Head would, and stores nothing. It may also
@@ -21,28 +24,29 @@ func (r *Repo) Fingerprint(ctx context.Context) (string, error) {
 		maxReadFiles = 200
 		maxReadBytes = 256 << 10
 	)
-	head, err := r.Head(ctx)
+	head, err := r.History.Head(ctx)
 	if err != nil {
 		return "", err
 	}
-	if !r.inGit {
+	disk := r.Disk
+	if !r.History.Exists {
 		// Our own index moves with each snapshot, which is no edit.
-		r = r.withIndex(filepath.Join(r.store, "no-index"))
+		disk = disk.beside(filepath.Join(r.Store.dir, "no-index"))
 	}
-	s, err := r.survey(ctx)
+	s, err := disk.survey(ctx)
 	if err != nil {
 		return "", err
 	}
 	sum := sha256.New()
-	_, _ = io.WriteString(sum, head.Commit+" "+head.Branch+"\x00"+terminated(s.tracked, "\x00"))
+	_, _ = io.WriteString(sum, head.Commit+" "+head.Branch+"\x00"+git.Terminated(s.tracked, "\x00"))
 	for i, file := range slices.Concat(s.changed, s.assumed, s.skipped) {
 		var stat unix.Stat_t
-		err := unix.Lstat(r.path(file), &stat)
+		err := unix.Lstat(disk.path(file), &stat)
 		_, _ = fmt.Fprintln(sum, file, err, stat.Mode)
 		switch fileType := stat.Mode & unix.S_IFMT; {
 		case fileType == unix.S_IFDIR:
-			_, _ = io.WriteString(sum, r.commitOf(ctx, file))
-		case fileType == unix.S_IFREG && i < maxReadFiles && stat.Size <= maxReadBytes && copyFile(sum, r.path(file)) == nil:
+			_, _ = io.WriteString(sum, disk.commitOf(ctx, file))
+		case fileType == unix.S_IFREG && i < maxReadFiles && stat.Size <= maxReadBytes && hashFile(sum, disk.path(file)):
 			// The content says it all.
 		default:
 			_, _ = fmt.Fprintln(sum, stat.Size, stat.Ino, stat.Mtim, stat.Ctim)
@@ -53,21 +57,27 @@ func (r *Repo) Fingerprint(ctx context.Context) (string, error) {
 
 // StagedFingerprint changes whenever Staged or Head would, and stores nothing.
 func (r *Repo) StagedFingerprint(ctx context.Context) (string, error) {
-	if !r.inGit {
-		return "", r.notInGit()
+	if err := r.History.Require(); err != nil {
+		return "", err
 	}
-	head, err := r.Head(ctx)
+	head, err := r.History.Head(ctx)
 	if err != nil {
 		return "", err
 	}
-	base, err := r.treeOrEmpty(ctx, head.Commit)
+	base, err := r.Trees.OrEmpty(ctx, head.Commit)
 	if err != nil {
 		return "", err
 	}
-	staged, err := r.git(ctx, "", "diff-index", "--cached", "-z", "--raw", "--ita-invisible-in-index", "--ignore-submodules=none", base, "--")
+	staged, err := r.Trees.Git.Run(ctx, "", "diff-index", "--cached", "-z", "--raw", "--ita-invisible-in-index", "--ignore-submodules=none", base, "--")
 	if err != nil {
 		return "", err
 	}
 	sum := sha256.Sum256([]byte(head.Commit + " " + head.Branch + "\x00" + staged))
 	return hex.EncodeToString(sum[:]), nil
+}
+
+func hashFile(sum io.Writer, file string) bool {
+	data, err := os.ReadFile(file)
+	_, _ = sum.Write(data)
+	return err == nil
 }

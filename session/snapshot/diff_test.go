@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"fmt"
@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git"
+	"pairhelm/session/git/repotest"
 )
 
 func TestNothingButContentMakesAFileBinary(t *testing.T) {
@@ -42,7 +43,7 @@ func TestNothingButContentMakesAFileBinary(t *testing.T) {
 func TestTheTextSideOfAChangeIsNeverHidden(t *testing.T) {
 	const (
 		code    = "if user.admin {\n\tallow()\n}\n"
-		pointer = pointerStart + "v1\noid sha256:00\nsize 1\n"
+		pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n"
 	)
 	project := repotest.New(t, "to-link", code, "to-binary", code, "from-binary", "\x00\x01", "gains-nul", code, "from-pointer", pointer, "binary-to-link", "\x00")
 	must(0, os.Symlink("x", project.Path("from-link")))
@@ -60,17 +61,17 @@ func TestTheTextSideOfAChangeIsNeverHidden(t *testing.T) {
 }
 
 func TestTextThatCannotBeShownIsNotBinary(t *testing.T) {
-	huge := strings.Repeat("line\n", MaxFileBytes/5+1)
+	huge := strings.Repeat("line\n", git.MaxFileBytes/5+1)
 	project := repotest.New(t, "a", "a\n").Write("dump.sql", huge, "film.mp4", "\x00"+huge, "script.ps1", "\xff\xfeh\x00i\x00", "wide.txt", "\xfe\xff\x00h\x00i")
 	repo := open(t, project)
 	const want = "dump.sql unread, film.mp4 binary, script.ps1 unread, wide.txt unread"
 	expect(t, describe(uncommitted(t, repo)), want)
 	withDump := must(repo.Snapshot(t.Context()))
-	expect(t, describe(must(repo.Diff(t.Context(), "HEAD^", project.Commit().Git("rev-parse", "HEAD")))), want)
+	expect(t, describe(must(repo.Trees.Diff(t.Context(), "HEAD^", project.Commit().Git("rev-parse", "HEAD")))), want)
 
 	// Removing an untracked file is a cure, so it must leave no gap.
 	must(0, os.Remove(project.Path("dump.sql")))
-	changes := must(repo.Diff(t.Context(), withDump, must(repo.Snapshot(t.Context()))))
+	changes := must(repo.Trees.Diff(t.Context(), withDump, must(repo.Snapshot(t.Context()))))
 	expect(t, describe(changes[:1]), "dump.sql +0-0")
 }
 
@@ -88,9 +89,9 @@ func TestListGivesEachFileWithItsSize(t *testing.T) {
 	repo := open(t, project.Commit())
 	for _, remembered := range []string{"nothing", "the sizes", "damage"} {
 		if remembered == "damage" {
-			repotest.At(t, repo.store).Write("sizes", "\x00 x\nabc")
+			repotest.At(t, repo.Store.dir).Write("sizes", "\x00 x\nabc")
 		}
-		entries := must(repo.List(t.Context(), "HEAD"))
+		entries := must(repo.Trees.List(t.Context(), "HEAD"))
 		for _, entry := range entries {
 			if entry.Link != (entry.Path == "start") || entry.Executable != (entry.Path == "run.sh") || !entry.Link && int(entry.Size) != len(project.Read(entry.Path)) {
 				t.Errorf("remembering %s: %+v", remembered, entry)

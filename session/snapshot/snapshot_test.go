@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"fmt"
@@ -8,11 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"pairhelm/session/worktree/repotest"
+	"pairhelm/session/git"
+	"pairhelm/session/git/repotest"
 )
 
 // describe gives each change as in "a.txt +1-1" or "logo.png binary".
-func describe(changes []Change) string {
+func describe(changes []git.Change) string {
 	var all []string
 	for _, c := range changes {
 		what := fmt.Sprintf("+%d-%d", c.Added, c.Removed)
@@ -104,7 +105,7 @@ func TestLFSFilesAreRecordedWithoutTheFilter(t *testing.T) {
 
 func TestLFSFilesAreKnownWhereLFSIsNotInstalled(t *testing.T) {
 	project := repotest.New(t, ".gitattributes", "*.csv filter=lfs\n", "a.csv", "1\n").Write("a.csv", "2\n").Commit()
-	expect(t, describe(must(open(t, project).Diff(t.Context(), "HEAD^", "HEAD"))), "a.csv lfs")
+	expect(t, describe(must(open(t, project).Trees.Diff(t.Context(), "HEAD^", "HEAD"))), "a.csv lfs")
 }
 
 func TestAChangeCannotMoveItsOwnCodeIntoLFS(t *testing.T) {
@@ -182,7 +183,7 @@ func TestNoConflictBlocksASnapshot(t *testing.T) {
 			repo := open(t, project)
 			snapshot, staged := must(repo.Snapshot(t.Context())), must(repo.Staged(t.Context()))
 			must(repo.StagedFingerprint(t.Context()))
-			expect(t, describe(must(repo.Diff(t.Context(), "HEAD", staged))), "staged +1-0")
+			expect(t, describe(must(repo.Trees.Diff(t.Context(), "HEAD", staged))), "staged +1-0")
 			expect(t, snapshot, project.Commit().Git("rev-parse", "HEAD^{tree}"))
 		})
 	}
@@ -217,13 +218,13 @@ func TestIncludedFoldersGainTheirIgnoredFiles(t *testing.T) {
 		"gen/api/client.go", "x\n", "other.log", "x\n", "node_modules/lib/index.js", "x\n", "node_modules/other/index.js", "x\n")
 	repo := open(t, project)
 	tree := must(repo.WithFolders(t.Context(), "HEAD", []string{"docs", "./gen/", "node_modules/lib", "gone"}))
-	expect(t, describe(must(repo.Diff(t.Context(), "HEAD", tree))), "docs/run.log +1-0, gen/api/client.go +1-0, node_modules/lib/index.js +1-0")
+	expect(t, describe(must(repo.Trees.Diff(t.Context(), "HEAD", tree))), "docs/run.log +1-0, gen/api/client.go +1-0, node_modules/lib/index.js +1-0")
 	tree = must(repo.WithFolders(t.Context(), "HEAD", []string{"."}))
-	expect(t, describe(must(repo.Diff(t.Context(), "HEAD", tree))), "docs/run.log +1-0, gen/api/client.go +1-0, other.log +1-0")
+	expect(t, describe(must(repo.Trees.Diff(t.Context(), "HEAD", tree))), "docs/run.log +1-0, gen/api/client.go +1-0, other.log +1-0")
 
-	for i := range maxIncludedBytes/MaxFileBytes + 1 {
+	for i := range maxIncludedBytes/git.MaxFileBytes + 1 {
 		name := fmt.Sprint("gen/", i)
-		must(0, os.Truncate(project.Write(name, "").Path(name), MaxFileBytes))
+		must(0, os.Truncate(project.Write(name, "").Path(name), git.MaxFileBytes))
 	}
 	for dir, want := range map[string]string{"gen": "include a smaller folder", "../out": "not a folder inside"} {
 		if _, err := repo.WithFolders(t.Context(), "HEAD", []string{dir}); err == nil || !strings.Contains(err.Error(), want) {
@@ -263,7 +264,7 @@ func TestFingerprintsFollowEveryEditAndStoreNothing(t *testing.T) {
 			t.Errorf("step %d", i)
 		}
 	}
-	expect(t, listing(repo.store), "")
+	expect(t, listing(repo.Store.dir), "")
 }
 
 func TestOutsideGitASnapshotIsNoEdit(t *testing.T) {
@@ -282,15 +283,15 @@ func TestATemporaryRepoLeavesNothing(t *testing.T) {
 	for _, project := range []*repotest.Repo{repotest.New(t, "old", "o\n"), repotest.Folder(t)} {
 		repo := open(t, project.Write("a", "1\n"))
 		first := must(repo.Snapshot(t.Context()))
-		stored := listing(repo.store)
+		stored := listing(repo.Store.dir)
 		project.Write("a", "2\n")
 		temp, discard, err := repo.Temporary()
 		must(0, err)
 		second := must(temp.Snapshot(t.Context()))
-		expect(t, describe(must(temp.Diff(t.Context(), first, second))), "a +1-1")
+		expect(t, describe(must(temp.Trees.Diff(t.Context(), first, second))), "a +1-1")
 		discard()
-		expect(t, listing(repo.store), stored)
-		expect(t, describe(must(repo.Diff(t.Context(), first, must(repo.Snapshot(t.Context()))))), "a +1-1")
+		expect(t, listing(repo.Store.dir), stored)
+		expect(t, describe(must(repo.Trees.Diff(t.Context(), first, must(repo.Snapshot(t.Context()))))), "a +1-1")
 	}
 }
 

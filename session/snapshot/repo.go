@@ -1,0 +1,109 @@
+// Package snapshot records a project's uncommitted work. A snapshot is a git tree in a
+// store of our own, so the user's index, refs and objects stay as they are.
+package snapshot
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"pairhelm/session/config"
+	"pairhelm/session/git"
+)
+
+// Repo is a project, in git or not, with its snapshots. It is safe for parallel use.
+type Repo struct {
+	History git.History
+	Trees   git.Trees // Reads the project's commits and its snapshots alike.
+	Store   Store
+	Disk    Disk
+
+	index  string // Where a snapshot starts from; never written when it is the user's.
+	latest *atomic.Pointer[snapshotSurvey]
+}
+
+// Open prepares to keep snapshots of the project at root in the folder dir.
+func Open(ctx context.Context, root, dir string) (*Repo, error) {
+	store := Store{dir: dir}
+	if err := os.MkdirAll(store.objects(), 0o700); err != nil {
+		return nil, git.StoreError(err)
+	}
+	run := git.In(root)
+	if !git.IsTop(root) {
+		history := git.History{Git: run.With("GIT_DIR="+dir, "GIT_WORK_TREE="+root)}
+		var err error
+		if !isFile(filepath.Join(dir, "HEAD")) {
+			_, err = history.Git.Run(ctx, "", "init", "--quiet", "--template=")
+		}
+		return assemble(root, history, store, filepath.Join(dir, "index")), err
+	}
+	out, err := run.Run(ctx, "", "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "index")
+	if err != nil {
+		return nil, err
+	}
+	theirs, index, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
+	// While git commit runs a hook, what is being committed is in an index of its own.
+	if hook := config.RealPath(os.Getenv("GIT_INDEX_FILE")); isFile(hook) && filepath.Dir(hook) == config.RealPath(filepath.Dir(index)) {
+		index = hook
+	}
+	store.borrowed = []string{theirs}
+	return assemble(root, git.History{Git: run, Exists: true}, store, index), nil
+}
+
+// assemble points git at the store and the index, and hands it to each part.
+func assemble(root string, history git.History, store Store, index string) *Repo {
+	// Quoted, since a path may hold the colon that divides them.
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	var alternates []string
+	partial := false
+	for _, objects := range store.borrowed {
+		alternates = append(alternates, `"`+escape.Replace(objects)+`"`)
+		partial = partial || len(namesIn(objects, "pack/*.promisor")) > 0
+	}
+	history.Git = history.Git.With(
+		"GIT_OBJECT_DIRECTORY="+store.objects(),
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strings.Join(alternates, ":"),
+		"GIT_INDEX_FILE="+index,
+	)
+	store.history = history
+	store.trees = git.Trees{Git: history.Git, Scratch: store.dir, Partial: partial}
+	return &Repo{
+		History: history,
+		Trees:   store.trees,
+		Store:   store,
+		Disk:    Disk{root: root, git: history.Git},
+		index:   index,
+		latest:  new(atomic.Pointer[snapshotSurvey]),
+	}
+}
+
+// Temporary gives a Repo that reads all that r can, and writes to a store that discard
+// removes. Its snapshots can be read only through it.
+func (r *Repo) Temporary() (repo *Repo, discard func(), err error) {
+	dir, err := os.MkdirTemp(r.Store.dir, temporaryPrefix)
+	if err != nil {
+		return nil, nil, git.StoreError(err)
+	}
+	discard = func() { _ = os.RemoveAll(dir) }
+	store := Store{dir: dir, borrowed: append([]string{r.Store.objects()}, r.Store.borrowed...)}
+	index := r.index
+	err = os.Mkdir(store.objects(), 0o700)
+	if err == nil && !r.History.Exists {
+		index = filepath.Join(dir, "index")
+		err = git.CopyIndex(r.index, index)
+	}
+	if err != nil {
+		discard()
+		return nil, nil, git.StoreError(err)
+	}
+	repo = assemble(r.Disk.root, r.History, store, index)
+	repo.latest = r.latest
+	return repo, discard, nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
