@@ -8,7 +8,6 @@ import (
 
 	"pairhelm/session/git"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/syntax"
 )
 
 func sample(cards func(*Document) []Card) *Pane {
@@ -66,10 +65,9 @@ func TestALongFileIsColouredOnlyWhereItIsSeen(t *testing.T) {
 	p.Show(Whole(nil, source), nil)
 	p.Fit(10)
 	p.Move(4000)
-	var lexers syntax.Lexers
 	lexed := 0
 	for part, found := p.Uncoloured(); found; part, found = p.Uncoloured() {
-		part.Lex(&lexers)()
+		part.Lex()()
 		lexed++
 	}
 	if view := strings.Join(p.View(th, 40, false), "\n"); lexed != 1 || !strings.Contains(view, th.Keyword.Render("return")) {

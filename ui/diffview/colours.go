@@ -68,7 +68,7 @@ func (s *Source) unlexed(number int) (part Part, found bool) {
 
 // Lex is the slow step, for a command. It reads only what never changes; calling keep,
 // in Update, stores the colours.
-func (p Part) Lex(lexers *syntax.Lexers) (keep func()) {
+func (p Part) Lex() (keep func()) {
 	s := p.source
 	first, end := s.parts[p.index], len(s.lines)
 	if p.index+1 < len(s.parts) {
@@ -80,7 +80,7 @@ func (p Part) Lex(lexers *syntax.Lexers) (keep func()) {
 			safe[i] = kit.Line(text)
 		}
 	}
-	tokens := lexers.Tokens(s.path, safe)
+	tokens := syntax.Tokens(s.path, safe)
 	return func() {
 		copy(s.tokens[first:], tokens)
 		s.lexed[p.index] = true

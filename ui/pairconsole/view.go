@@ -10,7 +10,6 @@ import (
 	"pairhelm/session/pair/journal"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/card"
-	"pairhelm/ui/syntax"
 )
 
 const (
@@ -213,8 +212,7 @@ func (c *Console) footer() string {
 
 // colourist lexes one part of a file at a time.
 type colourist struct {
-	lexers syntax.Lexers
-	busy   bool
+	busy bool
 }
 
 // colour finds the colours that the code in view still lacks.
@@ -228,9 +226,8 @@ func (c *Console) colour() tea.Cmd {
 		return nil
 	}
 	c.colourist.busy = true
-	lexers := &c.colourist.lexers
 	return c.do(func(context.Context) then {
-		keep := part.Lex(lexers)
+		keep := part.Lex()
 		return func(c *Console) tea.Cmd {
 			keep()
 			c.colourist.busy = false

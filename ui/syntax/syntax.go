@@ -1,19 +1,13 @@
-// Package syntax cuts source code into tokens for colouring, with Chroma's core and a
-// choice of its lexers. Chroma's own lexers package would load all of them at the start
-// of every command, which takes 25 ms.
+// Package syntax cuts source code into tokens for colouring, with Chroma's lexers. It does
+// not import Chroma's styles, which would add 17 ms to the start of every command.
 package syntax
 
 import (
-	"embed"
-	"io/fs"
 	"strings"
-	"sync"
 
 	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
 )
-
-//go:embed lexers/*.xml
-var definitions embed.FS
 
 // Kind is what a token is to a theme.
 type Kind uint8
@@ -34,21 +28,14 @@ type Token struct {
 	Text string
 }
 
-// Lexers loads the lexers on first use. Its zero value is ready.
-type Lexers struct {
-	load     sync.Once
-	registry *chroma.LexerRegistry
-}
-
 // Tokens cuts consecutive lines of a file into tokens, which for each line add up to its
 // text. A line gets none if the language is unknown. It takes about 0.1 ms a line, so it
 // belongs in a command.
-func (l *Lexers) Tokens(path string, lines []string) (tokens [][]Token) {
-	l.load.Do(func() { l.registry = newRegistry() })
+func Tokens(path string, lines []string) (tokens [][]Token) {
 	tokens = make([][]Token, len(lines))
 	// Chroma reports a fault in a lexer's rules by panicking. The code is then left plain.
 	defer func() { _ = recover() }()
-	lexer := l.registry.Match(path)
+	lexer := lexers.Match(path)
 	if lexer == nil {
 		return tokens
 	}
@@ -100,16 +87,4 @@ func kindOf(t chroma.TokenType) Kind {
 		return Function
 	}
 	return Plain
-}
-
-// newRegistry reads only the head of each definition. Chroma compiles a lexer's rules
-// when it is first run.
-func newRegistry() *chroma.LexerRegistry {
-	registry := chroma.NewLexerRegistry()
-	registry.Register(goLexer())
-	paths, _ := fs.Glob(definitions, "lexers/*.xml")
-	for _, path := range paths {
-		registry.Register(chroma.MustNewXMLLexer(definitions, path))
-	}
-	return registry
 }

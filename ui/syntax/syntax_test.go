@@ -7,7 +7,6 @@ import (
 )
 
 func TestCommonLanguagesAreKnown(t *testing.T) {
-	var lexers Lexers
 	for _, c := range []struct {
 		path, source string
 		want         Token // In the last line.
@@ -30,23 +29,21 @@ func TestCommonLanguagesAreKnown(t *testing.T) {
 		{"a.yml", "a: 1 # note", Token{Comment, "# note"}},
 		{"a.sql", "select 1", Token{Keyword, "select"}},
 	} {
-		lines := lexers.Tokens(c.path, strings.Split(c.source, "\n"))
+		lines := Tokens(c.path, strings.Split(c.source, "\n"))
 		if last := lines[len(lines)-1]; !slices.Contains(last, c.want) {
 			t.Errorf("%s: %v lacks %v", c.path, last, c.want)
 		}
 	}
-	if got := lexers.Tokens("notes.txt", []string{"if 1"}); got[0] != nil {
+	if got := Tokens("notes.unknown", []string{"if 1"}); got[0] != nil {
 		t.Errorf("plain text got %v", got)
 	}
 }
 
-func TestEveryLexerRunsAndKeepsTheText(t *testing.T) {
-	var lexers Lexers
+func TestTokensAddUpToTheText(t *testing.T) {
 	lines := []string{`if (a < 1) { b = "漢字 \" x"; } # c`, "", "  /* 'open", "<style>a{}</style> $(x) `y` <<EOF", "\tend"}
-	for _, lexer := range newRegistry().Lexers {
-		path := strings.NewReplacer("*", "a", "[", "", "]", "").Replace(lexer.Config().Filenames[0])
+	for _, path := range strings.Fields("a.go a.py a.rb a.sh a.ts a.rs a.html a.yml a.md Makefile") {
 		coloured := 0
-		for i, tokens := range lexers.Tokens(path, lines) {
+		for i, tokens := range Tokens(path, lines) {
 			var text strings.Builder
 			for _, token := range tokens {
 				text.WriteString(token.Text)
