@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	program = filepath.Join(dir, "pairhelm")
-	if out, err := exec.Command("go", "build", "-o", program, "..").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", program, "pairhelm/cmd/pairhelm").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("build pairhelm: %v\n%s", err, out))
 	}
 	m.Run()
