@@ -74,3 +74,19 @@ func (n Notice) line() string {
 func (t Tone) style(th *Theme) Style {
 	return [...]Style{Info: th.Accent, Success: th.Good, Warning: th.Warn, Failure: th.Bad}[t]
 }
+
+// Status is a screen's latest remark. Its methods give no command, so that an action can
+// end with one.
+type Status struct{ Notice Notice }
+
+// Show replaces the remark.
+func (s *Status) Show(notice Notice) tea.Cmd {
+	s.Notice = notice
+	return nil
+}
+
+// Say is Show for a text.
+func (s *Status) Say(tone Tone, text string) tea.Cmd { return s.Show(Notice{Text: text, Tone: tone}) }
+
+// Clear takes the remark away.
+func (s *Status) Clear() { s.Notice = Notice{} }

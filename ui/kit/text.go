@@ -94,3 +94,6 @@ func Ago(then time.Time) string {
 		return Count(int(age.Hours()/24), "day") + " ago"
 	}
 }
+
+// Elapsed words how long something has been running.
+func Elapsed(since time.Time) string { return time.Since(since).Truncate(time.Second).String() }

@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/ui/pairconsole/flow"
 )
 
 func TestReadingAndCommentingNeedNoCodex(t *testing.T) {
 	s := newScene(t)
 	s.Runner.Program = "no-such-codex"
 	pi := newPi("Pi")
-	s.agents = []Agent{pi}
+	s.agents = []flow.Agent{pi}
 	d := s.open(100, 24).Sees("1 file changed").Press("]", "c").Sees("Comment on cart/total.go:5, as it was", "var sum Cents").Type("Keep `Cents`").Press("enter")
 	d.Sees("Your comment is saved", "╭─ you", "Keep Cents").Press("j", "j", "j", "j", "c").Sees("Comment on cart/total.go:5 ").Type("Why a float?").Inspect("comment").Press("enter")
 	d.Sees("Findings 2", "Why a float?").Press("j", "a").Sees("your own comment").Inspect("comments").Press("c").Sees("Edit your comment").Type(" Really?").Press("enter").Sees("Why a float? Really?")
@@ -74,6 +75,6 @@ func TestACommentFindsItsLineAfterAnEditMeanwhile(t *testing.T) {
 
 	d.Click("func Total").Press("c").Type("Too vague")
 	s.Write("cart/total.go", strings.Replace(pt.Total, "func Total", "func Sum", 1))
-	d.Send(reloadNow).Until("the edit", func() bool { return strings.Contains(s.console.state.Changes.Sources["cart/total.go"], "func Sum") })
+	d.Send(reloadNow).Until("the edit", func() bool { return strings.Contains(s.console.env.State.Changes.Sources["cart/total.go"], "func Sum") })
 	d.Press("enter").Sees("that line has changed meanwhile").Click("func Sum").Press("c").Sees("› Too vague")
 }

@@ -10,6 +10,7 @@ import (
 	ct "pairhelm/codex/codextest"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/ui/pairconsole/picker"
+	"pairhelm/ui/pairconsole/tasks"
 )
 
 func TestTheFirstReview(t *testing.T) {
@@ -98,9 +99,10 @@ func TestStandingConsent(t *testing.T) {
 }
 
 func TestAModelOnItsWayOutIsMarked(t *testing.T) {
-	d := newScene(t).open(80, 24).Sees("1 file changed")
-	d.Send(then(func(c *Console) tea.Cmd {
-		picker.Reviewer{Dialogs: &c.dialogs}.Ask("Which?", []codex.Model{{ID: "gpt-5.5", Upgrade: "gpt-6.2-sol"}}, nil)
+	s := newScene(t)
+	d := s.open(80, 24).Sees("1 file changed")
+	d.Send(tasks.Then(func() tea.Cmd {
+		picker.Reviewer{Dialogs: s.console.env.Dialogs}.Ask("Which?", []codex.Model{{ID: "gpt-5.5", Upgrade: "gpt-6.2-sol"}}, nil)
 		return nil
 	}))
 	d.Sees("gpt-5.5   on its way out; try gpt-6.2-sol").Press("enter").Sees("! gpt-5.5 is on its way out").Inspect("retiring")
@@ -109,6 +111,6 @@ func TestAModelOnItsWayOutIsMarked(t *testing.T) {
 func TestTheModelsDoNotReplaceWhatIsBeingTyped(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(100, 24)
-	listModels := s.console.startAfresh()
+	listModels := s.console.flows.review.StartAfresh()
 	d.Press("x").Type("not so").Send(listModels()).Sees("Why reject it?", "not so")
 }

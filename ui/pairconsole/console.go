@@ -1,16 +1,14 @@
-// Package pairconsole is the Pair screen: consent, a review's progress, and its findings
-// beside the code, to triage, fix and post by keyboard.
+// Package pairconsole is the Pair screen: the changes and their findings, to read, triage,
+// fix and post by keyboard.
 //
-// Update does no I/O. It starts three kinds of background work, each of which comes back
-// as a then: reads of the project (feed.go), saves (saves.go), and jobs for Codex or
-// GitHub (job.go). After every message, settle works out what View draws. The packages
-// under internal read the project and draw the panes, and know nothing of the console.
+// The console only routes. Package flow has what the keys do, tasks runs that in the
+// background, and state reads the project. Update does no I/O: after every message, settle
+// works out what View draws.
 package pairconsole
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
+	"reflect"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -19,10 +17,9 @@ import (
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/pairconsole/codepane"
-	"pairhelm/ui/pairconsole/lists"
-	"pairhelm/ui/pairconsole/sheet"
+	"pairhelm/ui/pairconsole/flow"
 	"pairhelm/ui/pairconsole/state"
+	"pairhelm/ui/pairconsole/tasks"
 )
 
 // Options are what the console needs from its host.
@@ -35,172 +32,227 @@ type Options struct {
 	Terms    consent.Terms
 	ApplyKey string
 	// Agents lists the Pi sessions that could take findings.
-	Agents      func(context.Context) []Agent
+	Agents      func(context.Context) []flow.Agent
 	OfferMarker bool
 }
 
-// Agent is a running Pi session.
-type Agent interface {
-	Title() string
-	Send(ctx context.Context, text string) error
-}
-
-type tab int
-
-const (
-	findingsTab tab = iota
-	changesTab
-	activityTab
-	reportTab
-	historyTab
-	tabCount
-)
-
-func (t tab) String() string {
-	return [...]string{"Findings", "Changes", "Activity", "Report", "History"}[t]
-}
-
-type focus int
-
-const (
-	onList focus = iota
-	onCode
-	onFilter
-)
-
 // Console is the Pair screen.
 type Console struct {
-	Options
+	options Options
+	env     *flow.Env
+	flows   *flows
+	body    *body
 	theme   *kit.Theme
-	work    *kit.Work
-	dialogs kit.Dialogs
-	notice  kit.Notice
 	layout  kit.Layout
-
-	state     state.Project
-	chosen    state.Choice
-	opening   bool // A pairing from History is being read.
-	feed      feed
-	saves     saves
-	colourist colourist
-	job       *job              // What this screen has asked of Codex or GitHub.
-	watch     *watch            // Set in watch mode.
-	sheet     *sheet.Sheet      // Set while consent is asked.
-	preview   *codepane.Preview // Set while a fix waits for the user's word.
-	progress  progress
-	note      string // For the next checkpoint.
-	draft     string // A comment that could not be saved.
-	undo      []undoStep
-	// unstarted is why the latest round never began, which no journal records.
-	unstarted error
-
-	tab         tab
-	focus       focus
-	filter      kit.Input
-	findings    lists.Findings
-	fileList    lists.Files
-	historyList lists.History
-	code        *codepane.Pane
-	page        page
 }
 
 // New makes the console. It reads nothing until it is shown.
 func New(options Options) *Console {
-	return &Console{Options: options, work: kit.NewWork(), filter: kit.NewInput("", ""), code: codepane.New()}
+	env := flow.NewEnv(options.Project, options.Runner, options.Terms)
+	c := &Console{options: options, env: env, body: newBody(env)}
+	c.flows = newFlows(env, options, c.body)
+	env.Feed.OnChange = c.follow
+	return c
 }
 
 // Name implements kit.Screen.
 func (c *Console) Name() string { return "Pair" }
 
 // Context implements kit.Screen.
-func (c *Console) Context() string {
-	context := filepath.Base(c.Project.Root)
-	if c.state.Changes.Version == "" {
-		return context
-	}
-	scope := c.state.Scope
-	if c.sheet != nil {
-		scope = c.sheet.Terms.Scope
-	}
-	if work := scopeContext(c.state.Changes.Branch, scope); work != "" {
-		context += " · " + work
-	}
-	if c.sheet != nil && (c.state.Pairing != nil || scope != c.state.Scope) {
-		// The count is not that of the sheet's files.
-		return context
-	}
-	return fmt.Sprintf("%s · %s changed", context, kit.Count(len(c.state.Files), "file"))
-}
+func (c *Console) Context() string { return c.header().context() }
 
 // Modal implements kit.Screen.
-func (c *Console) Modal() bool { return c.dialogs.Open() || c.focus == onFilter }
+func (c *Console) Modal() bool { return c.env.Dialogs.Open() || c.body.typing() }
 
 // Unsaved implements kit.Screen.
 func (c *Console) Unsaved() string {
 	var lost []string
-	if c.job != nil && c.job.kind != preparing {
-		lost = append(lost, "the "+c.job.kind.noun()+" that is running")
+	if job := c.env.Jobs.Current; job != nil && job.Kind != tasks.Preparing {
+		lost = append(lost, "the "+job.Kind.Noun()+" that is running")
 	}
-	if c.preview != nil && !c.preview.Applying {
+	if preview := c.flows.fix.Preview; preview != nil && !preview.Applying {
 		lost = append(lost, "a fix that is not applied")
 	}
-	if c.saves.pending() {
-		lost = append(lost, kit.Count(len(c.saves.queue), "unsaved change"))
+	if pending := c.env.Saves.Pending(); pending > 0 {
+		lost = append(lost, kit.Count(pending, "unsaved change"))
 	}
 	return strings.Join(lost, " and ")
 }
 
+// Linger implements kit.Lingerer.
+func (c *Console) Linger() bool { return c.env.Saves.CloseWhenDone() }
+
 // Init implements kit.Screen.
 func (c *Console) Init() tea.Cmd {
-	cmds := []tea.Cmd{c.subscribe(), c.reload()}
-	if c.Terms.Model != "" && c.Terms.Effort != "" {
-		cmds = append(cmds, c.askConsent(c.Terms))
+	start := c.env.Feed.Start()
+	switch terms := c.options.Terms; {
+	case terms.Model == "" || terms.Effort == "":
+		return start
+	case terms.Standing:
+		return tea.Batch(start, c.flows.standing.Propose(terms))
+	default:
+		return tea.Batch(start, c.flows.review.Propose(terms))
 	}
-	return tea.Batch(cmds...)
 }
 
 // Close implements kit.Screen.
-func (c *Console) Close() { c.work.Close() }
-
-// then is a command's way back to the console: what to do with its result.
-type then func(*Console) tea.Cmd
-
-// do runs slow work in the background. The work must leave the console to its then.
-func (c *Console) do(work func(context.Context) then) tea.Cmd {
-	return c.work.Do(func(ctx context.Context) tea.Msg { return work(ctx) })
-}
+func (c *Console) Close() { c.env.Work.Close() }
 
 // Update implements kit.Screen.
 func (c *Console) Update(msg tea.Msg) (cmd tea.Cmd) {
 	switch msg := msg.(type) {
 	case kit.ThemeMsg:
 		c.theme = msg.Theme
-		c.redraw()
 	case tea.WindowSizeMsg:
 		c.layout = kit.NewLayout(msg.Width, msg.Height, 2)
-		c.dialogs.Resize(msg.Width, msg.Height)
-		c.redraw()
+		c.env.Dialogs.Resize(msg.Width, msg.Height)
 	case kit.Notice:
-		c.notice = msg
+		c.env.Status.Show(msg)
 		// It may come from the editor, which has perhaps changed the code.
-		cmd = c.reload()
-	case then:
+		cmd = c.env.Feed.Reload()
+	case tasks.Then:
 		if msg != nil {
-			cmd = msg(c)
+			cmd = msg()
 		}
 	case tea.KeyMsg:
 		cmd = c.press(msg)
 	case tea.MouseMsg:
 		cmd = c.point(msg)
 	}
-	c.settle()
-	return tea.Batch(cmd, c.colour())
+	return tea.Batch(cmd, c.settle())
 }
 
-// say puts a remark on the status line. It gives no command, so that an action can end with it.
-func (c *Console) say(tone kit.Tone, text string) tea.Cmd {
-	c.notice = kit.Notice{Text: text, Tone: tone}
+// follow brings the screen up to a new reading of the project.
+func (c *Console) follow(last state.Project) {
+	now := c.env.State
+	if now.Pairing != nil && last.Pairing != nil && !now.Pairing.Started.Equal(last.Pairing.Started) {
+		// A new round, perhaps another process's, overtakes what was said of the last.
+		c.flows.review.Unstarted = nil
+		c.env.Status.Clear()
+	}
+	if last.Pairing != nil && !now.Shows(last.Pairing.ID) {
+		c.flows.triage.Forget()
+	}
+	c.body.follow(last)
+	if !reflect.DeepEqual(now.Pairing, last.Pairing) || !reflect.DeepEqual(now.Comments, last.Comments) {
+		c.body.redraw()
+	}
+	if !last.Loaded && c.options.OfferMarker {
+		c.flows.standing.Offer()
+	}
+}
+
+// press gives a key to a dialog, then a text input, then whatever is in front.
+func (c *Console) press(key tea.KeyMsg) tea.Cmd {
+	c.env.Status.Clear()
+	if c.env.Dialogs.Open() {
+		return c.env.Dialogs.Press(c.theme, key)
+	}
+	if c.body.typing() {
+		if kit.KeyName(key) != c.options.ApplyKey {
+			c.body.typeKey(key)
+			return nil
+		}
+		c.body.typeKey(kit.KeyNamed("enter"))
+	}
+	if rows, ok := kit.Motion(key, c.layout.BodyRows, allRows); ok {
+		c.move(rows)
+		return nil
+	}
+	if c.env.Jobs.Is(tasks.Preparing) && kit.KeyName(key) != "esc" {
+		// A question is about to open, and a y meant for something else would answer it.
+		return c.env.Status.Say(kit.Warning, c.env.Jobs.NeedNone())
+	}
+	cmd, refusal := c.keysInForce().Press(key)
+	if refusal.Text != "" {
+		c.env.Status.Show(refusal)
+	}
+	return cmd
+}
+
+func (c *Console) keysInForce() kit.Keymap {
+	switch {
+	case c.flows.consent.Sheet != nil:
+		return c.flows.consent.Keys()
+	case c.flows.fix.Preview != nil:
+		return append(c.flows.fix.Keys(), c.flows.fix.Preview.Keys()...)
+	}
+	return c.keys().all()
+}
+
+func (c *Console) move(rows int) {
+	switch {
+	case c.flows.consent.Sheet != nil:
+		c.flows.consent.Sheet.Move(rows)
+	case c.flows.fix.Preview != nil:
+		c.flows.fix.Preview.Scroll(rows)
+	default:
+		c.body.move(c.body.focus, rows)
+	}
+}
+
+func (c *Console) point(mouse tea.MouseMsg) tea.Cmd {
+	sheet := c.flows.consent.Sheet
+	covered := sheet != nil || c.flows.fix.Preview != nil
+	row, inBody := c.layout.BodyRow(mouse.Y)
+	switch {
+	case c.env.Dialogs.Open():
+		return c.env.Dialogs.Mouse(c.theme, mouse)
+	case sheet != nil && kit.Clicked(mouse) && inBody && sheet.Click(mouse.X, row):
+		return c.flows.consent.LeaveOut()
+	case covered:
+		c.move(kit.Wheel(mouse))
+	case kit.Clicked(mouse) && c.layout.OnTabs(mouse.Y):
+		if clicked := c.header().tabs().At(mouse.X-2, c.layout.Inner()); clicked >= 0 {
+			c.body.setTab(tab(clicked))
+		}
+	default:
+		c.body.point(mouse)
+	}
 	return nil
 }
 
-func (c *Console) fail(err error) tea.Cmd { return c.say(kit.Failure, err.Error()) }
+// settle works out what View needs, so that drawing changes nothing. Its command finds the
+// colours that the code in view still lacks.
+func (c *Console) settle() tea.Cmd {
+	if c.theme == nil {
+		return nil
+	}
+	c.layout = c.layout.With(c.header().notice())
+	if sheet := c.flows.consent.Sheet; sheet != nil {
+		sheet.Settle(c.theme, c.layout)
+	}
+	return c.body.settle(c.theme, c.layout, c.pages(), c.flows.fix.Preview)
+}
+
+// View implements kit.Screen.
+func (c *Console) View() string {
+	th := c.theme
+	header := c.header()
+	frame := kit.Frame{Layout: c.layout}
+	if sheet := c.flows.consent.Sheet; sheet != nil {
+		frame = sheet.Frame(th, c.layout)
+	} else {
+		frame.Header = header.lines()
+		frame.Panes = c.body.panes()
+	}
+	frame.Notice = header.notice()
+	if c.body.typing() {
+		frame.Footer = c.body.inputBar()
+	} else {
+		frame.Footer = c.keysInForce().Footer(th, c.layout.Inner())
+	}
+	return c.env.Dialogs.Over(th, frame.View(th))
+}
+
+func (c *Console) header() header {
+	return header{theme: c.theme, layout: c.layout, env: c.env, flows: c.flows, body: c.body}
+}
+
+func (c *Console) pages() pages {
+	return pages{theme: c.theme, width: c.layout.Inner(), env: c.env, review: c.flows.review, body: c.body}
+}
+
+func (c *Console) keys() keys {
+	return keys{env: c.env, flows: c.flows, body: c.body, applyKey: c.options.ApplyKey}
+}

@@ -3,6 +3,7 @@ package pairconsole
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -14,40 +15,72 @@ import (
 	"pairhelm/session/pair/scope"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/card"
+	"pairhelm/ui/pairconsole/flow"
 )
 
-func (c *Console) header() []string {
-	width := c.layout.Inner()
-	tabs := c.tabs().View(c.theme, width)
-	return []string{c.statusLine(), kit.Spread(tabs, c.modes(width-kit.Width(tabs)-2), width)}
+// header words the state of things: the title line, the two lines above the panes, and the notice.
+type header struct {
+	theme  *kit.Theme
+	layout kit.Layout
+	env    *flow.Env
+	flows  *flows
+	body   *body
 }
 
-func (c *Console) tabs() kit.Tabs {
-	tabs := kit.Tabs{Current: int(c.tab)}
+// context names the project and the work, for the title line.
+func (h header) context() string {
+	now := h.env.State
+	sheet := h.flows.consent.Sheet
+	context := filepath.Base(h.env.Project.Root)
+	if now.Changes.Version == "" {
+		return context
+	}
+	scope := now.Scope
+	if sheet != nil {
+		scope = sheet.Terms.Scope
+	}
+	if work := scopeContext(now.Changes.Branch, scope); work != "" {
+		context += " · " + work
+	}
+	if sheet != nil && (now.Pairing != nil || scope != now.Scope) {
+		// The count is not that of the sheet's files.
+		return context
+	}
+	return fmt.Sprintf("%s · %s changed", context, kit.Count(len(now.Files), "file"))
+}
+
+func (h header) lines() []string {
+	width := h.layout.Inner()
+	tabs := h.tabs().View(h.theme, width)
+	return []string{h.statusLine(), kit.Spread(tabs, h.modes(width-kit.Width(tabs)-2), width)}
+}
+
+func (h header) tabs() kit.Tabs {
+	tabs := kit.Tabs{Current: int(h.body.tab)}
 	for t := range tabCount {
 		tabs.Labels = append(tabs.Labels, t.String())
 	}
-	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(c.findings.All))
-	if viewed := c.state.Tally.Viewed; viewed > 0 {
-		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d%s", viewed, len(c.state.Files), kit.When(!c.crowded(), " viewed"))
+	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(h.body.findings.All))
+	if viewed := h.env.State.Tally.Viewed; viewed > 0 {
+		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d%s", viewed, len(h.env.State.Files), kit.When(!h.crowded(), " viewed"))
 	} else {
-		tabs.Labels[changesTab] += fmt.Sprint(" ", len(c.state.Files))
+		tabs.Labels[changesTab] += fmt.Sprint(" ", len(h.env.State.Files))
 	}
 	return tabs
 }
 
 // crowded reports a narrow screen on which two warnings need the room beside the tabs.
-func (c *Console) crowded() bool {
-	return c.layout.Width < zoomWidth && c.state.HighElsewhere() > 0 && (c.state.Unreviewed || c.state.Tally.Missed > 0)
+func (h header) crowded() bool {
+	return h.layout.Width < zoomWidth && h.env.State.HighElsewhere() > 0 && (h.env.State.Unreviewed || h.env.State.Tally.Missed > 0)
 }
 
 // statusLine is the fullest wording that fits. The coverage is the last thing to go.
-func (c *Console) statusLine() string {
-	th := c.theme
-	p := c.state.Pairing
-	state := c.stateWord()
+func (h header) statusLine() string {
+	th := h.theme
+	p := h.env.State.Pairing
+	state := h.stateWord()
 	if p == nil {
-		return state + th.Muted.Render(kit.When(c.chosen.Browsing, " · reading "+kit.Line(c.state.Scope.String())+"; nothing is sent"))
+		return state + th.Muted.Render(kit.When(h.env.Feed.Chosen.Browsing, " · reading "+kit.Line(h.env.State.Scope.String())+"; nothing is sent"))
 	}
 	model := p.Model
 	if p.ActualModel != "" && p.ActualModel != p.Model {
@@ -55,8 +88,8 @@ func (c *Console) statusLine() string {
 	}
 	checkpoint := fmt.Sprint(" · checkpoint ", p.Checkpoint)
 	reviewer := kit.Line(" · " + model + " " + p.Effort)
-	covered, coveredBriefly := c.coverage()
-	counts, fewCounts := c.counts()
+	covered, coveredBriefly := h.coverage()
+	counts, fewCounts := h.counts()
 	var left, right string
 	for _, wording := range []struct{ terms, coverage, counts string }{
 		{terms: checkpoint + reviewer + " · read-only", coverage: covered, counts: counts},
@@ -68,28 +101,28 @@ func (c *Console) statusLine() string {
 	} {
 		left = state + th.Muted.Render(wording.terms) + wording.coverage
 		right = wording.counts
-		if kit.Width(left)+2+kit.Width(right) <= c.layout.Inner() {
+		if kit.Width(left)+2+kit.Width(right) <= h.layout.Inner() {
 			break
 		}
 	}
-	return kit.Spread(left, right, c.layout.Inner())
+	return kit.Spread(left, right, h.layout.Inner())
 }
 
-func (c *Console) stateWord() string {
-	th := c.theme
-	p := c.state.Pairing
+func (h header) stateWord() string {
+	th := h.theme
+	p := h.env.State.Pairing
 	switch {
-	case c.job != nil:
-		return th.Title.Render(c.job.String())
-	case c.unstarted != nil:
+	case h.env.Jobs.Current != nil:
+		return th.Title.Render(h.env.Jobs.Current.String())
+	case h.flows.review.Unstarted != nil:
 		return th.Bad.Render("not reviewed")
 	case p == nil:
 		return th.Muted.Render(string(journal.Idle))
 	case p.Status == journal.Active:
-		return th.Title.Render("reviewing " + elapsed(p.Started))
+		return th.Title.Render("reviewing " + kit.Elapsed(p.Started))
 	case p.Status != journal.Completed:
 		return th.Bad.Render(kit.Line(report.State(p.Status, p.Partial())))
-	case c.state.Shortfall != nil:
+	case h.env.State.Shortfall != nil:
 		return th.Bad.Render("incomplete")
 	default:
 		return th.Good.Render(report.State(p.Status, p.Partial()))
@@ -97,23 +130,23 @@ func (c *Console) stateWord() string {
 }
 
 // coverage is empty for a pairing that was recorded without it.
-func (c *Console) coverage() (full, brief string) {
-	lines := c.state.Pairing.Coverage
+func (h header) coverage() (full, brief string) {
+	lines := h.env.State.Pairing.Coverage
 	if lines.Changed == 0 {
 		return "", ""
 	}
-	style := c.theme.Muted
-	if lines.Missed() > 0 && !c.running() {
-		style = c.theme.Bad
+	style := h.theme.Muted
+	if lines.Missed() > 0 && !h.env.Jobs.ReviewerAtWork() {
+		style = h.theme.Bad
 	}
-	dot := c.theme.Muted.Render(" · ")
+	dot := h.theme.Muted.Render(" · ")
 	return dot + style.Render(lines.String()), dot + style.Render(fmt.Sprintf("%d/%d lines", lines.Reviewed, lines.Changed-lines.Exempt))
 }
 
 // counts gives the findings by decision, with and without the decisions that none has.
-func (c *Console) counts() (all, few string) {
-	p := c.state.Pairing
-	dot := c.theme.Border.Render(" · ")
+func (h header) counts() (all, few string) {
+	p := h.env.State.Pairing
+	dot := h.theme.Border.Render(" · ")
 	if p.Calls == 0 {
 		return "", ""
 	}
@@ -121,7 +154,7 @@ func (c *Console) counts() (all, few string) {
 	few = all
 	for _, decision := range []finding.Decision{finding.Accepted, finding.Rejected, finding.Deferred, finding.Fixed} {
 		n := finding.Count(p.Findings, decision)
-		count := fmt.Sprint(dot, card.DecisionMark(c.theme, decision), " ", n)
+		count := fmt.Sprint(dot, card.DecisionMark(h.theme, decision), " ", n)
 		all += kit.When(n > 0 || decision != finding.Fixed, count)
 		few += kit.When(n > 0, count)
 	}
@@ -130,8 +163,8 @@ func (c *Console) counts() (all, few string) {
 
 // modes are the standing conditions, at the right of the tabs. The first matter most,
 // and each has a shorter wording for when the full one does not fit.
-func (c *Console) modes(room int) string {
-	th := c.theme
+func (h header) modes(room int) string {
+	th := h.theme
 	var modes []string
 	add := func(on bool, style kit.Style, wordings ...string) {
 		for _, text := range wordings {
@@ -142,53 +175,53 @@ func (c *Console) modes(room int) string {
 			}
 		}
 	}
-	inPi := c.state.OpenInAutomatic()
-	elsewhere := c.state.HighElsewhere()
-	tally := c.state.Tally
-	add(c.saves.pending(), th.Muted, "saving…")
+	inPi := h.env.State.OpenInAutomatic()
+	elsewhere := h.env.State.HighElsewhere()
+	tally := h.env.State.Tally
+	add(h.env.Saves.Pending() > 0, th.Muted, "saving…")
 	missed := []string{kit.Count(tally.Missed, "file") + " not covered", fmt.Sprint(tally.Missed, " missed")}
-	if c.crowded() {
+	if h.crowded() {
 		missed = missed[1:]
 	}
-	add(tally.Missed > 0 && !c.running(), th.Bad, missed...)
-	add(c.state.Unreviewed && !c.running(), th.Warn, "new edits")
+	add(tally.Missed > 0 && !h.env.Jobs.ReviewerAtWork(), th.Bad, missed...)
+	add(h.env.State.Unreviewed && !h.env.Jobs.ReviewerAtWork(), th.Warn, "new edits")
 	add(elsewhere > 0, th.Bad, fmt.Sprint(elsewhere, " high open in other pairings"),
 		fmt.Sprint(elsewhere, " high in History"), fmt.Sprint(elsewhere, " high"))
 	add(inPi > 0, th.Warn, fmt.Sprint(inPi, " more in Pi's pairing (o)"), fmt.Sprint(inPi, " in Pi (o)"))
-	add(c.watch != nil, th.Accent, "watching")
-	add(c.state.Standing.Pause != nil, th.Warn, "paused")
-	add(c.state.Allowed() && c.state.Standing.Pause == nil, th.Accent, "automatic")
-	add(c.state.Pairing != nil && c.state.Pairing.Closed, th.Muted, "finished")
-	add(c.note != "", th.Muted, "note (t)")
+	add(h.flows.watch.On(), th.Accent, "watching")
+	add(h.env.State.Standing.Pause != nil, th.Warn, "paused")
+	add(h.env.State.Allowed() && h.env.State.Standing.Pause == nil, th.Accent, "automatic")
+	add(h.env.State.Pairing != nil && h.env.State.Pairing.Closed, th.Muted, "finished")
+	add(h.flows.review.Note != "", th.Muted, "note (t)")
 	add(tally.Exempt > 0, th.Muted, kit.Count(tally.Exempt, "file")+" exempt")
 	return strings.Join(modes, th.Border.Render(" · "))
 }
 
-// standingNotice is the latest remark, or else what the user must not lose sight of.
-func (c *Console) standingNotice() kit.Notice {
+// notice is the latest remark, or else what the user must not lose sight of.
+func (h header) notice() kit.Notice {
 	// A page of the Findings tab says a failure in full.
-	pageSaysIt := c.tab == findingsTab && len(c.findings.All) == 0
-	p := c.state.Pairing
+	pageSaysIt := h.body.tab == findingsTab && len(h.body.findings.All) == 0
+	p := h.env.State.Pairing
 	switch {
-	case c.notice.Text != "" || c.sheet != nil:
-		return c.notice
-	case c.state.Trouble != nil:
-		return kit.Failed(c.state.Trouble)
-	case c.state.NoCodex != nil && !c.hasList():
-		return kit.Failed(c.state.NoCodex)
-	case c.latestActivity() != "":
-		return kit.Notice{Text: ansi.Truncate(kit.Line(c.latestActivity()), c.layout.Inner()-4, "…")}
-	case c.failure() != nil && !pageSaysIt && c.state.Open() && p.ThreadFull():
+	case h.env.Status.Notice.Text != "" || h.flows.consent.Sheet != nil:
+		return h.env.Status.Notice
+	case h.env.State.Trouble != nil:
+		return kit.Failed(h.env.State.Trouble)
+	case h.env.State.NoCodex != nil && !h.body.hasList():
+		return kit.Failed(h.env.State.NoCodex)
+	case h.latestActivity() != "":
+		return kit.Notice{Text: ansi.Truncate(kit.Line(h.latestActivity()), h.layout.Inner()-4, "…")}
+	case h.flows.review.Failure() != nil && !pageSaysIt && h.env.State.Open() && p.ThreadFull():
 		return kit.Notice{Text: "Not reviewed: the thread is full. r offers a new one, which keeps the findings", Tone: kit.Failure}
-	case c.failure() != nil && !pageSaysIt:
-		return kit.Notice{Text: "Not reviewed: " + c.failure().Error(), Tone: kit.Failure}
-	case c.state.OtherBranch() != "" && c.tab != historyTab:
-		return kit.Notice{Text: "This pairing last reviewed the branch " + c.state.OtherBranch() + "; n starts a new one", Tone: kit.Warning}
-	case c.state.Lapsed:
+	case h.flows.review.Failure() != nil && !pageSaysIt:
+		return kit.Notice{Text: "Not reviewed: " + h.flows.review.Failure().Error(), Tone: kit.Failure}
+	case h.env.State.OtherBranch() != "" && h.body.tab != historyTab:
+		return kit.Notice{Text: "This pairing last reviewed the branch " + h.env.State.OtherBranch() + "; n starts a new one", Tone: kit.Warning}
+	case h.env.State.Lapsed:
 		return kit.Notice{Text: "Automatic reviews need consent again, since the marker has changed; A asks for it", Tone: kit.Warning}
-	case c.state.Standing.Pause != nil:
-		return kit.Notice{Text: "Automatic reviews are paused: " + c.state.Standing.Pause.String() + ". p resumes", Tone: kit.Warning}
-	case p != nil && len(p.Remarks) > 0 && c.hasList() && c.preview == nil:
+	case h.env.State.Standing.Pause != nil:
+		return kit.Notice{Text: "Automatic reviews are paused: " + h.env.State.Standing.Pause.String() + ". p resumes", Tone: kit.Warning}
+	case p != nil && len(p.Remarks) > 0 && h.body.hasList() && h.flows.fix.Preview == nil:
 		return kit.Notice{Text: p.Remarks[len(p.Remarks)-1], Tone: kit.Warning}
 	}
 	return kit.Notice{}
@@ -196,12 +229,12 @@ func (c *Console) standingNotice() kit.Notice {
 
 // latestActivity is what this screen's job is doing or waiting for, or else the latest step
 // of another process's round, unless the page shows that already.
-func (c *Console) latestActivity() string {
-	p := c.state.Pairing
-	if c.job != nil && !c.job.returned && c.progress.get() != "" {
-		return c.progress.get()
+func (h header) latestActivity() string {
+	p := h.env.State.Pairing
+	if progress := h.env.Jobs.Progress(); progress != "" {
+		return progress
 	}
-	if p != nil && p.Status == journal.Active && c.hasList() && len(p.Activity) > 0 {
+	if p != nil && p.Status == journal.Active && h.body.hasList() && len(p.Activity) > 0 {
 		return p.Activity[len(p.Activity)-1].String()
 	}
 	return ""

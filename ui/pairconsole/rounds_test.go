@@ -7,10 +7,11 @@ import (
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/pair"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/ui/kit"
 )
 
 // reloadNow spares a test the wait for the timer that notices edits.
-var reloadNow = then((*Console).reload)
+var reloadNow = kit.Notice{}
 
 func TestAFailureNeverLooksClean(t *testing.T) {
 	for name, c := range map[string]struct{ turn, want string }{

@@ -18,6 +18,7 @@ import (
 	"pairhelm/session/pair/journal"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/flow"
 	"pairhelm/ui/uitest"
 )
 
@@ -28,14 +29,14 @@ type scene struct {
 	Options
 	codex          *ct.Fake
 	copied, edited string
-	agents         []Agent
+	agents         []flow.Agent
 	console        *Console // The one opened last.
 }
 
 func newScene(t testing.TB) *scene {
 	s := &scene{t: t, codex: ct.NewFake(t), Repo: pt.Shop(t)}
 	s.Options = Options{Project: pair.Open(s.Root), Runner: codex.Runner{Program: s.codex.Program()}, Host: s, Terms: consent.Terms{Host: "pairhelm"},
-		ApplyKey: "ctrl+s", Agents: func(context.Context) []Agent { return s.agents }}
+		ApplyKey: "ctrl+s", Agents: func(context.Context) []flow.Agent { return s.agents }}
 	return s
 }
 
@@ -58,7 +59,7 @@ func (s *scene) open(width, height int) *uitest.Driver {
 
 // coloured waits until the code in view has its colours.
 func (s *scene) coloured(d *uitest.Driver) *uitest.Driver {
-	return d.Until("colours", func() bool { return !s.console.colourist.busy })
+	return d.Until("colours", func() bool { return !s.console.body.colouring })
 }
 
 // consent opens on the sheet, as with --model and --effort.

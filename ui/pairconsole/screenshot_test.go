@@ -62,9 +62,9 @@ func TestTheWholeScreen(t *testing.T) {
 
 func TestTheManualHasTheKeys(t *testing.T) {
 	c := New(Options{ApplyKey: "ctrl+s"})
-	c.sheet = &sheet.Sheet{}
-	uitest.Documents(t, "../../docs/pair-keys.md", c.keymap())
-	c.preview = &codepane.Preview{}
-	uitest.Documents(t, "../../docs/pair-keys.md", c.sheetKeys())
-	uitest.Documents(t, "../../docs/pair-keys.md", c.previewKeys())
+	c.flows.consent.Sheet = &sheet.Sheet{}
+	uitest.Documents(t, "../../docs/pair-keys.md", c.keys().all())
+	c.flows.fix.Preview = &codepane.Preview{}
+	uitest.Documents(t, "../../docs/pair-keys.md", c.flows.consent.Keys())
+	uitest.Documents(t, "../../docs/pair-keys.md", c.flows.fix.Keys())
 }

@@ -16,6 +16,7 @@ import (
 	"pairhelm/session/pair/finding"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/flow"
 	"pairhelm/ui/uitest"
 )
 
@@ -70,11 +71,11 @@ func TestSendingAcceptedFindings(t *testing.T) {
 	s.has(s.copied, "The user has accepted", "Money summed", "!Empty cart")
 
 	one, two := newPi("Pi · cart"), newPi("Pi · checkout")
-	s.agents = []Agent{one}
+	s.agents = []flow.Agent{one}
 	d.Press("alt+s").Sees("Sent 1 finding to Pi")
 	s.has(<-one.got, "Money summed", "!Empty cart")
 
-	s.agents, two.err = []Agent{one, two}, errors.New("that Pi has ended")
+	s.agents, two.err = []flow.Agent{one, two}, errors.New("that Pi has ended")
 	d.Press("j", "a", "alt+s").Sees("Send 2 findings to which Pi?").Inspect("agents").Press("down", "enter").Sees("✗ that Pi has ended")
 	if s.has(<-two.got, "Money summed", "Empty cart"); len(one.got) > 0 {
 		t.Error("both were sent the findings")

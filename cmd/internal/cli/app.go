@@ -18,6 +18,7 @@ import (
 	"pairhelm/ui"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole"
+	"pairhelm/ui/pairconsole/flow"
 	"pairhelm/ui/toolpanel"
 )
 
@@ -79,7 +80,7 @@ func runApp(cmd *cobra.Command, how opening) error {
 	})
 	console := pairconsole.New(pairconsole.Options{
 		Project: project, Runner: settings.Runner(), Host: ui.Terminal{}, Terms: how.terms, ApplyKey: settings.ApplyKey,
-		Agents: func(ctx context.Context) (agents []pairconsole.Agent) {
+		Agents: func(ctx context.Context) (agents []flow.Agent) {
 			for _, session := range pi.Sessions(ctx, project.Root) {
 				agents = append(agents, session)
 			}

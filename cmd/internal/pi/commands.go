@@ -10,6 +10,7 @@ import (
 	"pairhelm/session/pair/consent"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole"
+	"pairhelm/ui/pairconsole/flow"
 	"pairhelm/ui/toolpanel"
 )
 
@@ -84,10 +85,10 @@ func (s *session) pair(ctx context.Context, args string) error {
 	}
 	settings, err := config.Load()
 	s.warn(errors.Join(err, s.pairing.whyNot))
-	agents := []pairconsole.Agent{s.self()}
+	agents := []flow.Agent{s.self()}
 	return s.overlay.ShowScreen(ctx, pairconsole.New(pairconsole.Options{
 		Project: s.project, Runner: settings.Runner(), Host: s.overlay, Terms: consent.Terms{Host: hostName}, ApplyKey: settings.ApplyKey,
-		Agents: func(context.Context) []pairconsole.Agent { return agents }, OfferMarker: s.Trusted,
+		Agents: func(context.Context) []flow.Agent { return agents }, OfferMarker: s.Trusted,
 	}))
 }
 

@@ -78,3 +78,12 @@ func (p *Preview) Draw(th *kit.Theme, width int) kit.Pane {
 	}
 	return kit.Pane{Title: "Fix for " + subject + state, Note: note, Width: width, Lines: p.View(th, width, false), Focused: true}
 }
+
+// Keys are those for reading the fix.
+func (p *Preview) Keys() kit.Keymap {
+	const columns = 8
+	return kit.Keymap{
+		{Keys: kit.Keys("right l"), Hint: "pan", HintKey: "←→", Do: kit.Just(func() { p.Pan(columns) })},
+		{Keys: kit.Keys("left h"), Do: kit.Just(func() { p.Pan(-columns) })},
+	}
+}

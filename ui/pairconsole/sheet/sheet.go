@@ -41,6 +41,8 @@ type Sheet struct {
 	facts []consent.Fact
 	err   error
 
+	theme       *kit.Theme // What the lines were laid out for. It is nil when they are out of date.
+	layout      kit.Layout
 	cursor      lists.Cursor // Its index counts items, and its top counts lines.
 	side, lines []string
 	items       []item
@@ -81,6 +83,7 @@ func (s *Sheet) Prepare() func(context.Context, *pair.Project) (keep func()) {
 		planned.ready = true
 		return func() {
 			planned.cursor = s.cursor
+			planned.theme = nil
 			*s = planned
 		}
 	}

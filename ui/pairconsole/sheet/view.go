@@ -19,23 +19,23 @@ const (
 )
 
 // Move goes from file to file, and scrolls on to what lies above or below them.
-func (s *Sheet) Move(rows, page int) {
+func (s *Sheet) Move(rows int) {
 	was := s.cursor.Index
 	s.cursor.Move(rows, len(s.items))
 	if s.cursor.Index != was {
-		s.Reveal(page)
+		s.Reveal()
 	}
-	s.cursor.Top = kit.ClampTop(s.cursor.Top+rows-(s.cursor.Index-was), page, len(s.lines))
+	s.cursor.Top = kit.ClampTop(s.cursor.Top+rows-(s.cursor.Index-was), s.layout.BodyRows, len(s.lines))
 }
 
 // Reveal scrolls to the selected file.
-func (s *Sheet) Reveal(page int) {
-	s.cursor.Top = kit.Reveal(s.cursor.Top, s.items[s.cursor.Index].line, page, len(s.lines))
+func (s *Sheet) Reveal() {
+	s.cursor.Top = kit.Reveal(s.cursor.Top, s.items[s.cursor.Index].line, s.layout.BodyRows, len(s.lines))
 }
 
 // Click selects the file on a line, and reports whether its box was hit.
-func (s *Sheet) Click(x, line int, layout kit.Layout) (onBox bool) {
-	if side, _ := s.widths(layout); s.side != nil {
+func (s *Sheet) Click(x, line int) (onBox bool) {
+	if side, _ := s.widths(s.layout); s.side != nil {
 		x -= side + 3
 	}
 	i := slices.IndexFunc(s.items, func(file item) bool { return file.line == s.cursor.Top+line })
@@ -58,8 +58,13 @@ func FactLines(th *kit.Theme, facts []consent.Fact, width int) (lines []string) 
 	return lines
 }
 
-// Reflow lays the sheet out, after a change to it or to the room for it.
-func (s *Sheet) Reflow(th *kit.Theme, layout kit.Layout) {
+// Settle lays the sheet out, if it has changed or the room for it has.
+func (s *Sheet) Settle(th *kit.Theme, layout kit.Layout) {
+	if th == s.theme && layout.Width == s.layout.Width && layout.Height == s.layout.Height {
+		return
+	}
+	s.theme = th
+	s.layout = layout
 	sideWidth, width := s.widths(layout)
 	s.side = FactLines(th, s.facts, sideWidth)
 	s.lines = nil
@@ -88,7 +93,7 @@ func (s *Sheet) Reflow(th *kit.Theme, layout kit.Layout) {
 	s.cursor.Top = kit.ClampTop(s.cursor.Top, layout.BodyRows, len(s.lines))
 	// At the first file the terms stay in view, even if the file does not.
 	if s.cursor.Index > 0 {
-		s.Reveal(layout.BodyRows)
+		s.Reveal()
 	}
 }
 

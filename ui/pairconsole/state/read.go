@@ -11,10 +11,21 @@ import (
 	"pairhelm/session/pair/report"
 )
 
+// Source is where a project is read from.
+type Source struct {
+	Project *pair.Project
+	Runner  codex.Runner
+}
+
+// Changed signals each write to the journal, by any process, until ctx ends.
+func (s Source) Changed(ctx context.Context) (<-chan struct{}, error) {
+	return s.Project.Journal.Changed(ctx)
+}
+
 // Read reads what the user has chosen. It is slow, so it belongs in a command. Known is the
 // last reading, from which it keeps what has not changed.
-func Read(ctx context.Context, project *pair.Project, runner codex.Runner, chosen Choice, known Project) Project {
-	r := reader{project: project, runner: runner, chosen: chosen, known: known}
+func (s Source) Read(ctx context.Context, chosen Choice, known Project) Project {
+	r := reader{project: s.Project, runner: s.Runner, chosen: chosen, known: known}
 	next := Project{Loaded: true, ReadFor: chosen}
 	r.readPairings(ctx, &next)
 	r.readWork(ctx, &next)

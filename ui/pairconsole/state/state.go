@@ -85,6 +85,16 @@ func (p *Project) Findings() (all []*finding.Finding) {
 	return all
 }
 
+// Finding gives the finding or comment with an id, or nil.
+func (p *Project) Finding(id string) *finding.Finding {
+	for _, f := range p.Findings() {
+		if f.ID == id {
+			return f
+		}
+	}
+	return nil
+}
+
 // SetLabel shows a decision that has been saved, without the wait for the next read.
 func (p *Project) SetLabel(id string, label finding.Label) {
 	if p.Pairing != nil {

@@ -1,0 +1,60 @@
+package flow
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"pairhelm/session/pair/scope"
+	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/picker"
+	"pairhelm/ui/pairconsole/state"
+)
+
+// History turns the screen to other work: an earlier pairing, or any scope's changes.
+// Nothing is sent.
+type History struct {
+	Env *Env
+	// OnPairing and OnChanges run once what was chosen has been read, so that no key acts
+	// on what was there before.
+	OnPairing, OnChanges func()
+}
+
+// Open shows a pairing.
+func (h *History) Open(id string) tea.Cmd { return h.show(state.Choice{Pairing: id}, h.OnPairing) }
+
+// Browse shows a scope's changes, with no pairing.
+func (h *History) Browse(scope scope.Scope) tea.Cmd {
+	return h.show(state.Choice{Browsing: true, Scope: scope}, h.OnChanges)
+}
+
+func (h *History) show(chosen state.Choice, shown func()) tea.Cmd {
+	h.Env.Feed.Choose(chosen)
+	return h.Env.Feed.OnceRead(kit.Just(shown))
+}
+
+// PickScope asks which changes to show.
+func (h *History) PickScope() {
+	now := h.Env.State
+	scopes := picker.Scope{Dialogs: h.Env.Dialogs, BaseBranch: now.BaseBranch, Picked: h.Browse}
+	menu := scopes.Menu("Which changes do you want to read?")
+	if len(now.History) > 0 {
+		menu.Add("The latest pairing's", now.History[0].Scope, func() tea.Cmd { return h.show(state.Choice{}, h.OnChanges) })
+	}
+	h.Env.Dialogs.Show(menu)
+}
+
+// WhyNotSwitch is empty when Switch can run.
+func (h *History) WhyNotSwitch() string {
+	if h.Env.State.Automatic == nil && h.Env.Feed.Chosen == (state.Choice{}) {
+		return "There is no other pairing to show"
+	}
+	return h.Env.Jobs.NeedNone()
+}
+
+// Switch goes between the latest pairing and the automatic one.
+func (h *History) Switch() tea.Cmd {
+	var other state.Choice
+	if h.Env.Feed.Chosen == other {
+		other.Pairing = h.Env.State.Automatic.ID
+	}
+	return h.show(other, func() {})
+}
