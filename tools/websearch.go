@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"pairhelm/session/config"
+	"pairhelm/session/git"
+	"pairhelm/session/withhold"
 	"pairhelm/tools/search"
 )
 
@@ -61,6 +63,9 @@ func SearchProviders(s config.Settings) search.Providers {
 }
 
 func (s searcher) search(ctx context.Context, job *job, args searchArgs) (search.Answer, error) {
+	if err := withhold.CheckQuery(git.Root(job.dir), args.Query); err != nil {
+		return search.Answer{}, &search.Error{Kind: "query", Message: err.Error()}
+	}
 	job.progress("searching")
 	query := search.Query{Text: args.Query, Max: args.MaxResults, Freshness: args.Freshness}
 	answer, err := s.client.Search(ctx, SearchProviders(job.settings), query)

@@ -9,7 +9,7 @@ import (
 // secrets. Such a file is withheld whole, since masking could miss some of them.
 func IsCredentialFile(file string) bool {
 	folder, name := path.Split(strings.ToLower(file))
-	if isTemplate(name) {
+	if isTemplate(name) || isEnvFile(name) && IsSecretSource(file) {
 		return false
 	}
 	name = withoutBackupSuffix(name)
@@ -22,6 +22,13 @@ func IsCredentialFile(file string) bool {
 		return !holdsNoSettings(folder)
 	}
 	return false
+}
+
+// IsCredentialTemplate reports a file, such as .env.example, that shows which settings a
+// credential file has.
+func IsCredentialTemplate(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return isTemplate(name) && (strings.Contains(name, "env") || containsAny(name, "secret", "credential", ".tfvars", "rc.", ".vars"))
 }
 
 // isTemplate knows the files that show which settings exist, such as .env.example.

@@ -21,6 +21,8 @@ type format struct {
 	syntax syntax
 	// translation is set where "password" maps to a word for it in some language.
 	translation bool
+	// allStrings is set where every string is taken for a secret.
+	allStrings bool
 }
 
 var (
@@ -38,7 +40,7 @@ func formatOf(file, text string) format {
 	folder, name := path.Split(file)
 	translation := hasAnySuffix(name, ".po", ".arb", ".strings", ".resx", ".xlf", ".xliff", "strings.xml") ||
 		hasAnyPrefix(name, "messages.", "messages_") || slices.ContainsFunc(strings.Split(folder, "/"), isTranslationFolder)
-	return format{syntax: syntaxOf(name, text), translation: translation}
+	return format{syntax: syntaxOf(name, text), translation: translation, allStrings: IsSecretSource(file)}
 }
 
 func syntaxOf(name, text string) syntax {

@@ -46,7 +46,7 @@ func TestExactlyTheSecretsAreMasked(t *testing.T) {
 	}
 	for _, e := range append(examples(t, "secrets.txt"), examples(t, "ordinary.txt")...) {
 		for name, save := range savedAs {
-			got, count := File(e.path, save(e.text()), key)
+			got, count := Masker{Key: key}.File(e.path, save(e.text()))
 			if got != save(e.want(key)) || (count > 0) != strings.Contains(e.marked, "«") {
 				t.Errorf("%s (%s): %q became %q", e.path, name, e.marked, got)
 				break
@@ -57,7 +57,7 @@ func TestExactlyTheSecretsAreMasked(t *testing.T) {
 
 func TestAMaskTellsSecretsApartAndNothingElse(t *testing.T) {
 	mask := func(text, key string) string {
-		masked, _ := File("a.yml", text, []byte(key))
+		masked, _ := Masker{Key: []byte(key)}.File("a.yml", text)
 		return masked[strings.Index(masked, "["):]
 	}
 	first := mask("password: hunter2x", "one")
@@ -70,14 +70,14 @@ func TestAMaskTellsSecretsApartAndNothingElse(t *testing.T) {
 }
 
 func TestCredentialFiles(t *testing.T) {
-	for file := range strings.FieldsSeq(`.env a/.ENV.Local prod.env .env.bak .envrc Deploy.PEM api.example.com.key a/.SSH/config id_rsa id_ed25519_work
+	for file := range strings.FieldsSeq(`.env a/.ENV.Local prod.env .env.bak .env.sh .env.json .env.ts.bak .ssh/.env.py .envrc Deploy.PEM api.example.com.key a/.SSH/config id_rsa id_ed25519_work
 		secrets.yaml secrets.prod.yml prod.tfvars a.auto.tfvars.json terraform.tfstate.backup auth.json .codex/auth.json .docker/config.json
 		.aws/credentials .aws/sso/cache/a.json .kube/config .kube/prod kubeconfig kubeconfig.yaml client_secret_1.json .npmrc .pgpass .my.cnf`) {
 		if !IsCredentialFile(file) {
 			t.Errorf("%s is not withheld", file)
 		}
 	}
-	for file := range strings.FieldsSeq(`.env.example .env.local.sample .env.dist env.go .env.d.ts keys.go id_rsa.pub secrets.go secrets.example.yaml
+	for file := range strings.FieldsSeq(`.env.example .env.local.sample .env.dist env.go .env.ts prod.env.py .env.d.ts keys.go id_rsa.pub secrets.go secrets.example.yaml
 		i18n/en/auth.json public/locales/de/auth.json lang/fr/credentials.yml src/en-US/auth.json schemas/auth.json .docker/Dockerfile .docker/nginx/site.conf
 		.aws/task-definition.json .kube/deployment.yaml credentials.py k8s/service-account.yaml main.tf`) {
 		if IsCredentialFile(file) {
@@ -91,11 +91,11 @@ func FuzzMaskingKeepsLinesAndEnds(f *testing.F) {
 		f.Add(e.path, e.text())
 	}
 	f.Fuzz(func(t *testing.T, path, text string) {
-		once, _ := File(path, text, nil)
+		once, _ := (Masker{}).File(path, text)
 		if strings.Count(once, "\n") != strings.Count(text, "\n") || strings.Count(once, "\r") != strings.Count(text, "\r") {
 			t.Errorf("%q became %q", text, once)
 		}
-		if twice, count := File(path, once, nil); twice != once || count != 0 {
+		if twice, count := (Masker{}).File(path, once); twice != once || count != 0 {
 			t.Errorf("%q became %q and then %q", text, once, twice)
 		}
 	})
@@ -107,7 +107,7 @@ func TestEveryPieceOfAnExampleCanBeMasked(t *testing.T) {
 		text := e.text()
 		for i := range len(text) {
 			for _, piece := range []string{text[:i], text[i:]} {
-				if got, _ := File(e.path, piece, nil); strings.Count(got, "\n") != strings.Count(piece, "\n") {
+				if got, _ := (Masker{}).File(e.path, piece); strings.Count(got, "\n") != strings.Count(piece, "\n") {
 					t.Errorf("%q became %q", piece, got)
 				}
 			}

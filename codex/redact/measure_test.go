@@ -35,7 +35,7 @@ func BenchmarkTree(b *testing.B) {
 		b.Fatal(err)
 	}
 	for path, text := range texts {
-		masked, count := File(path, text, nil)
+		masked, count := (Masker{}).File(path, text)
 		masks += count
 		if count > 0 && testing.Verbose() {
 			printChanges(path, text, masked)
@@ -44,7 +44,7 @@ func BenchmarkTree(b *testing.B) {
 	b.SetBytes(int64(size))
 	for b.Loop() {
 		for path, text := range texts {
-			File(path, text, nil)
+			(Masker{}).File(path, text)
 		}
 	}
 	b.ReportMetric(float64(masks), "masks")
@@ -66,14 +66,14 @@ func printChanges(path, text, masked string) {
 // BenchmarkLongLine shows that the time for a byte is the same at ten times the length.
 func BenchmarkLongLine(b *testing.B) {
 	for _, piece := range []string{"password=", "password=a1b2c3d4 ", `password="`, "key", "sk-", "eyJ-", "://", "bearer ", "token: ", "mysql -p", `"kind":"Secret",`,
-		"kind: Secret\n", "password: |\n", "<password>", "-BEGIN PRIVATE KEY---", "password=a:", "secret "} {
+		"kind: Secret\n", "password: |\n", "<password>", "-BEGIN PRIVATE KEY---", "password=a:", "secret ", "sl.", "t1.", "glc_", "dp.pt.", "a_key_", "EAA ", "pul-", "-us1"} {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := strings.Repeat(piece, size/len(piece))
 			b.Run(fmt.Sprintf("%q/%d", piece, size), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					File("a.yml", text, nil)
-					File("a.js", text, nil)
+					(Masker{}).File("a.yml", text)
+					(Masker{}).File("a.js", text)
 				}
 			})
 		}

@@ -46,23 +46,3 @@ func keyBody(text string, begin int) (body []span) {
 func endsKeyLine(rest string) bool {
 	return isOneOf(at(rest, 0), "\r\n\"'`\\-") || strings.HasPrefix(rest, " -")
 }
-
-// maskKeysOf masks what an excerpt has of the private keys in wholes.
-func maskKeysOf(excerpt string, wholes []string) (masked string, count int) {
-	for _, whole := range wholes {
-		for begin := strings.Index(whole, "-BEGIN "); begin >= 0; begin = strings.Index(whole, "-BEGIN ") {
-			var pairs []string
-			for _, line := range keyBody(whole, begin) {
-				if line.end-line.start >= keyLineBytes {
-					pairs = append(pairs, whole[line.start:line.end], Marker)
-				}
-			}
-			whole = whole[begin+1:]
-			if without := strings.NewReplacer(pairs...).Replace(excerpt); without != excerpt {
-				excerpt = without
-				count++
-			}
-		}
-	}
-	return excerpt, count
-}

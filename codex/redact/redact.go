@@ -2,9 +2,9 @@
 // logged, and knows the files that hold nothing else. It keeps every line break, so that
 // line numbers still hold, and masking a text twice changes nothing more.
 //
-// A secret is found by its own shape (shapes.go, privatekey.go), by its place in a
-// Kubernetes Secret (kubernetes.go), or as the value (assignment.go, value.go) of a name
-// that speaks of one (name.go).
+// A secret is found by its own shape (vendors.go, shapes.go, privatekey.go), by its place
+// in a Kubernetes Secret (kubernetes.go), as the value (assignment.go, value.go) of a name
+// that speaks of one (name.go), or because a credential file has it too (values.go, known.go).
 package redact
 
 import (
@@ -19,18 +19,23 @@ const Marker = "[masked]"
 
 const keyedMaskStart = "[masked:"
 
+// Masker makes each mask from the secret and a key, so equal secrets look alike and others
+// differ. Nobody who lacks the key can test a guess against it.
+type Masker struct {
+	Key   []byte
+	Known *Known
+}
+
 // File masks the secrets in a whole file, by the type that its path shows, and counts them.
-// A mask is made from the secret and key, so equal secrets look alike and others differ.
-// Nobody who lacks the key can test a guess against it.
-func File(path, text string, key []byte) (masked string, count int) {
+func (m Masker) File(path, text string) (masked string, count int) {
 	body := strings.TrimPrefix(text, "\ufeff")
-	masked, count = replaceSecrets(body, formatOf(path, body), keyedMask(key))
+	masked, count = replaceSecrets(body, formatOf(path, body), m.Known, keyedMask(m.Key))
 	return text[:len(text)-len(body)] + masked, count
 }
 
 // Prose is File for a commit message, a note or a request.
-func Prose(text string, key []byte) (masked string, count int) {
-	return replaceSecrets(text, format{syntax: prose}, keyedMask(key))
+func (m Masker) Prose(text string) (masked string, count int) {
+	return replaceSecrets(text, format{syntax: prose}, m.Known, keyedMask(m.Key))
 }
 
 // HasMask reports whether text holds a mask of either form.
@@ -48,18 +53,10 @@ func HasMask(text string) bool {
 	}
 }
 
-// Text is Mask without the count.
+// Text replaces each secret with Marker, where no project is at hand.
 func Text(text string) string {
-	masked, _ := Mask(text)
+	masked, _ := replaceSecrets(text, format{syntax: prose}, nil, func(string) string { return Marker })
 	return masked
-}
-
-// Mask replaces each secret with Marker and counts them. An excerpt, such as a diff,
-// needs the wholes that it was cut from, since it may lack the line that marks a key.
-func Mask(text string, wholes ...string) (masked string, count int) {
-	text, keys := maskKeysOf(text, wholes)
-	masked, count = replaceSecrets(text, format{syntax: prose}, func(string) string { return Marker })
-	return masked, keys + count
 }
 
 func keyedMask(key []byte) func(secret string) string {
@@ -73,9 +70,15 @@ func keyedMask(key []byte) func(secret string) string {
 // A mask can change how the rest of its line reads, so a masked text is read again.
 const maxPasses = 4
 
-func replaceSecrets(text string, format format, maskOf func(secret string) string) (masked string, count int) {
-	for range maxPasses {
+func replaceSecrets(text string, format format, known *Known, maskOf func(secret string) string) (masked string, count int) {
+	for pass := range maxPasses {
 		spans := findSecrets(text, format)
+		if pass == 0 && format.allStrings {
+			spans = append(spans, stringsOf(text)...)
+		}
+		if pass == 0 {
+			spans = merged(append(spans, known.find(text)...))
+		}
 		if len(spans) == 0 {
 			break
 		}

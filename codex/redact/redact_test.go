@@ -18,7 +18,7 @@ func TestSecretsAreMasked(t *testing.T) {
 		"Authorization: Bearer " + body:             body,
 		"-----BEGIN RSA PRIVATE KEY-----\n" + body + body + "\nxyz\n-----END RSA PRIVATE KEY-----\nafter": "xyz",
 	} {
-		if got, count := Mask(text); strings.Contains(got, secret) || count != 1 {
+		if got, count := (Masker{}).Prose(text); strings.Contains(got, secret) || count != 1 {
 			t.Errorf("Mask(%q) = %q, %d", text, got, count)
 		}
 	}
@@ -34,14 +34,4 @@ func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 			t.Errorf("Text(%q) = %q", text, got)
 		}
 	}
-}
-
-func FuzzMaskKeepsLines(f *testing.F) {
-	f.Add("password=\n'abc123def456'\n-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("A", 50) + "\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		excerpt := text[len(text)/3:]
-		if got, _ := Mask(excerpt, text); strings.Count(got, "\n") != strings.Count(excerpt, "\n") {
-			t.Errorf("Mask(%q) = %q", excerpt, got)
-		}
-	})
 }

@@ -38,45 +38,60 @@ type clue struct {
 // clueIndex finds the clues that may begin with three bytes, by the low five bits of each,
 // which are the same in both cases.
 type clueIndex struct {
-	slots [1 << 15]uint8
+	slots [1 << 15]uint16
 	lists [][]clue // A slot's number is a place here. Number 0 means no clue.
 }
 
 func slide(window uint, c byte) uint { return (window<<5 | uint(c&31)) & (1<<15 - 1) }
 
-var clues = sync.OnceValue(func() *clueIndex {
-	index := &clueIndex{lists: make([][]clue, 1)}
-	add := func(follow func(*scanner, int), texts ...string) {
-		for _, text := range texts {
-			window := slide(slide(slide(0, text[0]), text[1]), text[2])
-			if index.slots[window] == 0 {
-				index.slots[window] = uint8(len(index.lists))
-				index.lists = append(index.lists, nil)
-			}
-			slot := index.slots[window]
-			index.lists[slot] = append(index.lists[slot], clue{text: text, follow: follow})
+// clueBytes is the least length of a clue.
+const clueBytes = 3
+
+func (index *clueIndex) add(follow func(*scanner, int), texts ...string) {
+	for _, text := range texts {
+		window := slide(slide(slide(0, text[0]), text[1]), text[2])
+		if index.slots[window] == 0 {
+			index.slots[window] = uint16(len(index.lists))
+			index.lists = append(index.lists, nil)
 		}
+		slot := index.slots[window]
+		index.lists[slot] = append(index.lists[slot], clue{text: text, follow: follow})
 	}
-	add((*scanner).namedValue, nameClues()...)
-	add((*scanner).kubernetesSecret, "secret")
-	add((*scanner).privateKey, "-begin ")
-	add((*scanner).urlPassword, "://")
-	add((*scanner).dataSourcePassword, "@tcp(", "@unix(")
-	add((*scanner).authorization, "bearer ", "basic ", "token ")
-	add((*scanner).sqlPassword, "identified ")
+}
+
+func (index *clueIndex) addTokens() {
 	for _, shape := range tokenShapes() {
-		add(shape.find, shape.prefix)
+		index.add(shape.find, shape.clues()...)
 	}
+}
+
+var tokenClues = sync.OnceValue(func() *clueIndex {
+	index := &clueIndex{lists: make([][]clue, 1)}
+	index.addTokens()
+	return index
+})
+
+var allClues = sync.OnceValue(func() *clueIndex {
+	index := &clueIndex{lists: make([][]clue, 1)}
+	index.add((*scanner).namedValue, nameClues()...)
+	index.add((*scanner).kubernetesSecret, "secret")
+	index.add((*scanner).privateKey, "-begin ")
+	index.add((*scanner).urlPassword, "://")
+	index.add((*scanner).dataSourcePassword, "@tcp(", "@unix(")
+	index.add((*scanner).authorization, "bearer ", "basic ", "token ")
+	index.add((*scanner).sqlPassword, "identified ")
+	index.addTokens()
 	for _, command := range passwordFlags() {
-		add(command.find, command.program)
+		index.add(command.find, command.program)
 	}
 	return index
 })
 
 // findSecrets gives the secrets of a text in order, with none overlapping.
-func findSecrets(text string, format format) []span {
+func findSecrets(text string, format format) []span { return scan(text, format, allClues()) }
+
+func scan(text string, format format, index *clueIndex) []span {
 	s := scanner{format: format, text: text, meanings: map[string]meaning{}}
-	index := clues()
 	var window uint
 	for i := range len(text) {
 		window = slide(window, text[i])

@@ -133,3 +133,8 @@ func vocabulary(list string) func(word string) bool {
 	})
 	return func(word string) bool { return table()[word] }
 }
+
+// partsOf gives the runs of letters and digits.
+func partsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r > 0x7f || !isAlnum(byte(r)) })
+}

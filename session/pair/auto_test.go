@@ -197,7 +197,7 @@ func TestAPauseByHandOutlastsAQuotaPause(t *testing.T) {
 func TestWhatTheUserLeftOutStaysOutOfAutomaticReviews(t *testing.T) {
 	s := allowedScene(t, "")
 	s.Write("diary.txt", "dear diary\n")
-	must(0, errors.Join(s.project.LeaveOut([]string{"diary.txt"}), s.project.Revoke(), s.project.Allow(terms(), finding.User)))
+	must(0, errors.Join(s.project.Consent.LeftOut.Add("diary.txt"), s.project.Revoke(), s.project.Allow(terms(), finding.User)))
 	s.fake.Will(ct.Lists("."), ct.Answers(pt.Review()))
 	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
 	has(t, s.fake.Prompt(1), "float64", "!dear diary")

@@ -81,30 +81,11 @@ func (p *Project) RunErrand(ctx context.Context, pairing *journal.Pairing, erran
 }
 
 func (p *Project) reviewerAt(ctx context.Context, pairing *journal.Pairing, tree string) (*reviewer.Reviewer, error) {
-	pairing, err := p.withLeftOut(pairing)
-	if err != nil {
-		return nil, err
-	}
 	contents, err := p.planner().Contents(ctx, pairing, tree)
 	if err != nil {
 		return nil, err
 	}
 	return p.Workspace.Prepare(ctx, contents)
-}
-
-// withLeftOut also keeps out what the user left out on the latest sheet, where a pairing
-// has had no sheet of its own.
-func (p *Project) withLeftOut(pairing *journal.Pairing) (*journal.Pairing, error) {
-	if pairing.ID != "" && !pairing.Standing {
-		return pairing, nil
-	}
-	leftOut, err := withhold.LeftOutOf(p.Root).Read()
-	if err != nil {
-		return nil, err
-	}
-	pairing = pairing.Clone()
-	pairing.LeftOut = journal.Union(pairing.LeftOut, leftOut)
-	return pairing, nil
 }
 
 // ErrandFacts say, for a sheet, who runs an errand and what it may read.
@@ -114,11 +95,7 @@ func (p *Project) ErrandFacts(pairing *journal.Pairing) consent.Facts {
 
 // Withholds picks out the paths that a pairing's reviewer may not see.
 func (p *Project) Withholds(ctx context.Context, pairing *journal.Pairing, paths []string) ([]withhold.Withheld, error) {
-	recorded, err := p.withLeftOut(journal.OrNone(pairing))
-	if err != nil {
-		return nil, err
-	}
-	return p.planner().Withholds(ctx, recorded, paths)
+	return p.planner().Withholds(ctx, journal.OrNone(pairing), paths)
 }
 
 // Mask masks prose as a request does.

@@ -1,7 +1,6 @@
 package pair
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/sandbox"
-	"pairhelm/session/withhold"
 )
 
 const tidyEvery = 10 * time.Minute
@@ -46,13 +44,11 @@ func (p *Project) PlanCheckpoint(ctx context.Context, pairing *journal.Pairing, 
 func (p *Project) plan(ctx context.Context, pairing *journal.Pairing, next plan.Next, agent *scope.HeadPosition) (*plan.Plan, error) {
 	if pairing.Standing {
 		// An automatic pairing follows the standing consent, also when it is continued by hand.
-		standing, standingErr := p.Consent.Read()
-		leftOut, leftOutErr := withhold.LeftOutOf(p.Root).Read()
-		if err := cmp.Or(standingErr, leftOutErr); err != nil {
+		standing, err := p.Consent.Read()
+		if err != nil {
 			return nil, err
 		}
 		pairing = pairing.Clone()
-		pairing.LeftOut = leftOut
 		pairing.AgentRequests = standing.Consent != nil && standing.Consent.AgentRequests
 	}
 	p.tidy(ctx)

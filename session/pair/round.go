@@ -68,7 +68,6 @@ func (p *Project) upToDate(ctx context.Context, plan *plan.Plan) (*plan.Plan, er
 	if pairing.Checkpoint == planned.Checkpoint && pairing.Baseline == planned.Baseline && pairing.Calls == planned.Calls {
 		return plan, nil
 	}
-	pairing.LeftOut = journal.Union(pairing.LeftOut, plan.LeftOut)
 	return p.PlanCheckpoint(ctx, pairing, plan.Round.Next)
 }
 

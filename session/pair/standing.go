@@ -11,7 +11,6 @@ import (
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/scope"
-	"pairhelm/session/withhold"
 )
 
 // StandingFacts are what the user must know before they allow automatic reviews.
@@ -27,17 +26,6 @@ func (p *Project) Allow(terms consent.Terms, by finding.Actor) error {
 		return err
 	}
 	return p.Consent.Allow(terms, by)
-}
-
-// LeaveOut keeps files from automatic reviews too, and from the next sheet, in place of
-// those left out before.
-func (p *Project) LeaveOut(paths []string) error {
-	list := withhold.LeftOutOf(p.Root)
-	before, err := list.Read()
-	if err != nil {
-		return err
-	}
-	return errors.Join(list.Remove(before...), list.Add(paths...))
 }
 
 // Pause stops automatic reviews until Resume.

@@ -251,7 +251,7 @@ func TestLeavingAFileOutKeepsPisFindingsInIt(t *testing.T) {
 	s.fake.Will(ct.Answers(pt.Review(pt.Float())))
 	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
 	id := s.current().Findings[0].ID
-	must(0, s.project.LeaveOut([]string{"cart/total.go"}))
+	must(0, s.project.Consent.LeftOut.Add("cart/total.go"))
 	s.Write("new.go", "package news\n")
 	blind := pt.Review()
 	blind["resolved"] = []string{id}

@@ -49,7 +49,7 @@ func keepAndSync(b *testing.B, repo *snapshot.Repo, c *Copy, before, tree string
 	result := must(c.Sync(b.Context(), repo, Want{Tree: tree, BeforeTree: before, Changed: changed, BeforePaths: changed,
 		Withheld: redact.IsCredentialFile,
 		Mask: func(path, text string) string {
-			masked, _ := redact.File(path, text, []byte("key"))
+			masked, _ := redact.Masker{Key: []byte("key")}.File(path, text)
 			return masked
 		},
 	}))

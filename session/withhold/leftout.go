@@ -62,6 +62,18 @@ func (l LeftOutList) Remove(paths ...string) error {
 	return l.change(func(list []string) []string { return slices.DeleteFunc(list, taken.Has) })
 }
 
+// Toggle leaves a path out, or takes it back in if it is left out.
+func (l LeftOutList) Toggle(path string) error {
+	list, err := l.Read()
+	if err != nil {
+		return err
+	}
+	if SetOf(list).Has(path) {
+		return l.Remove(path)
+	}
+	return l.Add(path)
+}
+
 // Adopt moves a list that is still in the standing consent's file to a file of its own.
 // It must be called before that file is saved.
 func (l LeftOutList) Adopt() error {

@@ -63,6 +63,7 @@ func (e Env) Subcommands() []*cobra.Command {
 		e.statusCommand(), e.listCommand(), e.showCommand(),
 		e.decideCommand(), e.commentCommand(), e.viewedCommand(), e.fixCommand(), e.postCommand(),
 		e.allowCommand(), e.revokeCommand(), e.pauseCommand(), e.resumeCommand(),
+		e.leaveOutCommand(), e.takeInCommand(),
 	}
 }
 

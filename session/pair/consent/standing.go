@@ -165,10 +165,6 @@ func (s Store) ForHook() (Terms, error) {
 	case !standing.Hooks:
 		return Terms{}, codex.Errorf(codex.KindConsent, "your standing consent was given on a sheet that did not name git hooks, so nothing was sent; %s again", cure)
 	}
-	leftOut, err := s.LeftOut.Read()
-	if err != nil {
-		return Terms{}, err
-	}
 	allowed := standing.Consent
 	return Terms{
 		Host:     hookHost,
@@ -176,6 +172,5 @@ func (s Store) ForHook() (Terms, error) {
 		Effort:   allowed.Effort,
 		Includes: allowed.Includes,
 		Scope:    scope.Scope{Kind: scope.Staged},
-		LeftOut:  leftOut,
 	}, Paused(standing)
 }

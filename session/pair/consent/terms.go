@@ -23,11 +23,20 @@ type Terms struct {
 	Scope    scope.Scope `json:"scope,omitzero"`
 	Paths    []string    `json:"paths,omitempty"`    // Only these files and folders, named from the root.
 	Note     string      `json:"note,omitempty"`     // What the change is for.
-	LeftOut  []string    `json:"left_out,omitempty"` // Neither sent nor readable.
 	Standing bool        `json:"standing,omitempty"` // Begun under standing consent.
 	// AgentRequests lets the reviewer see what the user asked of Pi. Only a sheet that
 	// lists those requests may set it.
 	AgentRequests bool `json:"agent_requests,omitempty"`
+	// LeftOut is in the stored pairings that began when each had a list of its own.
+	LeftOut []string `json:"left_out,omitempty"`
+}
+
+// OwnLeftOut gives the files that a pairing's own sheet left out, beside the project's list.
+func (t Terms) OwnLeftOut() []string {
+	if t.Standing {
+		return nil // It has always followed the project's list.
+	}
+	return t.LeftOut
 }
 
 const hookHost = "git hook"

@@ -20,6 +20,10 @@ func (pl Planner) rules(ctx context.Context, repo *snapshot.Repo, terms consent.
 	if err != nil {
 		return withhold.Rules{}, err
 	}
+	leftOut, err := withhold.LeftOutOf(pl.Checkout.Root).Read()
+	if err != nil {
+		return withhold.Rules{}, err
+	}
 	ignores := withhold.NewIgnores(pl.Checkout.Root)
 	var paths []string
 	for _, change := range changes {
@@ -41,7 +45,7 @@ func (pl Planner) rules(ctx context.Context, repo *snapshot.Repo, terms consent.
 	}
 	ignored, ignoredErr := gitIgnored(ctx, repo, paths, terms.Includes)
 	return withhold.Rules{
-		LeftOut:        withhold.SetOf(terms.LeftOut),
+		LeftOut:        withhold.SetOf(append(leftOut, terms.OwnLeftOut()...)),
 		RenamedPrivate: withhold.SetOf(renamedPrivate),
 		GitIgnored:     ignored,
 		Ignores:        ignores,

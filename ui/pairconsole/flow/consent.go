@@ -9,6 +9,7 @@ import (
 
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/withhold"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/picker"
 	"pairhelm/ui/pairconsole/sheet"
@@ -151,7 +152,8 @@ func (c *Consent) whyNotAgree() string {
 	if c.Sheet.Kind == sheet.Standing {
 		return c.Sheet.WhyNotAgree()
 	}
-	return cmp.Or(c.Sheet.WhyNotAgree(), c.Env.NeedTurn())
+	saving := kit.When(c.Env.Saves.Pending() > 0, "The sheet is not ready yet")
+	return cmp.Or(c.Sheet.WhyNotAgree(), saving, c.Env.NeedTurn())
 }
 
 func (c *Consent) agree() tea.Cmd {
@@ -166,7 +168,16 @@ func (c *Consent) LeaveOut() tea.Cmd {
 		return nil
 	}
 	c.Sheet.Reveal()
-	return c.setTerms(c.Sheet.WithFileToggled())
+	path := c.Sheet.SelectedFile()
+	list := withhold.LeftOutOf(c.Env.Project.Root)
+	// Nothing can be agreed to until a plan has been made with the new list.
+	c.Sheet = c.Sheet.Outdated()
+	replan := func() tea.Cmd { return c.change(func(*sheet.Sheet) {}) }
+	return c.Env.Saves.Add(tasks.Save{
+		Write:  func(context.Context) error { return list.Toggle(path) },
+		Saved:  replan,
+		Failed: replan,
+	})
 }
 
 func (c *Consent) viewPrompt() {

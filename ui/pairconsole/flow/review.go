@@ -60,12 +60,7 @@ func (r *Review) Propose(terms consent.Terms) tea.Cmd {
 func (r *Review) start(agreed *sheet.Sheet) tea.Cmd {
 	r.Env.Feed.Choose(state.Choice{})
 	r.OnStart()
-	run := func(ctx context.Context) error {
-		if err := r.Env.Project.LeaveOut(agreed.Plan.LeftOut); err != nil {
-			return err
-		}
-		return r.send(ctx, agreed.Plan)
-	}
+	run := func(ctx context.Context) error { return r.send(ctx, agreed.Plan) }
 	return r.Env.Saves.After(func() tea.Cmd { return r.beginRound(run, nil) })
 }
 

@@ -10,6 +10,7 @@ import (
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/withhold"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/lists"
 )
@@ -116,10 +117,6 @@ func (s *Sheet) makePlan(ctx context.Context, project *pair.Project) error {
 }
 
 func (s *Sheet) fillDefaults(ctx context.Context, project *pair.Project) {
-	if s.Terms.LeftOut == nil {
-		// A fault in this file shows on the status line.
-		s.Terms.LeftOut, _ = project.Consent.LeftOut.Read()
-	}
 	if s.onBranchIfClean && s.Terms.Scope == (scope.Scope{}) {
 		s.Terms.Scope = project.DefaultScope(ctx)
 	}
@@ -159,22 +156,19 @@ func (s *Sheet) WhyNotLeaveOut() string {
 	return kit.When(selected.withheld != "", selected.path+" is never sent: "+selected.withheld)
 }
 
-// WithFileToggled gives the terms with the selected file left out, or taken back in.
-func (s *Sheet) WithFileToggled() consent.Terms {
-	path := s.items[s.cursor.Index].path
-	terms := s.Terms
-	terms.LeftOut = slices.Clone(terms.LeftOut)
-	if i := slices.Index(terms.LeftOut, path); i >= 0 {
-		terms.LeftOut = slices.Delete(terms.LeftOut, i, i+1)
-	} else {
-		terms.LeftOut = append(terms.LeftOut, path)
-	}
-	return terms
+// SelectedFile is the path under the cursor.
+func (s *Sheet) SelectedFile() string { return s.items[s.cursor.Index].path }
+
+// Outdated gives a copy that waits for a new plan.
+func (s *Sheet) Outdated() *Sheet {
+	waiting := *s
+	waiting.ready = false
+	return &waiting
 }
 
 // LeaveOutHint words what toggling the selected file would do.
 func (s *Sheet) LeaveOutHint() string {
-	if len(s.items) > 0 && slices.Contains(s.Terms.LeftOut, s.items[s.cursor.Index].path) {
+	if len(s.items) > 0 && s.Plan != nil && slices.Contains(s.Plan.Withheld, withhold.File(s.SelectedFile(), withhold.LeftOut)) {
 		return "take in"
 	}
 	return "leave out"
