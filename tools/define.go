@@ -97,8 +97,16 @@ func (j *job) result(text string, details any, err error) Result {
 		}
 		text = err.Error() + text
 	}
+	headline := cmp.Or(j.headline, firstLine(text))
+	// A host may show people the headline alone.
+	if len(j.warnings) > 0 && err == nil {
+		headline += fmt.Sprintf(" · %.200s", firstLine(j.warnings[0]))
+	}
+	if len(j.warnings) > 1 && err == nil {
+		headline += " · " + count(len(j.warnings)-1, "more warning")
+	}
 	for _, warning := range j.warnings {
 		text += "\n\nWarning: " + warning
 	}
-	return Result{Text: text, Headline: cmp.Or(j.headline, firstLine(text)), Details: details, IsError: err != nil}
+	return Result{Text: text, Headline: headline, Details: details, IsError: err != nil}
 }

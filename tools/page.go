@@ -1,116 +1,44 @@
 package tools
 
 import (
-	"bytes"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
-	"pairhelm/session/config"
-	"pairhelm/tools/extract"
-	"pairhelm/tools/fetch"
+	"pairhelm/tools/excerpt"
+	"pairhelm/tools/extract/markdown"
 	"pairhelm/tools/lean"
+	"pairhelm/tools/page"
 )
 
-// page is a fetched document as text. Only HTML has more than one form of it.
-type page struct {
-	fetch.Response
-	extract.Page
-	charset string
-	source  []byte // The body in UTF-8, if it is HTML.
+// pageRequest says which page a tool wants, and in what form.
+type pageRequest struct {
+	url      string
+	raw      bool
+	mayReuse bool // A copy from the last few minutes will do.
 }
 
-// load gives what it learned of the page also when it fails.
-func load(ctx context.Context, job *job, url string, raw bool) (page, error) {
-	job.progress("fetching " + url)
-	var p page
-	var readErr error
-	client := fetch.Client{Allow: job.settings.AllowHosts}
-	// Only reading a page shows whether it is a stub that leads to another.
-	client.Refresh = func(response *fetch.Response) string {
-		p, readErr = readPage(response, raw)
-		return p.Refresh
+// load is how every tool gets a page. It gives what it learned of it also when it fails.
+func load(ctx context.Context, job *job, request pageRequest) (p *page.Page, err error) {
+	job.progress("fetching " + request.url)
+	loader := page.Loader{Allow: job.settings.AllowHosts, Raw: request.raw}
+	if request.mayReuse {
+		p = loader.Reuse(request.url)
 	}
-	response, err := client.Get(ctx, url, !raw)
-	switch {
-	case err != nil && response != nil:
-		return page{Response: *response}, err
-	case err != nil:
-		return page{}, err
-	case readErr != nil:
-		return p, readErr
+	if p == nil {
+		p, err = loader.Load(ctx, request.url)
 	}
-	if p.Cut {
-		job.warn("the reply is over %s, and only that much was read", size(fetch.MaxBytes))
-	}
-	if p.Kind == fetch.PDF {
-		p.Markdown, err = pdfText(ctx, p.Body)
-		p.Text = p.Markdown
+	if err != nil {
 		return p, err
 	}
 	job.warnings = append(job.warnings, p.Warnings...)
-	p.warnIfEmpty(job)
+	job.headline = strings.TrimPrefix(fmt.Sprintf("%.100s · %s", p.Title, size(len(p.Content.Text))), " · ")
 	return p, nil
 }
 
-// readPage turns any body but a PDF into text.
-func readPage(response *fetch.Response, raw bool) (page, error) {
-	p := page{Response: *response, charset: "utf-8"}
-	if p.Kind == fetch.PDF {
-		return p, nil
-	}
-	text, charset, err := extract.Decode(p.Body, p.ContentType)
-	p.charset = charset
-	if err != nil {
-		return p, fmt.Errorf("decode %s as %s: %w", p.URL, charset, err)
-	}
-	if p.Kind == fetch.HTML && !raw {
-		p.Page = extract.HTML(text, p.URL)
-		p.source = text
-	} else {
-		p.Markdown = string(text)
-		p.Text = p.Markdown
-	}
-	return p, nil
-}
-
-// warnIfEmpty keeps a reply with nothing in it from passing for a page that says nothing.
-func (p *page) warnIfEmpty(job *job) {
-	switch {
-	case strings.TrimSpace(p.Markdown) != "":
-	case p.source == nil || len(bytes.TrimSpace(p.source)) == 0:
-		job.warn("the server answered HTTP %d with an empty body. Unless this is an empty file, the site turns programs away "+
-			"or is not ready; try again later, or look for another source", p.Status)
-	case len(p.Warnings) == 0:
-		job.warn("the page (HTTP %d) has no text; raw shows what was sent", p.Status)
-	}
-}
-
-// forModel shortens a part of the page's Markdown. What was not HTML stays as it is, since it
-// may be a file to copy from.
-func (p *page) forModel(excerpt lean.Excerpt) string {
-	if p.source == nil {
-		return excerpt.Markdown
-	}
-	excerpt.Page = p.URL
-	return excerpt.Shorten()
-}
-
-// pdfText saves a PDF that it cannot read, so that the agent can try another way.
-func pdfText(ctx context.Context, pdf []byte) (string, error) {
-	text, err := fetch.PDFText(ctx, pdf)
-	if err == nil || ctx.Err() != nil {
-		return text, err
-	}
-	path, saveErr := config.SaveScratch("page-*.pdf", pdf)
-	if saveErr != nil {
-		return "", errors.Join(err, saveErr)
-	}
-	return "", fmt.Errorf("%w. The PDF is saved as %s", err, path)
-}
-
-func (p *page) finalURL() string {
+func finalURL(p *page.Page) string {
 	if p.URL == nil {
 		return ""
 	}
@@ -118,17 +46,83 @@ func (p *page) finalURL() string {
 }
 
 // header says what was fetched. A title is the page's own text, so its length is bounded.
-func (p *page) header() string {
+func header(p *page.Page) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "URL: %s\n", p.finalURL())
+	fmt.Fprintf(&b, "URL: %s\n", finalURL(p))
 	if p.Title != "" {
 		fmt.Fprintf(&b, "Title: %.300s\n", p.Title)
 	}
 	mediaType, _, _ := strings.Cut(p.ContentType, ";")
-	fmt.Fprintf(&b, "Content-Type: %.100s (read as %s)\n\n", mediaType, p.charset)
-	return b.String()
+	fmt.Fprintf(&b, "Content-Type: %.100s (read as %s)\n", mediaType, p.Charset)
+	if p.Origin != "" {
+		fmt.Fprintf(&b, "Shown: %.300s\n", p.Origin)
+	}
+	return b.String() + "\n"
 }
 
-func (p *page) headline() string {
-	return strings.TrimPrefix(fmt.Sprintf("%.100s · %s", p.Title, size(len(p.Markdown))), " · ")
+// forModel shortens a part of a page. Only HTML has marked links, so a file stays as it is.
+func forModel(p *page.Page, part markdown.Marked) string {
+	return lean.Excerpt{Markdown: part, Page: p.URL}.Shorten()
+}
+
+// withNotes ends a text with remarks of our own, each in brackets.
+func withNotes(text string, notes []string) string {
+	if len(notes) == 0 {
+		return text
+	}
+	return strings.TrimRight(text, "\n") + "\n\n[" + strings.Join(notes, "]\n[") + "]"
+}
+
+func reusedNote(p *page.Page) string {
+	age := count(int(time.Since(p.Fetched)/time.Second), "second")
+	return fmt.Sprintf("Reused from the cache: fetched %s ago. A call with only the URL is always fresh.", age)
+}
+
+// callFrom words the call of web_fetch that reads a page from a line on.
+func callFrom(request pageRequest, line int) string {
+	address, _, _ := strings.Cut(strings.TrimSpace(request.url), "#")
+	var call strings.Builder
+	encoder := json.NewEncoder(&call)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(fetchArgs{URL: address, Raw: request.raw, Offset: float64(line)})
+	return "web_fetch " + strings.TrimSpace(call.String())
+}
+
+// fragmentLine gives the line at which the URL's fragment starts a page.
+func fragmentLine(job *job, p *page.Page, text *excerpt.Text) int {
+	// What follows :~: only tells a browser which words to highlight.
+	fragment, _, _ := strings.Cut(p.URL.Fragment, ":~:")
+	if fragment == "" {
+		return 1
+	}
+	line := text.FragmentLine(fragment, p.Anchors)
+	if line == 0 && fragment != "top" {
+		job.warn("the page has no section #%.100s, so it is shown from its start", fragment)
+	}
+	return max(line, 1)
+}
+
+// labelled joins sections, each under its lines and its trail of headings.
+func labelled(text *excerpt.Text, sections []excerpt.Section) (all markdown.Marked) {
+	for _, section := range sections {
+		if all.Text != "" {
+			all.Text = strings.TrimRight(all.Text, "\n") + "\n\n"
+		}
+		all.Text += "[" + place(text, section) + "]\n"
+		all.Append(text.Slice(section.Start, section.End))
+	}
+	return all
+}
+
+// place says where a section is, as "Lines 40-52: Client > Retries".
+func place(text *excerpt.Text, section excerpt.Section) string {
+	words := fmt.Sprintf("Lines %d-%d", section.First, section.Last)
+	trail := strings.Join(text.Trail(section), " > ")
+	switch {
+	case trail == "":
+		return words
+	case section.IsPart:
+		return words + ", a part of: " + trail
+	}
+	return words + ": " + trail
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pairhelm/session/pair"
+	"pairhelm/tools/page"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -72,17 +73,38 @@ func (r Result) Changed() []string {
 	return nil
 }
 
+// Image gives the image that the model is sent after the text, or nil.
+func (r Result) Image() *page.Image {
+	if details, ok := r.Details.(FetchDetails); ok {
+		return details.image
+	}
+	return nil
+}
+
+// DetailsOnce gives the details with one copy of a page, for a host that shows them to its model.
+func (r Result) DetailsOnce() any {
+	if details, ok := r.Details.(interface{ withoutCopies() any }); ok {
+		return details.withoutCopies()
+	}
+	return r.Details
+}
+
 // MarshalJSON writes the shape that Pi and `pairhelm call` use.
 func (r Result) MarshalJSON() ([]byte, error) {
-	type content struct {
-		Type string `json:"type"`
-		Text string `json:"text"`
+	type part struct {
+		Type string  `json:"type"`
+		Text *string `json:"text,omitempty"`
+		*page.Image
+	}
+	content := []part{{Type: "text", Text: &r.Text}}
+	if image := r.Image(); image != nil {
+		content = append(content, part{Type: "image", Image: image})
 	}
 	return json.Marshal(struct {
-		Content []content `json:"content"`
-		Details any       `json:"details"`
-		IsError bool      `json:"isError"`
-	}{Content: []content{{Type: "text", Text: r.Text}}, Details: r.Details, IsError: r.IsError})
+		Content []part `json:"content"`
+		Details any    `json:"details"`
+		IsError bool   `json:"isError"`
+	}{Content: content, Details: r.Details, IsError: r.IsError})
 }
 
 // Registry holds the tools. It is safe for parallel calls.

@@ -30,7 +30,6 @@ func (s *summarised) summarise(ctx context.Context, job *job, task, evidence str
 	s.DebugLog = result.LogPath
 	if err != nil {
 		job.warn("no summary (%s): %v", codex.Describe(err).Kind, err)
-		job.headline += " · no summary"
 		return evidence
 	}
 	s.Summary = new(shortAnswer(result.Answer))

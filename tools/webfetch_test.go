@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 const guide = `<title>The guide</title><nav><a href="/">Home page</a></nav>
@@ -39,7 +38,7 @@ func TestTextPassesThroughInItsCharset(t *testing.T) {
 	u := newUser(t)
 	late := strings.Repeat(" ", 2000) + "<b>é</b>\r\n\tx"
 	for i, c := range []struct{ contentType, body, want, charset string }{
-		{"application/json", late, late, "utf-8"},
+		{"application/xml", late, late, "utf-8"},
 		{"text/markdown", late, late, "utf-8"},
 		{"text/x-go", late, late, "utf-8"},
 		{"text/plain; charset=koi8-r", "\xc4\xc1", "да", "koi8-r"},
@@ -54,7 +53,7 @@ func TestFetchRefusesByName(t *testing.T) {
 	u := newUser(t)
 	u.web.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
 	for url, says := range map[string]string{
-		u.serves("/logo", "image/png", "\x89PNG"): "an image (image/png)",
+		u.serves("/logo", "image/png", "\x89PNG"): "its bytes are no PNG",
 		u.site + "/gone":           "HTTP 404",
 		u.site + "/loop":           "redirect loop",
 		"file://" + u.project.Root: "http:// or https://",
@@ -73,6 +72,7 @@ func TestAppShellSaysThatItNeedsJavaScript(t *testing.T) {
 	u := newUser(t)
 	page := u.serves("/", "text/html", `<div id="root"></div><script src="app.js"></script>`)
 	u.calls("web_fetch", args{"url": page}).works("needs JavaScript")
+	contains(t, u.calls("web_fetch", args{"url": page}).Headline, "0 bytes · This page needs JavaScript")
 	u.calls("web_fetch_codex", args{"url": page}).fails("has no text", "needs JavaScript").has("ok", "false")
 }
 
@@ -108,17 +108,11 @@ func TestFragmentStartsALongPageAtItsSection(t *testing.T) {
 	lacks(t, u.calls("web_fetch", args{"url": source + "#L3001-L3002"}).works(")\n\nhere\n").Text, "headings")
 	u.calls("web_fetch", args{"url": source + "#L9999"}).works("[Lines 1-", "no section #L9999")
 	u.calls("web_fetch", args{"url": page + "#nowhere"}).works("[Lines 1-", "no section #nowhere")
-	u.calls("web_fetch", args{"url": u.serves("/short", "text/html", manual(3)) + "#s2"}).works("## Section 0\n")
-}
-
-func TestOneLongLineIsCutBetweenCharacters(t *testing.T) {
-	u := newUser(t)
-	body := `{"a": "` + strings.Repeat("é", 100_000) + `"}`
-	r := u.calls("web_fetch", args{"url": u.serves("/", "application/json", body)}).works(`{"a": "éé`).fitsInline().
-		has("truncation.truncatedBy", "bytes", "truncation.firstLineExceedsLimit", "true")
-	if !utf8.ValidString(r.Text) || r.file("fullOutputPath") != body {
-		t.Error("the text or the spill is damaged")
-	}
+	short := u.serves("/short", "text/html", manual(3))
+	u.calls("web_fetch", args{"url": short + "#s2"}).works(")\n\n## Section 2\n", "1: ## Section 0", `{"url":"`+short+`","offset":1}`).has("truncation", "(absent)")
+	u.calls("web_fetch", args{"url": short + "#s2", "offset": 1}).works(")\n\n## Section 0\n", "## Section 2\n").has("notes", "(absent)")
+	u.calls("web_fetch", args{"url": short + "#s0:~:text=code"}).has("notes", "(absent)", "warnings", "(absent)")
+	u.calls("web_fetch_codex", args{"url": page + "#s200", "extract": "markdown"}).works(")\n\n## Section 200\n", "from line 4601", "To go on: web_fetch")
 }
 
 func TestSpillThatFailsIsSaid(t *testing.T) {
@@ -153,23 +147,6 @@ func FuzzCut(f *testing.F) {
 		if !strings.HasPrefix(text, got.Content) || got.Truncated == (got.Content == text) || len(got.Content) > got.MaxBytes || got.OutputLines > got.MaxLines ||
 			got.Truncated && !got.LastLinePartial && !strings.HasSuffix(got.Content, "\n") {
 			t.Errorf("got %+v", got)
-		}
-	})
-}
-
-func FuzzOutline(f *testing.F) {
-	f.Add("# [A](u)\n```\n# no\n```\n###### B\n", "b", uint8(200))
-	f.Fuzz(func(t *testing.T, text, fragment string, copies uint8) {
-		text = strings.Repeat(text, int(copies))
-		headings, lines := headingsOf(text), strings.Split(text, "\n")
-		for _, h := range headings {
-			if !strings.HasPrefix(lines[h.line-1], strings.Repeat("#", h.level)+" ") {
-				t.Errorf("line %d is no heading: %q", h.line, lines[h.line-1])
-			}
-		}
-		first := sectionLine(fragment, nil, headings)
-		if got := outline(headings, first, first); first < 0 || len(got) > outlineBytes+100 || strings.Count(got, "\n") > outlineLines+1 {
-			t.Errorf("from line %d: %s", first, got)
 		}
 	})
 }

@@ -18,7 +18,7 @@ func TestMetaRefreshIsFollowedLikeARedirect(t *testing.T) {
 	u := newUser(t)
 	page := u.serves("/new/", "text/html", guide)
 	old := u.serves("/old", "text/html", stub("/new/"))
-	u.calls("web_fetch", args{"url": old + "#part"}).works("They weigh").has("finalUrl", page+"#part", "title", "The guide", "warnings", "(absent)")
+	u.calls("web_fetch", args{"url": old + "#widgets"}).works("They weigh").has("finalUrl", page+"#widgets", "title", "The guide", "warnings", "(absent)")
 	u.calls("web_fetch_codex", args{"url": old, "extract": "text"}).works("They weigh").has("final_url", page)
 	u.calls("web_fetch", args{"url": old, "raw": true}).works("http-equiv").has("finalUrl", old)
 	lost := u.calls("web_fetch", args{"url": u.serves("/lost", "text/html", stub("/gone"))})

@@ -1,6 +1,6 @@
 // Package extract turns an HTML page into the Markdown and plain text of its main content.
 //
-// Each step is an internal package. A page is parsed (dom) and made what a reader would see
+// Each step is a package. A page is parsed (dom) and made what a reader would see
 // (prepare). Its content is then the posts of a thread (thread), or else a manual, an article or
 // an overview (content). One renderer writes them all (markdown).
 package extract
@@ -27,15 +27,18 @@ const (
 
 // Page is the main content of an HTML page.
 type Page struct {
-	Title    string         // the title element, as plain text
-	Markdown string         // the main content, with absolute links
-	Text     string         // the same content as plain text
-	Anchors  map[string]int // element id or anchor name to its 1-based line in Markdown
-	Warnings []string       // sentences on what is missing or doubtful
+	Title    string          // the title element, as plain text
+	Markdown string          // the main content, with absolute links
+	Links    []markdown.Link // where the links and images are in Markdown
+	Text     string          // the same content as plain text
+	Anchors  map[string]int  // element id or anchor name to its 1-based line in Markdown
+	Warnings []string        // sentences on what is missing or doubtful
 
 	// Refresh is where a page with no content sends its reader, by a meta refresh. The caller
 	// should follow it like a redirect. It is absolute if the page's address is known.
 	Refresh string
+	// Alternate is the address of a Markdown version that the page names.
+	Alternate string
 }
 
 // HTML extracts the main content of a page in UTF-8. Links are resolved against the page's
@@ -61,12 +64,14 @@ func HTML(source []byte, base *url.URL) Page {
 		doc.Warn(warnUndecoded)
 	}
 	return Page{
-		Title:    doc.Title,
-		Markdown: text,
-		Text:     plain,
-		Anchors:  anchors,
-		Warnings: doc.Warnings,
-		Refresh:  refresh,
+		Title:     doc.Title,
+		Markdown:  text.Text,
+		Links:     text.Links,
+		Alternate: doc.Links.Absolute(doc.Alternate),
+		Text:      plain,
+		Anchors:   anchors,
+		Warnings:  doc.Warnings,
+		Refresh:   refresh,
 	}
 }
 

@@ -44,6 +44,13 @@ func checkInvariants(t *testing.T, source string) {
 			t.Errorf("%q gave the unprintable %q", source, text)
 		}
 	}
+	for _, link := range page.Links {
+		start, end := link.Words()
+		opening, closing := page.Markdown[link.Start:start], page.Markdown[end:link.End]
+		if strings.TrimPrefix(opening, "!") != "[" || closing != "]("+link.Target+")" || strings.Contains(page.Markdown[start:end], "\n") {
+			t.Errorf("%q marked %+v in %q", source, link, page.Markdown)
+		}
+	}
 	for id, line := range page.Anchors {
 		if line < 1 || line > strings.Count(page.Markdown, "\n") {
 			t.Errorf("%q put #%s at line %d of %q", source, id, line, page.Markdown)

@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -22,14 +24,38 @@ const (
 	HTML Kind = iota + 1
 	Text      // Markdown, JSON, source and anything else that is shown unchanged.
 	PDF
+	Image // Its first bytes are those of a PNG, JPEG, GIF or WebP.
 )
 
-const sniffBytes = 1024
+const (
+	sniffBytes = 1024
+	// The body of an error is only an aid, so it gets little room and time.
+	complaintBytes = 256 << 10
+	complaintWait  = 3 * time.Second
+)
+
+// readComplaint fills in the start of an error's body, if that is text.
+func (r *Response) readComplaint(reply *http.Response) {
+	giveUp := time.AfterFunc(complaintWait, func() { reply.Body.Close() })
+	defer giveUp.Stop()
+	body, err := decompress(bufio.NewReader(reply.Body), reply.Header.Get("Content-Encoding"))
+	if err != nil {
+		return
+	}
+	start, _ := io.ReadAll(io.LimitReader(body, complaintBytes)) // What came before a fault still helps.
+	head := start[:min(len(start), sniffBytes)]
+	kind, _ := classify(cmp.Or(r.ContentType, http.DetectContentType(head)), head)
+	if kind == HTML || kind == Text {
+		r.Kind = kind
+		r.Body = start
+	}
+}
 
 // read fills in the body and its kind. A binary is refused before it is downloaded.
 func (r *Response) read(body io.Reader, encoding string) error {
-	if name := binaryName(mediaType(r.ContentType)); name != "" {
-		return binaryError(name, mediaType(r.ContentType))
+	declared := mediaType(r.ContentType)
+	if name := binaryName(declared); name != "" && !strings.HasPrefix(declared, "image/") {
+		return binaryError(name, declared)
 	}
 	body, err := decompress(bufio.NewReader(body), encoding)
 	if err != nil {
@@ -45,8 +71,9 @@ func (r *Response) read(body io.Reader, encoding string) error {
 	if err != nil {
 		return err
 	}
-	tooLarge := fmt.Errorf("the PDF is over the limit of %d MB, and a part of one cannot be read; download it instead", MaxBytes>>20)
-	if r.Kind == PDF && r.ContentLength > MaxBytes {
+	needsWhole := r.Kind == PDF || r.Kind == Image
+	tooLarge := fmt.Errorf("the file is over the limit of %d MB, and a part of it cannot be read; download it instead", MaxBytes>>20)
+	if needsWhole && r.ContentLength > MaxBytes {
 		return tooLarge
 	}
 	all, err := io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(head), body), MaxBytes+1))
@@ -55,7 +82,7 @@ func (r *Response) read(body io.Reader, encoding string) error {
 		return err
 	case len(all) <= MaxBytes:
 		r.Body = all
-	case r.Kind == PDF:
+	case needsWhole:
 		return tooLarge
 	default:
 		r.Body = cutAtRune(all, MaxBytes)
@@ -104,6 +131,11 @@ func classify(contentType string, head []byte) (Kind, error) {
 	declared, sniffed := mediaType(contentType), mediaType(http.DetectContentType(head))
 	wide := strings.Contains(strings.ToLower(contentType), "utf-16")
 	switch {
+	case slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, sniffed):
+		return Image, nil
+	case strings.HasPrefix(declared, "image/"):
+		return 0, fmt.Errorf("it is sent as an image (%s), but its bytes are no PNG, JPEG, GIF or WebP, and %w; "+
+			"download it if the file itself is needed", clip(declared), ErrBinary)
 	case sniffed == "application/pdf":
 		return PDF, nil
 	case declared == "application/pdf" && sniffed == "text/html":
@@ -132,7 +164,7 @@ func looksBinary(head []byte) bool {
 	return controls*20 > len(head) || bytes.IndexByte(head, 0) >= 0
 }
 
-// binaryName names a media type that is refused whatever its bytes are, and is empty otherwise.
+// binaryName names a media type that is never text, and is empty otherwise.
 func binaryName(media string) string {
 	switch media {
 	case "video/mp2t":

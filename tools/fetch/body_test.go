@@ -60,11 +60,20 @@ func TestSniffedTypeClaimsNoCharset(t *testing.T) {
 	}
 }
 
+func TestAnImageIsKnownByItsBytes(t *testing.T) {
+	for _, contentType := range []string{"image/png", "image/jpeg", "text/html", "application/octet-stream", ""} {
+		res, err := serve(t, png, http.Header{"Content-Type": {contentType}})
+		if err != nil || res.Kind != Image || string(res.Body) != png {
+			t.Errorf("%s: got %+v, %v", contentType, res, err)
+		}
+	}
+}
+
 func TestBinariesAreRefusedByName(t *testing.T) {
 	for _, c := range [][3]string{
-		{"image/png", png, "an image (image/png)"},
-		{"text/html", png, "an image (image/png)"},
-		{"", png, "an image (image/png)"},
+		{"image/png", "<html>Sign in", "an image (image/png), but its bytes are no PNG"},
+		{"image/svg+xml", "<svg/>", "an image (image/svg+xml)"},
+		{"", "BM\x00\x00", "an image (image/bmp)"},
 		{"audio/mpeg", "x", "audio (audio/mpeg)"},
 		{"video/mp4", "x", "a video (video/mp4)"},
 		{"video/mp2t", "G\x00\x01", "a binary file (video/mp2t)"},

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"strings"
 	"time"
 
@@ -31,26 +31,14 @@ func (c Client) withDefaults() Client {
 	return c
 }
 
-// send makes one guarded request, and leaves its URL in the form that was sent. Each request
-// has a transport of its own, so no connection outlives the check that allowed it.
-func (c Client) send(g guard, req *http.Request) (*http.Response, error) {
-	u := req.URL
-	to, err := g.checkURL(u)
-	if err != nil {
-		return nil, err
-	}
-	if u.Port() != "" {
-		u.Host = to.String()
-	} else {
-		u.Host = strings.TrimSuffix(to.String(), fmt.Sprint(":", to.port))
-	}
-	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
-
+// route gives a transport that reaches only what the guard permits, and the addresses of the
+// host. Each request has a transport of its own, so no connection outlives the check that allowed it.
+func (c Client) route(ctx context.Context, g guard, u *url.URL, to endpoint) (*http.Transport, []netip.Addr, error) {
 	proxy, err := c.proxy(u)
 	if err != nil {
-		return nil, errors.New("the proxy setting cannot be used; check HTTPS_PROXY and HTTP_PROXY")
+		return nil, nil, errors.New("the proxy setting cannot be used; check HTTPS_PROXY and HTTP_PROXY")
 	}
-	addrs, err := c.resolve(req.Context(), to.host)
+	addrs, err := c.resolve(ctx, to.host)
 	transport := &http.Transport{DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 1 << 20}
 	if proxy != nil {
 		// The user chose the proxy, so it may be private.
@@ -61,13 +49,10 @@ func (c Client) send(g guard, req *http.Request) (*http.Response, error) {
 		addrs, err = g.permitted(to, addrs)
 		// Dialling the checked addresses, never the name, leaves DNS no second answer.
 		transport.DialContext = func(context.Context, string, string) (net.Conn, error) {
-			return c.dialFirst(req.Context(), addrs, to.port)
+			return c.dialFirst(ctx, addrs, to.port)
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return transport.RoundTrip(req)
+	return transport, addrs, err
 }
 
 func (c Client) resolve(ctx context.Context, host string) ([]netip.Addr, error) {

@@ -72,11 +72,11 @@ func statusError(reply *http.Response) error {
 		advice = "the proxy wants credentials, which go in HTTPS_PROXY and HTTP_PROXY"
 	case code == http.StatusTooManyRequests, code >= 500:
 		advice = "try again later"
-		if after := reply.Header.Get("Retry-After"); after != "" {
-			advice += fmt.Sprintf(" (Retry-After: %s)", clip(after))
-		}
 	case code/100 == 3:
 		advice = "the server names no page to go to, so look for another address"
+	}
+	if after := reply.Header.Get("Retry-After"); after != "" {
+		advice += fmt.Sprintf(" (Retry-After: %s)", clip(after))
 	}
 	status := strings.TrimSpace(fmt.Sprint(reply.StatusCode, " ", http.StatusText(reply.StatusCode)))
 	return fmt.Errorf("fetch %s: HTTP %s; %s", show(reply.Request.URL), status, advice)

@@ -29,14 +29,16 @@ const (
 var (
 	// ErrRefused marks a URL that the guard does not let through.
 	ErrRefused = errors.New("refused")
-	// ErrBinary marks a reply that is neither text nor a PDF.
-	ErrBinary = errors.New("only text, HTML and PDF can be read")
+	// ErrBinary marks a reply that is not text, a PDF or an image that models can see.
+	ErrBinary = errors.New("only text, HTML, PDF, PNG, JPEG, GIF and WebP can be read")
 )
 
 // Client fetches pages. The zero value reaches public hosts only.
 type Client struct {
 	// Allow opens private destinations. Each entry is a host, a host:port or a CIDR range.
 	Allow []string
+	// Check, if set, may refuse any URL before it is asked for, redirects included.
+	Check func(*url.URL) error
 	// Refresh, if set, is shown each reply whose body was read. If it returns an address, as
 	// for a page that is only a meta refresh, Get follows that like any other redirect.
 	Refresh func(*Response) string
@@ -54,13 +56,16 @@ type Response struct {
 	Status        int
 	ContentType   string // The header as sent, or a sniffed type, without charset, when absent.
 	Kind          Kind
-	ContentLength int64  // The header, or -1 if there is none.
-	Body          []byte // Decompressed, in the server's charset.
-	Cut           bool   // The body went on past MaxBytes.
+	ContentLength int64      // The header, or -1 if there is none.
+	Body          []byte     // Decompressed, in the server's charset.
+	Cut           bool       // The body went on past MaxBytes.
+	Visited       []*url.URL // Every URL that was asked for, in order.
+	Opened        bool       // Client.Allow names the host of one of them.
 }
 
 // Get fetches rawURL. When a server answered but its reply is of no use, as with a status
-// outside 2xx or a binary, Get returns the Response without a Body as well as the error.
+// outside 2xx or a binary, Get returns the Response as well as the error. Only with a 4xx
+// or 5xx does that have a Body, which is the start of the text that was sent.
 // It gives up on a server that is silent for 30 seconds, and after two minutes in all
 // unless ctx has a deadline of its own.
 func (c Client) Get(ctx context.Context, rawURL string, preferMarkdown bool) (*Response, error) {
@@ -78,7 +83,7 @@ func (c Client) Get(ctx context.Context, rawURL string, preferMarkdown bool) (*R
 	defer dog.stop()
 
 	jar, _ := cookiejar.New(nil)
-	v := visit{client: c, guard: newGuard(c.Allow), jar: jar, dog: dog, preferMarkdown: preferMarkdown}
+	v := &visit{client: c, guard: newGuard(c.Allow), jar: jar, dog: dog, preferMarkdown: preferMarkdown}
 	return v.follow(ctx, target)
 }
 
@@ -89,27 +94,28 @@ type visit struct {
 	jar            http.CookieJar // Some sites redirect in a circle until their cookie comes back.
 	dog            *watchdog
 	preferMarkdown bool
+	visited        []*url.URL
+	opened         bool
 }
 
 // follow returns the first reply that leads nowhere else.
-func (v visit) follow(ctx context.Context, target *url.URL) (*Response, error) {
+func (v *visit) follow(ctx context.Context, target *url.URL) (*Response, error) {
 	askedFragment := target.Fragment
-	var visited []string
 	for {
 		target = gitHubFile(target)
-		reply, err := v.client.send(v.guard, newRequest(ctx, target, v.preferMarkdown, v.jar))
-		if err != nil && len(visited) > 0 {
-			return nil, fmt.Errorf("after a redirect from %s: %w", clip(visited[len(visited)-1]), explain(ctx, target, err))
+		reply, err := v.request(ctx, target)
+		if err != nil && len(v.visited) > 0 {
+			return nil, fmt.Errorf("after a redirect from %s: %w", show(v.visited[len(v.visited)-1]), err)
 		}
 		if err != nil {
-			return nil, explain(ctx, target, err)
+			return nil, err
 		}
+		v.visited = append(v.visited, target)
 		res, location, err := v.receive(ctx, reply)
 		if location == "" {
 			return res, err
 		}
 		v.jar.SetCookies(target, reply.Cookies())
-		visited = append(visited, target.String())
 
 		next, err := target.Parse(location)
 		if err != nil {
@@ -117,9 +123,9 @@ func (v visit) follow(ctx context.Context, target *url.URL) (*Response, error) {
 		}
 		next.Fragment = cmp.Or(askedFragment, next.Fragment, target.Fragment)
 		switch {
-		case len(visited) <= maxRedirects:
+		case len(v.visited) <= maxRedirects:
 			target = next
-		case slices.Contains(visited, next.String()):
+		case slices.ContainsFunc(v.visited, func(u *url.URL) bool { return u.String() == next.String() }):
 			return nil, fmt.Errorf("redirect loop at %s; the page may need a login or a browser", show(next))
 		default:
 			return nil, fmt.Errorf("more than %d redirects; to go on, fetch %s", maxRedirects, show(next))
@@ -127,8 +133,31 @@ func (v visit) follow(ctx context.Context, target *url.URL) (*Response, error) {
 	}
 }
 
+// request asks for one URL, if the guard and the client's own check let it through.
+func (v *visit) request(ctx context.Context, target *url.URL) (*http.Response, error) {
+	to, err := v.guard.admit(target)
+	if err != nil {
+		return nil, err
+	}
+	if v.client.Check != nil {
+		if err := v.client.Check(target); err != nil {
+			return nil, err
+		}
+	}
+	transport, addrs, err := v.client.route(ctx, v.guard, target, to)
+	if err != nil {
+		return nil, explain(ctx, target, err)
+	}
+	v.opened = v.opened || v.guard.opens(to, addrs...)
+	reply, err := transport.RoundTrip(newRequest(ctx, target, v.preferMarkdown, v.jar))
+	if err != nil {
+		return nil, explain(ctx, target, err)
+	}
+	return reply, nil
+}
+
 // receive reads one reply. Location is where it leads, if it is a redirect of either kind.
-func (v visit) receive(ctx context.Context, reply *http.Response) (res *Response, location string, err error) {
+func (v *visit) receive(ctx context.Context, reply *http.Response) (res *Response, location string, err error) {
 	defer reply.Body.Close()
 	v.dog.feed()
 	if isRedirect(reply) {
@@ -139,6 +168,11 @@ func (v visit) receive(ctx context.Context, reply *http.Response) (res *Response
 		Status:        reply.StatusCode,
 		ContentType:   reply.Header.Get("Content-Type"),
 		ContentLength: reply.ContentLength,
+		Visited:       v.visited,
+		Opened:        v.opened,
+	}
+	if res.Status >= 400 {
+		res.readComplaint(reply)
 	}
 	if res.Status/100 != 2 {
 		return res, "", statusError(reply)

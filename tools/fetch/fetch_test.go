@@ -264,10 +264,10 @@ func TestFailingStatusComesWithTheResponseAndAdvice(t *testing.T) {
 		w.Header().Set("Retry-After", "7")
 		http.Error(w, "sorry", code)
 	})
-	for code, want := range map[int]string{302: "no page", 400: "check the URL", 403: "login", 404: "search", 429: "Retry-After: 7", 503: "later"} {
+	for code, want := range map[int]string{302: "no page", 400: "check the URL", 403: "login", 404: "search", 429: "later", 503: "later"} {
 		res, err := w.get(fmt.Sprint("http://example.com/", code))
-		wantError(t, err, fmt.Sprint("HTTP ", code, " ", http.StatusText(code)), want)
-		if res == nil || res.Status != code || res.Body != nil {
+		wantError(t, err, fmt.Sprint("HTTP ", code, " ", http.StatusText(code)), want, "Retry-After: 7")
+		if res == nil || res.Status != code || (string(res.Body) == "sorry\n") != (code >= 400) {
 			t.Errorf("%d: got %+v", code, res)
 		}
 	}

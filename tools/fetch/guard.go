@@ -78,6 +78,21 @@ func parsePort(s string) (uint16, bool) {
 
 func isWeb(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
 
+// admit checks a URL, and rewrites it in the one form that is both checked and sent.
+func (g guard) admit(u *url.URL) (endpoint, error) {
+	to, err := g.checkURL(u)
+	if err != nil {
+		return to, err
+	}
+	if u.Port() != "" {
+		u.Host = to.String()
+	} else {
+		u.Host = strings.TrimSuffix(to.String(), fmt.Sprint(":", to.port))
+	}
+	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
+	return to, nil
+}
+
 // checkURL applies every rule that needs no DNS, and returns where the URL leads.
 func (g guard) checkURL(u *url.URL) (endpoint, error) {
 	if !isWeb(u) {
@@ -122,10 +137,16 @@ func (g guard) checkAddr(to endpoint, addr netip.Addr) error {
 	return g.refuseUnlessAllowed(to, addr, fmt.Sprintf("resolves to %s, %s", addr, what))
 }
 
+// opens reports whether the allow list has an endpoint's name, or one of its addresses.
+func (g guard) opens(to endpoint, addrs ...netip.Addr) bool {
+	return slices.ContainsFunc(g.allowed, func(r rule) bool {
+		inRange := slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return r.prefix.Contains(addr.Unmap().WithZone("")) })
+		return (r.port == 0 || r.port == to.port) && (r.name == to.host || inRange)
+	})
+}
+
 func (g guard) refuseUnlessAllowed(to endpoint, addr netip.Addr, reason string) error {
-	if slices.ContainsFunc(g.allowed, func(r rule) bool {
-		return (r.port == 0 || r.port == to.port) && (r.name == to.host || r.prefix.Contains(addr.WithZone("")))
-	}) {
+	if g.opens(to, addr) {
 		return nil
 	}
 	var note string

@@ -1,20 +1,18 @@
 // Package lean shortens a page's Markdown for a model. It drops what a model cannot use, such
 // as the address of an image, and keeps every word, all code and one way to follow each link.
-//
-// It reads only the Markdown that package extract writes, in which every address is absolute
-// and has no space or parenthesis.
 package lean
 
 import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"pairhelm/tools/extract/markdown"
 )
 
 // Excerpt is the part of a page that a model is sent.
 type Excerpt struct {
-	Markdown string
-	Before   string   // The page up to the excerpt. It tells whether that starts inside code.
+	Markdown markdown.Marked
 	Page     *url.URL // Where the page came from.
 	// KeepSite leaves the scheme and host in the links that stay on the page's site.
 	KeepSite bool
@@ -22,7 +20,7 @@ type Excerpt struct {
 
 // Shorten returns the text for the model. If links in it lack their site, its first line says so.
 func (e Excerpt) Shorten() string {
-	lines := parse(e.Before, e.Markdown)
+	lines := split(e.Markdown)
 	var links []*link
 	for _, l := range lines {
 		for _, p := range l.parts {
@@ -54,9 +52,9 @@ func write(lines []line) string {
 	skipGap := false
 	for _, l := range lines {
 		text := l.String()
-		isGap := !l.isCode && strings.Trim(text, "> \n") == ""
+		isGap := strings.Trim(text, "> \n") == ""
 		switch {
-		case l.changed(text) && isOnlyMarkup(text):
+		case text != l.source && isOnlyMarkup(text):
 			skipGap = afterGap
 		case isGap && skipGap:
 			skipGap = false

@@ -2,6 +2,7 @@ package lean
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 )
@@ -95,4 +96,9 @@ func isTracking(parameter string) bool {
 		return true
 	}
 	return strings.HasPrefix(name, "utm_") || strings.HasPrefix(name, "mtm_")
+}
+
+func isPictureFile(address string) bool {
+	file, _, _ := strings.Cut(strings.ToLower(address), "?")
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif"}, path.Ext(file))
 }

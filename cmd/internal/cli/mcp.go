@@ -23,7 +23,7 @@ starts this command; 'pairhelm install cursor' sets that up for Cursor.
 It offers what the project default allows, which 'pairhelm tools --default' edits.
 
 Use --compact with Codex, Claude Code and VS Code. They show their model a structured result
-in place of the text, and that holds a page two or three times.`,
+in place of the text, which is longer, and Codex then drops an image.`,
 		Example: `  pairhelm mcp --dir ~/src/shop
   # In a client's settings:
   {"mcpServers":{"pairhelm":{"command":"pairhelm","args":["mcp","--compact"]}}}`,

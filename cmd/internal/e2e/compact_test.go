@@ -31,8 +31,8 @@ func TestCodexIsSentAPageOnceUnderCompact(t *testing.T) {
 		}
 		return model.Last()
 	}
-	if copies := strings.Count(sent("mcp"), "Widgets weigh"); copies < 3 {
-		t.Errorf("without --compact the page came %d times, so the flag may be needless now", copies)
+	if copies := strings.Count(sent("mcp"), "Widgets weigh"); copies != 2 {
+		t.Errorf("without --compact, a script got the page %d times, and not once in each form of the result", copies)
 	}
 	compact := sent("mcp", "--compact")
 	if copies := strings.Count(compact, "Widgets weigh"); copies != 1 {

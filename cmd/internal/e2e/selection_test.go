@@ -27,8 +27,8 @@ func TestPiGetsOurToolsForFewBytes(t *testing.T) {
 	contains(t, d.model.Last(), "Choosing among the web and Codex tools")
 	added := len(d.model.Last()) - len(bare)
 	t.Logf("%d bytes added", added)
-	if added > 3800 {
-		t.Errorf("we add %d bytes to a request, want at most 3800", added)
+	if added > 4000 {
+		t.Errorf("we add %d bytes to a request, want at most 4000", added)
 	}
 }
 

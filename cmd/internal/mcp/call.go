@@ -46,6 +46,9 @@ func (s *server) handler(tool tools.Tool) mcp.ToolHandler {
 		}
 		result := s.registry.Call(ctx, call)
 		reply := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.Text}}, IsError: result.IsError}
+		if image := result.Image(); image != nil {
+			reply.Content = append(reply.Content, &mcp.ImageContent{Data: image.Data, MIMEType: image.MediaType})
+		}
 		if !s.sendsTextAlone(tool) {
 			reply.StructuredContent = structured(result)
 		}
@@ -63,7 +66,7 @@ func refusal(err error) *mcp.CallToolResult {
 // show the model the structured result in place of the text.
 func structured(result tools.Result) any {
 	if !result.IsError {
-		return result.Details
+		return result.DetailsOnce()
 	}
 	var fields map[string]any
 	if data, err := json.Marshal(result.Details); err != nil || json.Unmarshal(data, &fields) != nil || len(fields) == 0 {

@@ -99,7 +99,7 @@ func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
 	call.Call.Requests = s.pairing.requestsFor
 	result := s.registry.Call(ctx, call.Call)
 	s.pairing.edited(result.Changed()...)
-	return map[string]any{"text": result.Text, "headline": result.Headline, "details": result.Details, "isError": result.IsError}, nil
+	return map[string]any{"text": result.Text, "image": result.Image(), "headline": result.Headline, "details": result.Details, "isError": result.IsError}, nil
 }
 
 // mayWrite holds our writers to what holds for Pi's own edit and write.

@@ -20,6 +20,7 @@ type Document struct {
 	Base        string   // the href of the base element
 	Canonical   string   // the page's own address
 	Next        string   // the address of the following page
+	Alternate   string   // the address of a Markdown version
 	Refresh     string   // the content of the meta refresh
 	Generator   string   // the programs that made the page, in lower case
 	Description string   // its summary for search engines or social media, whichever is longer

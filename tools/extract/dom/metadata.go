@@ -2,6 +2,7 @@ package dom
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -78,11 +79,18 @@ func (p *parser) link() {
 	switch {
 	case textutil.ContainsAny(link.Attr(atom.Type), "rss+xml", "atom+xml"):
 		p.doc.Published = true
+	case isMarkdownVersion(link):
+		p.doc.Alternate = cmp.Or(p.doc.Alternate, link.Attr(atom.Href))
 	case link.Attr(atom.Rel) == "next":
 		p.doc.Next = link.Attr(atom.Href)
 	case link.Attr(atom.Rel) == "canonical":
 		p.doc.Canonical = link.Attr(atom.Href)
 	}
+}
+
+func isMarkdownVersion(link *Node) bool {
+	return strings.Contains(strings.ToLower(link.Attr(atom.Rel)), "alternate") &&
+		textutil.ContainsAny(strings.ToLower(link.Attr(atom.Type)), "text/markdown", "text/x-markdown")
 }
 
 // frame adds a link to a frame's page, since a frameset has no content of its own.

@@ -85,7 +85,7 @@ func (r *renderer) link(n, a *dom.Node, content func(*dom.Node)) {
 		content(n)
 		return
 	}
-	r.pushMark("[", "]("+target+")")
+	r.pushLink(target)
 	content(n)
 	r.popMark()
 }
@@ -98,12 +98,14 @@ func (r *renderer) image(n *dom.Node) {
 	}
 	if target := r.links.Target(n.Attr(atom.Src)); target != "" && !r.inHeading {
 		r.begin()
+		start := len(r.out)
 		r.out = append(r.out, "!["...)
 		alt = textutil.OneLine(textutil.Printable(alt))
 		if alt != "" {
 			r.out = appendEscaped(r.out, alt, false, r.inCell, true)
 		}
 		r.out = append(r.out, "]("+target+")"...)
+		r.written = append(r.written, Link{Start: start, End: len(r.out), Target: target, IsImage: true})
 		r.atLineStart = false
 	}
 }

@@ -23,11 +23,11 @@ type renderer struct {
 }
 
 // Render returns root as Markdown, and the line, from 1, at which each id or anchor name stands.
-func Render(doc *dom.Document, root *dom.Node) (text string, anchors map[string]int) {
+func Render(doc *dom.Document, root *dom.Node) (text Marked, anchors map[string]int) {
 	r := renderer{doc: doc, links: doc.Links}
 	r.anchors = map[string]int{}
 	r.page(root)
-	return r.String(), r.anchors
+	return Marked{Text: r.String(), Links: r.written}, r.anchors
 }
 
 // RenderText returns root as plain text.

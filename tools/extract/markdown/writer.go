@@ -36,6 +36,7 @@ type writer struct {
 	closedAt    int
 	waiting     []string // anchors that belong to the next line
 	anchors     map[string]int
+	written     []Link // the links and images so far
 }
 
 // indent is one level of list or quote.
@@ -48,6 +49,8 @@ type indent struct {
 type mark struct {
 	open, close string
 	written     bool
+	target      string // of a link
+	index       int    // of a link that is written, in writer.written
 }
 
 func (w *writer) String() string {
@@ -151,14 +154,27 @@ func (w *writer) begin() {
 			w.out = w.out[:len(w.out)-len(m.open)]
 			w.closed = mark{}
 		} else {
-			if m.open == "[" && bytes.HasSuffix(w.out, []byte("!")) {
-				w.out = append(w.out[:len(w.out)-1], `\!`...)
+			if m.target != "" {
+				w.startLink(m)
 			}
 			w.out = append(w.out, m.open...)
 		}
 		m.written = true
 		w.atLineStart = false
 	}
+}
+
+// startLink records where a link's opening bracket is about to go.
+func (w *writer) startLink(m *mark) {
+	if bytes.HasSuffix(w.out, []byte("!")) {
+		w.out = append(w.out[:len(w.out)-1], `\!`...)
+	}
+	m.index = len(w.written)
+	w.written = append(w.written, Link{Start: len(w.out), Target: m.target})
+}
+
+func (w *writer) pushLink(target string) {
+	w.marks = append(w.marks, mark{open: "[", close: "](" + target + ")", target: target})
 }
 
 func (w *writer) pushMark(open, close string) {
@@ -194,7 +210,8 @@ func (w *writer) closeMark(m *mark) {
 	m.written = false
 	w.closed = *m
 	w.closedAt = len(w.out)
-	if m.open == "[" {
+	if m.target != "" {
+		w.written[m.index].End = len(w.out)
 		m.open = "" // a link around several blocks is given once
 	}
 }
@@ -254,9 +271,12 @@ func (w *writer) codeSpan(code string) {
 	w.closedAt = len(w.out)
 }
 
-// codeBlock writes code exactly, in a fence longer than any inside it.
+// Fence gives a fence for a block of code, longer than any inside it.
+func Fence(code string) string { return strings.Repeat("`", max(3, longestRun(code, '`')+1)) }
+
+// codeBlock writes code exactly.
 func (w *writer) codeBlock(code, language string) {
-	fence := strings.Repeat("`", max(3, longestRun(code, '`')+1))
+	fence := Fence(code)
 	w.gap(paragraphGap)
 	if !w.plain {
 		w.syntax(fence + language)

@@ -18,6 +18,7 @@ type Outcome = Awaited<ReturnType<ToolDefinition["execute"]>>;
 
 interface Answer {
 	text: string;
+	image: { data: string; mimeType: string } | null;
 	headline: string;
 	details: Record<string, never>;
 	isError: boolean;
@@ -94,8 +95,7 @@ export class OwnTools {
 				this.running.set(id, ctx);
 				try {
 					const call = { id, name: spec.name, args };
-					const { text, headline, details, isError } = await this.child.call<Answer>("call", call, { signal, onProgress });
-					return { content: [{ type: "text", text }], details: { ...details, headline }, structuredContent: details, isError };
+					return outcomeOf(await this.child.call<Answer>("call", call, { signal, onProgress }));
 				} finally {
 					this.running.delete(id);
 					this.passed.delete(id);
@@ -111,6 +111,16 @@ export class OwnTools {
 	}
 }
 
+function outcomeOf({ text, image, headline, details, isError }: Answer): Outcome {
+	const outcome: Outcome = { content: [{ type: "text", text }], details: { ...details, headline }, structuredContent: details, isError };
+	if (image) {
+		outcome.content.push({ type: "image", ...image });
+		// A script is given only the structured result.
+		outcome.structuredContent = { ...details, image: { type: "image", ...image } };
+	}
+	return outcome;
+}
+
 function textOf({ content }: Outcome): string {
 	return content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
 }
@@ -122,7 +132,8 @@ function drawProgress(result: Outcome, theme: Theme): Component {
 }
 
 function drawResult(result: Outcome, theme: Theme, expanded: boolean, isError: boolean): Component {
-	const { headline, diff } = (result.details ?? {}) as { headline?: string; diff?: string | null };
+	const { headline, diff, warnings } = (result.details ?? {}) as { headline?: string; diff?: string | null; warnings?: string[] };
+	const tone = warnings?.length ? "warning" : "success";
 	const drawn = diff ? drawDiff(plain(diff), theme) : [];
 	// The model's text may have the same diff.
 	const text = plain(textOf(result).replace(diff?.trimEnd() ?? "", "")).trimEnd();
@@ -131,7 +142,7 @@ function drawResult(result: Outcome, theme: Theme, expanded: boolean, isError: b
 	const more = rest.length > 0 ? ` (${keyHint("app.tools.expand", "to expand")})` : "";
 	const left = drawn.length - COLLAPSED_DIFF_LINES;
 	const shown = left > 0 ? [...drawn.slice(0, COLLAPSED_DIFF_LINES), theme.fg("muted", `... (${left} more lines)`)] : drawn;
-	return new Text([theme.fg(isError ? "error" : "success", plain(headline ?? first)) + more, ...shown].join("\n"), 0, 0);
+	return new Text([theme.fg(isError ? "error" : tone, plain(headline ?? first)) + more, ...shown].join("\n"), 0, 0);
 }
 
 function paint(theme: Theme, texts: string[]): string[] {
