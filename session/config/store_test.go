@@ -157,7 +157,7 @@ func TestFilesArePrivateWhateverTheUmask(t *testing.T) {
 	isolate(t)
 	defer syscall.Umask(syscall.Umask(0))
 	must(t, Set("theme", "dark"))
-	must(t, errors.Join(os.Chmod(Path(), 0o644), os.WriteFile(Path()+".new", nil, 0o666), Set(BraveKey, key)))
+	must(t, errors.Join(os.Chmod(Path(), 0o644), Set(BraveKey, key)))
 	log, err := SaveScratch("log-*", nil)
 	must(t, err)
 	for path, want := range map[string]fs.FileMode{Path(): 0o600, filepath.Dir(Path()): 0o700, log: 0o600, filepath.Dir(log): 0o700} {

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
 )
 
 const saveWait = 10 * time.Second
@@ -52,7 +54,7 @@ func UpdateJSON(path string, version int, v any, change func() error) error {
 	if err != nil {
 		return err
 	}
-	if err := replace(path, data); err != nil {
+	if err := writePrivately(path, data); err != nil {
 		return notSaved(path, err)
 	}
 	return nil
@@ -98,23 +100,34 @@ func Marshal(v any) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// replace writes through one fixed name, which the folder's lock makes safe, so that
-// killed writers leave at most one stray file between them.
-func replace(path string, data []byte) error {
-	next := path + ".new"
-	// A stray file would pass its mode on.
-	_ = os.Remove(next)
-	f, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+// writePrivately replaces a file whole, and leaves it readable by its owner alone. The
+// caller holds the folder's lock.
+func writePrivately(path string, data []byte) error {
+	dir := filepath.Dir(path)
+	removeStrays(dir, filepath.Base(path))
+	// renameio.WriteFile would keep the mode of the file that it replaces.
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o600))
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
-	err = errors.Join(err, f.Sync(), f.Close())
-	if err != nil {
-		_ = os.Remove(next)
+	defer func() { _ = file.Cleanup() }()
+	if _, err := file.Write(data); err != nil {
 		return err
 	}
-	return os.Rename(next, path)
+	return file.CloseAtomicallyReplace()
+}
+
+// removeStrays removes what killed writers left, which may hold a key. renameio names such
+// a file with a dot, the name and a long number.
+func removeStrays(dir, name string) {
+	const fewestDigits = 15 // More than the date and time in the name of a backup.
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		number, found := strings.CutPrefix(entry.Name(), "."+name)
+		if found && len(number) >= fewestDigits && strings.Trim(number, "0123456789") == "" {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 func notSaved(path string, err error) error {
