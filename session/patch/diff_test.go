@@ -23,10 +23,9 @@ func TestDiffShowsWhatReallyChanges(t *testing.T) {
  4
    5
 -6
--7
-\ No newline at end of file
 +six
-+7
+ 7
+\ No newline at end of file
 diff --git a/logo b/logo
 deleted file mode 100644
 Binary files a/logo and /dev/null differ

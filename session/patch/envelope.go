@@ -23,6 +23,7 @@ func startsEnvelope(line string) bool {
 
 func (p *parser) envelope() error {
 	var e *edit
+	first := len(p.edits)
 	for ; !p.done(); p.at++ {
 		line := p.peek(0)
 		// Inside an update, an indented marker is a line of context.
@@ -35,6 +36,7 @@ func (p *parser) envelope() error {
 		switch {
 		case strings.HasPrefix(marker, endPatch):
 			p.at++
+			readLineNumbers(p.edits[first:])
 			return nil
 		case strings.HasPrefix(marker, addFile):
 			e = p.addToEnvelope(create, name)
@@ -55,6 +57,19 @@ func (p *parser) envelope() error {
 		}
 	}
 	return errors.New("*** End Patch is missing, so the patch may have been cut off")
+}
+
+// readLineNumbers lets a hunk that has a diff's @@ line be placed as a diff's is.
+func readLineNumbers(edits []*edit) {
+	for _, e := range edits {
+		for i := range e.hunks {
+			h := &e.hunks[i]
+			if start, _, _ := parseRanges(h.header); start >= 0 {
+				h.anchors = nil
+				h.readHeader()
+			}
+		}
+	}
 }
 
 // atIndentedEnd tells an indented end marker from a line of context with the same words,
@@ -82,7 +97,7 @@ func (p *parser) atIndentedEnd() bool {
 // atGapAfterAddition spots an empty line that only parts an anchored addition from what
 // follows. As context it would carry the addition away from its anchor, to the next blank line.
 func (p *parser) atGapAfterAddition(h *hunk) bool {
-	if h.anchor == "" || len(h.lines) == 0 || h.lines[len(h.lines)-1].op != '+' {
+	if len(h.anchors) == 0 || len(h.lines) == 0 || h.lines[len(h.lines)-1].op != '+' {
 		return false
 	}
 	ahead := 1
@@ -97,7 +112,7 @@ func (p *parser) atGapAfterAddition(h *hunk) bool {
 func (p *parser) addToEnvelope(a action, name string) *edit {
 	e := &edit{action: a, names: []string{name}, envelope: true}
 	if a == create {
-		e.hunks = []hunk{{number: 1}}
+		e.hunks = []hunk{{number: 1, start: -1}}
 	}
 	p.edits = append(p.edits, e)
 	return e
@@ -118,15 +133,18 @@ func (p *parser) wholeFileLine(e *edit, line string) {
 func (p *parser) updateLine(e *edit, line string) {
 	header := strings.TrimRight(line, " \t")
 	opens := header == "@@" || strings.HasPrefix(header, "@@ ")
-	if opens || len(e.hunks) == 0 {
-		e.hunks = append(e.hunks, hunk{number: len(e.hunks) + 1, header: "@@"})
+	// Several @@ lines in a row belong to one hunk.
+	if len(e.hunks) == 0 || opens && len(e.hunks[len(e.hunks)-1].lines) > 0 {
+		e.hunks = append(e.hunks, hunk{number: len(e.hunks) + 1, header: "@@", start: -1})
 	}
 	h := &e.hunks[len(e.hunks)-1]
 	switch {
 	case opens:
 		h.header = header
-		h.anchor = strings.TrimPrefix(header[2:], " ")
-		if hasAnyPrefix(p.peek(1), "@@", "***") {
+		if anchor := strings.TrimPrefix(header[2:], " "); anchor != "" {
+			h.anchors = append(h.anchors, anchor)
+		}
+		if strings.HasPrefix(p.peek(1), "***") {
 			p.flag(e, "opens a hunk with no lines")
 		}
 	case header == endOfFile:

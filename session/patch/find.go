@@ -72,6 +72,9 @@ type finder struct {
 	work    *budget
 	indexes [typography + 1]*index
 	notes   []string // About the matches that were not exact.
+
+	sortedLines []string // The distinct lines, less their indentation.
+	sections    map[int]section
 }
 
 type index struct {
@@ -102,6 +105,39 @@ func (f *finder) index(s strictness) *index {
 func (f *finder) matchesAt(run []string, at int, s strictness) bool {
 	return at >= 0 && at+len(run) <= len(f.lines) &&
 		slices.EqualFunc(run, f.lines[at:at+len(run)], func(want string, l line) bool { return s.key(want) == s.key(l.text) })
+}
+
+// strictnessAt says what has to be overlooked for a run that matches at an index.
+func (f *finder) strictnessAt(run []string, at int) strictness {
+	s := exact
+	for s < typography && !f.matchesAt(run, at, s) {
+		s++
+	}
+	return s
+}
+
+// matches lists every index, from one on, at which run starts.
+func (f *finder) matches(run []string, from int, s strictness) (all []int) {
+	for f.work.spend(len(run)) {
+		at := f.index(s).nearest(run, s, from, from, f.work)
+		if at < 0 {
+			break
+		}
+		all = append(all, at)
+		from = at + 1
+	}
+	return all
+}
+
+// findBefore gives the strictest match that starts between two indexes, or -1. A stricter one
+// beyond them does not count.
+func (f *finder) findBefore(run []string, from, end int) int {
+	for s := exact; s <= typography; s++ {
+		if at := f.index(s).nearest(run, s, from, from, f.work); at >= 0 && at < end {
+			return at
+		}
+	}
+	return -1
 }
 
 // find returns where run starts, at index from or later and as close to near as can be, or

@@ -10,7 +10,7 @@ import (
 // where it ends, and the counts only settle whether prose follows.
 func (p *parser) hunk() {
 	h := hunk{number: len(p.diff.hunks) + 1, header: p.peek(0)}
-	start, oldCount, newCount := parseRanges(h.header)
+	_, oldCount, newCount := parseRanges(h.header)
 	p.at++
 	p.inside = true
 	first := p.at
@@ -34,14 +34,24 @@ func (p *parser) hunk() {
 			h.lines = append(h.lines, hunkLine{op: ' ', text: line + "\n"})
 		}
 	}
-	h.start = start
-	// A range with no lines names the line before it.
-	if start > 0 && h.without('+') != nil {
-		h.start--
-	}
+	h.readHeader()
 	if len(h.lines) > 0 {
 		p.diff.hunks = append(p.diff.hunks, h)
 	}
+}
+
+// readHeader takes the line number and the heading from the @@ line, once the hunk has its lines.
+func (h *hunk) readHeader() {
+	h.start, _, _ = parseRanges(h.header)
+	// A range with no lines names the line before it.
+	if h.start > 0 && h.without('+') != nil {
+		h.start--
+	}
+	ranges, heading, closed := strings.Cut(strings.TrimLeft(h.header, "@"), "@@")
+	if !closed && h.start < 0 {
+		heading = ranges
+	}
+	h.heading = strings.TrimSpace(heading)
 }
 
 func (p *parser) inHunk() bool {

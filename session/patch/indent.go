@@ -70,7 +70,7 @@ func (h hunk) indenterFor(matched []line) indenter {
 // often quoted without its indentation while the added lines have theirs, so they are
 // corrected only if they would otherwise cut off the lines that follow from their block.
 func (h hunk) indenterAfter(anchor line, following []line) indenter {
-	pair := indentPair{op: ' ', inPatch: indentOf(h.anchor), inFile: indentOf(anchor.text)}
+	pair := indentPair{op: ' ', inPatch: indentOf(h.anchors[len(h.anchors)-1]), inFile: indentOf(anchor.text)}
 	added := h.addedIndents()
 	next := slices.IndexFunc(following, func(l line) bool { return !isBlank(l.text) })
 	if pair.inPatch == pair.inFile || len(added) == 0 || next < 0 {

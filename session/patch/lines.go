@@ -146,6 +146,9 @@ func (e *edit) patched(lines []line, work *budget) (fitted, error) {
 		return result, err
 	}
 	lines = result.lines
+	if err := checkEncoding(lines); err != nil {
+		return result, err
+	}
 	removesMark := slices.ContainsFunc(e.hunks, func(h hunk) bool {
 		return slices.ContainsFunc(h.lines, func(l hunkLine) bool { return l.op == '-' && strings.HasPrefix(l.text, bom) })
 	})

@@ -57,9 +57,12 @@ type hunk struct {
 	number int    // From 1, within its file.
 	header string // The @@ line.
 	start  int    // The index of the first old line, or -1 if the header does not say.
-	anchor string // In an envelope, a line that comes before the hunk.
-	atEnd  bool   // The hunk must end where the file does.
-	lines  []hunkLine
+	// heading is what follows the line numbers: the start of a line above the hunk.
+	heading string
+	// anchors are an envelope's headings, the outermost first.
+	anchors []string
+	atEnd   bool // The hunk must end where the file does.
+	lines   []hunkLine
 }
 
 type hunkLine struct {

@@ -172,7 +172,6 @@ func TestHunksOfADiffLandInTheRightPlace(t *testing.T) {
 // Each result here is what Codex 0.177.3 makes of the same file and hunks.
 func TestEnvelopeMatchesAsCodexDoes(t *testing.T) {
 	for name, c := range map[string][3]string{
-		"first match":         {"a\na\n", "@@\n-a\n+x\n", "x\na\n"},
 		"exact before loose":  {" a\na \na\n", "@@\n-a\n+x\n", " a\na \nx\n"},
 		"trailing then outer": {" a\na \n", "@@\n-a\n+x\n", " a\nx\n"},
 		"typography":          {"“a”\u00a0– b’s\n", "@@\n-\"a\" - b's\n+x\n", "x\n"},
@@ -184,7 +183,7 @@ func TestEnvelopeMatchesAsCodexDoes(t *testing.T) {
 		"blank then addition": {"a\nb\n", "@@\n-a\n\n+x\n", "\nx\nb\n"},
 		"addition then blank": {"a\n", "@@\n+x\n\n", "x\na\n"},
 		"first ending rules":  {"a\nb\r\nc\r\n", "@@\n-c\n+x\n", "a\nb\r\nx\n"},
-		"lone CR":             {"a\rb\rc", "@@\n-b\n+x\n", "a\rx\rc\r"},
+		"lone CR":             {"a\rb\rc\r", "@@\n-b\n+x\n", "a\rx\rc\r"},
 		"markers as context":  {"*** End Patch\n@@\nb\n", "@@\n *** End Patch\n @@\n-b\n", "*** End Patch\n@@\n"},
 		"same file twice":     {"a\n", "-a\n+x\n" + updateF + "-x\n+y\n", "y\n"},
 	} {
@@ -245,7 +244,7 @@ func TestMisfitsNameTheFileAndTheReason(t *testing.T) {
 		envelope(updateF + "@@ a\n-a\n"):                        "only before",
 		envelope(updateF + "-a\n*** End of File\n"):             "where the file ends",
 		envelope(updateF + "-c\n*** End of File\n+x\n"):         "follows *** End of File",
-		envelope(updateF + "@@ a\n@@ b\n-c\n"):                  "no lines",
+		envelope(updateF + "-a\n@@ b\n"):                        "no lines",
 		envelope(updateF + "@@\na\n-b\n"):                       "does not start with a space",
 		envelope(updateF + "*** Move to: d/g\n"):                "d/g: it already exists",
 		envelope("*** Add File: f\n+a\n"):                       "already exists",

@@ -143,6 +143,10 @@ func (d *draft) add(e *edit) error {
 	if len(e.hunks) > 0 {
 		d.work.spend(old.cost())
 		result, err := e.patched(old.lines, &d.work)
+		if errors.Is(err, errMixedEncodings) {
+			// No adapting would mend this.
+			return fmt.Errorf("%s: %w", quote(from.path), err)
+		}
 		if err != nil {
 			return noFit(from.path, err)
 		}
