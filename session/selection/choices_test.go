@@ -173,10 +173,11 @@ func TestWorkTreesShareTheProjectDefault(t *testing.T) {
 	linked, older := filepath.Join(t.TempDir(), "linked"), filepath.Join(t.TempDir(), "older")
 	repo.Git("worktree", "add", linked)
 	repo.Git("worktree", "add", older)
-	must(t, defaultOf(older).Merge(Changes{"read": Off}), ProjectDefault(repo.Root).Merge(Changes{"bash": Block}),
-		ProjectDefault(linked).Merge(Changes{"edit": Ask}), ProjectDefault(older).Merge(Changes{"edit": Off}))
+	must(t, defaultOf(older).Change(Edit{Names: Changes{"read": Off}}), ProjectDefault(repo.Root).Change(Edit{Names: Changes{"bash": Block}}),
+		ProjectDefault(linked).Change(Edit{Names: Changes{"edit": Ask}}), ProjectDefault(older).Change(Edit{Names: Changes{"edit": Off}}))
 	for root, want := range map[string]string{repo.Root: "map[bash:blocked edit:ask]", linked: "map[bash:blocked edit:ask]", older: "map[bash:blocked edit:off read:off]"} {
-		if got := fmt.Sprint(Defaults(root)); got != want+" <nil>" {
+		choices, err := DefaultChoices(root)
+		if got := fmt.Sprint(choices.Names, err); got != want+" <nil>" {
 			t.Errorf("%s has %s, want %s", root, got, want)
 		}
 	}
@@ -191,7 +192,7 @@ func TestABadRuleIsReportedAndKept(t *testing.T) {
 	if choices.Names["bash"] != Block || !strings.Contains(fmt.Sprint(err), "rule 1") || !strings.Contains(fmt.Sprint(err), "rule 2") {
 		t.Errorf("got %v, %v", choices, err)
 	}
-	err = ProjectDefault(root).Merge(Changes{"read": Off})
+	err = ProjectDefault(root).Change(Edit{Names: Changes{"read": Off}})
 	if kept, _ := os.ReadFile(path); err == nil || string(kept) != text {
 		t.Errorf("the file became %s (%v)", kept, err)
 	}

@@ -18,10 +18,6 @@ type Plan struct {
 	// back when it no longer does.
 	Leave []string `json:"leave,omitempty"`
 	Save  *Entry   `json:"save,omitempty"`
-	// Off and On repeat the entry's names, for the first release's programs. The extension
-	// reads the entry itself when a tool appears.
-	Off []string `json:"off"`
-	On  []string `json:"on"`
 	// Unusable tools are to stay off, whoever switches them on.
 	Unusable []string `json:"unusable,omitempty"`
 }
@@ -137,7 +133,7 @@ func (s Snapshot) asRecorded() func(*Tool) bool {
 
 // FollowConsent is the plan that offers the pairing tool only while it has consent.
 func (s Snapshot) FollowConsent() Plan {
-	plan := s.noChange(s.Entry)
+	plan := s.noChange()
 	if !slices.Contains(s.Own, PairTool) {
 		return plan
 	}
@@ -154,7 +150,7 @@ func (s Snapshot) FollowConsent() Plan {
 
 // Reconnect is the plan for a new MCP inventory. It only removes.
 func (s Snapshot) Reconnect() Plan {
-	plan := s.noChange(s.Entry)
+	plan := s.noChange()
 	listedItems := inventory.Latest(s.Inventories)
 	for _, tool := range s.Catalog().Tools {
 		if _, listed := listedItems[tool.Name]; listed && tool.Decision.Choice == Off && !s.Flags.settle(tool.Name, "") {
@@ -169,7 +165,7 @@ func (s Snapshot) Change(edit Edit) Plan {
 	catalog := s.Catalog()
 	choices := catalog.Choices.With(edit)
 	entry := s.entryFor(catalog, choices)
-	plan := s.noChange(entry)
+	plan := s.noChange()
 	plan.Save = entry
 	after := choices.Decider()
 	for i := range catalog.Tools {
@@ -201,14 +197,8 @@ func (p *Plan) set(tool *Tool, choice Choice) {
 	}
 }
 
-// noChange is the plan that changes nothing now, and holds an entry for tools to come.
-func (s Snapshot) noChange(entry *Entry) Plan {
-	plan := Plan{Branch: s.Branch, Arrivals: s.Arrivals, Add: []string{}, Remove: []string{}, Off: []string{}, On: []string{}}
-	plan.Unusable = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Unusable)), func(name string) bool { return !slices.Contains(s.Own, name) })
-	if entry != nil {
-		flagged := func(name string) bool { return s.Flags.settle(name, "") }
-		plan.Off = slices.DeleteFunc(append(plan.Off, entry.Inactive...), flagged)
-		plan.On = slices.DeleteFunc(append(plan.On, entry.Active...), flagged)
-	}
-	return plan
+// noChange is the plan that switches no tool.
+func (s Snapshot) noChange() Plan {
+	unusable := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Unusable)), func(name string) bool { return !slices.Contains(s.Own, name) })
+	return Plan{Branch: s.Branch, Arrivals: s.Arrivals, Add: []string{}, Remove: []string{}, Unusable: unusable}
 }

@@ -19,20 +19,11 @@ const ReadOnlyPreset = "read-only"
 type Preset struct {
 	Name    string
 	Choices Choices
-	// Choose gives the preset's choice for a tool, for Stage.Set.
-	Choose func(*Tool) Choice
 }
 
 func newPreset(name string, choices Choices) Preset {
 	choices.Preset = name
-	decider := choices.Decider()
-	return Preset{Name: name, Choices: choices, Choose: func(tool *Tool) Choice {
-		decision := decider.Decide(tool)
-		if tool.State == Blocked && decision.Rule.ReadOnly {
-			return ""
-		}
-		return decision.Choice
-	}}
+	return Preset{Name: name, Choices: choices}
 }
 
 type presetFile struct {

@@ -53,60 +53,13 @@ func states(s Snapshot) map[string]State {
 	return all
 }
 
-func stageSome(t *rapid.T, stage *Stage, tools []Tool) int {
-	var picked []*Tool
-	for _, i := range rapid.SliceOfDistinct(rapid.IntRange(0, len(tools)-1), rapid.ID).Draw(t, "tools") {
-		picked = append(picked, &tools[i])
-	}
-	choice := rapid.SampledFrom([]Choice{On, Off, Block, Ask, Demand}).Draw(t, "choice")
-	return stage.Set(picked, func(*Tool) Choice { return choice })
-}
-
-func TestUndoRetracesEveryStep(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var (
-			stage   Stage
-			history []Changes
-		)
-		tools := started().Catalog().Tools
-		for range rapid.IntRange(0, 12).Draw(t, "steps") {
-			if before := stage.Changes(); stageSome(t, &stage, tools) > 0 {
-				history = append(history, before)
-			}
-			for i := range tools {
-				if _, staged := stage.Changes()[tools[i].Name]; staged == (stage.After(&tools[i]) == tools[i].State) || staged && tools[i].Locked != "" {
-					t.Fatalf("%s is wrongly pending in %v", tools[i].Name, stage.Changes())
-				}
-			}
-		}
-		for _, want := range slices.Backward(history) {
-			if !stage.Undo() || !maps.Equal(stage.Changes(), want) {
-				t.Fatalf("got %v, want %v", stage.Changes(), want)
-			}
-		}
-		if stage.Undo() {
-			t.Fatal("one step too many")
-		}
-	})
-}
-
-func TestApplyGivesWhatWasShownAndRestoreKeepsIt(t *testing.T) {
+func TestABranchWithNoEntryGetsPisOwnTools(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := started()
+		names := rapid.SampledFrom(slices.Sorted(maps.Keys(states(s))))
+		choices := rapid.SampledFrom([]Choice{On, Off, Block, Ask, Demand})
 		for range rapid.IntRange(1, 5).Draw(t, "applies") {
-			var stage Stage
-			tools, want := s.Catalog().Tools, map[string]State{}
-			stageSome(t, &stage, tools)
-			stageSome(t, &stage, tools)
-			for i := range tools {
-				want[tools[i].Name] = stage.After(&tools[i])
-			}
-			s = follow(s, s.Apply(stage.Changes()))
-			resumed := started()
-			resumed.Entry = s.Entry
-			if resumed = follow(resumed, resumed.Start(Changes{"read": Block})); !maps.Equal(states(s), want) || !maps.Equal(states(resumed), want) {
-				t.Fatalf("applied %v\nresumed %v\nwant %v", states(s), states(resumed), want)
-			}
+			s = edited(s, Edit{Names: rapid.MapOf(names, choices).Draw(t, "choices")})
 		}
 		s.Entry = nil
 		for name, state := range states(follow(s, s.Restore())) {
@@ -130,18 +83,18 @@ func TestBranchRules(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", what, show(plan), want)
 		}
 	}
-	check("no default", s.Start(nil), "[] [] <nil>")
+	check("no default", s.Begin(Choices{}), "[] [] <nil>")
 	check("no entry", s.Restore(), "[] [] <nil>")
-	check("a default", s.Start(Changes{"write": Off, "late": On}), "[] [write] &{1 [grep write] [] [late]}")
+	check("a default", s.Begin(Choices{Names: Changes{"write": Off, "late": On}}), "[] [write] &{1 [grep write] [] [late]}")
 	s.Entry = &Entry{Version: 1, Inactive: []string{}}
 	check("an empty entry", s.Restore(), "[grep] [] <nil>")
 	s.Entry.Inactive = []string{"missing", "write", "grep"}
-	check("a missing tool", s.Apply(Changes{"write": On}), "[write] [] &{1 [grep missing] [] []}")
+	check("a missing tool", s.Change(Edit{Names: Changes{"write": On}}), "[write] [] &{1 [grep missing] [] []}")
 	s.Flags.Tools, s.Entry.Blocked = []string{"read", "write"}, []string{"read"}
 	check("flags", s.Restore(), "[] [read] <nil>")
 	s = started()
 	s.Fresh = false
-	check("an old session", s.Start(Changes{"write": Off}), "[] [] <nil>")
+	check("an old session", s.Begin(Choices{Names: Changes{"write": Off}}), "[] [] <nil>")
 }
 
 func TestToolsAreGroupedByWhereTheyComeFrom(t *testing.T) {
@@ -169,8 +122,8 @@ func TestToolsAreGroupedByWhereTheyComeFrom(t *testing.T) {
 func TestTheProjectDefaultLiesOverTheUsers(t *testing.T) {
 	codextest.Isolate(t)
 	root := t.TempDir()
-	s := follow(started(), started().Apply(Changes{"lint": Block}))
-	for _, err := range []error{s.Remember(root), UserDefault().Merge(Changes{"read": Off, "write": Off}), ProjectDefault(root).Merge(Changes{"read": Block})} {
+	s := follow(started(), started().Change(Edit{Names: Changes{"lint": Block}}))
+	for _, err := range []error{s.Remember(root), UserDefault().Change(Edit{Names: Changes{"read": Off, "write": Off}}), ProjectDefault(root).Change(Edit{Names: Changes{"read": Block}})} {
 		if err != nil {
 			t.Fatal(err)
 		}

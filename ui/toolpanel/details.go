@@ -16,17 +16,47 @@ import (
 
 const fieldColumn = 11
 
-// describe gives the lines of the Details pane.
-func (p *Panel) describe(width int) []string {
-	th, r := p.theme, p.list.selected()
+// details is the pane that describes the selected row.
+type details struct {
+	about row
+	lines []string
+	top   int
+}
+
+// show scrolls back to the top when the row is another one.
+func (d *details) show(about row, lines []string, page int) {
+	if !about.same(d.about) {
+		d.about = about
+		d.top = 0
+	}
+	d.lines = lines
+	d.top = kit.ClampTop(d.top, page, len(lines))
+}
+
+func (d *details) pane(width, page int, focused bool) kit.Pane {
+	return kit.Pane{Title: "Details", Note: kit.Position(d.top, page, len(d.lines)), Width: width, Lines: kit.Window(d.lines, d.top, page), Focused: focused}
+}
+
+// describer writes the lines of the details.
+type describer struct {
+	theme    *kit.Theme
+	width    int
+	stage    *stage.Stage
+	list     *list
+	applyKey string
+	live     bool // The target is a session, which counts calls.
+}
+
+func (d describer) describe(r row) []string {
+	th, width := d.theme, d.width
 	switch {
 	case r.tool != nil:
-		return slices.Concat(p.summary(r.tool, width), p.declaration(r.tool, width))
+		return slices.Concat(d.summary(r.tool), d.declaration(r.tool))
 	case r.group == nil:
 		return nil
 	}
 	keys := fmt.Sprintf("space, a, d and b act on the %s shown, as do !, o and x. Enter folds the group.", kit.Count(len(r.group.matching), "tool"))
-	if p.list.chosenServer() != "" {
+	if d.list.chosenServer() != "" {
 		keys += " A choice here is a rule, which also holds for the server's later tools."
 	}
 	return slices.Concat(kit.Styled(th.Title, r.group.name, width),
@@ -35,8 +65,8 @@ func (p *Panel) describe(width int) []string {
 }
 
 // why says which choice or rule decides a tool's state after apply.
-func (p *Panel) why(tool *stage.Tool) string {
-	decision := p.stage.Decision(tool)
+func (d describer) why(tool *stage.Tool) string {
+	decision := d.stage.Decision(tool)
 	switch {
 	case tool.OffElsewhere && tool.After() == selection.Inactive && decision.Choice != selection.Off:
 		return "Switched off by Pi's settings or another extension."
@@ -51,7 +81,7 @@ func (p *Panel) why(tool *stage.Tool) string {
 }
 
 // cautions are what the user might not expect of a tool.
-func (p *Panel) cautions(tool *stage.Tool) (texts []string) {
+func (d describer) cautions(tool *stage.Tool) (texts []string) {
 	after := tool.After()
 	if tool.Locked != "" {
 		texts = append(texts, "It is "+tool.Locked+".")
@@ -65,29 +95,29 @@ func (p *Panel) cautions(tool *stage.Tool) (texts []string) {
 	if tool.Proxied && after == selection.OnDemand {
 		texts = append(texts, "The adapter's proxy and scripts reach it. Only b stops that.")
 	}
-	if p.wouldRefuseToWrite(tool) {
+	if wouldRefuseToWrite(d.stage, tool) {
 		texts = append(texts, "It refuses to write while edit and write are off. a allows it anyway.")
 	}
-	if after == selection.OnDemand && tool.NeedsLoader() && p.stage.Decision(tool).Choice == selection.Demand {
-		texts = append(texts, fmt.Sprintf("The model loads it with %s, which adds ~%d tokens to the total for all such tools.", selection.LoaderTool, p.list.totals.loaderTokens))
+	if after == selection.OnDemand && tool.NeedsLoader() && d.stage.Decision(tool).Choice == selection.Demand {
+		texts = append(texts, fmt.Sprintf("The model loads it with %s, which adds ~%d tokens to the total for all such tools.", selection.LoaderTool, d.list.totals.loaderTokens))
 	}
 	return texts
 }
 
 // summary is the top of Details: the tool's state, and its fields.
-func (p *Panel) summary(tool *stage.Tool, width int) []string {
-	th := p.theme
+func (d describer) summary(tool *stage.Tool) []string {
+	th, width := d.theme, d.width
 	style, mark := look(th, tool.State)
 	state := fmt.Sprintf("%s %s now and after apply", mark, tool.State)
 	if after := tool.After(); after != tool.State {
 		style = th.Pending
-		state = fmt.Sprintf("%s now, %s after %s", tool.State, after, p.ApplyKey)
+		state = fmt.Sprintf("%s now, %s after %s", tool.State, after, d.applyKey)
 	}
 	lines := slices.Concat(kit.Styled(th.Title, tool.Label, width), kit.Styled(style, state, width))
-	if why := p.why(tool); why != "" {
+	if why := d.why(tool); why != "" {
 		lines = append(lines, kit.Styled(th.Muted, why, width)...)
 	}
-	for _, caution := range p.cautions(tool) {
+	for _, caution := range d.cautions(tool) {
 		lines = append(lines, kit.Styled(th.Warn, caution, width)...)
 	}
 	if tool.Own {
@@ -97,7 +127,7 @@ func (p *Panel) summary(tool *stage.Tool, width int) []string {
 	if tool.Destructive {
 		hint = "destructive"
 	}
-	use := kit.When(p.catalog.Branch != "", kit.Count(tool.Calls, "call")+" on this branch")
+	use := kit.When(d.live, kit.Count(tool.Calls, "call")+" on this branch")
 	cost := kit.When(!tool.ProxyOnly, fmt.Sprintf("~%d tokens a request while active", tool.Tokens))
 	lines = append(lines, "")
 	for _, field := range []struct{ label, text string }{
@@ -111,8 +141,8 @@ func (p *Panel) summary(tool *stage.Tool, width int) []string {
 	return lines
 }
 
-func (p *Panel) declaration(tool *stage.Tool, width int) []string {
-	th := p.theme
+func (d describer) declaration(tool *stage.Tool) []string {
+	th, width := d.theme, d.width
 	lines := append([]string{""}, kit.Wrap(cmp.Or(strings.TrimSpace(tool.Description), "No description."), width)...)
 	section := func(title string, body []string) {
 		if len(body) == 0 {

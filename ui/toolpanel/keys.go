@@ -16,30 +16,37 @@ func (p *Panel) keymap() kit.Keymap {
 	keys := kit.Keys
 	do := kit.Just
 	when := kit.When
-	onTool := p.list.selected().tool != nil
+	panes, list, stager := &p.panes, &p.panes.list, p.stager()
+	staging := func(step func() kit.Notice) func() tea.Cmd {
+		return do(func() { p.afterStaging(step()) })
+	}
+	choosing := func(step func(selection.Choice) kit.Notice, choice selection.Choice) func() tea.Cmd {
+		return do(func() { p.afterStaging(step(choice)) })
+	}
+	onTool := list.selected().tool != nil
 	return kit.Keymap{
 		{Keys: keys("up down k j"), Help: "Move, or scroll Details"},
 		{Keys: keys("pgup pgdown home end"), Help: "Move by a page, or to either end"},
-		{Keys: keys("space"), Help: "Stage the opposite state; on a group, for all its tools", Hint: "toggle", Do: do(p.toggle), Blocked: p.needRow},
-		{Keys: keys("a"), Help: "Stage the tool, or the group's matching tools, as active", Do: do(func() { p.set(selection.On) }), Blocked: p.needRow},
-		{Keys: keys("d"), Help: "Stage them as inactive", Do: do(func() { p.set(selection.Off) }), Blocked: p.needRow},
-		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: "block", Do: do(func() { p.flip(selection.Block) }), Blocked: p.needRow},
-		{Keys: keys("u"), Help: "Undo the last staging step", Hint: when(p.stage.Len() > 0, "undo"), Do: do(p.undo)},
+		{Keys: keys("space"), Help: "Stage the opposite state; on a group, for all its tools", Hint: "toggle", Do: staging(stager.toggle), Blocked: panes.needRow},
+		{Keys: keys("a"), Help: "Stage the tool, or the group's matching tools, as active", Do: choosing(stager.set, selection.On), Blocked: panes.needRow},
+		{Keys: keys("d"), Help: "Stage them as inactive", Do: choosing(stager.set, selection.Off), Blocked: panes.needRow},
+		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: "block", Do: choosing(stager.flip, selection.Block), Blocked: panes.needRow},
+		{Keys: keys("u"), Help: "Undo the last staging step", Hint: when(p.stage.Len() > 0, "undo"), Do: staging(stager.undo)},
 		{Keys: keys("t"), Help: "Try one of pairhelm's own tools", Hint: "try", Do: p.try, Blocked: p.whyNotTry},
-		{Keys: keys("/"), Help: "Filter by name; Tab adds descriptions, Enter keeps the filter", Hint: "filter", Do: do(p.startFilter)},
-		{Keys: keys("!"), Help: "Stage ask first, or lift it", Hint: "ask", Do: do(func() { p.flip(selection.Ask) }), Blocked: p.needRow},
-		{Keys: keys("o"), Help: "Stage on demand", Hint: "demand", Do: do(func() { p.set(selection.Demand) }), Blocked: p.needRow},
-		{Keys: keys("x"), Help: "Forget choices made by name", Do: do(p.forget), Blocked: p.needRow},
-		{Keys: keys("enter"), Help: "Fold or unfold the group, or open Details", Hint: when(onTool && !p.wide() && p.focus == onList, "details"), Do: do(p.enter), Blocked: p.needRow},
-		{Keys: keys("left h"), Help: "Fold the group, or go back to the list", Do: do(func() { p.sideways(true) })},
-		{Keys: keys("right l"), Help: "Unfold the group, or go to Details", Do: do(func() { p.sideways(false) })},
-		{Keys: keys("tab shift+tab"), Help: "Switch panes", Do: do(p.switchPane)},
-		{Keys: keys("["), Help: "Previous source tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { p.list.stepTab(-1) })},
-		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { p.list.stepTab(1) })},
-		{Keys: keys("s"), Help: "Sort by name, by cost, by use (least first) or as registered", Hint: "sort", Do: do(p.list.nextOrder)},
+		{Keys: keys("/"), Help: "Filter by name; Tab adds descriptions, Enter keeps the filter", Hint: "filter", Do: do(panes.startFilter)},
+		{Keys: keys("!"), Help: "Stage ask first, or lift it", Hint: "ask", Do: choosing(stager.flip, selection.Ask), Blocked: panes.needRow},
+		{Keys: keys("o"), Help: "Stage on demand", Hint: "demand", Do: choosing(stager.set, selection.Demand), Blocked: panes.needRow},
+		{Keys: keys("x"), Help: "Forget choices made by name", Do: staging(stager.forget), Blocked: panes.needRow},
+		{Keys: keys("enter"), Help: "Fold or unfold the group, or open Details", Hint: when(onTool && !panes.wide() && panes.focus == onList, "details"), Do: do(panes.enter), Blocked: panes.needRow},
+		{Keys: keys("left h"), Help: "Fold the group, or go back to the list", Do: do(func() { panes.sideways(true) })},
+		{Keys: keys("right l"), Help: "Unfold the group, or go to Details", Do: do(func() { panes.sideways(false) })},
+		{Keys: keys("tab shift+tab"), Help: "Switch panes", Do: do(panes.switchPane)},
+		{Keys: keys("["), Help: "Previous source tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { list.stepTab(-1) })},
+		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { list.stepTab(1) })},
+		{Keys: keys("s"), Help: "Sort by name, by cost, by use (least first) or as registered", Hint: "sort", Do: do(list.nextOrder)},
 		{Keys: keys("p"), Help: "Presets, defaults and rules", Hint: "presets", Do: p.showPresets, Blocked: p.needTools},
 		{Keys: keys("c"), Help: "Choose another Pi session, or the project default", Do: func() tea.Cmd { return p.findTargets(true) }, Blocked: p.whyNotLeave},
-		{Keys: keys("esc"), Help: "Go back from narrow Details, clear the filter, or close", Hint: string(p.escapeAction()), Pinned: p.escapeAction() != escapeCloses, Do: p.escape},
+		{Keys: keys("esc"), Help: "Go back from narrow Details, clear the filter, or close", Hint: string(panes.escapeAction()), Pinned: panes.escapeAction() != escapeCloses, Do: panes.escape},
 		{Keys: keys(p.ApplyKey), Help: "Apply and save every staged change", Hint: "apply", Pinned: true, Do: p.apply, Blocked: p.whyNotApply},
 		{Keys: keys("?"), Help: "Show the guide", Hint: "help", Pinned: true, Do: do(func() { p.dialogs.Show(&kit.Pager{Title: "Guide", Lines: p.guide}) })},
 		{Keys: keys("q ctrl+c"), Help: "Close, asking first if anything is staged"},
@@ -50,12 +57,7 @@ func (p *Panel) needTools() string {
 	return kit.When(len(p.catalog.Tools) == 0, "There are no tools here")
 }
 
-func (p *Panel) needRow() string {
-	if len(p.list.rows) == 0 {
-		return "No tool is selected"
-	}
-	return ""
-}
+func (p *Panel) showPresets() tea.Cmd { return p.presets.open(p.catalog.Tools) }
 
 func (p *Panel) whyNotLeave() string {
 	if p.stage.Len() > 0 && !p.link.gone {
@@ -64,82 +66,22 @@ func (p *Panel) whyNotLeave() string {
 	return ""
 }
 
-func (p *Panel) startFilter() {
-	p.focus = onFilter
-	p.filter = kit.NewInput(p.list.filter, "")
-}
-
-func (p *Panel) switchPane() {
-	if p.focus == onList {
-		p.focus = onDetails
-	} else {
-		p.focus = onList
-	}
-}
-
-func (p *Panel) sideways(left bool) {
-	switch r := p.list.selected(); {
-	case p.focus == onList && r.group != nil && r.tool == nil:
-		p.list.fold(left)
-	case left:
-		p.focus = onList
-	default:
-		p.focus = onDetails
-	}
-}
-
-func (p *Panel) enter() {
-	r := p.list.selected()
-	p.sideways(r.tool == nil && !p.list.isFolded(r.group))
-}
-
-// escapeAction is what Escape does now, in the footer's word for it.
-type escapeAction string
-
-const (
-	escapeGoesBack escapeAction = "back"
-	escapeClears   escapeAction = "clear"
-	escapeCloses   escapeAction = "close"
-)
-
-func (p *Panel) escapeAction() escapeAction {
-	switch {
-	case p.focus == onDetails && !p.wide():
-		return escapeGoesBack
-	case p.list.filter != "":
-		return escapeClears
-	}
-	return escapeCloses
-}
-
-func (p *Panel) escape() tea.Cmd {
-	switch p.escapeAction() {
-	case escapeGoesBack:
-		p.focus = onList
-	case escapeClears:
-		p.list.setFilter("", false)
-	case escapeCloses:
-		return kit.RequestClose
-	}
-	return nil
-}
-
 func (p *Panel) whyNotTry() string {
-	if tool := p.list.selected().tool; tool == nil || !tool.Own {
+	if tool := p.panes.list.selected().tool; tool == nil || !tool.Own {
 		return "Only pairhelm's own tools can be tried, such as web_fetch"
 	}
 	return ""
 }
 
 func (p *Panel) try() tea.Cmd {
-	tool, err := p.Registry.Find(p.list.selected().tool.Name)
+	tool, err := p.Registry.Find(p.panes.list.selected().tool.Name)
 	if err != nil {
 		p.notice = kit.Failed(err)
 		return nil
 	}
 	p.trial = trytool.New(p.Registry, tool, p.Dir, p.work)
 	p.trial.Update(kit.ThemeMsg{Theme: p.theme})
-	return p.trial.Update(tea.WindowSizeMsg{Width: p.layout.Width, Height: p.layout.Height})
+	return p.trial.Update(tea.WindowSizeMsg{Width: p.panes.layout.Width, Height: p.panes.layout.Height})
 }
 
 func (p *Panel) guide(th *kit.Theme, width int) (lines []string) {

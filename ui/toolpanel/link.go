@@ -13,6 +13,7 @@ import (
 
 // link is the panel's tie to its target.
 type link struct {
+	work     *kit.Work
 	target   Target
 	number   int // Messages from an earlier target carry an earlier number.
 	loaded   bool
@@ -42,6 +43,35 @@ type sent struct {
 	edit    selection.Edit
 	changes selection.Changes // What it means for each tool.
 	count   int
+}
+
+func (l *link) load(follows bool) tea.Cmd {
+	target, number := l.target, l.number
+	return l.work.Do(func(ctx context.Context) tea.Msg {
+		catalog, err := target.Load(ctx)
+		return catalogMsg{link: number, catalog: catalog, err: err, follows: follows}
+	})
+}
+
+func (l *link) awaitChange() (cmd tea.Cmd) {
+	target, number := l.target, l.number
+	cmd, l.stop = l.work.Cancellable(func(ctx context.Context) tea.Msg {
+		if err := target.Wait(ctx); err != nil {
+			return catalogMsg{link: number, err: err, gone: true}
+		}
+		catalog, err := target.Load(ctx)
+		return catalogMsg{link: number, catalog: catalog, err: err, follows: true}
+	})
+	return cmd
+}
+
+func (l *link) apply(branch string, asked *sent) tea.Cmd {
+	l.applying = true
+	target, number := l.target, l.number
+	return l.work.Do(func(ctx context.Context) tea.Msg {
+		catalog, err := target.Edit(ctx, branch, asked.edit)
+		return catalogMsg{link: number, catalog: catalog, err: err, applied: asked}
+	})
 }
 
 func (p *Panel) findTargets(asked bool) tea.Cmd {
@@ -76,30 +106,10 @@ func (p *Panel) attach(target Target) tea.Cmd {
 	if p.link.stop != nil {
 		p.link.stop()
 	}
-	p.link = link{target: target, number: p.link.number + 1}
+	p.link = link{work: p.work, target: target, number: p.link.number + 1}
 	p.stage = stage.Stage{}
 	p.show(selection.Catalog{})
-	return p.load(true)
-}
-
-func (p *Panel) load(follows bool) tea.Cmd {
-	target, number := p.link.target, p.link.number
-	return p.work.Do(func(ctx context.Context) tea.Msg {
-		catalog, err := target.Load(ctx)
-		return catalogMsg{link: number, catalog: catalog, err: err, follows: follows}
-	})
-}
-
-func (p *Panel) awaitChange() (cmd tea.Cmd) {
-	target, number := p.link.target, p.link.number
-	cmd, p.link.stop = p.work.Cancellable(func(ctx context.Context) tea.Msg {
-		if err := target.Wait(ctx); err != nil {
-			return catalogMsg{link: number, err: err, gone: true}
-		}
-		catalog, err := target.Load(ctx)
-		return catalogMsg{link: number, catalog: catalog, err: err, follows: true}
-	})
-	return cmd
+	return p.link.load(true)
 }
 
 func (p *Panel) whyNotApply() string {
@@ -115,19 +125,7 @@ func (p *Panel) whyNotApply() string {
 }
 
 func (p *Panel) apply() tea.Cmd {
-	p.link.applying = true
-	target, number := p.link.target, p.link.number
-	branch := p.catalog.Branch
-	asked := &sent{edit: p.stage.Edit(), changes: p.stage.Changes(), count: p.stage.Len()}
-	return p.work.Do(func(ctx context.Context) tea.Msg {
-		msg := catalogMsg{link: number, applied: asked}
-		if editor, ok := target.(Editor); ok {
-			msg.catalog, msg.err = editor.Edit(ctx, branch, asked.edit)
-		} else {
-			msg.catalog, msg.err = target.Apply(ctx, branch, asked.changes)
-		}
-		return msg
-	})
+	return p.link.apply(p.catalog.Branch, &sent{edit: p.stage.Edit(), changes: p.stage.Changes(), count: p.stage.Len()})
 }
 
 func (p *Panel) receive(msg catalogMsg) tea.Cmd {
@@ -162,7 +160,7 @@ func (p *Panel) receive(msg catalogMsg) tea.Cmd {
 	}
 	p.link.loaded = true
 	if msg.follows {
-		return p.awaitChange()
+		return p.link.awaitChange()
 	}
 	return nil
 }
@@ -170,7 +168,7 @@ func (p *Panel) receive(msg catalogMsg) tea.Cmd {
 func (p *Panel) show(catalog selection.Catalog) {
 	p.catalog = catalog
 	p.stage.Follow(catalog)
-	p.list.load(&p.stage)
+	p.panes.list.load()
 }
 
 // readBack words an apply by what the target says now, not by what was asked.

@@ -63,7 +63,7 @@ func TestOnePiIsTakenWithoutAsking(t *testing.T) {
 
 func defaultsAre(t *testing.T, root string, want selection.Changes) {
 	t.Helper()
-	if got, err := selection.Defaults(root); err != nil || !maps.Equal(got, want) {
+	if got, err := selection.DefaultChoices(root); err != nil || !maps.Equal(got.Names, want) {
 		t.Errorf("the defaults are %v (%v), want %v", got, err, want)
 	}
 }
@@ -110,7 +110,7 @@ func TestMakingAndClearingDefaults(t *testing.T) {
 
 func TestThePresetMenuCatchesUpWithAnotherTerminal(t *testing.T) {
 	d, _ := open(t, 100, 30)
-	if err := selection.SavePreset("from elsewhere", selection.Changes{"bash": selection.Off}); err != nil {
+	if err := selection.SaveAsPreset("from elsewhere", selection.Choices{Names: selection.Changes{"bash": selection.Off}}); err != nil {
 		t.Fatal(err)
 	}
 	d.Press("p").Sees("from elsewhere").Press("down", "enter").Sees("●→○  bash")

@@ -48,6 +48,8 @@ type row struct {
 	tool  *stage.Tool
 }
 
+func (r row) isHeading() bool { return r.group != nil && r.tool == nil }
+
 // fold holds under one filter, so that a new filter never hides its matches.
 type fold struct{ group, filter string }
 
@@ -78,12 +80,11 @@ type list struct {
 	cursor, top int
 }
 
-func newList() list { return list{folded: map[fold]bool{}} }
+func newList(staged *stage.Stage) list { return list{stage: staged, folded: map[fold]bool{}} }
 
 // load takes up the stage's tools.
-func (l *list) load(staged *stage.Stage) {
-	tools := staged.Tools()
-	l.stage = staged
+func (l *list) load() {
+	tools := l.stage.Tools()
 	l.groups = nil
 	l.counts = map[string]int{allTab: len(tools)}
 	byGroup := map[string]*group{}
@@ -140,7 +141,7 @@ func paid(tool *stage.Tool) int {
 
 func (l *list) nextOrder() {
 	l.order = (l.order + 1) % orderCount
-	l.load(l.stage)
+	l.load()
 }
 
 // recount follows any change to the stage.

@@ -15,9 +15,6 @@ import (
 	"pairhelm/ui/trytool"
 )
 
-// Narrower than this, the panel shows one pane at a time.
-const twoPaneWidth = 92
-
 // Options are what the panel needs from its host.
 type Options struct {
 	// Targets lists what can be edited. The last is the fallback, and of several others
@@ -30,42 +27,28 @@ type Options struct {
 	Remarks  []string // What is missing on this machine, and how to get it.
 }
 
-type focus int
-
-const (
-	onList focus = iota
-	onDetails
-	onFilter
-)
-
-// Panel is the Tools screen.
+// Panel is the Tools screen. It routes keys and messages to its parts.
 type Panel struct {
 	Options
 	theme   *kit.Theme
 	work    *kit.Work
 	dialogs kit.Dialogs
 	notice  kit.Notice
-	layout  kit.Layout
 
 	link    link
 	catalog selection.Catalog
 	stage   stage.Stage
-	list    list
-	focus   focus
-	filter  kit.Input
-
-	presets    presetsMsg
-	presetMenu kit.Menu
-
-	described  row // What the details are about.
-	details    []string
-	detailsTop int
-	trial      *trytool.Trial
+	panes   panes
+	presets presetsDialog
+	trial   *trytool.Trial
 }
 
 // New makes the panel. It reads nothing until it is shown.
 func New(options Options) *Panel {
-	return &Panel{Options: options, work: kit.NewWork(), list: newList()}
+	p := &Panel{Options: options, work: kit.NewWork()}
+	p.panes.list = newList(&p.stage)
+	p.presets = presetsDialog{root: options.Root, work: p.work, dialogs: &p.dialogs, stage: &p.stage, staged: p.afterDialog}
+	return p
 }
 
 // Name implements kit.Screen.
@@ -88,7 +71,7 @@ func (p *Panel) Context() string {
 func (p *Panel) Loading() bool { return !p.link.loaded }
 
 // Modal implements kit.Screen.
-func (p *Panel) Modal() bool { return p.dialogs.Open() || p.focus == onFilter || p.trial != nil }
+func (p *Panel) Modal() bool { return p.dialogs.Open() || p.panes.focus == onFilter || p.trial != nil }
 
 // Unsaved implements kit.Screen.
 func (p *Panel) Unsaved() string {
@@ -116,21 +99,21 @@ func (p *Panel) Update(msg tea.Msg) (cmd tea.Cmd) {
 	case kit.ThemeMsg:
 		p.theme = msg.Theme
 	case tea.WindowSizeMsg:
-		p.layout = kit.NewLayout(msg.Width, msg.Height, 2)
+		p.panes.layout = kit.NewLayout(msg.Width, msg.Height, 2)
 		p.dialogs.Resize(msg.Width, msg.Height)
 	case kit.Notice:
 		p.notice = msg
 	case targetsMsg:
-		p.presets = msg.presets
+		p.presets.take(msg.presets)
 		cmd = p.offer(msg)
 	case catalogMsg:
 		cmd = p.receive(msg)
 	case presetsMsg:
-		p.takePresets(msg)
+		p.presets.take(msg)
 	case savedMsg:
 		p.notice = msg.notice
-		p.takePresets(msg.presets)
-		cmd = p.load(false)
+		p.presets.take(msg.presets)
+		cmd = p.link.load(false)
 	case tea.KeyMsg:
 		if p.trial == nil {
 			cmd = p.press(msg)
@@ -159,11 +142,13 @@ func (p *Panel) press(key tea.KeyMsg) (cmd tea.Cmd) {
 	switch {
 	case p.dialogs.Open():
 		return p.dialogs.Press(p.theme, key)
-	case p.focus == onFilter:
-		return p.editFilter(key)
+	case p.panes.focus == onFilter && kit.KeyName(key) == p.ApplyKey:
+		p.panes.focus = onList
+	case p.panes.focus == onFilter:
+		p.panes.editFilter(key)
+		return nil
 	}
-	if rows, ok := kit.Motion(key, p.layout.BodyRows, len(p.list.rows)+len(p.details)); ok {
-		p.move(p.focus, rows)
+	if p.panes.moveBy(key) {
 		return nil
 	}
 	cmd, refusal := p.keymap().Press(key)
@@ -173,68 +158,32 @@ func (p *Panel) press(key tea.KeyMsg) (cmd tea.Cmd) {
 	return cmd
 }
 
-func (p *Panel) editFilter(key tea.KeyMsg) tea.Cmd {
-	switch name := kit.KeyName(key); name {
-	case "enter":
-		p.focus = onList
-	case "esc":
-		p.focus = onList
-		p.list.setFilter("", false)
-	case "tab":
-		p.list.setFilter(p.filter.Value(), !p.list.deep)
-	case "up", "down", "pgup", "pgdown":
-		rows, _ := kit.Motion(key, p.layout.BodyRows, 0)
-		p.move(onList, rows)
-	case p.ApplyKey:
-		p.focus = onList
-		return p.press(key)
-	default:
-		p.filter.Update(key)
-		p.list.setFilter(p.filter.Value(), p.list.deep)
-	}
-	return nil
-}
-
-func (p *Panel) move(pane focus, rows int) {
-	if pane == onDetails {
-		p.detailsTop += rows
-		return
-	}
-	p.list.moveTo(p.list.cursor + rows)
-}
-
 func (p *Panel) point(mouse tea.MouseMsg) tea.Cmd {
 	if p.dialogs.Open() {
 		return p.dialogs.Mouse(p.theme, mouse)
 	}
-	pane := onList
-	if left, _ := p.paneWidths(); p.wide() && kit.InSecondPane(mouse.X, left) || !p.wide() && p.focus == onDetails {
-		pane = onDetails
-	}
-	line, inBody := p.layout.BodyRow(mouse.Y)
-	switch tab := p.list.tabs().At(mouse.X-2, p.layout.Inner()); {
-	case kit.Wheel(mouse) != 0:
-		p.move(pane, kit.Wheel(mouse))
-	case !kit.Clicked(mouse):
-	case p.layout.OnTabs(mouse.Y) && tab >= 0:
-		p.list.setTab(tab)
-	case inBody:
-		p.focus = pane
+	if kit.Clicked(mouse) {
 		p.notice = kit.Notice{}
-		if pane == onList && p.list.top+line < len(p.list.rows) {
-			p.click(p.list.rowAt(line), mouse.X)
-		}
+	}
+	if onMark := p.panes.point(mouse); onMark {
+		p.afterStaging(p.stager().toggle())
 	}
 	return nil
 }
 
-// click selects a row. On its mark it also toggles the tool, or folds the group.
-func (p *Panel) click(row, x int) {
-	p.move(onList, row-p.list.cursor)
-	if onMark := x < 2+markColumn+2; onMark && p.list.selected().tool != nil {
-		p.toggle()
-	} else if onMark {
-		p.list.fold(!p.list.isFolded(p.list.selected().group))
+func (p *Panel) stager() stager { return stager{stage: &p.stage, list: &p.panes.list} }
+
+// afterStaging must follow each change to the stage.
+func (p *Panel) afterStaging(notice kit.Notice) {
+	p.notice = notice
+	p.panes.list.recount()
+}
+
+// afterDialog adds what applying costs, which the dialog's own notice would hide.
+func (p *Panel) afterDialog(notice kit.Notice) {
+	p.afterStaging(notice)
+	if cost := p.cacheNotice(); cost != "" && notice.Text != "" {
+		p.notice.Text += ". " + cost
 	}
 }
 
@@ -243,22 +192,6 @@ func (p *Panel) settle() {
 	if p.theme == nil {
 		return
 	}
-	p.layout = p.layout.With(p.standingNotice())
-	p.list.reveal(p.layout.BodyRows)
-	if selected := p.list.selected(); !selected.same(p.described) {
-		p.described = selected
-		p.detailsTop = 0
-	}
-	_, width := p.paneWidths()
-	p.details = p.describe(width)
-	p.detailsTop = kit.ClampTop(p.detailsTop, p.layout.BodyRows, len(p.details))
-}
-
-func (p *Panel) wide() bool { return p.layout.Width >= twoPaneWidth }
-
-func (p *Panel) paneWidths() (list, details int) {
-	if !p.wide() {
-		return p.layout.Inner(), p.layout.Inner()
-	}
-	return p.layout.Split(min(p.layout.Width/2, 66))
+	p.panes.layout = p.panes.layout.With(p.standingNotice())
+	p.panes.settle(describer{theme: p.theme, stage: &p.stage, list: &p.panes.list, applyKey: p.ApplyKey, live: p.catalog.Branch != ""})
 }

@@ -10,6 +10,7 @@ import (
 
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel/stage"
 )
 
 // presetsMsg is the presets as they are on disk.
@@ -29,37 +30,51 @@ func readPresets() presetsMsg {
 	return presetsMsg{presets: presets, err: err}
 }
 
-// showPresets opens the menu at once on the presets last read, so that keys typed after p
-// reach it. Then it looks for those that another terminal has saved since.
-func (p *Panel) showPresets() tea.Cmd {
-	p.presetMenu = p.newPresetMenu()
-	p.dialogs.Show(&p.presetMenu)
+// presetsDialog is the menu that stages and saves presets, and makes and clears defaults.
+type presetsDialog struct {
+	root    string
+	work    *kit.Work
+	dialogs *kit.Dialogs
+	stage   *stage.Stage
+	staged  func(kit.Notice) // Called after each change to the stage.
+
+	read  presetsMsg
+	tools []selection.Tool
+	menu  kit.Menu
+}
+
+// open shows the menu at once on the presets last read, so that keys typed after p reach
+// it. Then it looks for those that another terminal has saved since.
+func (p *presetsDialog) open(tools []selection.Tool) tea.Cmd {
+	p.tools = tools
+	p.menu = p.newMenu()
+	p.dialogs.Show(&p.menu)
 	return p.work.Do(func(context.Context) tea.Msg { return readPresets() })
 }
 
-func (p *Panel) takePresets(read presetsMsg) {
+func (p *presetsDialog) take(read presetsMsg) {
 	sameChoices := func(a, b selection.Preset) bool { return reflect.DeepEqual(a.Choices, b.Choices) }
-	changed := !slices.EqualFunc(read.presets, p.presets.presets, sameChoices) || (read.err == nil) != (p.presets.err == nil)
-	p.presets = read
+	changed := !slices.EqualFunc(read.presets, p.read.presets, sameChoices) || (read.err == nil) != (p.read.err == nil)
+	p.read = read
 	if changed {
-		p.presetMenu = p.newPresetMenu()
+		p.menu = p.newMenu()
 	}
 }
 
-func (p *Panel) newPresetMenu() kit.Menu {
+func (p *presetsDialog) newMenu() kit.Menu {
 	chosen := p.stage.Choices()
 	menu := kit.Menu{Title: "Presets"}
-	if p.presets.err != nil {
-		menu.Remark = p.presets.err.Error()
+	if p.read.err != nil {
+		menu.Remark = p.read.err.Error()
 	}
-	builtIn, saved := p.presets.presets[0], p.presets.presets[1:]
+	builtIn, saved := p.read.presets[0], p.read.presets[1:]
 	menu.Add(builtIn.Name, "stage only what does not write", kit.Just(func() { p.stagePreset(builtIn) }))
 	for _, preset := range saved {
 		menu.Add(preset.Name, "stage this preset", kit.Just(func() { p.stagePreset(preset) }))
 	}
 	menu.Add("Save this selection as…", "staged changes included", kit.Just(func() { p.askPresetName(chosen) }))
 
-	root, tools := p.Root, p.catalog.Tools
+	root, tools := p.root, p.tools
 	menu.Add("Make it this project's default", "for new Pi sessions and MCP",
 		p.save("Saved as this project's default", func() error { return selection.ProjectDefault(root).Replace(chosen, tools) }))
 	menu.Add("Make it the default everywhere", "a project's own default wins",
@@ -75,7 +90,7 @@ func (p *Panel) newPresetMenu() kit.Menu {
 	return menu
 }
 
-func (p *Panel) askPresetName(chosen selection.Choices) {
+func (p *presetsDialog) askPresetName(chosen selection.Choices) {
 	p.dialogs.Show(&kit.Prompt{
 		Title: "Name the preset", Input: kit.NewInput("", "an existing name replaces that preset"), Verb: "save",
 		OnEnter: func(name string) tea.Cmd {
@@ -84,18 +99,18 @@ func (p *Panel) askPresetName(chosen selection.Choices) {
 	})
 }
 
-func (p *Panel) showRules(rules []selection.Rule) {
+func (p *presetsDialog) showRules(rules []selection.Rule) {
 	menu := &kit.Menu{Title: "Remove which rule?", Remark: "Of two that fit a tool, the upper one wins."}
 	for _, rule := range slices.Backward(rules) {
 		menu.Add(rule.String(), "", kit.Just(func() {
 			p.stage.Drop(rule)
-			p.list.recount()
+			p.staged(kit.Notice{})
 		}))
 	}
 	p.dialogs.Show(menu)
 }
 
-func (p *Panel) showDeletions(saved []selection.Preset) {
+func (p *presetsDialog) showDeletions(saved []selection.Preset) {
 	menu := &kit.Menu{Title: "Delete which preset?"}
 	for _, preset := range saved {
 		menu.Add(preset.Name, "", p.save("Deleted "+preset.Name, func() error { return selection.DeletePreset(preset.Name) }))
@@ -103,14 +118,14 @@ func (p *Panel) showDeletions(saved []selection.Preset) {
 	p.dialogs.Show(menu)
 }
 
-func (p *Panel) confirmClear(name string, clearIt func() error) func() tea.Cmd {
+func (p *presetsDialog) confirmClear(name string, clearIt func() error) func() tea.Cmd {
 	return kit.Just(func() {
 		p.dialogs.Show(kit.Confirm{Title: "Clear " + name + "?", Text: "Its choices and blocks are forgotten. Running sessions keep theirs.",
 			Yes: "clear", OnYes: p.save("Cleared "+name, clearIt)})
 	})
 }
 
-func (p *Panel) save(done string, write func() error) func() tea.Cmd {
+func (p *presetsDialog) save(done string, write func() error) func() tea.Cmd {
 	return func() tea.Cmd {
 		return p.work.Do(func(context.Context) tea.Msg {
 			if err := write(); err != nil {
@@ -121,10 +136,7 @@ func (p *Panel) save(done string, write func() error) func() tea.Cmd {
 	}
 }
 
-func (p *Panel) stagePreset(preset selection.Preset) {
-	p.notice.Text = fmt.Sprintf("%s stages %s", preset.Name, kit.Count(p.stage.SetPreset(preset.Choices), "change"))
-	p.list.recount()
-	if cost := p.cacheNotice(); cost != "" {
-		p.notice.Text += ". " + cost
-	}
+func (p *presetsDialog) stagePreset(preset selection.Preset) {
+	changed := p.stage.SetPreset(preset.Choices)
+	p.staged(kit.Notice{Text: fmt.Sprintf("%s stages %s", preset.Name, kit.Count(changed, "change"))})
 }

@@ -11,7 +11,7 @@ import (
 	"pairhelm/ui/uitest"
 )
 
-// planningPi is an Editor that carries out plans as the extension does.
+// planningPi is a Target that carries out plans as the extension does.
 type planningPi struct {
 	Target
 	mu  sync.Mutex

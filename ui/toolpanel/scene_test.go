@@ -47,16 +47,22 @@ func (f *fakePi) read() (selection.Catalog, error) {
 	return selection.Catalog{Branch: f.catalog.Branch, Seen: f.catalog.Seen, Tools: slices.Clone(f.catalog.Tools)}, nil
 }
 
-func (f *fakePi) Apply(_ context.Context, branch string, changes selection.Changes) (selection.Catalog, error) {
+func (f *fakePi) Edit(_ context.Context, branch string, edit selection.Edit) (selection.Catalog, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if branch != f.catalog.Branch {
 		return selection.Catalog{}, errors.New("the branch has changed")
 	}
 	if f.err == nil {
+		changes := selection.Changes{}
 		f.applied = append(f.applied, changes)
+		after := selection.Choices{}.With(edit).Decider()
 		for i := range f.catalog.Tools {
-			if tool := &f.catalog.Tools[i]; tool.Name != f.keeps {
+			tool := &f.catalog.Tools[i]
+			if choice := edit.ChoiceFor(tool, after.Decide(tool)); choice != "" {
+				changes[tool.Name] = choice
+			}
+			if tool.Name != f.keeps {
 				tool.State = tool.Under(changes[tool.Name])
 			}
 		}

@@ -11,19 +11,11 @@ import (
 type Target interface {
 	Title() string
 	Load(ctx context.Context) (selection.Catalog, error)
-	// Apply changes nothing unless the target is still on the branch. It gives the
+	// Edit changes nothing unless the target is still on the branch. It gives the
 	// catalog as it really is afterwards.
-	Apply(ctx context.Context, branch string, changes selection.Changes) (selection.Catalog, error)
+	Edit(ctx context.Context, branch string, edit selection.Edit) (selection.Catalog, error)
 	// Wait returns when the catalog may have changed, or an error once the target is gone.
 	Wait(ctx context.Context) error
-}
-
-// Editor is a Target that also keeps rules and presets. Any other is sent, by name, what
-// they mean for today's tools.
-type Editor interface {
-	Target
-	// Edit is Apply for any edit.
-	Edit(ctx context.Context, branch string, edit selection.Edit) (selection.Catalog, error)
 }
 
 // ProjectDefault is the Target for new Pi sessions and the MCP server of a project.
@@ -40,12 +32,7 @@ func (d ProjectDefault) Load(context.Context) (selection.Catalog, error) {
 	return d.Registry.DefaultCatalog(d.Root)
 }
 
-// Apply implements Target.
-func (d ProjectDefault) Apply(ctx context.Context, _ string, changes selection.Changes) (selection.Catalog, error) {
-	return d.Edit(ctx, "", selection.Edit{Names: changes})
-}
-
-// Edit implements Editor.
+// Edit implements Target.
 func (d ProjectDefault) Edit(ctx context.Context, _ string, edit selection.Edit) (selection.Catalog, error) {
 	if err := selection.ProjectDefault(d.Root).Change(edit); err != nil {
 		return selection.Catalog{}, err
@@ -53,7 +40,7 @@ func (d ProjectDefault) Edit(ctx context.Context, _ string, edit selection.Edit)
 	return d.Load(ctx)
 }
 
-// Wait implements Target. Apply merges, so another writer's changes are safe unseen.
+// Wait implements Target. Edit merges, so another writer's changes are safe unseen.
 func (ProjectDefault) Wait(ctx context.Context) error {
 	<-ctx.Done()
 	return ctx.Err()

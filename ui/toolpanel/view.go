@@ -5,18 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
-	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
-	"pairhelm/ui/toolpanel/stage"
-)
-
-const (
-	// markColumn is the indent and the state column, after which every name starts.
-	markColumn = 7
-	// A narrower list gives the room of hints, calls and costs to the names.
-	figuresWidth = 42
 )
 
 // View implements kit.Screen.
@@ -24,28 +13,27 @@ func (p *Panel) View() string {
 	if p.trial != nil {
 		return p.trial.View()
 	}
-	th, rows := p.theme, p.layout.BodyRows
-	listWidth, detailsWidth := p.paneWidths()
-	list := kit.Pane{Title: p.listTitle(), Note: kit.Position(p.list.top, rows, len(p.list.rows)), Width: listWidth, Focused: p.focus != onDetails}
-	details := kit.Pane{Title: "Details", Note: kit.Position(p.detailsTop, rows, len(p.details)), Width: detailsWidth,
-		Lines: kit.Window(p.details, p.detailsTop, rows), Focused: p.focus == onDetails}
-	if list.Note == "" && len(p.list.rows) > 0 && listWidth >= figuresWidth {
+	th, rows := p.theme, p.panes.layout.BodyRows
+	listWidth, detailsWidth := p.panes.widths()
+	list := kit.Pane{Title: p.listTitle(), Note: kit.Position(p.panes.list.top, rows, len(p.panes.list.rows)), Width: listWidth, Focused: p.panes.focus != onDetails}
+	details := p.panes.details.pane(detailsWidth, rows, p.panes.focus == onDetails)
+	if list.Note == "" && len(p.panes.list.rows) > 0 && listWidth >= figuresWidth {
 		list.Note = "tokens"
 	}
 	panes := []kit.Pane{details}
-	if p.wide() || p.focus != onDetails {
+	if p.panes.wide() || p.panes.focus != onDetails {
 		list.Lines = p.listLines(listWidth)
 		panes = []kit.Pane{list}
-		if p.wide() {
+		if p.panes.wide() {
 			panes = append(panes, details)
 		}
 	}
-	header := []string{p.counts(), p.list.tabs().View(th, p.layout.Inner())}
-	return p.dialogs.Over(th, kit.Frame{Layout: p.layout, Header: header, Panes: panes, Notice: p.standingNotice(), Footer: p.footer()}.View(th))
+	header := []string{p.counts(), p.panes.list.tabs().View(th, p.panes.layout.Inner())}
+	return p.dialogs.Over(th, kit.Frame{Layout: p.panes.layout, Header: header, Panes: panes, Notice: p.standingNotice(), Footer: p.footer()}.View(th))
 }
 
 func (p *Panel) counts() string {
-	th, t := p.theme, p.list.totals
+	th, t := p.theme, p.panes.list.totals
 	if t.tools == 0 && (!p.link.loaded || p.link.fault != nil) {
 		return th.Bold.Render("Tools")
 	}
@@ -69,8 +57,8 @@ func (p *Panel) counts() string {
 	var left string
 	for _, form := range []struct{ between, unit string }{{"  ·  ", " tokens/request"}, {"  ·  ", " tokens"}, {" · ", " tokens"}, {"  ", ""}} {
 		left = strings.Join(parts, th.Border.Render(form.between))
-		if kit.Width(left+cost+form.unit)+2 <= p.layout.Inner() {
-			return kit.Spread(left, pending.Render(cost+form.unit), p.layout.Inner())
+		if kit.Width(left+cost+form.unit)+2 <= p.panes.layout.Inner() {
+			return kit.Spread(left, pending.Render(cost+form.unit), p.panes.layout.Inner())
 		}
 	}
 	return left
@@ -93,52 +81,53 @@ func (p *Panel) standingNotice() kit.Notice {
 	return kit.Notice{}
 }
 
+// cacheNotice says what apply costs once. A request starts with the tools, so a change to
+// them voids the provider's cache of all that follows.
+func (p *Panel) cacheNotice() string {
+	if p.catalog.ContextTokens == 0 || !p.panes.list.totals.changesRequest {
+		return ""
+	}
+	return fmt.Sprintf("Applying makes the provider read ~%s tokens of context again, uncached", kit.Thousands(p.catalog.ContextTokens))
+}
+
 func (p *Panel) listTitle() string {
 	title := "Tools"
 	if preset := p.catalog.Choices.Preset; preset != "" {
 		title += " · " + preset + kit.When(p.catalog.Choices.Edited, " (edited)")
 	}
-	if p.list.order != asRegistered {
-		title += " " + p.list.order.String()
+	if p.panes.list.order != asRegistered {
+		title += " " + p.panes.list.order.String()
 	}
-	if p.list.filter != "" {
+	if p.panes.list.filter != "" {
 		matching := 0
-		for _, g := range p.list.groups {
+		for _, g := range p.panes.list.groups {
 			matching += len(g.matching)
 		}
-		title += fmt.Sprintf(" /%s (%d/%d)", p.list.filter, matching, p.list.counts[sources()[p.list.tab]])
+		title += fmt.Sprintf(" /%s (%d/%d)", p.panes.list.filter, matching, p.panes.list.counts[sources()[p.panes.list.tab]])
 	}
 	return title
 }
 
 func (p *Panel) footer() string {
-	th, width := p.theme, p.layout.Inner()
-	if p.focus != onFilter {
+	th, width := p.theme, p.panes.layout.Inner()
+	if p.panes.focus != onFilter {
 		return p.keymap().Footer(th, width)
 	}
 	scope := "search descriptions too"
-	if p.list.deep {
+	if p.panes.list.deep {
 		scope = "names only"
 	}
-	return p.filter.FilterBar(th, kit.Hints("enter", "keep", "esc", "clear", "tab", scope), width)
+	return p.panes.filter.FilterBar(th, kit.Hints("enter", "keep", "esc", "clear", "tab", scope), width)
 }
 
 func (p *Panel) listLines(width int) []string {
-	if len(p.list.rows) == 0 {
-		if p.link.fault != nil && p.list.filter == "" {
+	if len(p.panes.list.rows) == 0 {
+		if p.link.fault != nil && p.panes.list.filter == "" {
 			return append(kit.Styled(p.theme.Bad, "✗ The tools could not be read: "+p.link.fault.Error(), width), "", p.theme.Accent.Render("c")+"  Try again")
 		}
 		return kit.Styled(p.theme.Muted, p.whyEmpty(), width)
 	}
-	lines := make([]string, min(p.layout.BodyRows, len(p.list.rows)-p.list.top))
-	for line := range lines {
-		at := p.list.rowAt(line)
-		if r := p.list.rows[at]; r.tool != nil {
-			lines[line] = kit.Row(p.theme, p.toolLine(r.tool, width-2), width, at == p.list.cursor)
-		} else {
-			lines[line] = kit.Row(p.theme, p.groupLine(r.group, width-2), width, at == p.list.cursor)
-		}
-	}
+	lines := rowDrawer{theme: p.theme, list: &p.panes.list}.lines(width, p.panes.layout.BodyRows)
 	return append(lines, p.remarks(width)...)
 }
 
@@ -154,107 +143,10 @@ func (p *Panel) whyEmpty() string {
 	switch {
 	case !p.link.loaded:
 		return "Reading the tools…"
-	case p.list.filter != "" && !p.list.deep:
-		return fmt.Sprintf("No name here matches %q. Tab in the filter searches descriptions too, and Escape clears it.", p.list.filter)
-	case p.list.filter != "":
-		return fmt.Sprintf("No name or description here matches %q. Escape clears the filter.", p.list.filter)
+	case p.panes.list.filter != "" && !p.panes.list.deep:
+		return fmt.Sprintf("No name here matches %q. Tab in the filter searches descriptions too, and Escape clears it.", p.panes.list.filter)
+	case p.panes.list.filter != "":
+		return fmt.Sprintf("No name or description here matches %q. Escape clears the filter.", p.panes.list.filter)
 	}
 	return "No tools are registered."
-}
-
-func (p *Panel) groupLine(g *group, width int) string {
-	arrow := "▾ "
-	count := fmt.Sprintf(" (%d)", len(g.tools))
-	if p.list.isFolded(g) {
-		arrow = "▸ "
-	}
-	if p.list.filter != "" {
-		count = fmt.Sprintf(" (%d/%d)", len(g.matching), len(g.tools))
-	}
-	name := ansi.Truncate(kit.Line(g.name), max(width-len(count)-9, 8), "…")
-	return kit.Spread(p.theme.Bold.Render(arrow+name)+p.theme.Muted.Render(count), p.theme.Bold.Render(kit.Thousands(g.tokens)), width)
-}
-
-func (p *Panel) toolLine(tool *stage.Tool, width int) string {
-	th, after := p.theme, tool.After()
-	mark := mark(th, tool.State) + "    "
-	if after != tool.State {
-		_, from := look(th, tool.State)
-		_, to := look(th, after)
-		mark = th.Pending.Render(from+"→"+to) + "  "
-	}
-	if width+2 < figuresWidth {
-		return "  " + mark + p.label(tool)
-	}
-	cost := fmt.Sprintf("%5s", kit.Thousands(tool.Tokens))
-	calls := ""
-	if !after.Declared() {
-		cost = th.Muted.Render(cost)
-	}
-	if tool.Calls > 0 {
-		calls = fmt.Sprint("×", tool.Calls)
-	}
-	hint, short := hints(th, tool)
-	right := " " + th.Muted.Render(fmt.Sprintf("%4s", calls)) + cost
-	if room := width - markColumn - kit.Width(right); kit.Width(hint)+kit.Width(tool.Label)+1 > room {
-		hint = short
-	}
-	right = " " + hint + right
-	return "  " + mark + kit.Fit(p.label(tool), width-markColumn-kit.Width(right)) + right
-}
-
-// hints gives a tool's most telling trait, in full and for little room.
-func hints(th *kit.Theme, tool *stage.Tool) (full, short string) {
-	switch {
-	case tool.Locked != "":
-		return th.Muted.Render("unavailable"), th.Muted.Render("n/a")
-	case tool.RefusesToWrite && tool.State.Declared():
-		return th.Muted.Render("no writes"), th.Muted.Render("r/o")
-	case tool.Destructive:
-		return th.Warn.Render("destructive"), th.Warn.Render("destr.")
-	case tool.ReadOnly:
-		return th.Muted.Render("read-only"), th.Muted.Render("r/o")
-	}
-	return "", ""
-}
-
-func (p *Panel) label(tool *stage.Tool) string {
-	label := kit.Line(tool.Label)
-	if p.list.filter == "" {
-		return label
-	}
-	// An MCP tool's name ends in its label, and the filter may start in the part before.
-	hits, skipped := p.list.hits(label), 0
-	if name := kit.Line(tool.Name); hits == nil && strings.HasSuffix(name, label) {
-		hits, skipped = p.list.hits(name), len(name)-len(label)
-	}
-	var b strings.Builder
-	for i, r := range label {
-		if slices.Contains(hits, skipped+i) {
-			b.WriteString(p.theme.Match.Render(string(r)))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-func mark(th *kit.Theme, state selection.State) string {
-	style, glyph := look(th, state)
-	return style.Render(glyph)
-}
-
-func look(th *kit.Theme, state selection.State) (kit.Style, string) {
-	switch state {
-	case selection.Active:
-		return th.Good, "●"
-	case selection.OnDemand:
-		return th.Accent, "◌"
-	case selection.AskFirst:
-		return th.Warn, "◐"
-	case selection.Blocked:
-		return th.Bad, "⊘"
-	default:
-		return th.Muted, "○"
-	}
 }

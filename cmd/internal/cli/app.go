@@ -9,6 +9,7 @@ import (
 	"github.com/muesli/termenv"
 	"github.com/spf13/cobra"
 
+	"pairhelm/cmd/internal/install"
 	"pairhelm/cmd/internal/pi"
 	"pairhelm/cmd/internal/toolscmd"
 	"pairhelm/session/config"
@@ -68,7 +69,7 @@ func runApp(cmd *cobra.Command, how opening) error {
 	how.terms.Host = "pairhelm"
 	panel := toolpanel.New(toolpanel.Options{
 		Dir: dir, Root: project.Root, Registry: registry, ApplyKey: settings.ApplyKey,
-		Remarks: messages(settingsErr, pi.Missing(dir), codexErr),
+		Remarks: messages(settingsErr, install.Missing(dir), codexErr),
 		Targets: func(ctx context.Context) (targets []toolpanel.Target) {
 			if !how.defaultOnly {
 				for _, session := range pi.Sessions(ctx, project.Root) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pairhelm/cmd/internal/install"
 	"pairhelm/cmd/internal/mcp"
 	"pairhelm/cmd/internal/pi"
 	"pairhelm/ui/kit"
@@ -22,7 +23,7 @@ type host struct{ install, uninstall setUp }
 
 func hosts() map[string]host {
 	return map[string]host{
-		"pi":     {install: pi.Install, uninstall: pi.Uninstall},
+		"pi":     {install: func(project string) ([]string, error) { return pi.Extension().Install(project) }, uninstall: install.Uninstall},
 		"cursor": {install: mcp.Install, uninstall: mcp.Uninstall},
 	}
 }

@@ -124,7 +124,7 @@ func (d *desk) choose(choice selection.Choice, tools ...string) {
 	for _, name := range tools {
 		changes[name] = choice
 	}
-	_, err := live.Apply(d.t.Context(), catalog.Branch, changes)
+	_, err := live.Edit(d.t.Context(), catalog.Branch, selection.Edit{Names: changes})
 	d.check(err)
 }
 

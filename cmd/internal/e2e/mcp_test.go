@@ -110,7 +110,7 @@ func serveMCP(t *testing.T, mode any) (*mcpClient, *ct.Script, *repotest.Repo) {
 
 func switchOnForMCP(t *testing.T, c *mcpClient, project *repotest.Repo, tool string) {
 	t.Helper()
-	if err := selection.ProjectDefault(project.Root).Merge(selection.Changes{tool: selection.On}); err != nil {
+	if err := selection.ProjectDefault(project.Root).Change(selection.Edit{Names: selection.Changes{tool: selection.On}}); err != nil {
 		t.Fatal(err)
 	}
 	c.awaits("seen.announced", tool)

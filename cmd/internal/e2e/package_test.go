@@ -162,7 +162,6 @@ func TestNpmPackage(t *testing.T) {
 	first := releaseForNpm(t, clone, releaseTag)
 	commitNextVersion(t, clone)
 	next := releaseForNpm(t, clone, nextTag)
-	released := buildFirstRelease(t, clone)
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
@@ -233,14 +232,6 @@ func TestNpmPackage(t *testing.T) {
 			d.pi("install", "npm:pairhelm")
 			d.pi("install", "--local", "npm:pairhelm")
 			contains(t, d.toldProgram(d.worksInPi()), filepath.Join(d.Root, ".pi"))
-		},
-		"beside the first release": func(t *testing.T, d *desk, registry *npmRegistry) {
-			registry.publish(first.main, first.program)
-			d.pi("install", "npm:pairhelm")
-			d.toldProgram(d.worksInPi())
-			succeeds(t, d.Root, released, "install", "pi")
-			d.paste(d.theOnly(d.worksInPi()), "passes over the older one")
-			d.wantNone(d.worksInPi())
 		},
 		"gives the command": func(t *testing.T, d *desk, registry *npmRegistry) {
 			registry.publish(first.main, first.program)
@@ -337,17 +328,6 @@ func TestACheckoutThatIsNotBuiltSaysHowToBuildIt(t *testing.T) {
 	pairhelm(t, d.Root, "install", "pi")
 	d.paste(d.theOnly(d.worksInPi()), "To keep the first")
 	d.check(os.RemoveAll(clone))
-	d.wantNone(d.worksInPi())
-}
-
-func TestABuiltCheckoutTakesOverFromTheFirstRelease(t *testing.T) {
-	released := buildFirstRelease(t, taggedClone(t))
-	clone := taggedClone(t)
-	d := bareDesk(t).withGitSource(clone)
-	succeeds(t, d.Root, released, "install", "pi")
-	succeeds(t, clone, "npm", "run", "build")
-	d.pi("install", clone)
-	d.paste(strings.Join(d.worksInPi(), "\n"), "passes over the older one")
 	d.wantNone(d.worksInPi())
 }
 

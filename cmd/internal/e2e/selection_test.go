@@ -177,8 +177,8 @@ func TestBlockedGatewayStaysOff(t *testing.T) {
 
 func TestNewSessionsStartFromTheDefault(t *testing.T) {
 	d := newDesk(t).withTracker("direct", 2)
-	d.check(selection.UserDefault().Merge(selection.Changes{"grep": selection.On, "edit": selection.Off}))
-	d.check(selection.ProjectDefault(d.Root).Merge(selection.Changes{"edit": selection.On, "write": selection.Off, "bash": selection.Block, deleteIssue: selection.Off}))
+	d.check(selection.UserDefault().Change(selection.Edit{Names: selection.Changes{"grep": selection.On, "edit": selection.Off}}))
+	d.check(selection.ProjectDefault(d.Root).Change(selection.Edit{Names: selection.Changes{"edit": selection.On, "write": selection.Off, "bash": selection.Block, deleteIssue: selection.Off}}))
 	pi := d.rpc()
 	pi.prompt("one").declares("grep", "edit", "-write", "-bash", listIssues, "-"+deleteIssue)
 	contains(t, pi.request(codextest.Object{"type": "get_entries"}), `"blockedToolNames":["bash"]`)
@@ -241,7 +241,7 @@ func TestApplyLandsOnNoOtherBranch(t *testing.T) {
 	pi := d.rpc().prompt("one").prompt("two")
 	live, catalog := d.live()
 	pi.command("/back two")
-	_, err := live.Apply(t.Context(), catalog.Branch, selection.Changes{"read": selection.Off})
+	_, err := live.Edit(t.Context(), catalog.Branch, selection.Edit{Names: selection.Changes{"read": selection.Off}})
 	if err == nil || !strings.Contains(err.Error(), "another branch") {
 		t.Errorf("apply gave %v", err)
 	}

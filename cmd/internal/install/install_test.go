@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
+	"pairhelm/session/config"
 )
 
 const ourPackageJSON = `{"name":"pairhelm"}`
@@ -158,5 +159,13 @@ func TestTheUserIsToldOfEachProgramOnce(t *testing.T) {
 	piHome(t)
 	if !IsNewProgram("/a") || !IsNewProgram("/b") || IsNewProgram("/a") || IsNewProgram("/b") {
 		t.Error("want each path to be new exactly once")
+	}
+}
+
+func TestWhatTheUserWasToldBeforeTheUpgradeIsNotRepeated(t *testing.T) {
+	piHome(t)
+	check(t, os.CopyFS(config.StateDir(), os.DirFS("testdata/aa5a0f5")))
+	if IsNewProgram("/home/me/.pi/agent/npm/node_modules/@pairhelm/linux-x64/pairhelm") {
+		t.Error("the program counts as new")
 	}
 }

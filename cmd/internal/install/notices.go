@@ -89,22 +89,6 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// OlderCopyNotices speak for the copies of the first release that Pi passes over in dir.
-func OlderCopyNotices(dir string) (notices []string) {
-	for _, other := range installations(dir) {
-		if other.isFirstRelease() {
-			notices = append(notices, fmt.Sprintf("pairhelm is installed twice, and Pi passes over the older one in %s. To remove it, %s.", other.name(), other.removal()))
-		}
-	}
-	return notices
-}
-
-// isFirstRelease finds a copy that stands aside for another without saying so.
-func (i installation) isFirstRelease() bool {
-	var installed struct{ Way *Way }
-	return i.isCopy() && readJSON(filepath.Join(i.name(), ManifestFile), &installed) == nil && installed.Way == nil
-}
-
 // ProgramNotice says where the program is. Its cure needs no folder such as ~/.local/bin,
 // which a new account lacks, and which is not on the PATH of macOS.
 func ProgramNotice(program string) string {

@@ -13,8 +13,7 @@ const (
 	PackageName = "pairhelm"
 	// ProgramScope is the npm scope of the packages that hold the program, one for each platform.
 	ProgramScope = "@pairhelm"
-	// buildFolder is where, in a checkout, cmd/pairhelm/package.json sends Pi. Released copies of
-	// the extension know another by a path that ends in /pairhelm/index.ts.
+	// buildFolder is where, in a checkout, cmd/pairhelm/package.json sends Pi.
 	buildFolder = ".build/pairhelm"
 	// npmRepair names no package: the user may have this one from a registry of their own,
 	// while the name on the public one is somebody else's.

@@ -162,7 +162,7 @@ func TestToolsHaveSchemasAndHints(t *testing.T) {
 func TestFailuresFitTheirSchemaAndCarryTheirMessage(t *testing.T) {
 	_, repo := project(t)
 	must(t, pair.Open(repo.Root).Allow(consent.Terms{Model: "gpt-5.5", Effort: "low"}, finding.User))
-	must(t, selection.UserDefault().Merge(selection.Changes{"ask-llm": selection.On}))
+	must(t, selection.UserDefault().Change(selection.Edit{Names: selection.Changes{"ask-llm": selection.On}}))
 	c := connect(t, repo.Root)
 	for _, tool := range tools.New().List() {
 		result, _ := c.call(tool.Name, nil)
@@ -189,9 +189,11 @@ func TestAChangedOfferIsAnnounced(t *testing.T) {
 		change func() error
 		offer  string
 	}{
-		{func() error { return selection.UserDefault().Merge(selection.Changes{"codex_task": selection.Off}) }, without("codex_task")},
 		{func() error {
-			return selection.ProjectDefault(repo.Root).Merge(selection.Changes{"codex_task": selection.On, "ask-llm": selection.On})
+			return selection.UserDefault().Change(selection.Edit{Names: selection.Changes{"codex_task": selection.Off}})
+		}, without("codex_task")},
+		{func() error {
+			return selection.ProjectDefault(repo.Root).Change(selection.Edit{Names: selection.Changes{"codex_task": selection.On, "ask-llm": selection.On}})
 		}, byDefault + " ask-llm"},
 		{selection.ProjectDefault(repo.Root).Clear, without("codex_task")},
 		{func() error { return os.Remove(string(selection.UserDefault())) }, byDefault},
@@ -210,12 +212,12 @@ func TestAChangedOfferIsAnnounced(t *testing.T) {
 
 func TestChangesAreAnnouncedAgainAfterTheStateFolderIsDeleted(t *testing.T) {
 	_, repo := project(t)
-	must(t, selection.UserDefault().Merge(selection.Changes{"ask-llm": selection.On}))
+	must(t, selection.UserDefault().Change(selection.Edit{Names: selection.Changes{"ask-llm": selection.On}}))
 	c := connect(t, repo.Root)
 	must(t, os.RemoveAll(config.StateDir()))
 	next(t, c.changed)
 	c.offers(byDefault)
-	must(t, selection.ProjectDefault(repo.Root).Merge(selection.Changes{"ask-llm": selection.On}))
+	must(t, selection.ProjectDefault(repo.Root).Change(selection.Edit{Names: selection.Changes{"ask-llm": selection.On}}))
 	next(t, c.changed)
 	c.offers(byDefault + " ask-llm")
 }
@@ -226,7 +228,7 @@ func TestAToolThatIsNotOfferedCannotBeCalled(t *testing.T) {
 	c.refuses("ask-llm", args{"provider": "codex", "prompt": "hi"}, "not offered", "pairhelm tools --default")
 	c.refuses("codex_pair", args{"action": "checkpoint"}, "pairhelm pair allow")
 	for _, choice := range []selection.Choice{selection.Off, selection.Block} {
-		must(t, selection.ProjectDefault(repo.Root).Merge(selection.Changes{"ask-codex": choice}))
+		must(t, selection.ProjectDefault(repo.Root).Change(selection.Edit{Names: selection.Changes{"ask-codex": choice}}))
 		c.refuses("ask-codex", args{"prompt": "hi"}, "not offered")
 	}
 	if _, err := c.CallTool(t.Context(), &mcp.CallToolParams{Name: "bash"}); err == nil || fake.Calls() != 0 {
@@ -387,7 +389,7 @@ func TestAskHasThreeKindsOfSession(t *testing.T) {
 
 func TestAskRefusesWhatItCannotHonour(t *testing.T) {
 	fake, repo := project(t)
-	must(t, selection.UserDefault().Merge(selection.Changes{"ask-llm": selection.On}))
+	must(t, selection.UserDefault().Change(selection.Edit{Names: selection.Changes{"ask-llm": selection.On}}))
 	c := connect(t, repo.Root)
 	for _, test := range []struct {
 		tool string

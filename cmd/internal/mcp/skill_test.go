@@ -23,7 +23,7 @@ func TestTheSkillIsNamedAfterItsFolder(t *testing.T) {
 
 func TestTheServerTakesEveryCallThatTheSkillShows(t *testing.T) {
 	fake, repo := project(t)
-	must(t, selection.UserDefault().Merge(selection.Changes{"ask-llm": selection.On}))
+	must(t, selection.UserDefault().Change(selection.Edit{Names: selection.Changes{"ask-llm": selection.On}}))
 	c := connect(t, repo.Root)
 	filled := strings.NewReplacer("MODEL", "gpt-5.5", "EFFORT", "high", "DIR", "src", "SESSION", codextest.Thread).Replace(string(skill))
 	for i, shown := range regexp.MustCompile("```json\n(.*)\n```").FindAllStringSubmatch(filled, -1) {

@@ -139,7 +139,7 @@ func (pi *standIn) patch(path, wantText, wantFile string) {
 
 func TestANewSessionTakesTheDefaultAndThenThePresetFlag(t *testing.T) {
 	pi := newStandIn(t)
-	check(t, selection.ProjectDefault(pi.repo.Root).Merge(selection.Changes{"bash": selection.Block, "write": selection.Ask}))
+	check(t, selection.ProjectDefault(pi.repo.Root).Change(selection.Edit{Names: selection.Changes{"bash": selection.Block, "write": selection.Ask}}))
 	pi.now.PresetFlag = "read-only"
 	pi.start().has("write")
 	pi.Notify("changed", 1)
@@ -170,7 +170,7 @@ func TestAnUnknownPresetChangesNothing(t *testing.T) {
 
 func TestPresetsCompleteAndApply(t *testing.T) {
 	pi := newStandIn(t).start()
-	check(t, selection.SavePreset("Review", selection.Changes{"bash": selection.Off}))
+	check(t, selection.SaveAsPreset("Review", selection.Choices{Names: selection.Changes{"bash": selection.Off}}))
 	for typed, want := range map[string]string{"r": "[{read-only read-only} {Review Review}]", "rev": "[{Review Review}]", "": "[]", "Review": "[]", "x": "[]"} {
 		var items []completion
 		check(t, pi.Call(t.Context(), "presets", typed, &items))
@@ -191,10 +191,10 @@ func TestAPatchFollowsEditAndItsGuards(t *testing.T) {
 	pi.start().patch("secret/key", "secret/key: protected", "(absent)")
 	pi.patch("unasked", "were not asked", "text\n")
 	live := Sessions(t.Context(), pi.repo.Root)[0]
-	_, err := live.Apply(t.Context(), "first", selection.Changes{"edit": selection.Off, "write": selection.Block})
+	_, err := live.Edit(t.Context(), "first", selection.Edit{Names: selection.Changes{"edit": selection.Off, "write": selection.Block}})
 	check(t, err)
 	pi.patch("plain", "edit and write are both off", "(absent)")
-	_, err = live.Apply(t.Context(), "first", selection.Changes{"apply_patch_codex": selection.On})
+	_, err = live.Edit(t.Context(), "first", selection.Edit{Names: selection.Changes{"apply_patch_codex": selection.On}})
 	check(t, err)
 	pi.patch("plain", "Applied", "text\n")
 }
@@ -213,10 +213,6 @@ func TestASecondTerminalFollowsAndEditsOneBranch(t *testing.T) {
 	_, err = live.Edit(t.Context(), "first", edit)
 	check(t, err)
 	pi.has("apply_patch_codex bash")
-
-	// The first release's panel sends changes by name to another method.
-	check(t, live.link.(socket).call(t.Context(), "apply", ct.Object{"branch": "first", "changes": ct.Object{"bash": "off"}}, nil))
-	pi.has("apply_patch_codex")
 }
 
 func TestAFreshCatalogFollowsTheOneThatWasReady(t *testing.T) {

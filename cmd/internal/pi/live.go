@@ -54,11 +54,6 @@ func (l *Live) Edit(ctx context.Context, onBranch string, edit selection.Edit) (
 	return now.Catalog, err
 }
 
-// Apply is Edit for choices by name.
-func (l *Live) Apply(ctx context.Context, onBranch string, changes selection.Changes) (selection.Catalog, error) {
-	return l.Edit(ctx, onBranch, selection.Edit{Names: changes})
-}
-
 // Wait returns when the tools may have changed since Load, or an error once Pi has gone.
 func (l *Live) Wait(ctx context.Context) error { return l.link.Wait(ctx, int(l.seen.Load())) }
 

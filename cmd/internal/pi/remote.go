@@ -64,7 +64,6 @@ func (s socket) Load(ctx context.Context) (now branch.View, err error) {
 }
 
 func (s socket) Apply(ctx context.Context, asked branch.Staged) (now branch.View, err error) {
-	// A child of the first release would pass over the edit in an "apply", and lacks this method.
 	err = s.call(ctx, "edit", asked, &now)
 	return now, err
 }

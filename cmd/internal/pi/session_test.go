@@ -81,7 +81,7 @@ func TestTheSocketIsPrivateAndOutlastsGarbage(t *testing.T) {
 		}
 		conn, err := net.Dial("unix", path)
 		check(t, err)
-		fmt.Fprint(conn, "\x00garbage\n", `{"id":1,"method":"call","body":{"name":"codex_task"}}`+"\n", `{"id":2,"method":"apply","body":[]}`+"\n")
+		fmt.Fprint(conn, "\x00garbage\n", `{"id":1,"method":"call","body":{"name":"codex_task"}}`+"\n", `{"id":2,"method":"edit","body":[]}`+"\n")
 		check(t, conn.(*net.UnixConn).CloseWrite())
 		out, _ := io.ReadAll(conn)
 		if conn.Close(); strings.Count(string(out), `"error"`) != 3 {

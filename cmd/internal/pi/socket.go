@@ -83,7 +83,6 @@ func (s *session) listen() error {
 
 func (s *session) socketMethods() peer.Methods {
 	link := s.link()
-	apply := peer.Takes(func(ctx context.Context, asked branch.Staged) (any, error) { return link.Apply(ctx, asked) })
 	return peer.Methods{
 		"introduce": func(ctx context.Context, _ json.RawMessage) (any, error) {
 			title, err := s.title(ctx)
@@ -94,10 +93,9 @@ func (s *session) socketMethods() peer.Methods {
 			now.Title, _ = s.title(ctx)
 			return now, err
 		},
-		"edit":  apply,
-		"apply": apply,
-		"wait":  peer.Takes(func(ctx context.Context, seen int) (any, error) { return nil, link.Wait(ctx, seen) }),
-		"send":  peer.Takes(func(ctx context.Context, text string) (any, error) { return nil, link.Send(ctx, text) }),
+		"edit": peer.Takes(func(ctx context.Context, asked branch.Staged) (any, error) { return link.Apply(ctx, asked) }),
+		"wait": peer.Takes(func(ctx context.Context, seen int) (any, error) { return nil, link.Wait(ctx, seen) }),
+		"send": peer.Takes(func(ctx context.Context, text string) (any, error) { return nil, link.Send(ctx, text) }),
 	}
 }
 

@@ -38,7 +38,7 @@ func (t *target) addFlags(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func (t *target) find(ctx context.Context) (toolpanel.Editor, error) {
+func (t *target) find(ctx context.Context) (toolpanel.Target, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err

@@ -47,9 +47,8 @@ type View struct {
 
 // Staged is what a panel asks to have applied.
 type Staged struct {
-	Branch  string            `json:"branch"`
-	Edit    selection.Edit    `json:"edit"`
-	Changes selection.Changes `json:"changes,omitempty"` // The first release sends this instead.
+	Branch string         `json:"branch"`
+	Edit   selection.Edit `json:"edit"`
 }
 
 // Latest gives the last reading, without asking Pi.
@@ -96,9 +95,6 @@ func (b *Branch) Change(ctx context.Context, plan func(selection.Snapshot) selec
 
 // Apply makes the user's edit, and gives the catalog as it then is.
 func (b *Branch) Apply(ctx context.Context, asked Staged) (View, error) {
-	if asked.Changes != nil {
-		asked.Edit.Names = asked.Changes
-	}
 	err := b.Change(ctx, func(now selection.Snapshot) selection.Plan {
 		now.Branch = asked.Branch
 		return now.Change(asked.Edit)

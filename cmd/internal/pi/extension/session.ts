@@ -49,7 +49,7 @@ const OWN_COMMAND = "pairhelm";
 export function attach(pi: ExtensionAPI, installation: Installation): void {
 	const { tools } = installation.manifest;
 	const selection = firstCopy(pi) ? new Selection(pi, tools) : undefined;
-	// This gets its handler in start. The first release also stands aside once it sees it.
+	// This gets its handler in start.
 	if (selection) pi.registerCommand(OWN_COMMAND, { handler: async () => {} });
 	// Pi exits on a clash of names at load, and only now can it say which are taken.
 	const stop = pi.on("session_start", (event, ctx) => {
@@ -61,10 +61,8 @@ export function attach(pi: ExtensionAPI, installation: Installation): void {
 	});
 }
 
-/** The first release has no /pairhelm, and is known by its path. */
 function otherInstallation(pi: ExtensionAPI): SourceInfo | undefined {
-	const commands = pi.getCommands().filter(({ source }) => source === "extension");
-	return commands.find(({ name, sourceInfo }) => name === OWN_COMMAND || sourceInfo.path.endsWith("/pairhelm/index.ts"))?.sourceInfo;
+	return pi.getCommands().find(({ name, source }) => name === OWN_COMMAND && source === "extension")?.sourceInfo;
 }
 
 function twiceNotice({ folder, program }: Installation, ctx: ExtensionContext, inUse: SourceInfo): string {

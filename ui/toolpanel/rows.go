@@ -1,0 +1,140 @@
+package toolpanel
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"pairhelm/session/selection"
+	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel/stage"
+)
+
+const (
+	// markColumn is the indent and the state column, after which every name starts.
+	markColumn = 7
+	// A narrower list gives the room of hints, calls and costs to the names.
+	figuresWidth = 42
+)
+
+// rowDrawer draws the list's rows.
+type rowDrawer struct {
+	theme *kit.Theme
+	list  *list
+}
+
+// lines draws only the rows that are in view.
+func (d rowDrawer) lines(width, page int) []string {
+	lines := make([]string, min(page, len(d.list.rows)-d.list.top))
+	for line := range lines {
+		at := d.list.rowAt(line)
+		lines[line] = kit.Row(d.theme, d.line(d.list.rows[at], width-2), width, at == d.list.cursor)
+	}
+	return lines
+}
+
+func (d rowDrawer) line(r row, width int) string {
+	if r.isHeading() {
+		return d.groupLine(r.group, width)
+	}
+	return d.toolLine(r.tool, width)
+}
+
+func (d rowDrawer) groupLine(g *group, width int) string {
+	arrow := "▾ "
+	count := fmt.Sprintf(" (%d)", len(g.tools))
+	if d.list.isFolded(g) {
+		arrow = "▸ "
+	}
+	if d.list.filter != "" {
+		count = fmt.Sprintf(" (%d/%d)", len(g.matching), len(g.tools))
+	}
+	name := ansi.Truncate(kit.Line(g.name), max(width-len(count)-9, 8), "…")
+	return kit.Spread(d.theme.Bold.Render(arrow+name)+d.theme.Muted.Render(count), d.theme.Bold.Render(kit.Thousands(g.tokens)), width)
+}
+
+func (d rowDrawer) toolLine(tool *stage.Tool, width int) string {
+	th, after := d.theme, tool.After()
+	mark := mark(th, tool.State) + "    "
+	if after != tool.State {
+		_, from := look(th, tool.State)
+		_, to := look(th, after)
+		mark = th.Pending.Render(from+"→"+to) + "  "
+	}
+	if width+2 < figuresWidth {
+		return "  " + mark + d.label(tool)
+	}
+	cost := fmt.Sprintf("%5s", kit.Thousands(tool.Tokens))
+	calls := ""
+	if !after.Declared() {
+		cost = th.Muted.Render(cost)
+	}
+	if tool.Calls > 0 {
+		calls = fmt.Sprint("×", tool.Calls)
+	}
+	hint, short := hints(th, tool)
+	right := " " + th.Muted.Render(fmt.Sprintf("%4s", calls)) + cost
+	if room := width - markColumn - kit.Width(right); kit.Width(hint)+kit.Width(tool.Label)+1 > room {
+		hint = short
+	}
+	right = " " + hint + right
+	return "  " + mark + kit.Fit(d.label(tool), width-markColumn-kit.Width(right)) + right
+}
+
+// hints gives a tool's most telling trait, in full and for little room.
+func hints(th *kit.Theme, tool *stage.Tool) (full, short string) {
+	switch {
+	case tool.Locked != "":
+		return th.Muted.Render("unavailable"), th.Muted.Render("n/a")
+	case tool.RefusesToWrite && tool.State.Declared():
+		return th.Muted.Render("no writes"), th.Muted.Render("r/o")
+	case tool.Destructive:
+		return th.Warn.Render("destructive"), th.Warn.Render("destr.")
+	case tool.ReadOnly:
+		return th.Muted.Render("read-only"), th.Muted.Render("r/o")
+	}
+	return "", ""
+}
+
+func (d rowDrawer) label(tool *stage.Tool) string {
+	label := kit.Line(tool.Label)
+	if d.list.filter == "" {
+		return label
+	}
+	// An MCP tool's name ends in its label, and the filter may start in the part before.
+	hits, skipped := d.list.hits(label), 0
+	if name := kit.Line(tool.Name); hits == nil && strings.HasSuffix(name, label) {
+		hits, skipped = d.list.hits(name), len(name)-len(label)
+	}
+	var b strings.Builder
+	for i, r := range label {
+		if slices.Contains(hits, skipped+i) {
+			b.WriteString(d.theme.Match.Render(string(r)))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func mark(th *kit.Theme, state selection.State) string {
+	style, glyph := look(th, state)
+	return style.Render(glyph)
+}
+
+func look(th *kit.Theme, state selection.State) (kit.Style, string) {
+	switch state {
+	case selection.Active:
+		return th.Good, "●"
+	case selection.OnDemand:
+		return th.Accent, "◌"
+	case selection.AskFirst:
+		return th.Warn, "◐"
+	case selection.Blocked:
+		return th.Bad, "⊘"
+	default:
+		return th.Muted, "○"
+	}
+}
