@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
+
+	"pairhelm/codex/redact"
 )
 
 // View gives a file as the author of a patch saw it, line for line.
@@ -11,10 +14,11 @@ type View func(path, text string) string
 
 // PlanThrough is Plan for a patch that was written against a view of the files, such as one
 // with secrets masked. Hunks are matched against the view, and the lines that they leave
-// alone keep their real text. No error tells anything that the view hides.
-func (p *Patch) PlanThrough(root string, view View) (*Plan, error) {
+// alone keep their real text. A new line may hold no mask. No error tells anything that the view
+// hides.
+func (p *Patch) PlanThrough(root, dir string, view View) (*Plan, error) {
 	actual, seen := map[string]*file{}, map[string]*file{}
-	plan, err := p.plan(root, ".", func(folder *os.Root, path string) (*file, error) {
+	plan, err := p.plan(root, dir, func(folder *os.Root, path string) (*file, error) {
 		f, err := readFile(folder, path)
 		if f == nil {
 			return nil, err
@@ -38,6 +42,9 @@ func (p *Patch) PlanThrough(root string, view View) (*Plan, error) {
 			c.after = c.after.withActualLines(seen[c.after.source], actual[c.after.source])
 		}
 	}
+	if err := checkMasks(plan.Rewrites()); err != nil {
+		return nil, err
+	}
 	return plan, nil
 }
 
@@ -51,4 +58,35 @@ func (f *file) withActualLines(seen, actual *file) *file {
 		}
 	}
 	return &restored
+}
+
+// checkMasks refuses a new line that holds a mask. A file may really have such a line already.
+func checkMasks(rewrites []Rewrite) error {
+	known := map[string]int{}
+	for _, rewrite := range rewrites {
+		for _, line := range linesWithMasks(rewrite.Before) {
+			known[line]++
+		}
+	}
+	for _, rewrite := range rewrites {
+		for _, line := range linesWithMasks(rewrite.After) {
+			if known[line] == 0 {
+				return fmt.Errorf("it would write a mask into %s in place of a secret; leave that line as it is, or do without the secret", rewrite.Path)
+			}
+			known[line]--
+		}
+	}
+	return nil
+}
+
+func linesWithMasks(content *Content) (lines []string) {
+	if content == nil {
+		return nil
+	}
+	for line := range strings.Lines(string(content.Text)) {
+		if redact.HasMask(line) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
 }

@@ -31,7 +31,7 @@ func (d Disk) findDependencies(ctx context.Context, level []string, narrow func(
 		}
 		var next []string
 		for _, folder := range level {
-			if isDependencies(d.path(folder)) {
+			if IsDependencies(d.path(folder)) {
 				found = append(found, folder)
 				continue
 			}
@@ -58,9 +58,9 @@ func (d Disk) findDependencies(ctx context.Context, level []string, narrow func(
 	return found, unreadable, ctx.Err()
 }
 
-// isDependencies judges an untracked folder. Where people give the name to their own code
-// too, it takes a tool's traces or a great many files.
-func isDependencies(dir string) bool {
+// IsDependencies reports an untracked folder that a package manager or a build has filled.
+// Where people give the name to their own code too, it takes a tool's traces or a great many files.
+func IsDependencies(dir string) bool {
 	holds := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
 			_, err := os.Lstat(filepath.Join(dir, name))

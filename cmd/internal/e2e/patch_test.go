@@ -43,7 +43,7 @@ func byBoth(t *testing.T, a, envelope string) (ours, theirs string) {
 	after := func(apply func(dir string) error) string {
 		project := repotest.Folder(t).Write("a", a, "b", "b\n")
 		err := apply(project.Root)
-		if err != nil && strings.Contains(err.Error(), "several places") {
+		if err != nil && (strings.Contains(err.Error(), "several places") || strings.Contains(err.Error(), "indentation differs")) {
 			return "ambiguous"
 		}
 		if err != nil {

@@ -98,12 +98,12 @@ func (c Checkout) try(answer string) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
-	return Proposal{Summary: summary, Plan: plan}, checkMasks(plan.Rewrites())
+	return Proposal{Summary: summary, Plan: plan}, nil
 }
 
 func (c Checkout) plan(parsed *patch.Patch) (*patch.Plan, error) {
 	var touched []string
-	plan, fitErr := parsed.PlanThrough(c.Root, func(path, text string) string {
+	plan, fitErr := parsed.PlanThrough(c.Root, ".", func(path, text string) string {
 		touched = append(touched, path)
 		return c.Masked(path, text)
 	})
@@ -128,35 +128,4 @@ func checkMarker(paths []string) error {
 		}
 	}
 	return nil
-}
-
-// checkMasks refuses a new line that holds a mask. A file may really have such a line already.
-func checkMasks(rewrites []patch.Rewrite) error {
-	known := map[string]int{}
-	for _, rewrite := range rewrites {
-		for _, line := range linesWithMasks(rewrite.Before) {
-			known[line]++
-		}
-	}
-	for _, rewrite := range rewrites {
-		for _, line := range linesWithMasks(rewrite.After) {
-			if known[line] == 0 {
-				return fmt.Errorf("it would write a mask into %s in place of a secret; leave that line as it is, or do without the secret", rewrite.Path)
-			}
-			known[line]--
-		}
-	}
-	return nil
-}
-
-func linesWithMasks(content *patch.Content) (lines []string) {
-	if content == nil {
-		return nil
-	}
-	for line := range strings.Lines(string(content.Text)) {
-		if redact.HasMask(line) {
-			lines = append(lines, strings.TrimSpace(line))
-		}
-	}
-	return lines
 }
