@@ -2,13 +2,7 @@ package git
 
 import (
 	"bytes"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -24,18 +18,22 @@ const (
 type kind int
 
 const (
-	kindEmpty   kind = iota // Nothing, or no file.
-	kindText                // Lines that can be shown.
-	kindBinary              // No lines.
-	kindPointer             // A pointer to a file in Git LFS.
-	kindOpaque              // Lines that cannot be shown: too many, or in UTF-16.
-	kindStandIn             // Stands for a file that was not read, and may be text.
+	kindEmpty    kind = iota // Nothing, or no file.
+	kindText                 // Lines that can be shown.
+	kindBinary               // No lines.
+	kindPointer              // A pointer to a file in Git LFS.
+	kindOpaque               // Lines that cannot be shown: too many, or in UTF-16.
+	kindStandIn              // Stands for a file that was not read, and may be text.
+	kindWithheld             // Stands for a credential file, which is never stored.
 )
 
 type content struct {
-	kind kind
-	data []byte // Absent for a large blob, unless it is text.
+	kind  kind
+	data  []byte       // Absent for a large blob, unless it is text.
+	lines []hashedLine // In place of data, for text that is only counted.
 }
+
+type contentReader func(size int64, blob io.Reader) (content, error)
 
 // IsText reports whether a file's content can be shown and masked as lines. It is false for
 // binary files, UTF-16, LFS pointers and the stand-ins of files that were not read.
@@ -53,6 +51,8 @@ func kindOf(start []byte, size int64) kind {
 		return kindEmpty
 	case isPointer(start):
 		return kindPointer
+	case bytes.HasPrefix(start, []byte(withheldStart)) && size < 200:
+		return kindWithheld
 	case hasNUL && isUTF16(start):
 		return kindOpaque
 	case size < sniffBytes && isStandIn(start):
@@ -65,8 +65,25 @@ func kindOf(start []byte, size int64) kind {
 	return kindText
 }
 
+// isUTF16 also knows text with no byte-order mark, in which every other byte is mostly NUL.
 func isUTF16(start []byte) bool {
-	return bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
+	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
+		return true
+	}
+	const fewest = 8
+	isASCII := func(low, high byte) bool {
+		return high == 0 && (' ' <= low && low <= '~' || '\t' <= low && low <= '\r')
+	}
+	little, big, units := 0, 0, len(start)/2
+	for i := range units {
+		if isASCII(start[2*i], start[2*i+1]) {
+			little++
+		}
+		if isASCII(start[2*i+1], start[2*i]) {
+			big++
+		}
+	}
+	return units >= fewest && max(little, big) >= units*9/10
 }
 
 // readContent holds in memory only what may be shown.
@@ -77,12 +94,25 @@ func readContent(size int64, blob io.Reader) (content, error) {
 	}
 	c := content{kind: kindOf(start, size)}
 	mayBeText := c.kind == kindBinary && size <= MaxFileBytes && mostlyPrintable(start)
-	if c.kind != kindText && !mayBeText {
+	if c.kind != kindText && c.kind != kindWithheld && !mayBeText {
 		return c, nil
 	}
-	rest, err := io.ReadAll(blob)
-	c.data = append(start, rest...)
+	c.data = append(start, make([]byte, size-int64(len(start)))...)
+	_, err := io.ReadFull(blob, c.data[len(start):])
 	return c, err
+}
+
+// hashContent holds none of a blob.
+func hashContent(size int64, blob io.Reader) (content, error) {
+	start := make([]byte, min(size, sniffBytes))
+	if _, err := io.ReadFull(blob, start); err != nil {
+		return content{}, err
+	}
+	c := content{kind: kindOf(start, size)}
+	if c.kind == kindText {
+		c.lines = hashLines(io.MultiReader(bytes.NewReader(start), blob))
+	}
+	return c, nil
 }
 
 func mostlyPrintable(data []byte) bool {
@@ -97,64 +127,24 @@ func mostlyPrintable(data []byte) bool {
 
 // asText takes a binary file as text if a few NULs are all that is odd about it.
 func (c content) asText() content {
-	if c.data != nil && utf8.Valid(c.data) {
+	if c.kind == kindBinary && c.data != nil && utf8.Valid(c.data) {
 		c.kind = kindText
 	}
 	return c
 }
 
-func (c content) text() string {
+func (c content) text() []byte {
 	if c.kind != kindText {
-		return ""
+		return nil
 	}
-	return string(c.data)
+	return c.data
 }
 
-// Substitute gives what a tree holds in place of a file under root: an LFS pointer, or a
-// stand-in. It gives "" for a file that is recorded as it is.
-func Substitute(root, path string, info fs.FileInfo, lfs Attributed) string {
-	f, err := os.Open(filepath.Join(root, path))
-	if err != nil {
-		return standIn(path, info, false)
+// lineCount is how many lines a blob has, or stands for.
+func (c content) lineCount() int {
+	if c.kind == kindWithheld {
+		_, lines := parseWithheld(string(c.data))
+		return lines
 	}
-	defer func() { _ = f.Close() }()
-	if info.Size() <= MaxFileBytes && lfs == NotToLFS {
-		return ""
-	}
-	start, _ := io.ReadAll(io.LimitReader(f, sniffBytes))
-	holds := kindOf(start, info.Size())
-	switch {
-	case holds == kindEmpty, holds == kindPointer:
-		return ""
-	case lfs == AlreadyToLFS, lfs == NewlyToLFS && holds != kindText:
-		if pointer, err := pointerTo(io.MultiReader(bytes.NewReader(start), f), info); err == nil {
-			return pointer
-		}
-	case info.Size() <= MaxFileBytes:
-		return ""
-	}
-	return standIn(path, info, holds == kindBinary)
-}
-
-// standIn is recorded in place of a file that is not read. That of a binary file is
-// itself a binary file like any other.
-func standIn(path string, info fs.FileInfo, binary bool) string {
-	text := fmt.Sprintf("\x00%s %d %d", path, info.Size(), info.ModTime().UnixNano())
-	if binary {
-		return text + " binary"
-	}
-	return text
-}
-
-func isStandIn(data []byte) bool {
-	if bytes.LastIndexByte(data, 0) != 0 {
-		return false
-	}
-	words := strings.Split(string(data), " ")
-	if len(words) < 3 {
-		return false
-	}
-	_, sizeErr := strconv.ParseUint(words[len(words)-2], 10, 64)
-	_, timeErr := strconv.ParseInt(words[len(words)-1], 10, 64)
-	return sizeErr == nil && timeErr == nil
+	return len(c.lines) + bytes.Count(c.text(), []byte("\n"))
 }

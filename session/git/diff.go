@@ -1,218 +1,229 @@
 package git
 
 import (
+	"bufio"
 	"cmp"
 	"context"
-	"io"
-	"strings"
-
-	"github.com/rogpeppe/go-internal/diff"
+	"math"
+	"slices"
 )
 
-// Change is what happened to one file. Binary, Link and LFS each mean that no side of it
-// is ordinary text: a file that becomes a link, or a link that becomes a file, has none
-// of them, and its patch holds the text.
-type Change struct {
-	Path           string
-	OldPath        string // Set for a rename.
-	Status         string // added, modified, deleted or renamed.
-	Added, Removed int    // Lines of the patch.
-	Binary         bool   // By its content, whatever git's attributes say.
-	MostlyText     bool   // Binary only by a few NULs in what is otherwise text.
-	Link           bool   // A symbolic link or a submodule, which are never followed.
-	Submodule      bool
-	LFS            bool   // Kept in Git LFS.
-	Unread         bool   // May hold lines that the patch lacks: it is over MaxFileBytes, unreadable, or UTF-16.
-	Patch          string // In git's format, with its header.
+// Limits for DiffWithin. Any number between them is a limit too.
+const (
+	Skip  = 0           // The file is not looked at.
+	Count = 1           // Its lines are counted, and never held.
+	Whole = math.MaxInt // It gets its patch, however large.
+)
+
+// Git needs up to 40 times a file's size to compare it, so a larger one is counted by us.
+const maxComparedBytes = 2 << 20
+
+// Changes lists what differs between two trees or commits, with no patches.
+func (t Trees) Changes(ctx context.Context, from, to string) ([]Change, error) {
+	changes, known := t.memory.changes(from, to)
+	if known {
+		return changes, nil
+	}
+	err := t.diffTree(ctx, from, to, nil, func(out *bufio.Reader) { changes = readChanges(out) })
+	if err == nil {
+		t.memory.keepChanges(from, to, changes)
+	}
+	return changes, err
 }
 
-// ModeSubmodule is the mode that git gives to a submodule.
-const ModeSubmodule = "160000"
-
-// side is a file before or after its change.
-type side struct{ mode, id string }
-
-func (s side) isFile() bool { return strings.HasPrefix(s.mode, "100") }
-
-// rawChange is a change as git reports it.
-type rawChange struct {
-	Change
-	before, after side
-}
-
-// Diff compares two trees or commits.
+// Diff compares two trees or commits, and holds every patch in memory.
 func (t Trees) Diff(ctx context.Context, from, to string) ([]Change, error) {
-	if from == to {
-		return nil, nil
+	jobs, err := t.patches(ctx, from, to, nil, func(Change) int { return Whole })
+	if err == nil {
+		err = t.judge(ctx, from, jobs)
 	}
-	from, fromErr := t.OrEmpty(ctx, from)
-	to, toErr := t.OrEmpty(ctx, to)
-	if err := cmp.Or(fromErr, toErr); err != nil {
-		return nil, err
+	var changes []Change
+	for _, j := range jobs {
+		changes = append(changes, j.Change)
 	}
-	out, err := t.Git.Run(ctx, "", "diff-tree", "-r", "-z", "--find-renames", "--ignore-submodules=none", "--raw", "--patch", from, to, "--")
-	if err != nil || out == "" {
-		return nil, err
-	}
-	raw := parseDiff(out)
-	if err := t.judgeByContent(ctx, raw); err != nil {
-		return nil, err
-	}
-	changes := make([]Change, len(raw))
-	for i, change := range raw {
-		_, hunks := splitPatch(change.Patch)
-		change.Added = strings.Count(hunks, "\n+")
-		change.Removed = strings.Count(hunks, "\n-")
-		changes[i] = change.Change
-	}
-	return changes, t.markLFS(ctx, from, changes)
+	return changes, err
 }
 
-func parseDiff(out string) []rawChange {
-	statuses := map[byte]string{'A': "added", 'D': "deleted", 'R': "renamed", 'M': "modified", 'T': "modified"}
-	list, patches, _ := strings.Cut(out, "\x00\x00")
-	var changes []rawChange
-	for fields := strings.Split(list, "\x00"); len(fields) >= 2; fields = fields[2:] {
-		// The entry is ":oldmode newmode oldid newid status".
-		entry := strings.Fields(fields[0][1:])
-		change := rawChange{before: side{mode: entry[0], id: entry[2]}, after: side{mode: entry[1], id: entry[3]}}
-		change.Status = statuses[entry[4][0]]
-		if change.Status == "renamed" {
-			change.OldPath = fields[1]
-			fields = fields[1:]
-		}
-		change.Path = fields[1]
-		if !change.before.isFile() && !change.after.isFile() {
-			change.Link = true
-			change.Submodule = change.before.mode == ModeSubmodule || change.after.mode == ModeSubmodule
-		}
-		end := endOfPatch(patches, 0)
-		change.Patch = patches[:end]
-		if entry[4] == "T" {
-			// A change of type is printed as a deletion and an addition. The file's half stays.
-			middle := end
-			end = endOfPatch(patches, middle)
-			if !change.before.isFile() {
-				change.Patch = patches[middle:end]
-			}
-		}
-		patches = patches[end:]
-		changes = append(changes, change)
-	}
-	return changes
-}
-
-func endOfPatch(patches string, start int) int {
-	if next := strings.Index(patches[start:], "\ndiff --git "); next >= 0 {
-		return start + next + 1
-	}
-	return len(patches)
-}
-
-func splitPatch(patch string) (header, hunks string) {
-	if at := strings.Index(patch, "\n@@ -"); at >= 0 {
-		return patch[:at+1], patch[at+1:]
-	}
-	return patch, ""
-}
-
-// inDoubt reports a patch that may not show what the file holds. Git's word on what is
-// binary cannot be taken, since attributes and settings overrule the content both ways.
-func (c rawChange) inDoubt() bool {
-	header, hunks := splitPatch(c.Patch)
-	changedType := c.before.isFile() != c.after.isFile() && c.Status == "modified"
-	return !c.Link && (changedType || strings.Contains(header, "\nBinary files ") || len(hunks) > MaxFileBytes ||
-		strings.Contains(hunks, "\x00") || strings.Contains(hunks, pointerStart))
-}
-
-// judgeByContent reads the files whose patches are in doubt, and corrects their changes.
-func (t Trees) judgeByContent(ctx context.Context, changes []rawChange) error {
-	var (
-		doubted []*rawChange
-		ids     []string
-	)
-	for i, change := range changes {
-		if !change.inDoubt() {
-			continue
-		}
-		doubted = append(doubted, &changes[i])
-		for _, s := range []side{change.before, change.after} {
-			if s.isFile() {
-				ids = append(ids, s.id)
-			}
-		}
-	}
-	contents := map[string]content{}
-	err := t.Blobs(ctx, ids, func(id string, size int64, blob io.Reader) (err error) {
-		contents[id], err = readContent(size, blob)
-		return err
-	})
+// DiffWithin is Diff in little memory. A change gets its patch only if its changed lines
+// have no more bytes than limit allows it.
+func (t Trees) DiffWithin(ctx context.Context, from, to string, limit func(Change) int) ([]Change, error) {
+	changes, err := t.Changes(ctx, from, to)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, change := range doubted {
-		var before, after content
-		if change.before.isFile() {
-			before = contents[change.before.id]
+	var jobs []*job
+	at := map[string]int{}
+	for i, change := range changes {
+		j := &job{Change: change, limit: limit(change)}
+		patched, known := t.memory.patch(from, to, change.Path)
+		switch {
+		case known && j.limit == Whole:
+			changes[i] = patched
+		case j.limit != Skip:
+			jobs = append(jobs, j)
+			at[change.Path] = i
 		}
-		if change.after.isFile() {
-			after = contents[change.after.id]
+	}
+	small, err := t.countBulky(ctx, jobs)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.fillPatches(ctx, from, to, small, len(small) == len(changes)); err != nil {
+		return nil, err
+	}
+	if err := t.judge(ctx, from, jobs); err != nil {
+		return nil, err
+	}
+	for _, j := range jobs {
+		changes[at[j.Path]] = j.Change
+		t.memory.keepPatch(from, to, j.Change)
+	}
+	return changes, nil
+}
+
+// job is a change whose content is being looked at.
+type job struct {
+	Change
+	limit int
+	// inDoubt marks a patch that may not show what the file holds. Git's word on what is
+	// binary cannot be taken, since attributes and settings overrule the content both ways.
+	inDoubt bool
+}
+
+// countBulky counts the lines of the large files that get no patch, and gives the other jobs.
+func (t Trees) countBulky(ctx context.Context, jobs []*job) (rest []*job, err error) {
+	var limited, bulky []*job
+	for _, j := range jobs {
+		if j.limit != Whole {
+			limited = append(limited, j)
 		}
-		change.judge(before, after)
+	}
+	sizes, err := t.sizes(ctx, fileIDs(limited))
+	if err != nil {
+		return nil, err
+	}
+	for _, j := range limited {
+		if max(sizes[j.Before.ID], sizes[j.After.ID]) > maxComparedBytes {
+			bulky = append(bulky, j)
+		}
+	}
+	counted := map[*job]bool{}
+	err = t.eachPair(ctx, bulky, hashContent, func(j *job, before, after content) {
+		j.count(before, after)
+		growth := sizes[j.After.ID] - sizes[j.Before.ID]
+		mayFit := j.Omitted && j.Added+j.Removed < j.limit && max(growth, -growth) <= int64(j.limit)
+		counted[j] = !mayFit
+	})
+	return slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return counted[j] }), err
+}
+
+// fillPatches has git compare the jobs' files, which may be all that differ.
+func (t Trees) fillPatches(ctx context.Context, from, to string, jobs []*job, all bool) error {
+	perRun := 1000
+	if all {
+		perRun = math.MaxInt
+	}
+	for some := range slices.Chunk(jobs, perRun) {
+		var paths []string
+		byPath := map[string]*job{}
+		for _, j := range some {
+			if !all {
+				paths = append(paths, j.Path, j.PathBefore())
+			}
+			byPath[j.Path] = j
+			// Among fewer files git may pair renames otherwise, and so give no patch for it.
+			j.inDoubt = !j.Link
+		}
+		patched, err := t.patches(ctx, from, to, paths, func(change Change) int {
+			if j := byPath[change.Path]; j != nil {
+				return j.limit
+			}
+			return Skip
+		})
+		if err != nil {
+			return err
+		}
+		for _, done := range patched {
+			if j := byPath[done.Path]; j != nil && j.Before == done.Before && j.OldPath == done.OldPath {
+				*j = *done
+			}
+		}
 	}
 	return nil
 }
 
-func (c *rawChange) judge(before, after content) {
-	// A stray NUL does not take a file that was text out of review.
-	if before.kind == kindText && after.kind == kindBinary {
-		after = after.asText()
-	}
-	either := func(k kind) bool { return before.kind == k || after.kind == k }
-	// A stand-in that has gone leaves no lines to miss.
-	c.Unread = either(kindOpaque) || after.kind == kindStandIn
-	switch {
-	case c.Unread:
-		c.withoutHunks()
-	case either(kindText):
-		c.withHunks(before.text(), after.text())
-	case either(kindPointer):
-		c.LFS = true
-	case either(kindBinary):
-		c.Binary = true
-		c.MostlyText = after.asText().kind == kindText
-		c.withoutHunks()
-	}
+// patches runs git for some paths, or for all.
+func (t Trees) patches(ctx context.Context, from, to string, paths []string, limit func(Change) int) (jobs []*job, err error) {
+	args := append([]string{"--patch", "--"}, Literally(slices.Compact(paths))...)
+	err = t.diffTree(ctx, from, to, args, func(out *bufio.Reader) {
+		for _, change := range readChanges(out) {
+			j := &job{Change: change, limit: limit(change)}
+			j.read(out)
+			jobs = append(jobs, j)
+		}
+	})
+	return jobs, err
 }
 
-// heading is the patch's header up to the names of the two sides.
-func (c *rawChange) heading() string {
-	header, _ := splitPatch(c.Patch)
-	for _, end := range []string{"\n--- ", "\nBinary files "} {
-		if at := strings.Index(header, end); at >= 0 {
-			return header[:at+1]
+func (t Trees) diffTree(ctx context.Context, from, to string, more []string, read func(out *bufio.Reader)) error {
+	if from == to {
+		return nil
+	}
+	from, fromErr := t.OrEmpty(ctx, from)
+	to, toErr := t.OrEmpty(ctx, to)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return err
+	}
+	if more == nil {
+		more = []string{"--"}
+	}
+	args := append([]string{"diff-tree", "-r", "-z", "--find-renames", "--ignore-submodules=none", "--raw", from, to}, more...)
+	return t.Git.stream(ctx, "", args, func(out *bufio.Reader) error {
+		read(out)
+		return nil
+	})
+}
+
+// judge corrects the patches that are in doubt by reading their files, and marks those in LFS.
+func (t Trees) judge(ctx context.Context, from string, jobs []*job) error {
+	doubted := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return !j.inDoubt })
+	if err := t.eachPair(ctx, doubted, readContent, (*job).compare); err != nil {
+		return err
+	}
+	return t.markLFS(ctx, from, jobs)
+}
+
+func fileIDs(jobs []*job) []string {
+	var ids []string
+	for _, j := range jobs {
+		for _, side := range []Side{j.Before, j.After} {
+			if side.IsFile() {
+				ids = append(ids, side.ID)
+			}
 		}
 	}
-	return header
+	return ids
 }
 
-func (c *rawChange) sideNames() (before, after string) {
-	name := func(s side, path string) string {
-		if !s.isFile() {
-			return "/dev/null"
+// eachPair reads the two sides of each job, and holds only one pair at a time.
+func (t Trees) eachPair(ctx context.Context, jobs []*job, read contentReader, visit func(j *job, before, after content)) error {
+	return t.openBlobs(ctx, fileIDs(jobs), func(blobs *blobStream) error {
+		for _, j := range jobs {
+			var pair [2]content
+			for i, side := range []Side{j.Before, j.After} {
+				if !side.IsFile() {
+					continue
+				}
+				size, blob, err := blobs.next(side.ID)
+				if err == nil {
+					pair[i], err = read(size, blob)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			visit(j, pair[0], pair[1])
 		}
-		return QuotePath(path)
-	}
-	return name(c.before, "a/"+cmp.Or(c.OldPath, c.Path)), name(c.after, "b/"+c.Path)
-}
-
-func (c *rawChange) withoutHunks() {
-	before, after := c.sideNames()
-	c.Patch = c.heading() + "Binary files " + before + " and " + after + " differ\n"
-}
-
-func (c *rawChange) withHunks(oldText, newText string) {
-	before, after := c.sideNames()
-	_, hunks := splitPatch(string(diff.Diff("a", []byte(oldText), "b", []byte(newText))))
-	c.Patch = c.heading() + "--- " + before + "\n+++ " + after + "\n" + hunks
+		return nil
+	})
 }

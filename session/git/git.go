@@ -3,10 +3,12 @@
 package git
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -77,6 +79,10 @@ func (r Runner) Command(ctx context.Context, args ...string) *exec.Cmd {
 		"core.fsmonitor=false", "core.hooksPath=/dev/null", "core.splitIndex=false", "index.sparse=false",
 		"core.QuotePath=false", "core.safecrlf=false", "core.looseCompression=1", "core.ignoreStat=false",
 		"diff.suppressBlankEmpty=false", "pack.packSizeLimit=0", "core.bigFileThreshold=" + strconv.Itoa(MaxFileBytes),
+		// Hooks that the configuration names run whatever core.hooksPath says.
+		"hook.post-index-change.enabled=false", "hook.reference-transaction.enabled=false", "hook.pre-auto-gc.enabled=false",
+		// Git would map whole packs, and so hold each large file that it passes.
+		"core.packedGitWindowSize=8m", "core.packedGitLimit=32m", "core.deltaBaseCacheLimit=32m",
 		// The LFS filter would copy each file that it sees to .git/lfs.
 		"filter.lfs.process=", "filter.lfs.clean=", "filter.lfs.required=false",
 	} {
@@ -97,6 +103,34 @@ func (r Runner) Run(ctx context.Context, stdin string, args ...string) (string, 
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	return stdout.String(), Failure(ctx, args[0], stderr.String(), err)
+}
+
+// stream lets read take git's output as it comes, and stops git if read fails.
+func (r Runner) stream(ctx context.Context, stdin string, args []string, read func(out *bufio.Reader) error) error {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	var stderr strings.Builder
+	cmd := r.Command(running, args...)
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &stderr
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return Failure(ctx, args[0], "", err)
+	}
+	err = read(bufio.NewReaderSize(stdout, 64<<10))
+	if err != nil {
+		stop()
+	}
+	_, _ = io.Copy(io.Discard, stdout)
+	exit := cmd.Wait()
+	if err == nil || ctx.Err() != nil || stderr.Len() > 0 {
+		// Git's own failure says more than the output that it cut short.
+		return cmp.Or(Failure(ctx, args[0], stderr.String(), exit), err)
+	}
+	return err
 }
 
 // Failure words the error of a run of git. It is nil if err is.

@@ -22,7 +22,7 @@ type Index struct {
 
 // CopyOfIndex starts an Index from an index file, or empty if that does not exist.
 func (t Trees) CopyOfIndex(file string) (Index, error) {
-	dir, err := os.MkdirTemp(t.Scratch, IndexPrefix)
+	dir, err := os.MkdirTemp(t.scratch, IndexPrefix)
 	if err != nil {
 		return Index{}, StoreError(err)
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -60,6 +62,9 @@ const (
 // InLFS says which paths the attributes give to LFS, and whether those of the tree or
 // commit before did so too.
 func (t Trees) InLFS(ctx context.Context, before string, paths []string) (map[string]Attributed, error) {
+	if !t.mayUseLFS(paths) {
+		return nil, nil
+	}
 	now, err := givenToLFS(ctx, t.Git, paths)
 	if err != nil || len(now) == 0 {
 		return nil, err
@@ -80,6 +85,29 @@ func (t Trees) InLFS(ctx context.Context, before string, paths []string) (map[st
 	return found, err
 }
 
+// mayUseLFS spares most projects the question to git.
+func (t Trees) mayUseLFS(paths []string) bool {
+	if _, err := os.Stat(filepath.Join(t.gitDir, "lfs")); err == nil {
+		return true
+	}
+	files := map[string]bool{filepath.Join(t.gitDir, "info", "attributes"): true}
+	for _, folder := range paths {
+		for folder != "." && folder != "/" {
+			folder = filepath.Dir(folder)
+			files[filepath.Join(t.Git.dir, folder, ".gitattributes")] = true
+		}
+	}
+	for file := range files {
+		if !isFile(file) {
+			continue
+		}
+		if text, _ := os.ReadFile(file); bytes.Contains(text, []byte("lfs")) {
+			return true
+		}
+	}
+	return false
+}
+
 func givenToLFS(ctx context.Context, git Runner, paths []string, flags ...string) (found []string, err error) {
 	if len(paths) == 0 {
 		return nil, nil
@@ -95,21 +123,21 @@ func givenToLFS(ctx context.Context, git Runner, paths []string, flags ...string
 }
 
 // markLFS marks the LFS files that a tree holds whole, as it does where git-lfs is not installed.
-func (t Trees) markLFS(ctx context.Context, from string, changes []Change) error {
+func (t Trees) markLFS(ctx context.Context, from string, jobs []*job) error {
 	var paths []string
-	for _, change := range changes {
-		if !change.Link && !change.LFS {
-			paths = append(paths, change.Path)
+	for _, j := range jobs {
+		if !j.Link && !j.LFS {
+			paths = append(paths, j.Path)
 		}
 	}
 	inLFS, err := t.InLFS(ctx, from, paths)
-	for i, change := range changes {
+	for _, j := range jobs {
 		// Nor can code be exempted by moving it under an attribute.
-		movedIn := change.OldPath != "" && !change.Binary
-		if inLFS[change.Path] == AlreadyToLFS && !movedIn || inLFS[change.Path] != NotToLFS && change.Binary {
-			changes[i].LFS = true
-			changes[i].Binary = false
-			changes[i].Unread = false
+		movedIn := j.OldPath != "" && !j.Binary
+		if inLFS[j.Path] == AlreadyToLFS && !movedIn || inLFS[j.Path] != NotToLFS && j.Binary {
+			j.LFS = true
+			j.Binary = false
+			j.Unread = false
 		}
 	}
 	return err

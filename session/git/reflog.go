@@ -20,14 +20,37 @@ const (
 // Reflog is how HEAD has moved in this work tree, the newest entry first.
 type Reflog []string
 
-// Reflog is empty where git keeps none.
-func (h History) Reflog(ctx context.Context) Reflog {
+// Position reads HEAD and its reflog, which is empty where git keeps none.
+func (h History) Position(ctx context.Context) (Head, Reflog, error) {
 	if !h.Exists {
-		return nil
+		return Head{}, nil, nil
 	}
 	out, _ := h.Git.Run(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "-n", fmt.Sprint(maxReflogEntries),
-		"-z", "--format=%H %gd %gs", "HEAD", "--")
-	return SplitNUL(out)
+		"--decorate=short", "--decorate-refs=HEAD", "--decorate-refs=refs/heads/", "-z", "--format=%D%n%H %gd %gs", "HEAD", "--")
+	var (
+		head Head
+		log  Reflog
+	)
+	for _, entry := range SplitNUL(out) {
+		names, entry, _ := strings.Cut(entry, "\n")
+		log = append(log, entry)
+		// The commit that HEAD is at has "HEAD" or "HEAD -> branch" first among its names.
+		if first, _, _ := strings.Cut(names, ", "); first == "HEAD" || strings.HasPrefix(first, "HEAD -> ") {
+			head.Commit, _, _ = strings.Cut(entry, " ")
+			_, head.Branch, _ = strings.Cut(first, " -> ")
+		}
+	}
+	if head.Commit != "" {
+		return head, log, nil
+	}
+	head, err := h.Head(ctx)
+	return head, log, err
+}
+
+// Reflog is Position for the reflog alone.
+func (h History) Reflog(ctx context.Context) Reflog {
+	_, log, _ := h.Position(ctx)
+	return log
 }
 
 // Mark names the newest entry, so that Since can find it again.

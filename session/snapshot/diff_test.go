@@ -89,8 +89,9 @@ func TestListGivesEachFileWithItsSize(t *testing.T) {
 	repo := open(t, project.Commit())
 	for _, remembered := range []string{"nothing", "the sizes", "damage"} {
 		if remembered == "damage" {
-			repotest.At(t, repo.Store.dir).Write("sizes", "\x00 x\nabc")
+			repotest.At(t, repo.Store.dir).Write("listing", "\x00 x\nabc")
 		}
+		repo.Trees.Forget()
 		entries := must(repo.Trees.List(t.Context(), "HEAD"))
 		for _, entry := range entries {
 			if entry.Link != (entry.Path == "start") || entry.Executable != (entry.Path == "run.sh") || !entry.Link && int(entry.Size) != len(project.Read(entry.Path)) {

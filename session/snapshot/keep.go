@@ -33,6 +33,7 @@ const forever = time.Duration(1<<63 - 1)
 // Store is the folder in which a project's snapshots are kept.
 type Store struct {
 	dir      string
+	gitDir   string   // The user's, or outside git the store itself.
 	borrowed []string // The object folders that are read but never written.
 	history  git.History
 	trees    git.Trees
@@ -103,7 +104,7 @@ func (s Store) resolve(ctx context.Context, names []string) (ids []string, err e
 		if name == "" {
 			continue
 		}
-		if !isID(name) {
+		if !git.IsID(name) {
 			name, err = s.trees.Git.Line(ctx, "rev-parse", "--verify", "--end-of-options", name)
 			if err != nil {
 				return nil, err
@@ -112,10 +113,6 @@ func (s Store) resolve(ctx context.Context, names []string) (ids []string, err e
 		ids = append(ids, name)
 	}
 	return ids, nil
-}
-
-func isID(name string) bool {
-	return (len(name) == 40 || len(name) == 64) && strings.Trim(name, "0123456789abcdef") == ""
 }
 
 // takeOver puts objects in our store. A loose one is linked, which costs neither time nor
@@ -184,7 +181,7 @@ func (s Store) marked(marks string, within time.Duration) []string {
 	var ids []string
 	times := map[string]time.Time{}
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && isID(entry.Name()) && time.Since(info.ModTime()) <= within {
+		if info, err := entry.Info(); err == nil && git.IsID(entry.Name()) && time.Since(info.ModTime()) <= within {
 			ids = append(ids, entry.Name())
 			times[entry.Name()] = info.ModTime()
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"pairhelm/codex/redact"
 	"pairhelm/session/git"
 )
 
@@ -44,8 +45,19 @@ type substitute struct {
 
 // recorder brings a temporary index up to date with the disk.
 type recorder struct {
-	repo  *Repo
-	index git.Index
+	repo     *Repo
+	index    git.Index
+	withheld map[string]bool
+}
+
+// recorder keeps the credential files among the untracked ones out of the store, where
+// they would outlive the file.
+func (r *Repo) recorder(index git.Index, untracked []string) recorder {
+	withheld := map[string]bool{}
+	for _, path := range untracked {
+		withheld[path] = !r.KeepCredentials && redact.IsCredentialFile(path)
+	}
+	return recorder{repo: r, index: index, withheld: withheld}
 }
 
 // record brings the index up to date for the given paths.
@@ -109,22 +121,29 @@ func (r recorder) chooseContent(ctx context.Context, files []diskFile) (whole []
 	for i, file := range files {
 		paths[i] = file.path
 	}
-	head, err := r.repo.History.Head(ctx)
-	if err != nil {
-		return nil, nil, err
+	inLFS, err := r.repo.Trees.InLFS(ctx, "HEAD", paths)
+	if err != nil && ctx.Err() == nil {
+		// There may be no commit yet.
+		inLFS, err = r.repo.Trees.InLFS(ctx, "", paths)
 	}
-	inLFS, err := r.repo.Trees.InLFS(ctx, head.Commit, paths)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, file := range files {
-		if text := git.Substitute(r.repo.Disk.root, file.path, file.info, inLFS[file.path]); text != "" {
+		if text := r.substituteFor(file, inLFS[file.path]); text != "" {
 			substitutes = append(substitutes, substitute{diskFile: file, text: text})
 		} else {
 			whole = append(whole, file)
 		}
 	}
 	return whole, substitutes, ctx.Err()
+}
+
+func (r recorder) substituteFor(file diskFile, lfs git.Attributed) string {
+	if r.withheld[file.path] {
+		return git.Withhold(r.repo.Disk.root, file.path, file.info)
+	}
+	return git.Substitute(r.repo.Disk.root, file.path, file.info, lfs)
 }
 
 // recordSubstitutes passes the texts through files, so that one run of git stores them all.

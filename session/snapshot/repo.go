@@ -19,6 +19,8 @@ type Repo struct {
 	Trees   git.Trees // Reads the project's commits and its snapshots alike.
 	Store   Store
 	Disk    Disk
+	// KeepCredentials has untracked credential files stored whole, as undoing a change needs.
+	KeepCredentials bool
 
 	index  string // Where a snapshot starts from; never written when it is the user's.
 	latest *atomic.Pointer[snapshotSurvey]
@@ -26,7 +28,7 @@ type Repo struct {
 
 // Open prepares to keep snapshots of the project at root in the folder dir.
 func Open(ctx context.Context, root, dir string) (*Repo, error) {
-	store := Store{dir: dir}
+	store := Store{dir: dir, gitDir: dir}
 	if err := os.MkdirAll(store.objects(), 0o700); err != nil {
 		return nil, git.StoreError(err)
 	}
@@ -39,17 +41,36 @@ func Open(ctx context.Context, root, dir string) (*Repo, error) {
 		}
 		return assemble(root, history, store, filepath.Join(dir, "index")), err
 	}
-	out, err := run.Run(ctx, "", "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "index")
+	gitDir, index, err := locate(ctx, run, root)
 	if err != nil {
 		return nil, err
 	}
-	theirs, index, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
-	// While git commit runs a hook, what is being committed is in an index of its own.
-	if hook := config.RealPath(os.Getenv("GIT_INDEX_FILE")); isFile(hook) && filepath.Dir(hook) == config.RealPath(filepath.Dir(index)) {
-		index = hook
+	store.gitDir = gitDir
+	store.borrowed = []string{filepath.Join(gitDir, "objects")}
+	return assemble(root, git.History{Git: run, Exists: true}, store, indexInUse(index)), nil
+}
+
+// locate finds the folder with a repository's objects, and the work tree's index.
+func locate(ctx context.Context, run git.Runner, root string) (gitDir, index string, err error) {
+	gitDir = filepath.Join(root, ".git")
+	if isFile(filepath.Join(gitDir, "config")) {
+		return gitDir, filepath.Join(gitDir, "index"), nil
 	}
-	store.borrowed = []string{theirs}
-	return assemble(root, git.History{Git: run, Exists: true}, store, index), nil
+	out, err := run.Line(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-path", "index")
+	gitDir, index, _ = strings.Cut(out, "\n")
+	return gitDir, index, err
+}
+
+// indexInUse gives the index that git commit, or the user, has named in place of the usual
+// one. A hook of another repository names that repository's, which is not meant.
+func indexInUse(usual string) string {
+	named := config.RealPath(os.Getenv("GIT_INDEX_FILE"))
+	folder := filepath.Dir(named)
+	isAnothers := isFile(filepath.Join(folder, "HEAD")) && folder != config.RealPath(filepath.Dir(usual))
+	if !isFile(named) || isAnothers {
+		return usual
+	}
+	return named
 }
 
 // assemble points git at the store and the index, and hands it to each part.
@@ -57,10 +78,8 @@ func assemble(root string, history git.History, store Store, index string) *Repo
 	// Quoted, since a path may hold the colon that divides them.
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	var alternates []string
-	partial := false
 	for _, objects := range store.borrowed {
 		alternates = append(alternates, `"`+escape.Replace(objects)+`"`)
-		partial = partial || len(namesIn(objects, "pack/*.promisor")) > 0
 	}
 	history.Git = history.Git.With(
 		"GIT_OBJECT_DIRECTORY="+store.objects(),
@@ -68,7 +87,7 @@ func assemble(root string, history git.History, store Store, index string) *Repo
 		"GIT_INDEX_FILE="+index,
 	)
 	store.history = history
-	store.trees = git.Trees{Git: history.Git, Scratch: store.dir, Partial: partial}
+	store.trees = git.NewTrees(history.Git, store.gitDir, store.dir)
 	return &Repo{
 		History: history,
 		Trees:   store.trees,
@@ -87,7 +106,7 @@ func (r *Repo) Temporary() (repo *Repo, discard func(), err error) {
 		return nil, nil, git.StoreError(err)
 	}
 	discard = func() { _ = os.RemoveAll(dir) }
-	store := Store{dir: dir, borrowed: append([]string{r.Store.objects()}, r.Store.borrowed...)}
+	store := Store{dir: dir, gitDir: r.Store.gitDir, borrowed: append([]string{r.Store.objects()}, r.Store.borrowed...)}
 	index := r.index
 	err = os.Mkdir(store.objects(), 0o700)
 	if err == nil && !r.History.Exists {
@@ -99,6 +118,7 @@ func (r *Repo) Temporary() (repo *Repo, discard func(), err error) {
 		return nil, nil, git.StoreError(err)
 	}
 	repo = assemble(r.Disk.root, r.History, store, index)
+	repo.KeepCredentials = r.KeepCredentials
 	repo.latest = r.latest
 	return repo, discard, nil
 }

@@ -68,7 +68,8 @@ func (s Store) removeLeftovers() {
 	for pattern, age := range map[string]time.Duration{
 		git.IndexPrefix + "*": time.Hour,
 		temporaryPrefix + "*": time.Hour,
-		".sizes*":             time.Hour,
+		"sizes":               0,
+		".listing*":           time.Hour,
 		"objects/*/tmp_*":     time.Hour,
 	} {
 		for _, path := range namesIn(s.dir, pattern) {

@@ -27,9 +27,12 @@ func (r *Repo) Snapshot(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		if !r.History.Exists {
+			s.disownCredentials()
+		}
 		paths := slices.Concat(s.changed, hidden)
 		slices.Sort(paths)
-		err = recorder{repo: r, index: index}.record(ctx, slices.Compact(paths), limit{files: maxNewFiles, bytes: maxNewBytes})
+		err = r.recorder(index, s.untracked).record(ctx, slices.Compact(paths), limit{files: maxNewFiles, bytes: maxNewBytes})
 		if errors.Is(err, errOverLimit) {
 			return "", fmt.Errorf("%s has over %d files or 1 GB that git neither tracks nor ignores; work in the project's own folder, or list them in .gitignore", r.Disk.root, maxNewFiles)
 		}
@@ -106,7 +109,7 @@ func (r *Repo) WithFolders(ctx context.Context, tree string, dirs []string) (str
 		if err != nil {
 			return "", err
 		}
-		err = recorder{repo: r, index: index}.record(ctx, without(files, git.SplitNUL(held)), limit{files: maxIncludedFiles, bytes: maxIncludedBytes})
+		err = r.recorder(index, files).record(ctx, without(files, git.SplitNUL(held)), limit{files: maxIncludedFiles, bytes: maxIncludedBytes})
 		if errors.Is(err, errOverLimit) {
 			return "", fmt.Errorf("the included folders (%s) hold over %d files or %d MB that git ignores; include a smaller folder",
 				strings.Join(dirs, ", "), maxIncludedFiles, maxIncludedBytes>>20)

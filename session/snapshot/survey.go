@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path"
@@ -9,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"pairhelm/codex/redact"
 	"pairhelm/session/git"
 )
 
@@ -31,11 +29,12 @@ func (d Disk) beside(index string) Disk {
 
 // survey is how the files on disk differ from the index. Taking one stores nothing.
 type survey struct {
-	tracked []string // Git's line for each entry of the index.
-	changed []string // Modified, deleted, in conflict or untracked.
-	assumed []string // Marked assume-unchanged, so git has not looked at them.
-	skipped []string // Marked skip-worktree, likewise.
-	folders []string // The outermost untracked folders. Like all folders here, they end in a slash.
+	tracked   []string // Git's line for each entry of the index.
+	changed   []string // Modified, deleted, in conflict or untracked.
+	untracked []string
+	assumed   []string // Marked assume-unchanged, so git has not looked at them.
+	skipped   []string // Marked skip-worktree, likewise.
+	folders   []string // The outermost untracked folders. Like all folders here, they end in a slash.
 	gaps
 }
 
@@ -55,22 +54,13 @@ type snapshotSurvey struct {
 }
 
 func (d Disk) survey(ctx context.Context) (*survey, error) {
-	// One run of git would list the two in turn, and they take most of a snapshot's time.
-	var (
-		meanwhile errgroup.Group
-		untracked string
-	)
-	meanwhile.Go(func() (err error) {
-		// With --directory git names an untracked folder without going into it.
-		untracked, err = d.git.Run(ctx, "", "ls-files", "-z", "-v", "--others", "--directory", "--exclude-standard")
-		return err
-	})
-	tracked, err := d.git.Run(ctx, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified")
-	if err := cmp.Or(err, meanwhile.Wait()); err != nil {
+	// With --directory git names an untracked folder without going into it.
+	out, err := d.git.Run(ctx, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--directory", "--exclude-standard")
+	if err != nil {
 		return nil, err
 	}
 	s := &survey{}
-	for _, line := range git.SplitNUL(untracked + tracked) {
+	for _, line := range git.SplitNUL(out) {
 		d.noteLine(s, line)
 	}
 	s.skipped, err = d.lessSparse(ctx, s.skipped)
@@ -128,6 +118,17 @@ func (s *survey) noteUntracked(file string) {
 		s.nested = append(s.nested, file)
 	case !strings.Contains("/"+file, "/"+patchTempPrefix):
 		s.changed = append(s.changed, file)
+		s.untracked = append(s.untracked, file)
+	}
+}
+
+// disownCredentials counts the credential files in the index as untracked, as they are
+// when the index is our own.
+func (s *survey) disownCredentials() {
+	for _, line := range s.tracked {
+		if _, file, _ := strings.Cut(line, "\t"); redact.IsCredentialFile(file) {
+			s.noteUntracked(file)
+		}
 	}
 }
 

@@ -37,15 +37,26 @@ func (r *Repo) Unseen(ctx context.Context) ([]Unseen, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.Disk.unseenIn(ctx, s.gaps)
+	overlooked, err := r.Disk.overlooked(ctx, s.gaps)
+	return overlooked.Unseen, err
 }
 
-// UnseenBy is Unseen for a snapshot that has just been taken.
-func (r *Repo) UnseenBy(ctx context.Context, tree string) ([]Unseen, error) {
+// Overlooked is what one look at the ignored files finds.
+type Overlooked struct {
+	Unseen         []Unseen
+	TrackedIgnored []string // As Disk.TrackedIgnored gives them.
+}
+
+// OverlookedBy is Unseen, and more, for a snapshot that has just been taken.
+func (r *Repo) OverlookedBy(ctx context.Context, tree string) (Overlooked, error) {
 	if latest := r.latest.Load(); latest != nil && latest.tree == tree {
-		return r.Disk.unseenIn(ctx, latest.gaps)
+		return r.Disk.overlooked(ctx, latest.gaps)
 	}
-	return r.Unseen(ctx)
+	s, err := r.Disk.survey(ctx)
+	if err != nil {
+		return Overlooked{}, err
+	}
+	return r.Disk.overlooked(ctx, s.gaps)
 }
 
 // SkippedDependencies lists the folders that the latest snapshot lacks as AbsentDependencies.
@@ -57,22 +68,22 @@ func (r *Repo) SkippedDependencies(ctx context.Context) ([]string, error) {
 	return r.Disk.lessIgnored(ctx, latest.gaps.dependencies)
 }
 
-func (d Disk) unseenIn(ctx context.Context, s gaps) ([]Unseen, error) {
+func (d Disk) overlooked(ctx context.Context, s gaps) (Overlooked, error) {
 	dependencies, err := d.lessIgnored(ctx, s.dependencies)
 	if err != nil {
-		return nil, err
+		return Overlooked{}, err
 	}
 	unreadable, err := d.lessIgnored(ctx, s.unreadable)
 	if err != nil {
-		return nil, err
+		return Overlooked{}, err
 	}
-	ignored, err := d.ignoredBeside(ctx, dependencies)
+	ignored, tracked, err := d.ignoredBeside(ctx, dependencies)
 	if err != nil {
-		return nil, err
+		return Overlooked{}, err
 	}
 	dirty, err := d.dirtySubmodules(ctx, s.submodules)
 	if err != nil {
-		return nil, err
+		return Overlooked{}, err
 	}
 	var all []Unseen
 	for why, paths := range map[Absence][]string{
@@ -87,12 +98,20 @@ func (d Disk) unseenIn(ctx context.Context, s gaps) ([]Unseen, error) {
 		}
 	}
 	slices.SortFunc(all, func(a, b Unseen) int { return strings.Compare(a.Path, b.Path) })
-	return all, nil
+	return Overlooked{Unseen: all, TrackedIgnored: tracked}, nil
 }
 
 // ignoredBeside lists what git ignores, without looking into the given folders.
-func (d Disk) ignoredBeside(ctx context.Context, skipped []string) ([]string, error) {
-	out, err := d.git.Run(ctx, "", append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}, excluding(skipped)...)...)
+func (d Disk) ignoredBeside(ctx context.Context, skipped []string) (untracked, tracked []string, err error) {
+	args := []string{"ls-files", "-z", "-t", "--cached", "--others", "--ignored", "--exclude-standard", "--directory"}
+	out, err := d.git.Run(ctx, "", append(args, excluding(skipped)...)...)
+	for _, line := range git.SplitNUL(out) {
+		if line[0] == '?' {
+			untracked = append(untracked, line[2:])
+		} else {
+			tracked = append(tracked, line[2:])
+		}
+	}
 	// Git now counts them as ignored, and so too a folder that holds nothing else.
 	var unwanted []string
 	for _, folder := range skipped {
@@ -100,7 +119,7 @@ func (d Disk) ignoredBeside(ctx context.Context, skipped []string) ([]string, er
 			unwanted = append(unwanted, dir+"/")
 		}
 	}
-	return without(git.SplitNUL(out), unwanted), err
+	return without(untracked, unwanted), tracked, err
 }
 
 func (d Disk) dirtySubmodules(ctx context.Context, submodules []string) ([]string, error) {
@@ -197,4 +216,10 @@ func (d Disk) lessIgnored(ctx context.Context, folders []string) ([]string, erro
 func (d Disk) TrackedIgnored(ctx context.Context) ([]string, error) {
 	out, err := d.git.Run(ctx, "", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 	return git.SplitNUL(out), err
+}
+
+// UnseenBy is Unseen for a snapshot that has just been taken.
+func (r *Repo) UnseenBy(ctx context.Context, tree string) ([]Unseen, error) {
+	overlooked, err := r.OverlookedBy(ctx, tree)
+	return overlooked.Unseen, err
 }

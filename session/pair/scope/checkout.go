@@ -107,7 +107,7 @@ func (c *Checkout) Default(ctx context.Context, counts func(git.Change) bool) Sc
 	if err != nil {
 		return Scope{}
 	}
-	changes, err := repo.Trees.Diff(ctx, span.Origin, span.Target)
+	changes, err := repo.Trees.DiffWithin(ctx, span.Origin, span.Target, countOnly)
 	if err != nil || slices.ContainsFunc(changes, counts) {
 		return Scope{}
 	}

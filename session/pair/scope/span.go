@@ -1,8 +1,11 @@
 package scope
 
 import (
+	"cmp"
 	"context"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"pairhelm/session/git"
 	"pairhelm/session/pair/github"
@@ -65,18 +68,22 @@ type Span struct {
 // Going on from the baseline is always safe, since all that differs from it is sent. A
 // reset only spares the reviewer other people's commits, so it must never skip our own.
 func (s Scope) Resolve(ctx context.Context, repo *snapshot.Repo, q ResolveInput) (Span, error) {
-	head, err := repo.History.Head(ctx)
-	if err != nil {
-		return Span{}, err
-	}
 	r := resolver{ResolveInput: q, scope: s, repo: repo}
-	r.span.Head = head
-	if s.Kind == PullRequest && !s.Widened {
-		err = r.placePullRequest(ctx)
+	isRemote := s.Kind == PullRequest && !s.Widened
+	var meanwhile errgroup.Group
+	meanwhile.Go(func() (err error) {
+		r.span.Head, r.reflog, err = repo.History.Position(ctx)
+		return err
+	})
+	var err error
+	if !isRemote {
+		r.span.Target, err = s.target(ctx, repo)
+	}
+	if err := cmp.Or(meanwhile.Wait(), err); err != nil {
 		return r.span, err
 	}
-	r.span.Target, err = s.target(ctx, repo)
-	if err != nil {
+	if isRemote {
+		err = r.placePullRequest(ctx)
 		return r.span, err
 	}
 	if s.FollowsHead() {
@@ -87,12 +94,15 @@ func (s Scope) Resolve(ctx context.Context, repo *snapshot.Repo, q ResolveInput)
 	return r.span, err
 }
 
+func countOnly(git.Change) int { return git.Count }
+
 // resolver fills in one span.
 type resolver struct {
 	ResolveInput
-	scope Scope
-	repo  *snapshot.Repo
-	span  Span
+	scope  Scope
+	repo   *snapshot.Repo
+	reflog git.Reflog
+	span   Span
 }
 
 // startAt has the round send all that differs from a tree.
@@ -113,13 +123,13 @@ func (r *resolver) goOn(ctx context.Context) error {
 		return nil
 	}
 	const reset = "because its snapshot is gone"
-	if _, err := r.repo.Trees.Diff(ctx, r.Origin, r.span.Target); err == nil {
+	if _, err := r.repo.Trees.DiffWithin(ctx, r.Origin, r.span.Target, countOnly); err == nil {
 		r.startAt(r.Origin, reset)
 		return nil
 	}
 	start, named, err := r.scope.start(ctx, r.repo)
 	if !named {
-		return r.resetToHead(ctx, r.repo.History.Reflog(ctx).Since(r.Head.Commit, r.Mark).Made, reset)
+		return r.resetToHead(ctx, r.reflog.Since(r.Head.Commit, r.Mark).Made, reset)
 	}
 	r.startAt(start, reset)
 	return err
@@ -157,9 +167,8 @@ func (r *resolver) placeCommits(ctx context.Context) error {
 }
 
 func (r *resolver) placeOnHead(ctx context.Context) error {
-	reflog := r.repo.History.Reflog(ctx)
-	r.span.Mark = reflog.Mark()
-	moves := r.movesIn(reflog)
+	r.span.Mark = r.reflog.Mark()
+	moves := r.movesIn(r.reflog)
 	if err := r.noteLeftBehind(ctx, moves.Made); err != nil {
 		return err
 	}
