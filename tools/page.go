@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"pairhelm/session/git"
+	"pairhelm/session/withhold"
 	"pairhelm/tools/excerpt"
 	"pairhelm/tools/extract/markdown"
 	"pairhelm/tools/lean"
@@ -22,6 +24,9 @@ type pageRequest struct {
 
 // load is how every tool gets a page. It gives what it learned of it also when it fails.
 func load(ctx context.Context, job *job, request pageRequest) (p *page.Page, err error) {
+	if err := withhold.CheckURL(git.Root(job.dir), request.url); err != nil {
+		return &page.Page{}, err
+	}
 	job.progress("fetching " + request.url)
 	loader := page.Loader{Allow: job.settings.AllowHosts, Raw: request.raw}
 	if request.mayReuse {

@@ -166,7 +166,7 @@ func TestAnOvertakenPlanStillLeavesOutItsFiles(t *testing.T) {
 	s.start(terms())
 	s.Write("other.go", "0\n")
 	pairing := s.current()
-	pairing.LeftOut = []string{"mine.go"}
+	must(0, s.project.Consent.LeftOut.Add("mine.go"))
 	overtaken := must(s.project.PlanNext(t.Context(), pairing))
 	s.round()
 	s.Write("other.go", "1\n", "mine.go", "topsecret\n")
