@@ -160,7 +160,7 @@ func (f *Fix) Apply(ctx context.Context, by finding.Actor) error {
 		return err
 	}
 	for id, earlier := range labels {
-		if _, err := project.Decide(id, finding.Label{Decision: finding.Fixed, By: higher(by, earlier.By)}); err != nil {
+		if _, err := project.Journal.Decide(id, finding.Label{Decision: finding.Fixed, By: higher(by, earlier.By)}); err != nil {
 			return fmt.Errorf("the fix is applied, but %s could not be labelled: %w", id, err)
 		}
 	}
@@ -210,9 +210,9 @@ func restoreLabel(ctx context.Context, project *pair.Project, id string, earlier
 		return nil
 	}
 	// Reopening comes first, since the earlier label may be of a lower rank than this one.
-	_, err := project.Decide(id, finding.Label{Decision: finding.Undecided, By: higher(by, now.By)})
+	_, err := project.Journal.Decide(id, finding.Label{Decision: finding.Undecided, By: higher(by, now.By)})
 	if err == nil && earlier.Decision != finding.Undecided && earlier.Decision != finding.Fixed {
-		_, err = project.Decide(id, earlier)
+		_, err = project.Journal.Decide(id, earlier)
 	}
 	return err
 }

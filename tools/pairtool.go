@@ -31,21 +31,22 @@ func codexPair() Tool {
 	}, runPair)
 }
 
-// runPair works on the automatic pairing alone: the user's own reviews are not the agent's
-// to see or to label.
-func runPair(ctx context.Context, job *job, args pairArgs, details *report.Report) (text string, err error) {
+// runPair works on the automatic pairing. What the user's own reviews found is not the agent's to label.
+func runPair(ctx context.Context, job *job, args pairArgs, details *report.Printed) (text string, err error) {
 	project := pair.Open(job.dir)
 	project.SetRequests(job.requests)
 	terms, err := project.Consent.Allowed()
 	if err != nil {
-		details.Fail(err)
+		var refused report.Report
+		refused.Fail(err)
+		*details = refused.Printed()
 		return "", err
 	}
 	id, err := project.Limiter.PairingFor(terms)
 	switch {
 	case err != nil:
 	case args.Action == "label":
-		text, err = label(project, id, args)
+		text, err = label(project, args)
 	case args.Action == "checkpoint":
 		id, err = project.CheckpointStanding(ctx, job.host, pair.Trigger{Progress: job.progress})
 		if errors.Is(err, plan.ErrNothingNew) {
@@ -58,7 +59,7 @@ func runPair(ctx context.Context, job *job, args pairArgs, details *report.Repor
 	if err != nil && args.Action == "checkpoint" {
 		report.Fail(err)
 	}
-	*details = report
+	*details = report.Printed()
 	if err := errors.Join(err, readErr); err != nil || args.Action == "label" {
 		return text, err
 	}
@@ -78,15 +79,12 @@ func reportOn(ctx context.Context, project *pair.Project, id string, terms conse
 	return report.Of(pairing), err
 }
 
-func label(project *pair.Project, pairingID string, args pairArgs) (string, error) {
+func label(project *pair.Project, args pairArgs) (string, error) {
 	decision, err := finding.ParseDecision(args.Decision)
 	if err != nil || args.ID == "" || strings.TrimSpace(args.Reason) == "" {
 		return "", errors.New("label needs an id, a decision (accept, reject or defer) and a reason")
 	}
-	if pairingID == "" {
-		return "", fmt.Errorf("there is no finding %q in your reviews, since there has been none; run a checkpoint first", args.ID)
-	}
-	finding, err := project.Journal.Decide(pairingID, args.ID, finding.Label{Decision: decision, Reason: args.Reason, By: finding.Agent})
+	finding, err := project.Journal.Decide(args.ID, finding.Label{Decision: decision, Reason: args.Reason, By: finding.Agent})
 	if err != nil {
 		return "", err
 	}

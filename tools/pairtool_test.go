@@ -24,7 +24,7 @@ func TestAgentPairsOnlyUnderStandingConsent(t *testing.T) {
 	u.calls("codex_pair", args{"action": "list"}).works().has("outcome", "not_reviewed")
 
 	u.codex.Will(ct.Answers(pairtest.Review(pairtest.Float()))).Will(ct.Fails("Quota exceeded"))
-	found := u.calls("codex_pair", checkpoint).works("Money summed as float").has("outcome", "findings").Details.(report.Report).Findings[0]
+	found := u.calls("codex_pair", checkpoint).works("Money summed as float").has("outcome", "findings").Details.(report.Printed).Findings[0]
 	u.calls("codex_pair", checkpoint).works("No call was made", found.ID)
 	u.calls("codex_pair", args{"action": "label", "id": found.ID, "decision": "reject"}).fails("a reason")
 	u.calls("codex_pair", args{"action": "label", "id": found.ID, "decision": "reject", "reason": "Intended."}).works("is rejected")
@@ -33,7 +33,7 @@ func TestAgentPairsOnlyUnderStandingConsent(t *testing.T) {
 	u.calls("codex_pair", checkpoint).fails("quota").has("error.kind", "quota", "partial", "true")
 }
 
-func TestAgentNeitherSeesNorLabelsTheUsersOwnReview(t *testing.T) {
+func TestAgentCannotLabelWhatTheUsersOwnReviewFound(t *testing.T) {
 	u := newUser(t)
 	u.project = pairtest.Shop(t)
 	project := pair.Open(u.project.Root)
@@ -49,12 +49,12 @@ func TestAgentNeitherSeesNorLabelsTheUsersOwnReview(t *testing.T) {
 	own, _ := project.Current(t.Context())
 	reject := args{"action": "label", "id": own.Findings[0].ID, "decision": "reject", "reason": "Intended."}
 	u.calls("codex_pair", args{"action": "list"}).works().has("outcome", "not_reviewed", "thread_id", "")
-	u.calls("codex_pair", reject).fails("no finding")
+	u.calls("codex_pair", reject).fails("the user's own review")
 
-	// Its own review finds the same fault, and its word on that stays there.
+	// Its own review finds the same fault, which does not make it the agent's.
 	u.codex.Will(ct.Answers(pairtest.Review(pairtest.Float())))
 	u.calls("codex_pair", args{"action": "checkpoint"}).works("Money summed as float")
-	u.calls("codex_pair", reject).works("is rejected")
+	u.calls("codex_pair", reject).fails("the user's own review")
 	if after, _ := project.Pairing(t.Context(), own.ID); finding.Count(after.Findings, finding.Undecided) != 1 {
 		t.Errorf("the user's finding is %s", after.Findings[0].Label)
 	}

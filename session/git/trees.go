@@ -36,6 +36,16 @@ func (t Trees) Has(ctx context.Context, tree string) bool {
 	return err == nil
 }
 
+// Added lists the files that a tree has and an earlier one lacks.
+func (t Trees) Added(ctx context.Context, earlier, tree string) ([]string, error) {
+	earlier, err := t.OrEmpty(ctx, earlier)
+	if err != nil {
+		return nil, err
+	}
+	out, err := t.Git.Run(ctx, "", "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", earlier, tree, "--")
+	return SplitNUL(out), err
+}
+
 // OrEmpty turns "" into the id of the empty tree, which depends on the repository's hash.
 func (t Trees) OrEmpty(ctx context.Context, tree string) (string, error) {
 	if tree != "" {

@@ -171,7 +171,7 @@ func TestASuspendedHostDoesNotHoldTheJournal(t *testing.T) {
 		refreshes.Go(NewAuto(t.Context(), Open(s.Root), session, host).Refresh)
 	}
 	host.await(t, "Money summed")
-	_, err := s.project.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Accepted, Reason: "", By: finding.User})
+	_, err := s.project.Journal.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Accepted, Reason: "", By: finding.User})
 	close(host.woken)
 	if refreshes.Wait(); err != nil || strings.Count(host.heard, "Money summed") != 1 {
 		t.Errorf("got %v, and heard:\n%s", err, host.heard)
@@ -210,7 +210,7 @@ func TestTheModelHearsOfARejectionOnce(t *testing.T) {
 	auto, heard := s.auto("a", "")
 	auto.Edited([]string{s.Path("cart/total.go")})
 	heard.await(t, "pair: 1 open")
-	must(s.project.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Rejected, Reason: "we round later", By: finding.User}))
+	must(s.project.Journal.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Rejected, Reason: "we round later", By: finding.User}))
 	auto.Refresh()
 	auto.Refresh()
 	if text := heard.await(t, "Do not act on"); strings.Count(text, "we round later") != 1 {
@@ -222,12 +222,12 @@ func TestHookReviewsNeitherTakeAnAgentsWordNorCrowdOutItsPairing(t *testing.T) {
 	s := allowedScene(t, "")
 	s.fake.Will(ct.Answers(pt.Review(pt.Float(), pt.EmptyCart())))
 	must(s.project.CheckpointStanding(t.Context(), "Pi", Trigger{}))
-	must(s.project.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Rejected, Reason: "nah", By: finding.Agent}))
+	must(s.project.Journal.Decide(s.current().Findings[0].ID, finding.Label{Decision: finding.Rejected, Reason: "nah", By: finding.Agent}))
 	for i := range journal.KeepPairings {
 		must(0, s.project.Journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &consent.Terms{}}))
 	}
 	if got := s.start(terms(), pt.Float()).Findings[0]; got.Decision != finding.Undecided {
 		t.Errorf("in the user's review it is %s", got.Label)
 	}
-	has(t, must(s.project.Overview(t.Context())).String(), "rejected by the agent: nah", "Empty cart panics")
+	has(t, must(s.project.Overview(t.Context())).String(), "!nah", "Pi's ", "Empty cart panics")
 }

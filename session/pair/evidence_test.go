@@ -11,7 +11,7 @@ import (
 )
 
 func (s scene) decide(f finding.Finding, decision finding.Decision, by finding.Actor) {
-	must(s.project.Decide(f.ID, finding.Label{Decision: decision, Reason: "a reason", By: by}))
+	must(s.project.Journal.Decide(f.ID, finding.Label{Decision: decision, Reason: "a reason", By: by}))
 }
 
 func TestARejectionHoldsWhenTheQuoteHasADiffMark(t *testing.T) {
@@ -24,7 +24,7 @@ func TestOnlyItsOwnFindingLiftsARejection(t *testing.T) {
 	s := newScene(t)
 	both := s.start(terms(), pt.Float(), pt.Finding("low", "Another fault", "cart/total.go", 5, "var sum float64")).Findings
 	s.decide(both[0], finding.Rejected, finding.User)
-	s.decide(both[1], finding.Accepted, finding.Agent)
+	s.decide(both[1], finding.Accepted, finding.Script)
 	again := s.start(terms(), pt.Float()).Findings[0]
 	has(t, again.Line(), "rejected by the user")
 	s.decide(again, finding.Undecided, finding.User)

@@ -113,8 +113,9 @@ func TestAFileIsViewedUntilItChanges(t *testing.T) {
 func TestAnEarlierPairingIsListedAndFound(t *testing.T) {
 	s := newScene(t)
 	first := s.start(terms(), pt.Float())
+	s.Commit().Write("other.go", "package other\n")
 	s.start(terms())
-	listed := must(s.project.List())
+	listed := must(s.project.List(t.Context()))
 	if len(listed) != 2 || listed[0].Outcome != "clean" || listed[1].ID != first.ID || listed[1].OpenHigh != 1 {
 		t.Errorf("got %+v", listed)
 	}

@@ -1,6 +1,7 @@
 package pair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,43 +61,56 @@ func (p *Project) JournalDamage() error {
 }
 
 // List sums up the pairings that are kept, the newest first.
-func (p *Project) List() ([]report.Listing, error) {
+func (p *Project) List(ctx context.Context) ([]report.Listing, error) {
 	pairings, err := p.Journal.Pairings(func(h *journal.History) []*journal.Pairing { return h.Pairings })
+	// Only these can be open in the checkout and not on record, or the other way round.
+	doubtful, findingsErr := p.Journal.Findings(func(f *finding.Finding) bool {
+		return !f.Comment && f.Origin.PR == 0 && !f.Decision.SetsAside() && (f.Resolved || f.Origin.Inherited)
+	})
+	p.Viewer.Follow(ctx, nil, doubtful)
+	followed := map[string]finding.Finding{}
+	for _, f := range doubtful {
+		followed[f.ID] = f
+	}
 	listings := []report.Listing{}
 	for _, pairing := range slices.Backward(pairings) {
+		for i, f := range pairing.Findings {
+			if now, found := followed[f.ID]; found {
+				pairing.Findings[i] = now
+			}
+		}
 		listings = append(listings, report.ListingOf(pairing))
 	}
-	return listings, err
+	return listings, cmp.Or(err, findingsErr)
 }
 
 // Find takes the id of a pairing, or that of a finding or a comment, which it gives with
-// its latest pairing. The empty id is the latest pairing, which is nil if there is none.
+// its latest pairing, if any. The empty id is the latest pairing, which is nil if there is none.
 func (p *Project) Find(ctx context.Context, id string) (*journal.Pairing, *finding.Finding, error) {
 	pairing, err := p.Pairing(ctx, id)
 	if pairing != nil || err != nil || id == "" {
 		return pairing, nil, err
 	}
-	var found *finding.Finding
-	holderID := ""
+	var found []finding.Finding
+	holder := ""
 	err = p.Journal.View(func(h *journal.History) {
-		f, holder := h.Locate("", id)
-		if f != nil {
-			found = new(*f)
-		}
-		if holder != nil {
-			holderID = holder.ID
-		}
+		found = h.Findings.Select(func(f *finding.Finding) bool { return f.ID == id })
+		holder = h.LatestWith(id)
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	if found == nil {
+	if len(found) == 0 {
 		return nil, nil, fmt.Errorf("there is no pairing or finding %q in this project; `pairhelm pair list` and `pairhelm pair show` give the ids", id)
 	}
-	pairing, err = p.Pairing(ctx, holderID)
-	followed := []finding.Finding{*found}
-	p.Viewer.Follow(ctx, journal.OrNone(pairing), followed)
-	return pairing, &followed[0], err
+	pairing, err = p.Pairing(ctx, holder)
+	// A comment's lines are those of the user's files, unless it is on a pull request.
+	if holder == "" && (pairing == nil || found[0].Origin.PR == 0 || found[0].Origin.PR != pairing.Scope.PR) {
+		p.Viewer.Follow(ctx, nil, found)
+	} else {
+		p.Viewer.Follow(ctx, pairing, found)
+	}
+	return pairing, &found[0], err
 }
 
 // Finish closes a pairing's thread.
@@ -104,12 +118,14 @@ func (p *Project) Finish(id string) error {
 	return p.Journal.Append(journal.Record{Pairing: id, Closed: true})
 }
 
-// Report is a pairing's report with the user's comments.
+// Report is a pairing's report with the user's comments, and a word on other open findings.
 func (p *Project) Report(ctx context.Context, pairing *journal.Pairing) (report.Report, error) {
 	r := report.Of(journal.OrNone(pairing))
+	others, othersErr := p.Viewer.Others(ctx, pairing)
+	r.Mention(others)
 	comments, err := p.Viewer.Comments(ctx, pairing)
 	r.Comments = comments
-	return r, err
+	return r, cmp.Or(othersErr, err)
 }
 
 // Overview reads the marker, the consent and the latest pairing.
@@ -119,11 +135,16 @@ func (p *Project) Overview(ctx context.Context) (report.Overview, error) {
 	_, refusal := p.Consent.Allowed()
 	o := report.NewOverview(p.Root, m, standing, refusal)
 	latest, err := p.Current(ctx)
+	others, othersErr := p.Viewer.Others(ctx, latest)
+	comments, commentsErr := p.Viewer.Comments(ctx, latest)
+	err = cmp.Or(err, othersErr, commentsErr)
+	o.Others = slices.DeleteFunc(others, func(f finding.Finding) bool { return !f.Open() })
 	if latest == nil {
+		o.Others = append(o.Others, comments...)
 		return o, errors.Join(markerErr, standingErr, err)
 	}
-	r, err := p.Report(ctx, latest)
-	o.Latest = &r
+	o.Latest = new(report.Of(latest))
+	o.Latest.Comments = comments
 	if automatic, _ := p.Limiter.Pairing(); automatic != nil && automatic.ID != latest.ID {
 		o.Automatic = new(report.Of(p.followed(ctx, automatic)))
 	}

@@ -3,21 +3,38 @@ package pair
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	"pairhelm/codex"
-	"pairhelm/session/pair/brief"
+	"pairhelm/session/pair/anchor"
 	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/coverage"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/reviewer"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/withhold"
 )
 
-// recordStart saves the start of a round, and of its pairing if that is new.
-func (p *Project) recordStart(ctx context.Context, plan *plan.Plan, trigger Trigger) error {
+// maxCauses bounds the reviewed files that a finding in another file is tied to.
+const maxCauses = 20
+
+// recorder writes what becomes of a plan to the journal.
+type recorder struct {
+	journal  *journal.Journal
+	checkout *scope.Checkout
+	plan     *plan.Plan
+}
+
+// start saves the start of a round, and of its pairing if that is new.
+func (r recorder) start(ctx context.Context, trigger Trigger) error {
+	plan := r.plan
 	round := plan.Round
-	if err := p.keepTrees(ctx, plan); err != nil {
+	if err := r.keepTrees(ctx); err != nil {
 		return err
 	}
 	id := round.Pairing.ID
@@ -26,7 +43,7 @@ func (p *Project) recordStart(ctx context.Context, plan *plan.Plan, trigger Trig
 		id = strings.ToLower(rand.Text()[:8])
 		records = append(records, journal.Record{Begun: &plan.Terms})
 		// Pruning only saves room, so its failure need not stop a review.
-		_ = p.Journal.Prune()
+		_ = r.journal.Prune()
 	}
 	if !round.Span.Continues {
 		records = append(records, journal.Record{BaselineSet: baseOf(plan)})
@@ -36,17 +53,17 @@ func (p *Project) recordStart(ctx context.Context, plan *plan.Plan, trigger Trig
 		Automatic:   trigger.Automatic,
 		Session:     trigger.Session,
 		NewThread:   plan.NewThread,
-		Renamed:     round.Renamed,
 	}})
-	if err := p.save(id, plan, records); err != nil {
+	if err := r.save(id, records); err != nil {
 		return err
 	}
 	round.Pairing.ID = id
 	return nil
 }
 
-// recordNoCall saves what a checkpoint with nothing to send has still found out.
-func (p *Project) recordNoCall(ctx context.Context, plan *plan.Plan) error {
+// noCall saves what a checkpoint with nothing to send has still found out.
+func (r recorder) noCall(ctx context.Context) error {
+	plan := r.plan
 	pairing := plan.Round.Pairing
 	span := plan.Round.Span
 	if pairing.ID == "" {
@@ -64,11 +81,11 @@ func (p *Project) recordNoCall(ctx context.Context, plan *plan.Plan) error {
 		records = append(records, journal.Record{Ended: endOf(plan)})
 	}
 	if len(records) > 0 {
-		if err := p.keepTrees(ctx, plan); err != nil {
+		if err := r.keepTrees(ctx); err != nil {
 			return err
 		}
 	}
-	return p.save(pairing.ID, plan, records)
+	return r.save(pairing.ID, records)
 }
 
 // isAsRecorded reports a plan that has found out nothing that the journal lacks.
@@ -78,23 +95,23 @@ func isAsRecorded(plan *plan.Plan) bool {
 		pairing.Target == plan.Round.Span.Target &&
 		slices.Equal(pairing.Withheld, plan.Withheld) &&
 		slices.Equal(pairing.Remarks, plan.Remarks) &&
-		len(plan.Round.RenamedPrivate) == 0
+		len(plan.Round.RenamedPrivate)+len(plan.Round.Concerns)+len(plan.Round.Back) == 0
 }
 
 // keepTrees makes a round's trees safe from git's garbage collection.
-func (p *Project) keepTrees(ctx context.Context, plan *plan.Plan) error {
-	repo, err := p.Checkout.Repo(ctx)
+func (r recorder) keepTrees(ctx context.Context) error {
+	repo, err := r.checkout.Repo(ctx)
 	if err != nil {
 		return err
 	}
-	return repo.Store.Keep(ctx, plan.Round.Span.Origin, plan.Round.Span.Target)
+	return repo.Store.Keep(ctx, r.plan.Round.Span.Origin, r.plan.Round.Span.Target)
 }
 
 // save appends a pairing's records, after the plan's terms if those have changed.
-func (p *Project) save(id string, plan *plan.Plan, records []journal.Record) error {
-	return p.Journal.Update(func(h *journal.History) ([]journal.Record, error) {
-		if was := h.Find(id); was != nil && isAmended(was.Terms, plan.Terms) {
-			records = slices.Insert(records, 0, journal.Record{Amended: &plan.Terms})
+func (r recorder) save(id string, records []journal.Record) error {
+	return r.journal.Update(func(h *journal.History) ([]journal.Record, error) {
+		if was := h.Find(id); was != nil && isAmended(was.Terms, r.plan.Terms) {
+			records = slices.Insert(records, 0, journal.Record{Amended: &r.plan.Terms})
 		}
 		for i := range records {
 			records[i].Pairing = id
@@ -108,26 +125,40 @@ func isAmended(was, now consent.Terms) bool {
 	return was.Scope != now.Scope || was.AgentRequests != now.AgentRequests || !slices.Equal(was.LeftOut, now.LeftOut)
 }
 
-// recordAnswer gives the findings their ids and labels under the journal's lock, so that a
-// decision made meanwhile is not lost.
-func (p *Project) recordAnswer(plan *plan.Plan, i int, result codex.Result, answer *brief.Answer) error {
-	answered := &journal.Answered{Call: journal.CallOf(result), Files: plan.Requests[i].Files, Summary: answer.Summary}
+// answer gives the reported findings their ids, and saves them with what the reviewer has resolved.
+func (r recorder) answer(ctx context.Context, pairing *journal.Pairing, i int, result codex.Result, answer *reviewer.Answer) error {
+	files := r.plan.Requests[i].Files
+	answered := &journal.Answered{
+		Call:     journal.CallOf(result),
+		Files:    files,
+		Summary:  answer.Summary,
+		Coverage: new(coverage.Count(r.plan.Round.Lines, i+1)),
+	}
 	if i == 0 {
-		answered.Told = plan.Round.Told
+		answered.Told = r.plan.Round.Told
+	}
+	known, err := r.journal.Findings(pairing.MayMeet)
+	if err != nil {
+		return err
+	}
+	if err := r.plan.Round.Follower.Follow(ctx, known); err != nil {
+		return err
+	}
+	if err := errors.Join(r.journal.Versions.Save(answer.Versions...), r.addCauses(ctx, answer.Findings, files)); err != nil {
+		return err
+	}
+	if err := r.resolve(answered, pairing, known, answer.Resolved); err != nil {
+		return err
 	}
 	closed := false
-	err := p.Journal.Update(func(h *journal.History) ([]journal.Record, error) {
-		pairing := h.Find(plan.Round.Pairing.ID)
-		if pairing == nil {
+	err = r.journal.Update(func(h *journal.History) ([]journal.Record, error) {
+		now := h.Find(pairing.ID)
+		if now == nil {
 			return nil, errClosed()
 		}
-		closed = pairing.Closed
-		answered.Findings = finding.Merge(answer.Findings, h.Known(pairing))
-		for _, id := range answer.Resolved {
-			// A file that is not in the copy only seems to be rid of its fault.
-			if f := pairing.Finding(id); f != nil && !plan.Round.Copy.Withheld(f.File) {
-				answered.Resolved = append(answered.Resolved, id)
-			}
+		closed = now.Closed
+		for _, f := range finding.Merge(answer.Findings, known, h.Findings.Has) {
+			answered.Findings = append(answered.Findings, journal.EntryOf(f))
 		}
 		return []journal.Record{{Pairing: pairing.ID, Answered: answered}}, nil
 	})
@@ -136,6 +167,45 @@ func (p *Project) recordAnswer(plan *plan.Plan, i int, result codex.Result, answ
 		return errClosed()
 	}
 	return err
+}
+
+// addCauses ties each finding in a file that is not under review to the files that were sent.
+// Otherwise the next review of the same change would not meet it.
+func (r recorder) addCauses(ctx context.Context, findings []finding.Reported, sent []string) (err error) {
+	reviewed := withhold.Set{}
+	for _, request := range r.plan.Requests {
+		maps.Copy(reviewed, withhold.SetOf(request.Files))
+	}
+	var causes []anchor.Anchor
+	for i := range findings {
+		if reviewed.Has(findings[i].File) {
+			continue
+		}
+		if causes == nil {
+			causes, err = r.plan.Round.Follower.WholeFiles(ctx, r.plan.Round.Span.Target, sent[:min(len(sent), maxCauses)])
+		}
+		findings[i].Trail.Causes = causes
+	}
+	return err
+}
+
+// resolve takes the reviewer's word on the findings that its pairing answers for.
+func (r recorder) resolve(answered *journal.Answered, pairing *journal.Pairing, known []finding.Finding, ids []string) error {
+	named := withhold.SetOf(ids)
+	answered.FixedIn = map[string][]string{}
+	for _, f := range known {
+		// A file that is not in the copy only seems to be rid of its fault.
+		if !named.Has(f.ID) || !pairing.Has(f.ID) || f.Resolved || r.plan.Round.Copy.Withheld(f.File) {
+			continue
+		}
+		versions, err := r.plan.Round.Follower.FixedIn(&f)
+		if err != nil {
+			return err
+		}
+		answered.Resolved = append(answered.Resolved, f.ID)
+		answered.FixedIn[f.ID] = versions
+	}
+	return nil
 }
 
 func baseOf(plan *plan.Plan) *journal.BaselineSet {
@@ -150,6 +220,8 @@ func summaryOf(plan *plan.Plan) journal.PlanSummary {
 		Remarks:        plan.Remarks,
 		Coverage:       &plan.Coverage,
 		RenamedPrivate: plan.Round.RenamedPrivate,
+		Concerns:       plan.Round.Concerns,
+		Back:           plan.Round.Back,
 	}
 }
 

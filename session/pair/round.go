@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"pairhelm/codex"
 	"pairhelm/session/pair/brief"
@@ -12,136 +11,61 @@ import (
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/reviewer"
-	"pairhelm/session/pair/scope"
-	"pairhelm/session/storage"
 )
 
-const (
-	// A review waits this long for another, or this long for one that shows no sign of life.
-	turnWait    = 30 * time.Minute
-	stalledWait = 10 * time.Second
-
-	maxEventsPerCall = 300
-)
-
-// Trigger says what asked for a round.
-type Trigger struct {
-	Automatic bool   // Nobody asked just now, so pauses and caps hold.
-	Session   string // The Pi session that is to hear of the findings.
-	Progress  func(text string)
-	// Waiting is told which process has the project's turn. Without it, Progress is.
-	Waiting func(text string)
-
-	agent *scope.HeadPosition // HEAD before the agent's edits, which it may have committed since.
+// round is one checkpoint. Whoever runs it holds the project's turn.
+type round struct {
+	project *Project
+	plan    *plan.Plan
+	trigger Trigger
+	record  recorder
 }
 
-func (t Trigger) tell(text string) {
-	if t.Progress != nil {
-		t.Progress(text)
+func (p *Project) round(planned *plan.Plan, trigger Trigger) round {
+	return round{
+		project: p,
+		plan:    planned,
+		trigger: trigger,
+		record:  recorder{journal: p.Journal, checkout: p.Checkout, plan: planned},
 	}
 }
 
-// Start runs the plan that the user agreed to. If another checkpoint has overtaken it, it
-// is planned again on the same terms. Once there is a pairing it gives its id, also when
-// the round fails.
-func (p *Project) Start(ctx context.Context, plan *plan.Plan, trigger Trigger) (id string, err error) {
-	err = p.inTurn(ctx, trigger, func() error {
-		current, err := p.upToDate(ctx, plan)
-		if err != nil {
+// run records the round's start, sends the requests in turn, and records its end.
+func (r round) run(ctx context.Context) error {
+	if nothing := r.plan.Nothing(); nothing != nil {
+		return errors.Join(nothing, r.record.noCall(ctx))
+	}
+	if r.trigger.Automatic {
+		if err := r.project.Limiter.Admit(r.plan.Bytes()); err != nil {
 			return err
 		}
-		return p.run(ctx, current, trigger)
-	})
-	return plan.Round.Pairing.ID, err
-}
-
-// upToDate plans a checkpoint again if another one has run since it was planned.
-func (p *Project) upToDate(ctx context.Context, plan *plan.Plan) (*plan.Plan, error) {
-	planned := plan.Round.Pairing
-	if planned.ID == "" {
-		return plan, nil
 	}
-	pairing, err := p.stillOpen(planned.ID)
-	if err != nil {
-		return nil, err
-	}
-	if pairing.Checkpoint == planned.Checkpoint && pairing.Baseline == planned.Baseline && pairing.Calls == planned.Calls {
-		return plan, nil
-	}
-	return p.PlanCheckpoint(ctx, pairing, plan.Round.Next)
-}
-
-// Checkpoint sends what has changed since a pairing's last good round.
-func (p *Project) Checkpoint(ctx context.Context, id string, trigger Trigger) error {
-	return p.inTurn(ctx, trigger, func() error {
-		pairing, err := p.Resumable(ctx, id)
-		if err != nil {
-			return err
-		}
-		plan, err := p.PlanNext(ctx, pairing)
-		if err != nil {
-			return err
-		}
-		return p.run(ctx, plan, trigger)
-	})
-}
-
-// inTurn does work when no other review of the project runs.
-func (p *Project) inTurn(ctx context.Context, trigger Trigger, work func() error) error {
-	notify := trigger.Waiting
-	if notify == nil {
-		notify = trigger.tell
-	}
-	unlock, err := storage.Lock(ctx, p.Journal.RoundLock, storage.Wait{
-		Limit:   turnWait,
-		Stalled: stalledWait,
-		Notify: func(holder storage.Holder) {
-			notify(fmt.Sprintf("waiting for another review of this project, in %s", holder))
-		},
-	})
-	if err != nil {
+	if err := r.record.start(ctx, r.trigger); err != nil {
 		return err
 	}
-	defer unlock()
-	return work()
-}
-
-// run is a round: it records its start, sends the requests in turn, and records its end.
-func (p *Project) run(ctx context.Context, plan *plan.Plan, trigger Trigger) error {
-	if nothing := plan.Nothing(); nothing != nil {
-		return errors.Join(nothing, p.recordNoCall(ctx, plan))
-	}
-	if trigger.Automatic {
-		if err := p.Limiter.Admit(plan.Bytes()); err != nil {
-			return err
-		}
-	}
-	if err := p.recordStart(ctx, plan, trigger); err != nil {
-		return err
-	}
-	end := p.send(ctx, plan, trigger)
-	saveErr := p.Journal.Append(journal.Record{Pairing: plan.Round.Pairing.ID, Ended: end})
+	end := r.send(ctx)
+	saveErr := r.project.Journal.Append(journal.Record{Pairing: r.plan.Round.Pairing.ID, Ended: end})
 	if end.Error == nil {
 		return saveErr
 	}
-	if saveErr == nil && trigger.Automatic {
-		return errors.Join(end.Error, p.Limiter.PauseAfter(end.Error))
+	if saveErr == nil && r.trigger.Automatic {
+		return errors.Join(end.Error, r.project.Limiter.PauseAfter(end.Error))
 	}
 	return errors.Join(end.Error, saveErr)
 }
 
 // send stops at the first request that fails.
-func (p *Project) send(ctx context.Context, plan *plan.Plan, trigger Trigger) *journal.Ended {
-	end := endOf(plan)
-	trigger.tell("preparing the reviewer's copy")
-	rev, err := p.Workspace.Prepare(ctx, plan.Round.Copy)
+func (r round) send(ctx context.Context) *journal.Ended {
+	end := endOf(r.plan)
+	r.trigger.tell("preparing the reviewer's copy")
+	rev, err := r.project.Workspace.Prepare(ctx, r.plan.Round.Copy)
 	if err != nil {
 		end.Error = codex.Describe(err)
 		return end
 	}
 	defer rev.CleanUp()
-	for i, request := range plan.Requests {
-		result, err := p.request(ctx, rev, plan, i, trigger)
+	for i, request := range r.plan.Requests {
+		result, err := r.request(ctx, rev, i)
 		end.Log = result.LogPath
 		if err != nil {
 			end.Error = codex.Describe(err)
@@ -150,58 +74,36 @@ func (p *Project) send(ctx context.Context, plan *plan.Plan, trigger Trigger) *j
 			}
 			return end
 		}
-		end.Coverage = new(coverage.Count(plan.Round.Lines, i+1))
+		end.Coverage = new(coverage.Count(r.plan.Round.Lines, i+1))
 	}
 	return end
 }
 
-func (p *Project) request(ctx context.Context, rev *reviewer.Reviewer, plan *plan.Plan, i int, trigger Trigger) (codex.Result, error) {
+func (r round) request(ctx context.Context, rev *reviewer.Reviewer, i int) (codex.Result, error) {
 	// Read again, since the thread is new after the first request and consent can be revoked.
-	pairing, err := p.Journal.Pairing(plan.Round.Pairing.ID)
+	pairing, err := r.project.Journal.Pairing(r.plan.Round.Pairing.ID)
 	if err != nil {
 		return codex.Result{}, err
 	}
 	if pairing == nil || pairing.Closed {
 		return codex.Result{}, errClosed()
 	}
-	prompt := plan.Requests[i].Prompt
-	sending := fmt.Sprintf("checkpoint %d, request %d of %d: %d bytes to %s", pairing.Checkpoint, i+1, len(plan.Requests), len(prompt), pairing.Model)
-	result, err := p.call(ctx, rev, pairing, trigger, sending, codex.Request{
+	prompt := r.plan.Requests[i].Prompt
+	sending := fmt.Sprintf("checkpoint %d, request %d of %d: %d bytes to %s", pairing.Checkpoint, i+1, len(r.plan.Requests), len(prompt), pairing.Model)
+	result, err := r.project.call(ctx, rev, pairing, r.trigger, sending, codex.Request{
 		Prompt:   prompt,
 		Schema:   brief.Schema,
 		Optional: []string{"repeats"},
-		Timeout:  plan.Marker.Timeout,
+		Timeout:  r.plan.Marker.Timeout,
 	})
 	if err != nil {
 		return result, err
 	}
 	// An answer that has been paid for is kept, also if the user leaves just now.
-	answer, err := rev.ReadAnswer(context.WithoutCancel(ctx), result.Answer, plan.Round.Change)
+	ctx = context.WithoutCancel(ctx)
+	answer, err := rev.ReadAnswer(ctx, result.Answer, r.plan.Round.Change)
 	if answer == nil {
 		return result, err
 	}
-	return result, errors.Join(err, p.recordAnswer(plan, i, result, answer))
-}
-
-func errClosed() error {
-	return codex.Errorf(codex.KindConsent, "the pairing was closed while this review ran, so no more was sent")
-}
-
-// call takes one turn on a pairing's thread, always on its own terms.
-func (p *Project) call(ctx context.Context, rev *reviewer.Reviewer, pairing *journal.Pairing, trigger Trigger, sending string, req codex.Request) (codex.Result, error) {
-	req.Model = pairing.Model
-	req.Effort = pairing.Effort
-	req.Thread = pairing.Thread
-	req.Keep = true
-	events := 0
-	req.OnEvent = func(event codex.Event) {
-		trigger.tell(event.String())
-		events++
-		if events <= maxEventsPerCall {
-			// If the journal cannot be written, saving the answer will say so.
-			_ = p.Journal.Append(journal.Record{Pairing: pairing.ID, Event: &event})
-		}
-	}
-	req.OnEvent(codex.Event{Kind: "sending", Text: sending})
-	return rev.Run(ctx, req)
+	return result, errors.Join(err, r.record.answer(ctx, pairing, i, result, answer))
 }

@@ -66,12 +66,11 @@ func (p *Project) CheckpointStanding(ctx context.Context, host string, trigger T
 			pairing = &journal.Pairing{Terms: terms}
 		}
 		id = pairing.ID
-		p.Viewer.Follow(ctx, journal.OrNone(pairing), pairing.Findings)
 		planned, err := p.plan(ctx, journal.OrNone(pairing), plan.Next{}, trigger.agent)
 		if err != nil {
 			return err
 		}
-		err = p.run(ctx, planned, trigger)
+		err = p.round(planned, trigger).run(ctx)
 		id = planned.Round.Pairing.ID
 		return err
 	})

@@ -62,16 +62,11 @@ func (h header) tabs() kit.Tabs {
 	}
 	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(h.body.findings.All))
 	if viewed := h.env.State.Tally.Viewed; viewed > 0 {
-		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d%s", viewed, len(h.env.State.Files), kit.When(!h.crowded(), " viewed"))
+		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d viewed", viewed, len(h.env.State.Files))
 	} else {
 		tabs.Labels[changesTab] += fmt.Sprint(" ", len(h.env.State.Files))
 	}
 	return tabs
-}
-
-// crowded reports a narrow screen on which two warnings need the room beside the tabs.
-func (h header) crowded() bool {
-	return h.layout.Width < zoomWidth && h.env.State.HighElsewhere() > 0 && (h.env.State.Unreviewed || h.env.State.Tally.Missed > 0)
 }
 
 // statusLine is the fullest wording that fits. The coverage is the last thing to go.
@@ -79,8 +74,10 @@ func (h header) statusLine() string {
 	th := h.theme
 	p := h.env.State.Pairing
 	state := h.stateWord()
+	counts, fewCounts := h.counts()
 	if p == nil {
-		return state + th.Muted.Render(kit.When(h.env.Feed.Chosen.Browsing, " · reading "+kit.Line(h.env.State.Scope.String())+"; nothing is sent"))
+		reading := kit.When(h.env.Feed.Chosen.Browsing, " · reading "+kit.Line(h.env.State.Scope.String())+"; nothing is sent")
+		return kit.Spread(state+th.Muted.Render(reading), fewCounts, h.layout.Inner())
 	}
 	model := p.Model
 	if p.ActualModel != "" && p.ActualModel != p.Model {
@@ -89,7 +86,6 @@ func (h header) statusLine() string {
 	checkpoint := fmt.Sprint(" · checkpoint ", p.Checkpoint)
 	reviewer := kit.Line(" · " + model + " " + p.Effort)
 	covered, coveredBriefly := h.coverage()
-	counts, fewCounts := h.counts()
 	var left, right string
 	for _, wording := range []struct{ terms, coverage, counts string }{
 		{terms: checkpoint + reviewer + " · read-only", coverage: covered, counts: counts},
@@ -147,13 +143,14 @@ func (h header) coverage() (full, brief string) {
 func (h header) counts() (all, few string) {
 	p := h.env.State.Pairing
 	dot := h.theme.Border.Render(" · ")
-	if p.Calls == 0 {
+	findings := h.env.State.Reported()
+	if len(findings) == 0 && (p == nil || p.Calls == 0) {
 		return "", ""
 	}
-	all = fmt.Sprint(finding.Count(p.Findings, finding.Undecided), " open")
+	all = fmt.Sprint(finding.CountOpen(findings), " open")
 	few = all
 	for _, decision := range []finding.Decision{finding.Accepted, finding.Rejected, finding.Deferred, finding.Fixed} {
-		n := finding.Count(p.Findings, decision)
+		n := finding.Count(findings, decision)
 		count := fmt.Sprint(dot, card.DecisionMark(h.theme, decision), " ", n)
 		all += kit.When(n > 0 || decision != finding.Fixed, count)
 		few += kit.When(n > 0, count)
@@ -175,19 +172,11 @@ func (h header) modes(room int) string {
 			}
 		}
 	}
-	inPi := h.env.State.OpenInAutomatic()
-	elsewhere := h.env.State.HighElsewhere()
 	tally := h.env.State.Tally
 	add(h.env.Saves.Pending() > 0, th.Muted, "saving…")
 	missed := []string{kit.Count(tally.Missed, "file") + " not covered", fmt.Sprint(tally.Missed, " missed")}
-	if h.crowded() {
-		missed = missed[1:]
-	}
 	add(tally.Missed > 0 && !h.env.Jobs.ReviewerAtWork(), th.Bad, missed...)
 	add(h.env.State.Unreviewed && !h.env.Jobs.ReviewerAtWork(), th.Warn, "new edits")
-	add(elsewhere > 0, th.Bad, fmt.Sprint(elsewhere, " high open in other pairings"),
-		fmt.Sprint(elsewhere, " high in History"), fmt.Sprint(elsewhere, " high"))
-	add(inPi > 0, th.Warn, fmt.Sprint(inPi, " more in Pi's pairing (o)"), fmt.Sprint(inPi, " in Pi (o)"))
 	add(h.flows.watch.On(), th.Accent, "watching")
 	add(h.env.State.Standing.Pause != nil, th.Warn, "paused")
 	add(h.env.State.Allowed() && h.env.State.Standing.Pause == nil, th.Accent, "automatic")

@@ -82,8 +82,6 @@ func (k keys) reviewKeys() kit.Keymap {
 		{Keys: kit.Keys("n"), Help: "Start a new pairing", Do: k.flows.review.StartAfresh, Blocked: k.env.NeedTurn},
 		{Keys: kit.Keys("s"), Help: "Read another scope's changes, sending nothing",
 			Hint: kit.When(k.body.tab == changesTab && k.body.focus == onList, "scope"), Do: kit.Just(k.flows.history.PickScope), Blocked: k.env.Jobs.NeedNone},
-		{Keys: kit.Keys("o"), Help: "Switch between the latest pairing and the automatic one",
-			Do: k.flows.history.Switch, Blocked: k.flows.history.WhyNotSwitch},
 		{Keys: kit.Keys("A"), Help: "Allow automatic reviews in Pi, or revoke that", Do: k.flows.standing.Toggle},
 		{Keys: kit.Keys("p"), Help: "Pause or resume automatic reviews", Do: k.flows.standing.TogglePause},
 	}

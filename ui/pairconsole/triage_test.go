@@ -35,7 +35,7 @@ func TestUndoGivesAnAgentItsLabelBack(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(100, 24)
 	label := finding.Label{Decision: finding.Rejected, Reason: "floats are fine", By: finding.Agent}
-	_, err := s.Project.Decide(s.saved().Findings[0].ID, label)
+	_, err := s.Project.Journal.Decide(s.saved().Findings[0].ID, label)
 	s.check(err)
 	d.Sees("rejected by the agent: floats are fine").Press("a").Sees("accepted by the user").Press("u").Sees("rejected by the agent")
 	if got := s.saved().Findings[0].Label; got != label {

@@ -458,7 +458,7 @@ func TestAHookDoesNotHideYourOwnPairing(t *testing.T) {
 
 	s.codex.Will(ct.Answers(pt.Review(pt.Finding("low", "A vague name", "more.go", 1, "package more"))))
 	s.run("review --hook", 0)
-	s.run("review --continue --yes", 0, "A vague name", "Another pairing has 1 high finding open")
+	s.run("review --continue --yes", 0, "A vague name", "Other open findings, which this review does not count")
 }
 
 func TestMarkdownForGitHubHasNoSecretOfAComment(t *testing.T) {

@@ -66,7 +66,7 @@ func checkPairing(ctx context.Context, project *pair.Project) []Check {
 	if err != nil || pairing == nil {
 		return verdict(name, "none yet", err, "move that file away; the findings in it go with it")
 	}
-	summary := fmt.Sprintf("%s at checkpoint %d, with %s %s and %d open", report.State(pairing.Status, pairing.Partial()), pairing.Checkpoint, pairing.Model, pairing.Effort, finding.Count(pairing.Findings, finding.Undecided))
+	summary := fmt.Sprintf("%s at checkpoint %d, with %s %s and %d open", report.State(pairing.Status, pairing.Partial()), pairing.Checkpoint, pairing.Model, pairing.Effort, finding.CountOpen(pairing.Findings))
 	failure := report.Of(pairing).Error
 	if failure == nil || pairing.Status == journal.Cancelled || pairing.Closed {
 		return verdict(name, summary, nil, "")

@@ -148,12 +148,11 @@ func (f *fix) accepted(ctx context.Context) (*journal.Pairing, []finding.Finding
 	if err != nil {
 		return nil, nil, err
 	}
-	var findings []finding.Finding
-	if pairing != nil {
-		findings = slices.DeleteFunc(slices.Clone(pairing.Findings), func(f finding.Finding) bool {
-			return f.Decision != finding.Accepted || f.Resolved
-		})
+	findings, err := f.project.Viewer.Open(ctx, pairing)
+	if err != nil {
+		return nil, nil, err
 	}
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Decision != finding.Accepted })
 	if len(findings) == 0 {
 		return nil, nil, UsageError{errors.New("no finding is accepted; name the ones to fix, whose ids `pairhelm pair show` lists")}
 	}

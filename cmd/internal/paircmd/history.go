@@ -26,7 +26,7 @@ func (e Env) listCommand() *cobra.Command {
   pairhelm pair list --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			listings, err := e.Project().List()
+			listings, err := e.Project().List(cmd.Context())
 			switch {
 			case err != nil:
 				return err
@@ -120,9 +120,9 @@ func (e Env) showFinding(cmd *cobra.Command, pairing *journal.Pairing, f finding
 		return say(cmd, post.Inert(text))
 	case formatJSON:
 		shown := struct {
-			finding.Finding
+			report.Finding
 			Pairing string `json:"pairing,omitempty"`
-		}{Finding: f}
+		}{Finding: report.Print(f)}
 		if pairing != nil {
 			shown.Pairing = pairing.ID
 		}
@@ -131,8 +131,8 @@ func (e Env) showFinding(cmd *cobra.Command, pairing *journal.Pairing, f finding
 	return say(cmd, text)
 }
 
-func (e Env) completePairings(*cobra.Command, []string, string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	listings, _ := e.Project().List()
+func (e Env) completePairings(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	listings, _ := e.Project().List(cmd.Context())
 	for _, listing := range listings {
 		ids = append(ids, cobra.CompletionWithDesc(listing.ID, kit.Line(listing.Scope)))
 	}

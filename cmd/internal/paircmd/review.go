@@ -243,10 +243,10 @@ func (r *review) preview(plan *plan.Plan) error {
 	switch r.output.format() {
 	case formatJSON:
 		return r.PrintJSON(r.cmd, struct {
-			report.Report
+			report.Printed
 			DryRun  bool     `json:"dry_run"`
 			Prompts []string `json:"prompts"`
-		}{Report: summary, DryRun: true, Prompts: prompts})
+		}{Printed: summary.Printed(), DryRun: true, Prompts: prompts})
 	case formatSARIF:
 		return r.printReport(r.cmd, formatSARIF, summary)
 	}
@@ -286,9 +286,6 @@ func (r *review) report(pairing *journal.Pairing, failure error) error {
 	}
 	marker, _ := r.project.Markers.Nearest()
 	counts := func(f finding.Finding) bool { return f.Counts(marker.Threshold) }
-	if r.resume {
-		r.noteOtherPairings(pairing.ID)
-	}
 	switch {
 	case summary.Blocks(marker.Threshold):
 		return ErrBlocked
@@ -302,17 +299,6 @@ func (r *review) report(pairing *journal.Pairing, failure error) error {
 		return printErr
 	}
 	return ErrNotReviewed
-}
-
-// noteOtherPairings names the latest other pairing that has open high findings.
-func (r *review) noteOtherPairings(id string) {
-	listings, _ := r.project.List()
-	for _, other := range listings {
-		if other.ID != id && !other.Closed && other.OpenHigh > 0 {
-			note(r.cmd, fmt.Sprintf("Another pairing has %s open: `pairhelm pair show %s`.", kit.Count(other.OpenHigh, "high finding"), other.ID))
-			return
-		}
-	}
 }
 
 // letsCommitThrough reports a failure that is not the commit's doing, such as an outage or a

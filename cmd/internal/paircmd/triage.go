@@ -1,12 +1,14 @@
 package paircmd
 
 import (
+	"os"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/report"
 	"pairhelm/session/pair/view"
 	"pairhelm/ui/kit"
 )
@@ -29,7 +31,7 @@ cannot overrule yours.`,
 			if err != nil {
 				return UsageError{err}
 			}
-			finding, err := e.Project().Decide(args[0], finding.Label{Decision: decision, Reason: e.freeText(args[2:]), By: e.User.Actor()})
+			finding, err := e.Project().Journal.Decide(args[0], finding.Label{Decision: decision, Reason: e.freeText(args[2:]), By: e.User.Actor()})
 			if err != nil {
 				return err
 			}
@@ -50,11 +52,10 @@ func (e Env) completeDecision(cmd *cobra.Command, args []string, typed string) (
 	return nil, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (e Env) completeFindings(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	if pairing, _ := e.Project().Current(cmd.Context()); pairing != nil {
-		for _, finding := range pairing.Findings {
-			ids = append(ids, cobra.CompletionWithDesc(finding.ID, kit.Line(finding.Title)))
-		}
+func (e Env) completeFindings(*cobra.Command, []string, string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	findings, _ := e.Project().Journal.Findings(func(f *finding.Finding) bool { return !f.Comment && !f.Resolved })
+	for _, f := range findings {
+		ids = append(ids, cobra.CompletionWithDesc(f.ID, kit.Line(f.Title)))
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp
 }
@@ -74,13 +75,15 @@ type comment struct {
 func (e Env) commentCommand() *cobra.Command {
 	c := &comment{Env: e}
 	c.cmd = &cobra.Command{
-		Use:   "comment [FILE:LINE TEXT]",
+		Use:   "comment [FILE[:LINE[-LINE]] TEXT]",
 		Short: "Add, edit, delete or list your own comments",
-		Long: `Comment on a line. A comment follows its code as a finding does, and can be fixed and
-posted, but never counts for the exit code. It needs no pairing, and sends nothing.
-After a review of a pull request the line is one of its files. With no arguments, this
-lists your comments.`,
+		Long: `Comment on a line, a range or a whole file. A comment follows its code as a finding does,
+and can be fixed and posted, but never counts for the exit code. It needs no pairing, and
+sends nothing. After a review of a pull request the lines are those of its files. With no
+arguments, this lists your comments.`,
 		Example: `  pairhelm pair comment api/order.go:12 "Name this constant"
+  pairhelm pair comment api/order.go:12-20 "Move this into a function"
+  pairhelm pair comment api/order.go "Split this file"
   pairhelm pair comment --edit 7c01d2 "Name this constant, and test it"
   pairhelm pair comment --delete 7c01d2`,
 		RunE: func(_ *cobra.Command, args []string) error { return c.run(args) },
@@ -118,19 +121,36 @@ func (c *comment) textOf(words []string) (string, error) {
 	return text, nil
 }
 
-func (c *comment) add(place string, words []string) error {
-	// A file's name may hold a colon too.
+// parsePlace takes FILE, FILE:LINE or FILE:FROM-TO. A file's name may hold a colon too.
+func parsePlace(place string) (view.Comment, error) {
 	colon := strings.LastIndex(place, ":")
-	line, err := strconv.Atoi(place[colon+1:])
-	if colon < 1 || err != nil || line < 1 {
-		return usagef("%q is not FILE:LINE, such as api/order.go:12", place)
+	if _, err := os.Lstat(place); colon < 0 || err == nil {
+		return view.Comment{File: place}, nil
 	}
-	text, err := c.textOf(words)
+	from, to, isRange := strings.Cut(place[colon+1:], "-")
+	if !isRange {
+		to = from
+	}
+	first, firstErr := strconv.Atoi(from)
+	last, lastErr := strconv.Atoi(to)
+	if colon == 0 || firstErr != nil || lastErr != nil || first < 1 || last < first {
+		return view.Comment{}, usagef("%q is not FILE:LINE, FILE:FROM-TO or FILE, such as api/order.go:12", place)
+	}
+	return view.Comment{File: place[:colon], Line: first, LastLine: last}, nil
+}
+
+func (c *comment) add(place string, words []string) error {
+	written, err := parsePlace(place)
+	if err != nil {
+		return err
+	}
+	written.OldSide = c.oldSide
+	written.Text, err = c.textOf(words)
 	if err != nil {
 		return err
 	}
 	project := c.Project()
-	file, err := c.pathFromRoot(project, place[:colon])
+	written.File, err = c.pathFromRoot(project, written.File)
 	if err != nil {
 		return err
 	}
@@ -142,12 +162,12 @@ func (c *comment) add(place string, words []string) error {
 	if pairing != nil && c.pairingID == "" && !c.oldSide && (pairing.Scope.PR == 0 || pairing.Closed) {
 		pairing = nil
 	}
-	added, err := project.Viewer.AddComment(c.cmd.Context(), pairing, view.Comment{File: file, Line: line, OldSide: c.oldSide, Text: text})
+	added, err := project.Viewer.AddComment(c.cmd.Context(), pairing, written)
 	if err != nil {
 		return err
 	}
 	if c.asJSON {
-		return c.PrintJSON(c.cmd, added)
+		return c.PrintJSON(c.cmd, report.Print(added))
 	}
 	if pairing != nil {
 		note(c.cmd, "This is a line of "+pairing.Scope.String()+".")
@@ -187,7 +207,7 @@ func (c *comment) list() error {
 	case err != nil:
 		return err
 	case c.asJSON:
-		return c.PrintJSON(c.cmd, map[string][]finding.Finding{"comments": append([]finding.Finding{}, comments...)})
+		return c.PrintJSON(c.cmd, map[string][]report.Finding{"comments": report.PrintAll(comments)})
 	case len(comments) == 0:
 		return say(c.cmd, c.hint("You have no comments; `pairhelm pair comment FILE:LINE TEXT` adds one."))
 	}

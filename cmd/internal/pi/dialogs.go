@@ -155,19 +155,17 @@ func (s *session) acknowledge(ctx context.Context, args string) (err error) {
 	if err != nil {
 		return err
 	}
-	finding, err := s.project.Decide(id, finding.Label{Decision: finding.Rejected, Reason: reason, By: finding.User})
+	finding, err := s.project.Journal.Decide(id, finding.Label{Decision: finding.Rejected, Reason: reason, By: finding.User})
 	return s.did(fmt.Sprintf("Rejected %q. It will not come back.", finding.Title), err)
 }
 
 func (s *session) chooseFinding(ctx context.Context) (id string, err error) {
 	pairing, err := s.project.Current(ctx)
+	findings, othersErr := s.project.Viewer.Open(ctx, pairing)
+	err = cmp.Or(err, othersErr)
 	var open []string
-	if pairing != nil {
-		for _, f := range pairing.Findings {
-			if f.Counts(finding.Low) {
-				open = append(open, f.Line())
-			}
-		}
+	for _, f := range findings {
+		open = append(open, f.Line())
 	}
 	if err != nil || len(open) == 0 {
 		return "", cmp.Or(err, errors.New("there is no open finding to dismiss"))

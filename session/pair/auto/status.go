@@ -1,7 +1,6 @@
 package auto
 
 import (
-	"cmp"
 	"fmt"
 
 	"pairhelm/codex"
@@ -60,7 +59,8 @@ func (a *Auto) status() string {
 		return "pair: edits wait for review"
 	}
 	pairing, _ := a.project.Pairing()
-	return "pair: " + verdict(cmp.Or(pairing, &journal.Pairing{}), latest)
+	a.project.Viewer.Follow(a.ctx, pairing, journal.OrNone(pairing).Findings)
+	return "pair: " + verdict(journal.OrNone(pairing), latest)
 }
 
 func verdict(pairing *journal.Pairing, latest *round) string {
@@ -69,12 +69,7 @@ func verdict(pairing *journal.Pairing, latest *round) string {
 	if latest != nil && latest.failure != nil && latest.began.After(pairing.Started) {
 		failure = codex.Describe(latest.failure)
 	}
-	counts := fmt.Sprintf("%d open", finding.Count(pairing.Findings, finding.Undecided))
-	for _, decision := range []finding.Decision{finding.Accepted, finding.Fixed} {
-		if n := finding.Count(pairing.Findings, decision); n > 0 {
-			counts += fmt.Sprintf(", %d %s", n, decision)
-		}
-	}
+	counts := finding.Tally(pairing.Findings)
 	switch {
 	case failure != nil && failure.Kind == codex.KindIncomplete && len(pairing.Findings) > 0:
 		return "not reviewed (incomplete), " + counts

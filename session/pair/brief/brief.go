@@ -36,8 +36,8 @@ type Input struct {
 	// PartialCopy names the folders that the reviewer's copy holds, if it lacks others.
 	PartialCopy []string
 
-	Findings   []finding.Finding // The pairing's own.
-	Rejections []finding.Finding // From other pairings, in the files under review.
+	Findings   []finding.Finding // The pairing's own, and the open ones in the files under review.
+	Rejections []finding.Finding // What was rejected or deferred there in other pairings.
 	Heard      map[string]finding.Label
 
 	MaxFileBytes int

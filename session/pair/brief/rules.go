@@ -54,9 +54,22 @@ const Schema = `{"type":"object","additionalProperties":false,"required":["summa
 
 // Answer is what the reviewer gives for a request.
 type Answer struct {
-	Summary  string             `json:"summary"`
-	Resolved []string           `json:"resolved"`
-	Findings []finding.Reported `json:"findings"`
+	Summary  string   `json:"summary"`
+	Resolved []string `json:"resolved"`
+	Findings []Claim  `json:"findings"`
+}
+
+// Claim is a finding as the reviewer writes it.
+type Claim struct {
+	Severity       finding.Severity `json:"severity"`
+	Title          string           `json:"title"`
+	Body           string           `json:"body"`
+	File           string           `json:"file"`
+	LineStart      int              `json:"line_start"`
+	LineEnd        int              `json:"line_end"`
+	Quote          string           `json:"quote"`
+	Recommendation string           `json:"recommendation"`
+	Repeats        string           `json:"repeats"`
 }
 
 // Question asks the reviewer about one of its findings.

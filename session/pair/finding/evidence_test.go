@@ -11,11 +11,13 @@ const (
 	after  = "package shop\n\nfunc Delete(u User) {\n\tdrop(u)\n}\n\nfunc Edit(u User) {\n\tif !u.Admin {\n\t\treturn\n\t}\n\tsum := 41 + price(u)\n\tlog(args...)\n\tkey := \"hunter2x\"\n\tsave(u)\n}\n"
 )
 
-func change() Version {
-	return Version{After: after, Before: []string{before}, WasRemoved: func(line int) bool { return line >= 4 && line <= 6 || line == 14 }}
+func only(text string) Sides { return Sides{After: NewSource(text)} }
+
+func change() Sides {
+	return Sides{After: NewSource(after), Before: []*Source{NewSource(before)}, WasRemoved: func(line int) bool { return line >= 4 && line <= 6 || line == 14 }}
 }
 
-func grounded(file Version, quote string, line int) Finding {
+func grounded(file Sides, quote string, line int) Finding {
 	f := Finding{File: "a.go", Quote: quote, LineStart: line, LineEnd: line}
 	f.Ground(file)
 	return f
@@ -35,11 +37,6 @@ func TestQuotesAsModelsWriteThem(t *testing.T) {
 		if where(f) != "verified 11-11" {
 			t.Errorf("%q is %s", quote, where(f))
 		}
-		moved := []Finding{f}
-		Check(moved, map[string]string{"a.go": strings.Repeat("\n", 20) + after})
-		if moved[0].Evidence != Moved || moved[0].LineStart != 31 {
-			t.Errorf("%q is followed to %s", quote, where(moved[0]))
-		}
 	}
 }
 
@@ -58,7 +55,7 @@ func TestAnInventedQuoteIsNotFound(t *testing.T) {
 }
 
 func TestSeveralPlacesAreNeverChosenAmongInSilence(t *testing.T) {
-	file := Version{After: "a()\nclose(f)\nb()\nc()\nclose(f)\nd()\ne()\n"}
+	file := only("a()\nclose(f)\nb()\nc()\nclose(f)\nd()\ne()\n")
 	for quote, want := range map[string]string{"`close(f)`": "not_found 7-7", "7: close(f)": "not_found 7-7", "close(...)": "not_found 7-7", "close(f)": "moved 5-5"} {
 		if f := grounded(file, quote, 7); where(f) != want || !strings.Contains(f.Doubt(), "fits 2 places") {
 			t.Errorf("%q is %s: %s", quote, where(f), f.Doubt())
@@ -70,7 +67,7 @@ func TestSeveralPlacesAreNeverChosenAmongInSilence(t *testing.T) {
 }
 
 func TestAnAccentInALatin1File(t *testing.T) {
-	file := Version{After: "x = 1\nname = \"caf\xe9 cr\xe8me\"\n"}
+	file := only("x = 1\nname = \"caf\xe9 cr\xe8me\"\n")
 	for _, quote := range []string{`name = "café crème"`, "name = \"caf\ufffd cr\ufffdme\"", `"caf\xe9 cr\xe8me"`} {
 		if got := where(grounded(file, quote, 2)); got != "verified 2-2" {
 			t.Errorf("%q is %s", quote, got)
@@ -81,19 +78,13 @@ func TestAnAccentInALatin1File(t *testing.T) {
 	}
 }
 
-func TestRemovedCodeIsFoundOnTheOldSideUntilItComesBack(t *testing.T) {
+func TestRemovedCodeIsFoundOnTheOldSide(t *testing.T) {
 	for quote, want := range map[string]string{"checkQuota(u)": "removed 14-14", "-\tcheckQuota(u)": "removed 14-14", "if !u.Admin {\n\treturn": "removed 4-5"} {
-		findings := []Finding{grounded(change(), quote, 3)}
-		Check(findings, map[string]string{"a.go": "\n" + after})
-		if where(findings[0]) != want {
-			t.Errorf("%q is %s", quote, where(findings[0]))
-		}
-		Check(findings, map[string]string{"a.go": before})
-		if findings[0].Evidence != Changed {
-			t.Errorf("%q is %s once it is back", quote, findings[0].Evidence)
+		if f := grounded(change(), quote, 3); where(f) != want || !f.Trail.Anchor.OldSide {
+			t.Errorf("%q is %s", quote, where(f))
 		}
 	}
-	if got := where(grounded(Version{Before: []string{before}}, "drop(u)", 1)); got != "removed 7-7" {
+	if got := where(grounded(Sides{After: NewSource(""), Before: []*Source{NewSource(before)}}, "drop(u)", 1)); got != "removed 7-7" {
 		t.Errorf("a line of a deleted file is %s", got)
 	}
 	if got := where(grounded(change(), "if !u.Admin {\n\treturn", 5)); got != "removed 4-5" {
@@ -106,9 +97,9 @@ func TestRemovedCodeIsFoundOnTheOldSideUntilItComesBack(t *testing.T) {
 
 func TestFileNamesAsModelsWriteThem(t *testing.T) {
 	changed := []string{"cart/total.go", "api/util.go", "web/util.go"}
-	files := map[string]Version{"total.go": {After: "other"}}
+	files := map[string]Sides{"total.go": only("other")}
 	for _, name := range changed {
-		files[name] = Version{After: after}
+		files[name] = only(after)
 	}
 	for name, want := range map[string]string{
 		"total.go": "cart/total.go", "a/cart/total.go": "cart/total.go", "b/cart/total.go": "cart/total.go", "./cart/total.go:4": "cart/total.go",
@@ -130,7 +121,7 @@ func FuzzAQuoteIsFoundOnItsLine(f *testing.F) {
 		if index < 0 || index >= len(lines) || strings.Trim(squeeze(lines[index]), ".") == "" || len(text) > maxPlaces {
 			return
 		}
-		if got := grounded(Version{After: text}, lines[index], index+1); got.Evidence != Verified {
+		if got := grounded(only(text), lines[index], index+1); got.Evidence != Verified {
 			t.Errorf("line %d is %s", index+1, where(got))
 		}
 	})

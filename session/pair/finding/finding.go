@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"pairhelm/session/pair/anchor"
 )
 
 // Severity is how much a finding matters.
@@ -21,33 +24,75 @@ const (
 // Rank orders severities from 0 for Low. It is -1 for an unknown one.
 func (s Severity) Rank() int { return slices.Index([]Severity{Low, Medium, High}, s) }
 
-// Finding is one fault that the reviewer reported, whose texts come from a model, or one
-// of the user's own comments.
+// Finding is one fault that a reviewer reported, whose texts come from a model, or one of
+// the user's own comments. It belongs to the project, and outlives the review that raised it.
 type Finding struct {
-	ID             string   `json:"id"`
-	Severity       Severity `json:"severity"`
-	Title          string   `json:"title"`
-	Body           string   `json:"body"`
-	File           string   `json:"file"`
-	LineStart      int      `json:"line_start"`
-	LineEnd        int      `json:"line_end"`
-	Quote          string   `json:"quote"`
-	Recommendation string   `json:"recommendation"`
+	ID             string
+	Severity       Severity
+	Title          string
+	Body           string
+	Quote          string
+	Recommendation string
+
+	// File and the lines are where it is shown. A comment on a whole file has no lines.
+	File      string
+	LineStart int
+	LineEnd   int
+	Evidence  Evidence
+	// Places is how many places the quote fits, when it fits several and not the lines named.
+	Places int
 
 	Label
-	Evidence Evidence `json:"evidence"`
-	Resolved bool     `json:"resolved"` // By the reviewer's account.
-	Replies  []Reply  `json:"replies,omitempty"`
+	Resolved bool // By the reviewer's account.
+	Sent     bool // The user has sent it to Pi, as it is now.
+	Replies  []Reply
+	// Earlier is a decision on another finding on the same code.
+	Earlier *Earlier
 
 	// Comment marks the user's own comment, which has no severity.
-	Comment bool `json:"comment,omitempty"`
-	// Earlier is a decision on another finding with the same quote.
-	Earlier *Earlier `json:"earlier,omitempty"`
-	// Places is how many places the quote fits, when it fits several and not the lines named.
-	Places int `json:"places,omitempty"`
-	// Remaining is how many copies of removed code the file still had. One more means
-	// that the code has come back.
-	Remaining int `json:"remaining,omitempty"`
+	Comment bool
+	// Question marks a comment that was put to the reviewer. It is neither sent nor posted.
+	Question bool
+
+	Origin Origin
+	Trail  Trail
+	Now    Presence
+}
+
+// Origin is where a finding or a comment came from.
+type Origin struct {
+	PR     int    // The pull request that it stays with, if any.
+	Branch string // The one that was checked out.
+	// UserReview says that a review of the user's own reported it, so the agent cannot label it.
+	UserReview bool
+	// Inherited says that it was stored with no anchor, and that no review has taken it up.
+	Inherited bool
+}
+
+// Trail is what it takes to follow a finding through later edits.
+type Trail struct {
+	Anchor anchor.Anchor
+	// Causes are the reviewed files, if the finding lies in none of them, as a broken caller does.
+	Causes []anchor.Anchor
+	// FixedIn has the versions of the anchor's file and the causes in which it was resolved.
+	FixedIn []string
+	// Remaining is how many copies of removed code the file still had. It stands in for an anchor
+	// that cannot be had: one more copy means that the code has come back.
+	Remaining int
+	// ChangedAt is when it was last reported, resolved or decided.
+	ChangedAt time.Time
+}
+
+// Anchors gives the finding's own, and then those of its causes.
+func (t Trail) Anchors() []anchor.Anchor { return append([]anchor.Anchor{t.Anchor}, t.Causes...) }
+
+// Presence is what following a finding into some state of the code has shown.
+type Presence struct {
+	Code   anchor.Range // The lines of its quote.
+	Causes []string     // The names of its causes.
+	Absent bool         // It is another branch's, whose code is not here.
+	Lapsed bool         // It is inherited, and its lines have changed.
+	Back   bool         // It was resolved, and its code is back.
 }
 
 // Earlier is a decision to show beside a finding that it does not bind.
@@ -71,18 +116,34 @@ type Reply struct {
 	Answer   string `json:"answer"`
 }
 
-// Counts reports whether a finding still needs work and reaches the threshold.
-// A comment never does.
+// Open reports a finding that is unsettled: neither resolved, rejected nor deferred. A
+// comment never is.
+func (f *Finding) Open() bool {
+	return !f.Comment && !f.Resolved && !f.Decision.SetsAside() && !f.Now.Lapsed
+}
+
+// Counts reports an open finding that reaches the threshold.
 func (f *Finding) Counts(threshold Severity) bool {
-	if f.Comment || f.Resolved || f.Decision.SetsAside() {
-		return false
+	return f.Open() && f.Severity.Rank() >= threshold.Rank()
+}
+
+// Files are those that a followed finding is about: its own, and its causes.
+func (f *Finding) Files() []string { return append([]string{f.File}, f.Now.Causes...) }
+
+// Reopen takes back the reviewer's word that a finding is resolved.
+func (f *Finding) Reopen() {
+	f.Resolved = false
+	if f.Decision == Fixed {
+		f.Label = Label{Decision: Undecided}
 	}
-	return f.Severity.Rank() >= threshold.Rank()
 }
 
 // Place is the file and its lines.
 func (f *Finding) Place() string {
-	if f.LineEnd > f.LineStart {
+	switch {
+	case f.LineStart == 0:
+		return f.File
+	case f.LineEnd > f.LineStart:
 		return fmt.Sprintf("%s:%d-%d", f.File, f.LineStart, f.LineEnd)
 	}
 	return fmt.Sprintf("%s:%d", f.File, f.LineStart)
@@ -116,6 +177,8 @@ func (f *Finding) Doubt() string {
 	switch {
 	case f.Resolved:
 		return "resolved, the reviewer says"
+	case f.Now.Lapsed && !f.Decision.SetsAside():
+		return "code changed since, so it no longer counts"
 	case f.Evidence == Changed:
 		return "code changed since"
 	case f.Evidence == NotFound && f.Places > 1:
@@ -132,11 +195,31 @@ func (f *Finding) Doubt() string {
 func Count(findings []Finding, decision Decision) int {
 	n := 0
 	for i := range findings {
-		if findings[i].Decision == decision && !findings[i].Resolved {
+		f := &findings[i]
+		if f.Decision == decision && (f.Open() || !f.Comment && !f.Resolved && decision.SetsAside()) {
 			n++
 		}
 	}
 	return n
+}
+
+// CountOpen gives the number of findings that are unsettled.
+func CountOpen(findings []Finding) int {
+	return Count(findings, Undecided) + Count(findings, Accepted) + Count(findings, Fixed)
+}
+
+// Tally words the open findings, as in "3 open (1 accepted)".
+func Tally(findings []Finding) string {
+	var decided []string
+	for _, decision := range []Decision{Accepted, Fixed} {
+		if n := Count(findings, decision); n > 0 {
+			decided = append(decided, fmt.Sprint(n, " ", decision))
+		}
+	}
+	if len(decided) == 0 {
+		return fmt.Sprint(CountOpen(findings), " open")
+	}
+	return fmt.Sprintf("%d open (%s)", CountOpen(findings), strings.Join(decided, ", "))
 }
 
 // Paths lists the findings' files, once each.

@@ -5,8 +5,20 @@ import (
 	"testing"
 )
 
+const twins = "func a() {\n\tx := 1\n\ty := x\n}\nfunc b() {\n\tx := 1\n}\n"
+
+func reportedAt(line int, quote string, severity Severity, title, repeats string) Reported {
+	f := Finding{Severity: severity, Title: title, Body: title, File: "a.go", Quote: quote, LineStart: line, LineEnd: line}
+	f.Ground(only(twins))
+	return Reported{Finding: f, Repeats: repeats}
+}
+
 func reported(severity Severity, title, repeats string) Reported {
-	return Reported{Finding: Finding{Severity: severity, Title: title, Body: title, File: "a.go", Quote: "x := 1"}, Repeats: repeats}
+	return reportedAt(2, "x := 1", severity, title, repeats)
+}
+
+func merge(answer []Reported, known ...Finding) []Finding {
+	return Merge(answer, known, func(string) bool { return false })
 }
 
 func stored(id string, severity Severity, title string, decision Decision) Finding {
@@ -46,41 +58,33 @@ func TestWhenTwoFindingsAreOne(t *testing.T) {
 		{"a high one on a rejected line", stored("old", Low, "Typo", Rejected), []Reported{reported(High, "Race", "")}, "new high Race open beside old"},
 		{"graver than the rejected", stored("old", Low, "Race", Rejected), []Reported{reported(High, "Race", "old")}, "new high Race open beside old"},
 		{"graver than the deferred", stored("old", Low, "Race", Deferred), []Reported{reported(Medium, "Race", "")}, "new medium Race open beside old"},
-		{"a fix that did not hold", stored("old", High, "Race", Fixed), []Reported{reported(High, "Still", "old")}, "old high Still open"},
+		{"a fix that did not hold", stored("old", High, "Race", Fixed), []Reported{reported(High, "Still", "old")}, "old high Still fixed"},
 		{"an id that nobody has", stored("old", High, "Race", Rejected), []Reported{reported(High, "Leak", "zzz")}, "new high Leak open beside old"},
+		{"the title on the same line of another function", stored("old", High, "Race", Rejected), []Reported{reportedAt(6, "x := 1", High, "Race", "")}, "new high Race open"},
+		{"named as a repeat there", stored("old", High, "Race", Rejected), []Reported{reportedAt(6, "x := 1", High, "Race", "old")}, "new high Race open"},
+		{"an open one is not moved there", stored("old", High, "Race", Undecided), []Reported{reportedAt(6, "x := 1", High, "Race", "old")}, "new high Race open"},
+		{"a repeat that quotes the next line", stored("old", High, "Race", Deferred), []Reported{reportedAt(3, "y := x", High, "Other", "old")}, "old high Race deferred"},
 		{"twice in one answer", Finding{ID: "old"}, []Reported{reported(High, "Race", ""), reported(Low, "Race", "")}, "new high Race open"},
 		{"a rejection known by its quote alone", stored("old", "", "", Rejected), []Reported{reported(Medium, "Race", "")}, "old medium Race rejected"},
 		{"which hides no high one", stored("old", "", "", Rejected), []Reported{reported(High, "Race", "")}, "new high Race open beside old"},
 	} {
-		for _, known := range []Known{{Own: []Finding{c.earlier}}, {Rejections: []Finding{c.earlier}}} {
-			if got := summary(Merge(c.answer, known)); got != c.want {
-				t.Errorf("%s: got %q, want %q", c.name, got, c.want)
-			}
+		if got := summary(merge(c.answer, c.earlier)); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
 }
 
 func TestAFindingThatOpenedAnewDoesSoOnce(t *testing.T) {
 	own := []Finding{stored("old1", Low, "Race", Rejected), stored("old2", High, "Race", Undecided)}
-	if got := summary(Merge([]Reported{reported(High, "Race", "old1")}, Known{Own: own})); got != "old2 high Race open" {
+	if got := summary(merge([]Reported{reported(High, "Race", "old1")}, own...)); got != "old2 high Race open" {
 		t.Error(got)
 	}
 }
 
-func TestOnlyTheSameFindingSharesAnIDWithAnotherPairing(t *testing.T) {
-	first := Merge([]Reported{reported(High, "Race", "")}, Known{})
-	second := Merge([]Reported{reported(High, "Leak", ""), reported(High, "Race", "")}, Known{Others: first})
-	if second[0].ID == first[0].ID || second[1].ID != first[0].ID {
-		t.Errorf("%s became %s, beside %s", first[0].ID, second[1].ID, second[0].ID)
-	}
-}
-
-func TestTheSameFaultInTwoPlacesKeepsBoth(t *testing.T) {
-	first, second := reported(High, "Race", ""), reported(High, "Race", "")
-	first.LineStart, first.LineEnd = 10, 10
-	second.LineStart, second.LineEnd = 90, 90
-	merged := Merge([]Reported{first, second, first}, Known{})
-	if len(merged) != 1 || merged[0].LineStart != 10 || merged[0].Body != "Race\n\nAlso reported at a.go:90." {
+func TestTheSameFaultInTwoPlacesIsTwoFindings(t *testing.T) {
+	first := reported(High, "Race", "")
+	merged := merge([]Reported{first, reportedAt(6, "x := 1", High, "Race", ""), first})
+	if len(merged) != 2 || merged[0].Place() != "a.go:2" || merged[1].Place() != "a.go:6" || merged[0].ID == merged[1].ID {
 		t.Errorf("got %+v", merged)
 	}
 }

@@ -6,7 +6,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
+
+// aroundPath fits what a model puts around a path: a side of the diff, or line numbers.
+var aroundPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:a|b|(?:\.\./)?(?:before|project))/|:\d+(?:-\d+)?$`)
+})
 
 // Candidates lists the files that the reviewer may mean by a name, the likeliest first.
 // Roots are the folders that it may have put before the name.
@@ -16,7 +22,7 @@ func Candidates(name string, changed, roots []string) []string {
 		name = strings.TrimPrefix(name, root+"/")
 	}
 	name = path.Clean(name)
-	bare := regexp.MustCompile(`^(?:a|b|(?:\.\./)?(?:before|project))/|:\d+(?:-\d+)?$`).ReplaceAllString(strings.ReplaceAll(name, `\`, "/"), "")
+	bare := aroundPath().ReplaceAllString(strings.ReplaceAll(name, `\`, "/"), "")
 	candidates := []string{name, bare}
 
 	var fitting []string
@@ -34,7 +40,7 @@ func Candidates(name string, changed, roots []string) []string {
 
 // GroundAmong is Ground in the first of the candidates that has the quote. If none has,
 // the finding is placed in the first that exists.
-func (f *Finding) GroundAmong(candidates []string, files map[string]Version) {
+func (f *Finding) GroundAmong(candidates []string, files map[string]Sides) {
 	fallback := *f
 	fallback.File = candidates[0]
 	fallback.Evidence = NotFound

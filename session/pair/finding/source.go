@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"pairhelm/session/pair/anchor"
 )
 
 const (
@@ -16,22 +18,22 @@ const (
 	maxPlaces = 10_000
 )
 
-// place is a run of lines, counted from 1.
-type place struct{ first, last int }
-
-// source is a file with its white space squeezed, so that a quote matches however it
+// Source is a file with its white space squeezed, so that a quote matches however it
 // was indented or wrapped.
-type source struct {
+type Source struct {
+	Version *anchor.Version
+
 	text   string
 	starts []int // Where each line starts in text.
 	// legacy marks a file that is not UTF-8. The reviewer saw its accents garbled and may
 	// have mended them, so any accent matches any other.
 	legacy bool
-	found  map[string][]place
+	found  map[string][]anchor.Range
 }
 
-func newSource(raw string) *source {
-	s := &source{legacy: !utf8.ValidString(raw), found: map[string][]place{}}
+// NewSource prepares a file's text.
+func NewSource(raw string) *Source {
+	s := &Source{Version: anchor.NewVersion(raw), legacy: !utf8.ValidString(raw), found: map[string][]anchor.Range{}}
 	if s.legacy {
 		raw = withoutAccents(raw)
 	}
@@ -53,7 +55,7 @@ var accents = sync.OnceValue(func() *regexp.Regexp {
 
 func withoutAccents(text string) string { return accents().ReplaceAllString(text, "\ufffd") }
 
-func (s *source) lineAt(offset int) int {
+func (s *Source) lineAt(offset int) int {
 	line, _ := slices.BinarySearch(s.starts, offset+1)
 	return line
 }
@@ -65,7 +67,7 @@ var gaps = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // find lists the places that a quote fits. They are loose if it fits only with gaps.
-func (s *source) find(quote string) (places []place, loose bool) {
+func (s *Source) find(quote string) (places []anchor.Range, loose bool) {
 	quote = squeeze(quote)
 	if quote == "" || quote == "..." {
 		return nil, false
@@ -90,7 +92,7 @@ func (s *source) find(quote string) (places []place, loose bool) {
 func hasWord(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 // search finds the parts in order, close to each other.
-func (s *source) search(parts []string) []place {
+func (s *Source) search(parts []string) []anchor.Range {
 	key := strings.Join(parts, "\x00")
 	if places, known := s.found[key]; known {
 		return places
@@ -98,7 +100,7 @@ func (s *source) search(parts []string) []place {
 	if s.legacy {
 		parts = strings.Split(withoutAccents(key), "\x00")
 	}
-	var places []place
+	var places []anchor.Range
 	lastEnd := 0
 	for from := 0; len(places) < maxPlaces; {
 		i := strings.Index(s.text[from:], parts[0])
@@ -111,7 +113,7 @@ func (s *source) search(parts []string) []place {
 		if !fits {
 			continue
 		}
-		here := place{first: s.lineAt(start), last: s.lineAt(end - 1)}
+		here := anchor.Range{First: s.lineAt(start), Last: s.lineAt(end - 1)}
 		// Of two starts that lead to one end, the closer is the one that was meant.
 		if len(places) > 0 && (end == lastEnd || places[len(places)-1] == here) {
 			places = places[:len(places)-1]
@@ -124,7 +126,7 @@ func (s *source) search(parts []string) []place {
 }
 
 // extend looks for each further part after an offset, and gives the end of the last.
-func (s *source) extend(offset int, parts []string) (end int, fits bool) {
+func (s *Source) extend(offset int, parts []string) (end int, fits bool) {
 	for _, part := range parts {
 		limit := len(s.text)
 		if line := s.lineAt(offset) + maxGapLines; line < len(s.starts) {

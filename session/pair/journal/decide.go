@@ -2,78 +2,51 @@ package journal
 
 import (
 	"fmt"
-	"slices"
 
 	"pairhelm/session/pair/finding"
 )
 
-// Decide labels a finding in one pairing, or for "" in the latest that has it, and in any
-// other that is open. A label stands against anyone of lower rank.
-func (j *Journal) Decide(pairingID, id string, label finding.Label) (decided finding.Finding, err error) {
+// Decide labels a finding or a comment. A label stands against anyone of lower rank.
+func (j *Journal) Decide(id string, label finding.Label) (decided finding.Finding, err error) {
 	err = j.Update(func(h *History) ([]Record, error) {
-		var records []Record
-		decided, records, err = h.decision(pairingID, id, label)
-		return records, err
+		target := h.Findings.Find(id)
+		if err := mayDecide(label.By, target, id); err != nil {
+			return nil, err
+		}
+		reopens := label.Decision == finding.Undecided
+		decided = *target
+		decided.Label = label
+		if reopens {
+			decided.Label = finding.Label{Decision: finding.Undecided}
+			decided.Reopen()
+		}
+		return []Record{{Decided: &Decided{Finding: id, Label: decided.Label, Reopens: reopens}}}, nil
 	})
 	return decided, err
 }
 
-func (h *History) decision(pairingID, id string, label finding.Label) (finding.Finding, []Record, error) {
-	by := label.By
-	if label.Decision == finding.Undecided {
-		label = finding.Label{Decision: finding.Undecided}
-	}
-	target, holder := h.Locate(pairingID, id)
-	if target == nil {
-		return finding.Finding{}, nil, fmt.Errorf("there is no finding %q in this project; `pairhelm pair status` lists the ids", id)
-	}
-	if target.By.Outranks(by) {
-		return finding.Finding{}, nil, fmt.Errorf("the %s has %s finding %s, and that stands; only they can change it, in `pairhelm pair`", target.By, target.Decision, id)
-	}
-	decided := *target
-	decided.Label = label
-	decided.Resolved = decided.Resolved && label.Decision != finding.Undecided
-	if decided.Comment {
-		return decided, []Record{{Comment: &Comment{Finding: decided, PR: h.Comment(id).PR}}}, nil
-	}
-
-	record := func(p *Pairing) Record {
-		reopens := p == holder && label.Decision == finding.Undecided
-		return Record{Pairing: p.ID, Decided: &Decided{Finding: id, Key: target.Key(), Label: label, Reopens: reopens}}
-	}
-	records := []Record{record(holder)}
-	for _, other := range h.Pairings {
-		if other != holder && other.follows(target, label, by) {
-			records = append(records, record(other))
-		}
-	}
-	return decided, records, nil
-}
-
-// follows reports whether a decision in another pairing holds in this one too.
-func (p *Pairing) follows(target *finding.Finding, label finding.Label, by finding.Actor) bool {
-	own := p.Finding(target.ID)
+func mayDecide(by finding.Actor, f *finding.Finding, id string) error {
 	switch {
-	case own == nil, p.Closed, own.By.Outranks(by):
-		return false
-	case by == finding.Agent && !p.Standing:
-		return false
-	case label.Decision.SetsAside():
-		return own.Severity.Rank() <= target.Severity.Rank()
+	case f == nil:
+		return fmt.Errorf("there is no finding %q in this project; `pairhelm pair status` lists the ids", id)
+	case f.By.Outranks(by):
+		return fmt.Errorf("the %s has %s finding %s, and that stands; only they can change it, in `pairhelm pair`", f.By, f.Decision, id)
+	case by == finding.Agent && (f.Origin.UserReview || f.Comment):
+		return fmt.Errorf("%s comes from the user's own review, so only they can label it; fix it, or tell them why it does not hold", id)
 	}
-	return true
+	return nil
 }
 
-// Locate finds a finding in one pairing. For "" it looks among the comments too, and
-// through all pairings from the latest.
-func (h *History) Locate(pairingID, id string) (*finding.Finding, *Pairing) {
-	for _, p := range slices.Backward(h.Pairings) {
-		if f := p.Finding(id); f != nil && (pairingID == "" || pairingID == p.ID) {
-			return f, p
-		}
+// MarkSent notes that the user has sent findings or comments to Pi.
+func (j *Journal) MarkSent(ids []string) error {
+	if len(ids) == 0 {
+		return nil
 	}
-	if comment := h.Comment(id); comment != nil && pairingID == "" {
-		return &comment.Finding, nil
-	}
-	return nil, nil
+	return j.Append(Record{Sent: ids})
+}
+
+// Findings gives copies of the findings and comments that are wanted, as they were stored.
+func (j *Journal) Findings(wanted func(*finding.Finding) bool) (findings []finding.Finding, err error) {
+	err = j.View(func(h *History) { findings = h.Findings.Select(wanted) })
+	return findings, err
 }

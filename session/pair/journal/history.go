@@ -1,9 +1,7 @@
 package journal
 
 import (
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"pairhelm/session/pair/finding"
@@ -12,7 +10,7 @@ import (
 // History is what the records add up to. Readers must not change it.
 type History struct {
 	Pairings []*Pairing // The most recently active is last.
-	Comments []Comment
+	Findings List
 	// Damage is the first line that could not be read, if there is one.
 	Damage *Damage
 
@@ -21,17 +19,14 @@ type History struct {
 	// Unreviewed is the Pi session whose edits wait for a round, or had theirs cancelled.
 	Unreviewed string
 
-	rejections   map[string]finding.Finding // By id.
-	rejectedKey  map[string]string          // The id of the latest rejection of each key.
-	editors      map[string]string          // The Pi session that last edited each file.
+	editors      map[string]string // The Pi session that last edited each file.
 	damagedLines map[int]bool
 	inAutomatic  bool // The latest round is an automatic one.
 }
 
 func newHistory() *History {
 	return &History{
-		rejections:   map[string]finding.Finding{},
-		rejectedKey:  map[string]string{},
+		Findings:     List{byID: map[string]*finding.Finding{}},
 		editors:      map[string]string{},
 		damagedLines: map[int]bool{},
 	}
@@ -54,7 +49,7 @@ func (h *History) Find(id string) *Pairing {
 // of those that found nothing does not take the place of the user's.
 func (h *History) latest() *Pairing {
 	for _, p := range slices.Backward(h.Pairings) {
-		if !p.IsHook() || len(p.Findings) > 0 {
+		if !p.IsHook() || len(p.hasID) > 0 {
 			return p
 		}
 	}
@@ -64,79 +59,24 @@ func (h *History) latest() *Pairing {
 	return h.Pairings[len(h.Pairings)-1]
 }
 
-// Comment gives the comment with an id, or nil.
-func (h *History) Comment(id string) *Comment {
-	for i := range h.Comments {
-		if h.Comments[i].ID == id {
-			return &h.Comments[i]
+// copyOf gives a pairing that may be changed, with its findings.
+func (h *History) copyOf(p *Pairing) *Pairing {
+	c := p.Clone()
+	c.Findings = make([]finding.Finding, 0, len(p.hasID))
+	for _, id := range Union(nil, slices.Concat(p.raised, p.takenUp)) {
+		if f := h.Findings.Find(id); f != nil {
+			c.Findings = append(c.Findings, *f)
 		}
 	}
-	return nil
+	return c
 }
 
-// Rejections gives those that bind a pairing. An agent cannot wave its own work through a
-// review that the user asked for, so its rejections bind only automatic pairings.
-func (h *History) Rejections(automatic bool) []finding.Finding {
-	var binding []finding.Finding
-	for _, id := range slices.Sorted(maps.Keys(h.rejections)) {
-		if rejection := h.rejections[id]; automatic || rejection.By != finding.Agent {
-			binding = append(binding, rejection)
+// LatestWith gives the id of the latest pairing that has a finding, or nothing.
+func (h *History) LatestWith(id string) string {
+	for _, p := range slices.Backward(h.Pairings) {
+		if p.Has(id) {
+			return p.ID
 		}
 	}
-	return binding
-}
-
-// Known gives what a pairing's new findings are compared with.
-func (h *History) Known(p *Pairing) finding.Known {
-	known := finding.Known{Own: p.Findings, Rejections: h.Rejections(p.Standing)}
-	for _, other := range slices.Backward(h.Pairings) {
-		if other.ID != p.ID {
-			known.Others = append(known.Others, other.Findings...)
-		}
-	}
-	for _, comment := range h.Comments {
-		known.Others = append(known.Others, finding.Finding{ID: comment.ID})
-	}
-	return known
-}
-
-// HasID reports whether a finding, a rejection or a comment has an id.
-func (h *History) HasID(id string) bool {
-	_, rejected := h.rejections[id]
-	inPairing := slices.ContainsFunc(h.Pairings, func(p *Pairing) bool { return p.Finding(id) != nil })
-	return rejected || inPairing || h.Comment(id) != nil
-}
-
-// reject keeps a rejected finding for good, unless someone of higher rank has done so.
-func (h *History) reject(f finding.Finding) {
-	known := h.rejections[f.ID]
-	if known.By.Outranks(f.By) {
-		return
-	}
-	if f.Title == "" && known.Title != "" {
-		known.Label = f.Label
-		f = known
-	}
-	h.rejections[f.ID] = finding.Finding{ID: f.ID, Severity: f.Severity, Title: f.Title, File: f.File, Quote: f.Quote, Label: f.Label}
-	h.rejectedKey[f.Key()] = f.ID
-}
-
-// rejectKey takes a rejection that version 1 kept by file and quote alone.
-func (h *History) rejectKey(key string, label finding.Label) {
-	file, quote, _ := strings.Cut(key, "\x00")
-	id, known := h.rejectedKey[key]
-	if !known {
-		id = finding.NewID(key, func(string) bool { return false })
-	}
-	h.reject(finding.Finding{ID: id, File: file, Quote: quote, Label: label})
-}
-
-// lift takes back the rejection that a finding is under.
-func (h *History) lift(f *finding.Finding) {
-	if _, own := h.rejections[f.ID]; own {
-		delete(h.rejections, f.ID)
-		return
-	}
-	// In version 1 a finding took on any rejection of its quote.
-	delete(h.rejections, h.rejectedKey[f.Key()])
+	return ""
 }

@@ -1,5 +1,5 @@
-// Package journal appends a project's pairing records to one file, and replays them into
-// pairings. It knows nothing of what a round does.
+// Package journal appends a project's records to one file, and replays them into pairings
+// and the one list of findings. It knows nothing of what a round does.
 package journal
 
 import (
@@ -17,6 +17,7 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 
+	"pairhelm/session/pair/anchor"
 	"pairhelm/session/storage"
 )
 
@@ -31,6 +32,8 @@ type Journal struct {
 	Path string
 	// RoundLock is held by whichever process runs a round.
 	RoundLock string
+	// Versions has the files that the anchors of findings are in.
+	Versions anchor.Store
 
 	mu      sync.Mutex
 	file    fs.FileInfo
@@ -42,7 +45,11 @@ type Journal struct {
 
 // In names the journal in a project's state folder. It reads nothing yet.
 func In(folder string) *Journal {
-	return &Journal{Path: filepath.Join(folder, "journal.jsonl"), RoundLock: filepath.Join(folder, "review.lock")}
+	return &Journal{
+		Path:      filepath.Join(folder, "journal.jsonl"),
+		RoundLock: filepath.Join(folder, "review.lock"),
+		Versions:  anchor.Store{Folder: filepath.Join(folder, "anchors")},
+	}
 }
 
 // View calls read with the history up to now.
@@ -80,7 +87,7 @@ func (j *Journal) Pairings(pick func(*History) []*Pairing) ([]*Pairing, error) {
 		copies = nil
 		active = nil
 		for _, p := range pick(h) {
-			copies = append(copies, p.Clone())
+			copies = append(copies, h.copyOf(p))
 			if p.Status == Active {
 				active = copies[len(copies)-1]
 			}

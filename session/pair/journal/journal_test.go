@@ -18,10 +18,14 @@ func check(t *testing.T, err error) {
 }
 
 func review(id string, findings ...finding.Finding) []Record {
+	answered := &Answered{}
+	for _, f := range findings {
+		answered.Findings = append(answered.Findings, EntryOf(f))
+	}
 	return []Record{
 		{Pairing: id, Begun: &consent.Terms{}},
 		{Pairing: id, Started: &Started{}},
-		{Pairing: id, Answered: &Answered{Findings: findings}},
+		{Pairing: id, Answered: answered},
 		{Pairing: id, Ended: &Ended{}},
 	}
 }
@@ -75,7 +79,7 @@ func TestAJournalThatAnEditorSavedIsNotDamaged(t *testing.T) {
 	check(t, j.Append(review("first", race())...))
 	data, _ := os.ReadFile(j.Path)
 	check(t, os.WriteFile(j.Path, []byte("\ufeff"+strings.ReplaceAll(string(data), "\n", "\r\n\r\n")), 0o600))
-	if h := history(t, j); h.Damage != nil || len(h.Find("first").Findings) != 1 {
+	if h := history(t, j); h.Damage != nil || !h.Find("first").Has("f1") {
 		t.Errorf("got %+v", h)
 	}
 }
@@ -83,9 +87,9 @@ func TestAJournalThatAnEditorSavedIsNotDamaged(t *testing.T) {
 func TestPruningKeepsRejectionsCommentsAndDamage(t *testing.T) {
 	j := In(t.TempDir())
 	check(t, j.Append(review("old", race())...))
-	_, err := j.Decide("", "f1", finding.Label{Decision: finding.Rejected, Reason: "one writer", By: finding.User})
+	_, err := j.Decide("f1", finding.Label{Decision: finding.Rejected, Reason: "one writer", By: finding.User})
 	check(t, err)
-	check(t, j.Append(Record{Comment: &Comment{Finding: finding.Finding{ID: "c1", Comment: true}}}))
+	check(t, j.Append(Record{Entry: &Entry{ID: "c1", Comment: true}}))
 	for i := range KeepPairings {
 		check(t, j.Append(review(fmt.Sprint(i))...))
 	}
@@ -95,8 +99,8 @@ func TestPruningKeepsRejectionsCommentsAndDamage(t *testing.T) {
 	check(t, j.Prune())
 
 	h := history(t, j)
-	rejections := h.Rejections(false)
-	if h.Find("old") != nil || len(rejections) != 1 || rejections[0].Title != "Race" || h.Comment("c1") == nil || h.Find("49").Damage == nil {
+	rejections := h.Findings.Select(func(f *finding.Finding) bool { return f.Decision == finding.Rejected })
+	if h.Find("old") != nil || len(rejections) != 1 || rejections[0].Title != "Race" || !h.Findings.Has("c1") || h.Find("49").Damage == nil {
 		t.Errorf("got %+v and %+v", h, rejections)
 	}
 }

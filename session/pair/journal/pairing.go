@@ -32,7 +32,7 @@ type Activity struct {
 	codex.Event
 }
 
-// Pairing is one Codex thread and all that came of it.
+// Pairing is one conversation with the reviewer: a thread, its terms and a baseline.
 type Pairing struct {
 	ID string
 	consent.Terms
@@ -51,8 +51,10 @@ type Pairing struct {
 	Files       []string
 	Withheld    []withhold.Withheld
 	Coverage    coverage.Coverage
-	Findings    []finding.Finding
 	Activity    []Activity
+	// Findings is its view of the project's list: those that it raised or took up. Only a
+	// copy has them.
+	Findings []finding.Finding
 
 	scope.Position
 	// Unsent are files that the baseline has in a state which the reviewer was not sent.
@@ -67,9 +69,11 @@ type Pairing struct {
 	Damage *Damage
 
 	lastActive time.Time
-	index      map[string]int // The place of each id in Findings.
-	session    string         // The Pi session that started the latest round.
-	summaries  []string       // Those of the latest round.
+	raised     []string // The ids of the findings that its reviewer reported.
+	takenUp    []string // Those of the open findings that it came upon.
+	hasID      map[string]bool
+	session    string   // The Pi session that started the latest round.
+	summaries  []string // Those of the latest round.
 }
 
 // Delivery is a finding's way to Pi's model.
@@ -87,17 +91,13 @@ func (p *Pairing) ThreadFull() bool { return p.Error != nil && p.Error.ThreadFul
 // LastActive is when the pairing began, or when its latest round did.
 func (p *Pairing) LastActive() time.Time { return p.lastActive }
 
-// Finding gives the finding with an id, or nil.
-func (p *Pairing) Finding(id string) *finding.Finding {
-	i, indexed := p.index[id]
-	if p.index == nil {
-		i = slices.IndexFunc(p.Findings, func(f finding.Finding) bool { return f.ID == id })
-		indexed = i >= 0
-	}
-	if !indexed {
-		return nil
-	}
-	return &p.Findings[i]
+// Has reports whether the pairing has raised a finding, or taken it up.
+func (p *Pairing) Has(id string) bool { return p.hasID[id] }
+
+// MayMeet reports a finding that a review of the pairing's work may come upon. One on a pull
+// request stays with that, but a decision holds wherever its code is.
+func (p *Pairing) MayMeet(f *finding.Finding) bool {
+	return !f.Comment && (p.Has(f.ID) || f.Origin.PR == p.Scope.PR || f.Decision.SetsAside())
 }
 
 // Clone copies what the journal changes in place. Its other lists only grow, or are replaced.
@@ -109,7 +109,7 @@ func (p *Pairing) Clone() *Pairing {
 	c.Findings = slices.Clone(p.Findings)
 	c.Deliveries = maps.Clone(p.Deliveries)
 	c.Heard.Labels = maps.Clone(p.Heard.Labels)
-	c.index = nil
+	c.hasID = maps.Clone(p.hasID)
 	return &c
 }
 

@@ -2,9 +2,12 @@ package journal
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"slices"
 	"time"
+
+	"pairhelm/session/pair/finding"
 
 	"github.com/google/renameio/v2"
 )
@@ -18,7 +21,8 @@ const (
 // Past this size, only the last quarter of the journal keeps its lines of activity.
 const maxBytes = 32 << 20
 
-// Prune drops old pairings. Rejections and comments stay for good.
+// Prune drops old pairings, and findings that were resolved long ago. All other findings, and
+// comments, stay for good.
 func (j *Journal) Prune() error {
 	return j.exclusively(func() error {
 		kept := j.history.worthKeeping()
@@ -35,25 +39,49 @@ func (j *Journal) Prune() error {
 			}
 		}
 		// The empty record makes the first line new, by which readers notice the change.
-		rejections := []Record{{}}
-		for _, rejection := range j.history.Rejections(true) {
-			rejections = append(rejections, Record{Rejection: &rejection})
-		}
-		lasting := slices.Clone(rejections)
-		for _, comment := range j.history.Comments {
-			lasting = append(lasting, Record{Comment: &comment})
-		}
-		// The kept findings need the rejections before them, and their older decisions must not lift one.
-		before, err := encode(rejections)
+		first, err := encode([]Record{{}})
 		if err != nil {
 			return err
 		}
-		after, err := encode(lasting)
+		// The findings come last, so that what the kept pairings once said of them is overruled.
+		findings := j.history.lastingFindings(kept)
+		var records []Record
+		versions := map[string]bool{}
+		for _, f := range findings {
+			records = append(records, Record{Entry: EntryOf(f)})
+			markVersions(versions, f.Trail)
+		}
+		last, err := encode(records)
 		if err != nil {
 			return err
 		}
-		return renameio.WriteFile(j.Path, slices.Concat(before, j.history.linesOf(kept, data[:j.offset]), after), 0o600)
+		if err := renameio.WriteFile(j.Path, slices.Concat(first, j.history.linesOf(kept, data[:j.offset]), last), 0o600); err != nil {
+			return err
+		}
+		j.Versions.Retain(versions)
+		return nil
 	})
+}
+
+func (h *History) lastingFindings(kept map[string]*Pairing) []finding.Finding {
+	inKeptPairing := map[string]bool{}
+	for _, p := range kept {
+		maps.Copy(inKeptPairing, p.hasID)
+	}
+	return h.Findings.Select(func(f *finding.Finding) bool {
+		// A resolved finding is kept for a while, since its code may come back.
+		return !f.Resolved || f.Decision.SetsAside() || inKeptPairing[f.ID] || time.Since(f.Trail.ChangedAt) < KeepFor
+	})
+}
+
+func markVersions(versions map[string]bool, trail finding.Trail) {
+	for _, a := range trail.Anchors() {
+		versions[a.Version] = true
+		versions[a.Other] = true
+	}
+	for _, id := range trail.FixedIn {
+		versions[id] = true
+	}
 }
 
 func (h *History) worthKeeping() map[string]*Pairing {
@@ -96,11 +124,16 @@ func (h *History) linesOf(kept map[string]*Pairing, data []byte) []byte {
 	return lines
 }
 
-// Trees lists the trees that pairings still need, the most needed first.
+// Trees lists the trees that pairings and open findings still need, the most needed first.
 func (h *History) Trees() []string {
 	var trees []string
 	for _, p := range slices.Backward(h.Pairings) {
 		trees = Union(trees, []string{p.Baseline, p.Origin, p.Target})
 	}
+	var anchored []string
+	for _, f := range slices.Backward(h.Findings.Select((*finding.Finding).Open)) {
+		anchored = append(anchored, f.Trail.Anchor.Tree)
+	}
+	trees = Union(trees, anchored)
 	return slices.DeleteFunc(trees, func(tree string) bool { return tree == "" })
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"pairhelm/codex"
+	"pairhelm/session/pair/anchor"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/coverage"
 	"pairhelm/session/pair/finding"
@@ -25,16 +26,21 @@ type Record struct {
 	Answered    *Answered      `json:"answered,omitempty"`
 	Ended       *Ended         `json:"ended,omitempty"`
 	Checked     *PlanSummary   `json:"checked,omitempty"` // By a checkpoint that had nothing to send.
-	Decided     *Decided       `json:"decided,omitempty"`
 	Replied     *Replied       `json:"replied,omitempty"`
 	Delivered   []string       `json:"delivered,omitempty"` // The findings that Pi's model was sent.
 	Closed      bool           `json:"closed,omitempty"`
 
 	// These belong to the project, not to a pairing.
-	Edited    *Edited          `json:"edited,omitempty"`
-	Rejection *finding.Finding `json:"rejection,omitempty"` // One that outlives its pairing.
-	Comment   *Comment         `json:"comment,omitempty"`   // A new one, or one as it is now.
-	Deleted   string           `json:"deleted,omitempty"`   // A comment's id.
+	Edited   *Edited    `json:"edited,omitempty"`
+	Entry    *Entry     `json:"entry,omitempty"` // A new comment, or a finding or comment as it is now.
+	Decided  *Decided   `json:"decided,omitempty"`
+	Anchored []Anchored `json:"anchored,omitempty"`
+	Sent     []string   `json:"sent,omitempty"`    // What the user has sent to Pi.
+	Deleted  string     `json:"deleted,omitempty"` // A comment's id.
+
+	// These are only read, from journals in which findings belonged to their pairings.
+	Rejection *Entry `json:"rejection,omitempty"` // It has no body and no lines.
+	Comment   *Entry `json:"comment,omitempty"`
 }
 
 // BaselineSet is where the change under review starts, at first and after a reset. It is saved
@@ -55,15 +61,20 @@ type PlanSummary struct {
 	// RenamedPrivate are new names of credential and left-out files, which stay withheld for
 	// the rest of the pairing.
 	RenamedPrivate []string `json:"denied,omitempty"`
+	// Concerns are the open findings in the reviewed files that other reviews raised.
+	Concerns []string `json:"concerns,omitempty"`
+	// Back are the resolved findings whose code has come back.
+	Back []string `json:"back,omitempty"`
 }
 
 // Started opens a round.
 type Started struct {
 	PlanSummary
-	Automatic bool              `json:"automatic,omitempty"`
-	Session   string            `json:"session,omitempty"`
-	NewThread bool              `json:"new_thread,omitempty"`
-	Renamed   map[string]string `json:"renamed,omitempty"` // New names, by the old.
+	Automatic bool   `json:"automatic,omitempty"`
+	Session   string `json:"session,omitempty"`
+	NewThread bool   `json:"new_thread,omitempty"`
+	// Renamed is only read. It has new names by the old, for findings with no anchor.
+	Renamed map[string]string `json:"renamed,omitempty"`
 }
 
 // Call is what every answered call leaves.
@@ -90,12 +101,14 @@ type Told struct {
 type Answered struct {
 	Call
 	Told
-	Files    []string `json:"files"`
-	Summary  string   `json:"summary"`
-	Resolved []string `json:"resolved,omitempty"`
-	// Findings have their ids and labels. In version 1 they have no decision, which is
-	// then worked out as they are replayed.
-	Findings []finding.Finding `json:"findings,omitempty"`
+	Files   []string `json:"files"`
+	Summary string   `json:"summary"`
+	// Coverage is that of the round so far.
+	Coverage *coverage.Coverage `json:"coverage,omitempty"`
+	Resolved []string           `json:"resolved,omitempty"`
+	// FixedIn has, by the id of a resolved finding, the versions in which it was resolved.
+	FixedIn  map[string][]string `json:"fixed_in,omitempty"`
+	Findings []*Entry            `json:"findings,omitempty"`
 }
 
 // Ended closes a round.
@@ -113,7 +126,7 @@ type Ended struct {
 // key and no id.
 type Decided struct {
 	Finding string `json:"finding"`
-	Key     string `json:"key"`
+	Key     string `json:"key,omitempty"`
 	finding.Label
 	// Reopens also takes back the reviewer's word that the finding is resolved.
 	Reopens bool `json:"reopens,omitempty"`
@@ -132,9 +145,10 @@ type Edited struct {
 	Paths   []string `json:"paths"`
 }
 
-// Comment is one of the user's own.
-type Comment struct {
-	finding.Finding
-	PR     int    `json:"pr,omitempty"`     // The pull request that it was written on, if any.
-	Branch string `json:"branch,omitempty"` // The one that was checked out then.
+// Anchored gives a finding an anchor, or notes its file's new name.
+type Anchored struct {
+	Finding string `json:"finding"`
+	// Was is the version of the anchor that this replaces. A review may have given it another since.
+	Was    string        `json:"was,omitempty"`
+	Anchor anchor.Anchor `json:"anchor"`
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pairhelm/codex"
+	"pairhelm/session/pair/anchor"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/withhold"
@@ -15,7 +16,7 @@ import (
 
 // apply adds a record to the history. It reports false for one that makes no sense there.
 func (h *History) apply(r *Record) bool {
-	if r.Pairing == "" {
+	if r.Pairing == "" || r.Decided != nil {
 		h.applyToProject(r)
 		return true
 	}
@@ -44,7 +45,7 @@ func (h *History) begin(r *Record) *Pairing {
 		Heard:      Told{Labels: map[string]finding.Label{}},
 		Deliveries: map[string]Delivery{},
 		lastActive: r.At,
-		index:      map[string]int{},
+		hasID:      map[string]bool{},
 	}
 	h.Pairings = append(h.Pairings, p)
 	return p
@@ -57,16 +58,20 @@ func (h *History) applyToProject(r *Record) {
 		for _, path := range r.Edited.Paths {
 			h.editors[path] = r.Edited.Session
 		}
+	case r.Entry != nil, r.Comment != nil:
+		h.Findings.put(cmp.Or(r.Entry, r.Comment).finding())
 	case r.Rejection != nil:
-		h.reject(*r.Rejection)
-	case r.Decided != nil && r.Decided.Decision == finding.Rejected:
-		h.rejectKey(r.Decided.Key, r.Decided.Label)
-	case r.Comment != nil && h.Comment(r.Comment.ID) != nil:
-		*h.Comment(r.Comment.ID) = *r.Comment
-	case r.Comment != nil:
-		h.Comments = append(h.Comments, *r.Comment)
+		h.Findings.reject(r.Rejection.finding())
+	case r.Decided != nil:
+		h.Findings.decide(r.Decided, r.At)
+	case r.Anchored != nil:
+		for _, anchored := range r.Anchored {
+			h.Findings.anchor(anchored)
+		}
+	case r.Sent != nil:
+		h.Findings.change(func(f *finding.Finding) { f.Sent = true }, r.Sent...)
 	case r.Deleted != "":
-		h.Comments = slices.DeleteFunc(h.Comments, func(c Comment) bool { return c.ID == r.Deleted })
+		h.Findings.remove(r.Deleted)
 	}
 }
 
@@ -81,15 +86,15 @@ func (h *History) applyTo(p *Pairing, r *Record) bool {
 	case r.Event != nil:
 		p.Activity = append(p.Activity, Activity{At: r.At, Event: *r.Event})
 	case r.Answered != nil:
-		h.answer(p, r.Answered)
+		h.answer(p, r.At, r.Answered)
 	case r.Ended != nil:
 		h.end(p, r.At, r.Ended)
 	case r.Checked != nil:
 		p.see(*r.Checked)
-	case r.Decided != nil:
-		h.decide(p, r.Decided)
+		h.takeUp(p, *r.Checked)
 	case r.Replied != nil:
-		p.reply(r.Replied)
+		p.count(r.Replied.Call)
+		h.Findings.change(func(f *finding.Finding) { f.Replies = append(slices.Clip(f.Replies), r.Replied.Reply) }, r.Replied.Finding)
 	case r.Delivered != nil:
 		for _, id := range r.Delivered {
 			p.Deliveries[id] = Delivery{Editor: p.Deliveries[id].Editor}
@@ -156,24 +161,23 @@ func (h *History) start(p *Pairing, at time.Time, s *Started) {
 		p.Thread = ""
 		p.Heard = Told{Labels: map[string]finding.Label{}}
 	}
-	h.rename(p, s.Renamed)
+	h.takeUp(p, s.PlanSummary)
+	if len(s.Renamed) > 0 {
+		h.Findings.rename(p, s.Renamed)
+	}
 }
 
-func (h *History) rename(p *Pairing, newNames map[string]string) {
-	for i := range p.Findings {
-		f := &p.Findings[i]
-		if newNames[f.File] == "" {
-			continue
-		}
-		f.File = newNames[f.File]
-		if f.Decision == finding.Rejected {
-			h.reject(*f)
-		}
+// takeUp has a pairing answer for the findings that it has come upon.
+func (h *History) takeUp(p *Pairing, summary PlanSummary) {
+	for _, id := range summary.Concerns {
+		p.hasID[id] = true
+		p.takenUp = append(p.takenUp, id)
 	}
-	for i, comment := range h.Comments {
-		// A rename in an old commit or another's pull request does not move the checkout's files.
-		if comment.PR == p.Scope.PR && !p.Scope.NamesCommits() {
-			h.Comments[i].File = cmp.Or(newNames[comment.File], comment.File)
+	h.Findings.change(func(f *finding.Finding) { f.Origin.Inherited = false }, summary.Concerns...)
+	h.Findings.change((*finding.Finding).Reopen, summary.Back...)
+	for _, id := range summary.Back {
+		if delivery, known := p.Deliveries[id]; known {
+			p.Deliveries[id] = Delivery{Editor: delivery.Editor, Pending: true}
 		}
 	}
 }
@@ -186,7 +190,7 @@ func (p *Pairing) count(c Call) {
 	p.LogPath = c.Log
 }
 
-func (h *History) answer(p *Pairing, a *Answered) {
+func (h *History) answer(p *Pairing, at time.Time, a *Answered) {
 	p.count(a.Call)
 	p.Files = Union(p.Files, a.Files)
 	p.summaries = Union(p.summaries, []string{a.Summary})
@@ -194,53 +198,42 @@ func (h *History) answer(p *Pairing, a *Answered) {
 	maps.Copy(p.Heard.Labels, a.Labels)
 	p.Heard.Requests = Union(p.Heard.Requests, a.Requests)
 	p.Heard.Rules = max(p.Heard.Rules, a.Rules)
-	for _, id := range a.Resolved {
-		if f := p.Finding(id); f != nil {
-			f.Resolved = true
-		}
+	if a.Coverage != nil {
+		p.Coverage = *a.Coverage
 	}
-	p.Findings = slices.Grow(p.Findings, len(a.Findings))
-	for _, f := range a.Findings {
-		if f.Decision == "" {
-			h.labelVersion1(p, &f)
+	h.Findings.change(func(f *finding.Finding) {
+		f.Resolved = true
+		f.Trail.FixedIn = a.FixedIn[f.ID]
+		f.Trail.ChangedAt = at
+	}, a.Resolved...)
+	for _, entry := range a.Findings {
+		if entry != nil {
+			h.report(p, at, entry.finding())
 		}
-		h.put(p, f)
 	}
 }
 
-// labelVersion1 gives a finding the label that version 1 showed: its own from before, or
-// else any rejection of its quote.
-func (h *History) labelVersion1(p *Pairing, f *finding.Finding) {
-	f.Label = finding.Label{Decision: finding.Undecided}
-	if known := p.Finding(f.ID); known != nil {
-		f.Label = known.Label
-		f.Replies = known.Replies
+func (h *History) report(p *Pairing, at time.Time, f finding.Finding) {
+	f.Trail.ChangedAt = at
+	f.Origin = finding.Origin{PR: p.Scope.PR, Branch: p.Head.Branch, UserReview: !p.Standing}
+	if f.Trail.Anchor.Path == "" {
+		// It was stored with no anchor. The tree that it was about may still give it one.
+		f.Origin.Inherited = true
+		f.Trail.Anchor = anchor.Anchor{Tree: p.Target, Path: f.File}
+		if f.Evidence == finding.Removed {
+			f.Trail.Anchor.Tree = p.Origin
+		}
 	}
-	if f.Decision != finding.Undecided || len(h.rejections) == 0 {
-		return
-	}
-	rejection, rejected := h.rejections[h.rejectedKey[f.Key()]]
-	if rejected && (rejection.By != finding.Agent || p.Standing) {
-		f.Label = rejection.Label
-	}
-}
-
-func (h *History) put(p *Pairing, f finding.Finding) {
-	known := p.Finding(f.ID)
-	// A model hears of a finding once, unless it has come back or grown graver.
-	isNews := known == nil || known.Resolved || known.Decision == finding.Fixed || f.Severity.Rank() > known.Severity.Rank()
 	if p.session != "" {
-		p.Deliveries[f.ID] = Delivery{
-			Editor:  cmp.Or(h.editors[f.File], p.session),
-			Pending: isNews || p.Deliveries[f.ID].Pending,
-		}
+		// A model hears of a finding once, unless it has come back or grown graver.
+		known := h.Findings.Find(f.ID)
+		delivery, heard := p.Deliveries[f.ID]
+		isNews := !heard || known == nil || known.Resolved || known.Decision == finding.Fixed || f.Severity.Rank() > known.Severity.Rank()
+		p.Deliveries[f.ID] = Delivery{Editor: cmp.Or(h.editors[f.File], p.session), Pending: isNews || delivery.Pending}
 	}
-	if known != nil {
-		*known = f
-		return
-	}
-	p.index[f.ID] = len(p.Findings)
-	p.Findings = append(p.Findings, f)
+	p.hasID[f.ID] = true
+	p.raised = append(p.raised, f.ID)
+	h.Findings.report(f)
 }
 
 func (h *History) end(p *Pairing, at time.Time, e *Ended) {
@@ -276,30 +269,6 @@ func (p *Pairing) advance(e *Ended) {
 	p.PendingCommits = e.PendingCommits
 	p.Unsent = withhold.Paths(p.Withheld)
 	p.Gaps = withhold.Paths(missed)
-}
-
-func (h *History) decide(p *Pairing, d *Decided) {
-	f := p.Finding(d.Finding)
-	if f == nil {
-		return
-	}
-	if f.Decision == finding.Rejected && d.Decision != finding.Rejected {
-		h.lift(f)
-	}
-	f.Label = d.Label
-	if d.Decision == finding.Rejected {
-		h.reject(*f)
-	}
-	if d.Reopens {
-		f.Resolved = false
-	}
-}
-
-func (p *Pairing) reply(r *Replied) {
-	p.count(r.Call)
-	if f := p.Finding(r.Finding); f != nil {
-		f.Replies = append(f.Replies, r.Reply)
-	}
 }
 
 // Union adds to a list the items that it lacks.

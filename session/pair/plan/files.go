@@ -37,11 +37,6 @@ func (d *draft) judgeFiles(ctx context.Context) (err error) {
 	}
 	d.Round.RenamedPrivate = newlyRenamedPrivate(d.rules, changes)
 	d.Round.Change = reviewer.Change{Span: d.span, All: d.allChanges, New: d.newChanges}
-	for _, change := range d.newChanges {
-		if change.OldPath != "" {
-			d.Round.Renamed[change.OldPath] = change.Path
-		}
-	}
 	d.listEntries()
 	return d.readSources(ctx)
 }

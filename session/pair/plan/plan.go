@@ -10,6 +10,7 @@ import (
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/coverage"
+	"pairhelm/session/pair/follow"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/marker"
 	"pairhelm/session/pair/reviewer"
@@ -85,8 +86,12 @@ type Round struct {
 	Change         reviewer.Change
 	Lines          []coverage.File
 	Told           journal.Told
-	RenamedPrivate []string          // Files that stay withheld from now on.
-	Renamed        map[string]string // New names, by the old.
+	RenamedPrivate []string // Files that stay withheld from now on.
+	// Follower follows findings into the code under review.
+	Follower *follow.Follower
+	// Concerns are the open findings that the pairing takes up, and Back those of its findings
+	// that were resolved and whose code has come back.
+	Concerns, Back []string
 }
 
 // Bytes is the size of all requests.

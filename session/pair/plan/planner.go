@@ -12,7 +12,6 @@ import (
 	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/coverage"
-	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/github"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/marker"
@@ -148,7 +147,7 @@ func (pl Planner) begin(ctx context.Context, pairing *journal.Pairing, next Next
 		Marker:    m,
 		Remarks:   slices.Clone(m.Remarks),
 		NewThread: pairing.ThreadFull() && pairing.Thread != "",
-		Round:     Round{Pairing: pairing, Next: next, Renamed: map[string]string{}},
+		Round:     Round{Pairing: pairing, Next: next},
 	}
 	if plan.NewThread {
 		pairing.Thread = ""
@@ -198,12 +197,16 @@ func (d *draft) writeBrief(ctx context.Context) error {
 		MaxFileBytes: d.Marker.MaxFileBytes,
 	}
 	d.addFiles()
+	if err := d.addFindings(ctx); err != nil {
+		return err
+	}
 	if len(d.input.Files) == 0 && !d.hasFixToConfirm() {
 		d.account(brief.Brief{})
 		return nil
 	}
 	d.addPurpose(ctx)
-	if err := errors.Join(d.addDecisions(), d.addBackground(ctx), d.planCopy(ctx)); err != nil {
+	d.listFindingsOnSheet()
+	if err := errors.Join(d.addBackground(ctx), d.planCopy(ctx)); err != nil {
 		return err
 	}
 	written := brief.Write(d.input)
@@ -216,13 +219,4 @@ func (d *draft) writeBrief(ctx context.Context) error {
 		d.accountForBackground(written)
 	}
 	return nil
-}
-
-// hasFixToConfirm reports a finding that was labelled fixed since the last round. That
-// is worth a call by itself, unless the fix may lie outside the scope.
-func (d *draft) hasFixToConfirm() bool {
-	isNewlyFixed := func(f finding.Finding) bool {
-		return f.Decision == finding.Fixed && !f.Resolved && d.pairing.Heard.Labels[f.ID] != f.Label
-	}
-	return len(d.Outside) == 0 && slices.ContainsFunc(d.pairing.Findings, isNewlyFixed)
 }

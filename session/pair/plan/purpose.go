@@ -10,9 +10,6 @@ import (
 	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/consent"
-	"pairhelm/session/pair/finding"
-	"pairhelm/session/pair/journal"
-	"pairhelm/session/withhold"
 )
 
 // The purpose of a change is bounded, so that it cannot crowd out the change itself.
@@ -117,42 +114,4 @@ func (d *draft) addRequests() {
 		d.addStatement("the user's request to the agent", masked, maxRequestBytes)
 		d.listOnSheet("Asked", "your request to Pi: %s", brief.Clip(masked, 200))
 	}
-}
-
-// addDecisions tells the reviewer of its own findings, and of what was rejected before in
-// the files under review.
-func (d *draft) addDecisions() error {
-	for _, f := range d.pairing.Findings {
-		// A file that has since been left out is not the reviewer's to judge.
-		if d.rules.Private(f.File) == withhold.None {
-			d.input.Findings = append(d.input.Findings, d.maskedFinding(f))
-		}
-	}
-	var rejections []finding.Finding
-	err := d.planner.Journal.View(func(h *journal.History) { rejections = h.Rejections(false) })
-	files := withhold.Set{}
-	for _, file := range d.input.Files {
-		files[file.Path] = true
-		files[file.OldPath] = true
-	}
-	var ids []string
-	for _, rejection := range rejections {
-		_, heard := d.pairing.Heard.Labels[rejection.ID]
-		if files.Has(rejection.File) && !heard && d.pairing.Finding(rejection.ID) == nil {
-			d.input.Rejections = append(d.input.Rejections, d.maskedFinding(rejection))
-			ids = append(ids, rejection.ID)
-		}
-	}
-	if len(ids) > 0 {
-		d.listOnSheet("Rejected", "earlier rejections in these files, with their reasons: %s", some(ids))
-	}
-	return err
-}
-
-// maskedFinding masks the one text in a finding that a person typed.
-func (d *draft) maskedFinding(f finding.Finding) finding.Finding {
-	if f.Reason != "" {
-		f.Reason = d.masker.Prose(f.Reason)
-	}
-	return f
 }

@@ -94,7 +94,7 @@ func (item *Item) locateIn(text string) {
 		return
 	}
 	probe := finding.Finding{File: item.File, Quote: item.Quote, LineStart: item.First, LineEnd: item.Last}
-	probe.Ground(finding.Version{After: text})
+	probe.Ground(finding.Sides{After: finding.NewSource(text)})
 	item.Located = probe.Evidence != finding.NotFound && probe.Places <= 1
 	if item.Located {
 		item.First, item.Last = probe.LineStart, probe.LineEnd

@@ -53,12 +53,12 @@ func (r Report) writeFacts(b *strings.Builder) {
 
 func (r Report) decisions() string {
 	var counts []string
-	for _, decision := range []finding.Decision{finding.Accepted, finding.Rejected, finding.Deferred, finding.Undecided, finding.Fixed} {
+	for _, decision := range []finding.Decision{finding.Accepted, finding.Rejected, finding.Deferred, finding.Fixed} {
 		if n := finding.Count(r.Findings, decision); n > 0 || decision != finding.Fixed {
 			counts = append(counts, fmt.Sprint(n, " ", decision))
 		}
 	}
-	return list(counts)
+	return fmt.Sprintf("%s, %d open", list(counts), finding.CountOpen(r.Findings))
 }
 
 func (r Report) writeWithheld(b *strings.Builder) {

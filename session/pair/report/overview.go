@@ -9,6 +9,7 @@ import (
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/marker"
+	"pairhelm/session/storage"
 )
 
 // Overview is where a project's pairing stands.
@@ -21,6 +22,8 @@ type Overview struct {
 	Latest  *Report        `json:"latest"`
 	// Automatic is the pairing of automatic reviews, when another is the latest.
 	Automatic *Report `json:"automatic"`
+	// Others are the open findings that the latest pairing lacks, and the comments if there is none.
+	Others []finding.Finding `json:"-"`
 
 	whyNotIsThePause bool
 }
@@ -60,21 +63,40 @@ func (o Overview) String() string {
 	if o.Latest == nil {
 		facts = append(facts, consent.Factf("Latest", "no pairing yet"))
 	}
-	return slices.Concat(facts, o.Latest.facts("Latest"), o.Automatic.facts("Pi's")).String()
+	facts = slices.Concat(facts, o.Latest.facts("Latest"), o.Automatic.facts("Pi's"))
+	for _, f := range o.list() {
+		name := "Finding"
+		if f.Comment {
+			name = "Comment"
+		}
+		facts = append(facts, consent.Factf(name, "%s", f.Line()))
+	}
+	return facts.String()
+}
+
+func (o Overview) list() []finding.Finding {
+	if o.Latest == nil {
+		return o.Others
+	}
+	return slices.Concat(o.Latest.Findings, o.Others, o.Latest.Comments)
+}
+
+// MarshalJSON adds the project's open findings, whichever pairing raised them.
+func (o Overview) MarshalJSON() ([]byte, error) {
+	type plain Overview
+	open := slices.DeleteFunc(slices.Clone(o.list()), func(f finding.Finding) bool { return !f.Open() })
+	return storage.Marshal(struct {
+		plain
+		Open []Finding `json:"open_findings"`
+	}{plain: plain(o), Open: PrintAll(open)})
 }
 
 func (r *Report) facts(name string) consent.Facts {
 	if r == nil {
 		return nil
 	}
-	facts := consent.Facts{consent.Factf(name, "%s, by %s %s. %s", State(r.Status, r.Partial), r.RequestedModel, r.Effort, r.Verdict())}
-	for _, f := range r.Findings {
-		facts = append(facts, consent.Factf("Finding", "%s", f.Line()))
-	}
-	for _, comment := range r.Comments {
-		facts = append(facts, consent.Factf("Comment", "%s", comment.Line()))
-	}
-	return facts
+	state := State(r.Status, r.Partial)
+	return consent.Facts{consent.Factf(name, "%s, by %s %s. %s", state, r.RequestedModel, r.Effort, r.Verdict())}
 }
 
 // Listing is a pairing in a list of them.
@@ -85,7 +107,7 @@ type Listing struct {
 	At        time.Time      `json:"time"`
 	Outcome   string         `json:"outcome"`
 	Status    journal.Status `json:"status"`
-	Open      int            `json:"open_findings"` // Those that still need work.
+	Open      int            `json:"open_findings"` // Those that are unsettled.
 	OpenHigh  int            `json:"open_high"`
 	Closed    bool           `json:"closed"`
 	Automatic bool           `json:"automatic"`

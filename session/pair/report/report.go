@@ -3,6 +3,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"pairhelm/codex"
@@ -19,8 +20,15 @@ const (
 	NotReviewed = "not_reviewed"
 )
 
-// Report is a pairing for programs, and through Markdown for people.
+// Report is a pairing with its view of the project's findings.
 type Report struct {
+	Review
+	Findings []finding.Finding
+	Comments []finding.Finding
+}
+
+// Review is what a report says besides the findings.
+type Review struct {
 	Pairing           string              `json:"pairing"`
 	Status            journal.Status      `json:"status"`
 	Partial           bool                `json:"partial"`
@@ -38,8 +46,6 @@ type Report struct {
 	IncludeDirs       []string            `json:"include_dirs"`
 	Withheld          []withhold.Withheld `json:"withheld"`
 	Summary           string              `json:"summary"`
-	Findings          []finding.Finding   `json:"findings"`
-	Comments          []finding.Finding   `json:"comments"`
 	Usage             codex.Usage         `json:"usage"`
 	Notes             []string            `json:"notes"`
 	DebugLog          string              `json:"debug_log"`
@@ -48,7 +54,7 @@ type Report struct {
 
 // Of sums a pairing up. Only a round that completed and missed nothing can be clean.
 func Of(p *journal.Pairing) Report {
-	r := Report{
+	review := Review{
 		Pairing:           p.ID,
 		Status:            cmp.Or(p.Status, journal.Idle),
 		Partial:           p.Partial(),
@@ -66,18 +72,16 @@ func Of(p *journal.Pairing) Report {
 		IncludeDirs:       notNil(p.Includes),
 		Withheld:          notNil(p.Withheld),
 		Summary:           p.Summary,
-		Findings:          notNil(p.Findings),
-		Comments:          []finding.Finding{},
 		Usage:             p.Usage,
 		Notes:             notNil(p.Remarks),
 		DebugLog:          p.LogPath,
 		Error:             Failure(p),
 	}
-	remains := func(f finding.Finding) bool { return !f.Resolved && f.Decision != finding.Rejected }
+	r := Report{Review: review, Findings: p.Findings}
 	switch {
 	case p.Status != journal.Completed || r.Error != nil:
 		r.Outcome = NotReviewed
-	case slices.ContainsFunc(p.Findings, remains):
+	case finding.CountOpen(p.Findings) > 0:
 		r.Outcome = HasFindings
 	}
 	return r
@@ -97,6 +101,23 @@ func Failure(p *journal.Pairing) *codex.Error {
 }
 
 func notNil[T any](list []T) []T { return append([]T{}, list...) }
+
+// Mention notes the open findings that do not count here, since they are in other files.
+func (r *Report) Mention(others []finding.Finding) {
+	const maxNamed = 5
+	others = slices.DeleteFunc(slices.Clone(others), func(f finding.Finding) bool { return !f.Open() })
+	slices.SortStableFunc(others, func(a, b finding.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	var named []string
+	for _, f := range others[:min(len(others), maxNamed)] {
+		named = append(named, fmt.Sprintf("%s (%s, %s)", f.ID, f.Severity, f.Place()))
+	}
+	if len(others) > maxNamed {
+		named = append(named, fmt.Sprintf("and %d more", len(others)-maxNamed))
+	}
+	if len(others) > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("Other open findings, which this review does not count: %s. `pairhelm pair status` lists them.", list(named)))
+	}
+}
 
 // Fail marks a report with a failure that kept its round from starting.
 func (r *Report) Fail(err error) {

@@ -32,7 +32,7 @@ func TestTheOutcomeAndWhetherItBlocks(t *testing.T) {
 	}{
 		{"an exempt file", []func(*pairing){withheld(withhold.LockFile)}, Clean, false},
 		{"a rejected finding", []func(*pairing){high(finding.Rejected)}, Clean, false},
-		{"a deferred finding", []func(*pairing){high(finding.Deferred)}, HasFindings, false},
+		{"a deferred finding", []func(*pairing){high(finding.Deferred)}, Clean, false},
 		{"a fix not yet confirmed", []func(*pairing){high(finding.Fixed)}, HasFindings, true},
 		{"a missed file", []func(*pairing){withheld(withhold.LongLines)}, NotReviewed, false},
 		{"a missed line in no named file", []func(*pairing){uncounted}, NotReviewed, false},

@@ -10,6 +10,7 @@ import (
 	"pairhelm/codex"
 	"pairhelm/session/config"
 	"pairhelm/session/git"
+	"pairhelm/session/pair/anchor"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/scope"
@@ -23,9 +24,18 @@ type Change struct {
 	New  []git.Change // Since the baseline.
 }
 
+// Answer is what the reviewer said, checked against the source and masked.
+type Answer struct {
+	Summary  string
+	Resolved []string
+	Findings []finding.Reported
+	// Versions are those that the findings are anchored in.
+	Versions []*anchor.Version
+}
+
 // ReadAnswer takes the reviewer's answer apart, and checks each finding's quote. It gives
 // the answer also when the source could not be read.
-func (r *Reviewer) ReadAnswer(ctx context.Context, text string, change Change) (*brief.Answer, error) {
+func (r *Reviewer) ReadAnswer(ctx context.Context, text string, change Change) (*Answer, error) {
 	var answer brief.Answer
 	if err := json.Unmarshal([]byte(text), &answer); err != nil {
 		return nil, codex.Errorf(codex.KindMalformed, "the reviewer's answer could not be read (%v); try again", err)
@@ -41,38 +51,45 @@ func (r *Reviewer) ReadAnswer(ctx context.Context, text string, change Change) (
 		candidates[i] = finding.Candidates(f.File, changed, roots)
 		named = append(named, candidates[i]...)
 	}
-	files, err := change.versions(ctx, r.repo, finding.InProject(named))
+	named = slices.Compact(slices.Sorted(slices.Values(finding.InProject(named))))
+	files, err := change.sides(ctx, r.repo, named)
 
-	answer.Summary = r.Mask(answer.Summary)
-	for i := range answer.Findings {
-		f := &answer.Findings[i].Finding
-		*f = asReported(*f)
+	checked := &Answer{Summary: r.Mask(answer.Summary), Resolved: answer.Resolved}
+	for i, claim := range answer.Findings {
+		f := findingOf(claim)
 		f.GroundAmong(candidates[i], files)
 		f.File = change.newName(f.File)
+		f.Trail.Anchor.Path = f.File
+		f.Trail.Anchor.Tree = change.Span.Target
 		for _, text := range []*string{&f.Title, &f.Body, &f.Quote, &f.Recommendation} {
 			*text = r.Mask(*text)
 		}
+		checked.Findings = append(checked.Findings, finding.Reported{Finding: f, Repeats: claim.Repeats})
 	}
-	return &answer, err
+	for _, file := range files {
+		for _, side := range append([]*finding.Source{file.After}, file.Before...) {
+			checked.Versions = append(checked.Versions, side.Version)
+		}
+	}
+	return checked, err
 }
 
-// asReported keeps what is the reviewer's to say, whatever else its answer holds.
-func asReported(f finding.Finding) finding.Finding {
-	first := max(f.LineStart, 1)
+func findingOf(claim brief.Claim) finding.Finding {
+	first := max(claim.LineStart, 1)
 	return finding.Finding{
-		Severity:       f.Severity,
-		Title:          f.Title,
-		Body:           f.Body,
-		File:           f.File,
+		Severity:       claim.Severity,
+		Title:          claim.Title,
+		Body:           claim.Body,
+		File:           claim.File,
 		LineStart:      first,
-		LineEnd:        max(f.LineEnd, first),
-		Quote:          f.Quote,
-		Recommendation: f.Recommendation,
+		LineEnd:        max(claim.LineEnd, first),
+		Quote:          claim.Quote,
+		Recommendation: claim.Recommendation,
 	}
 }
 
-// versions reads files as they are and as they were, under their names then or now.
-func (c Change) versions(ctx context.Context, repo *snapshot.Repo, paths []string) (map[string]finding.Version, error) {
+// sides reads files as they are and as they were, under their names then or now.
+func (c Change) sides(ctx context.Context, repo *snapshot.Repo, paths []string) (map[string]finding.Sides, error) {
 	var now, atOrigin, atBaseline []string
 	for _, path := range paths {
 		name := c.newName(path)
@@ -88,17 +105,17 @@ func (c Change) versions(ctx context.Context, repo *snapshot.Repo, paths []strin
 	origin, originErr := repo.Trees.Read(ctx, c.Span.Origin, atOrigin)
 	baseline, baselineErr := repo.Trees.Read(ctx, c.Span.From, atBaseline)
 
-	files := map[string]finding.Version{}
+	files := map[string]finding.Sides{}
 	for _, path := range paths {
 		name := c.newName(path)
 		after, exists := target[name]
-		file := finding.Version{After: after}
+		file := finding.Sides{After: finding.NewSource(after)}
 		if change := find(c.All, name); change != nil {
-			file.Before = append(file.Before, origin[cmp.Or(change.OldPath, name)])
+			file.Before = append(file.Before, finding.NewSource(origin[cmp.Or(change.OldPath, name)]))
 			file.WasRemoved = removedLines(*change)
 		}
-		if change := find(c.New, name); change != nil {
-			file.Before = append(file.Before, baseline[cmp.Or(change.OldPath, name)])
+		if change := find(c.New, name); change != nil && c.Span.From != c.Span.Origin {
+			file.Before = append(file.Before, finding.NewSource(baseline[cmp.Or(change.OldPath, name)]))
 		}
 		if exists || file.Before != nil {
 			files[path] = file

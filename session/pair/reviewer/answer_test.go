@@ -1,17 +1,20 @@
 package reviewer
 
 import (
+	"encoding/json"
 	"testing"
 
 	"pairhelm/session/git"
-	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/brief"
 )
 
 func TestAnAnswerCannotDecideItsOwnFindings(t *testing.T) {
-	f := asReported(finding.Finding{
-		ID: "abc", Title: "Race", LineStart: -3, Evidence: finding.Verified, Resolved: true,
-		Label: finding.Label{Decision: finding.Rejected},
-	})
+	var claim brief.Claim
+	text := `{"id":"abc","title":"Race","line_start":-3,"evidence":"verified","resolved":true,"decision":"rejected"}`
+	if err := json.Unmarshal([]byte(text), &claim); err != nil {
+		t.Fatal(err)
+	}
+	f := findingOf(claim)
 	if f.ID != "" || f.Evidence != "" || f.Resolved || f.Decision != "" {
 		t.Errorf("kept too much: %+v", f)
 	}

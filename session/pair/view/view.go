@@ -7,11 +7,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 
 	"pairhelm/session/git"
-	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/snapshot"
@@ -73,9 +70,8 @@ func (g glance) wasUnstaged(ctx context.Context, pairing *journal.Pairing) bool 
 // Work gives all that a pairing covers. It reuses known if nothing has changed since.
 func (v Viewer) Work(ctx context.Context, pairing *journal.Pairing, known Work) (Work, error) {
 	pairing = journal.OrNone(pairing)
-	comments, commentsErr := v.recordedComments(pairing)
+	annotated, commentsErr := v.annotated(pairing)
 	marks, marksErr := v.readMarks()
-	annotated := finding.InProject(finding.Paths(slices.Concat(pairing.Findings, comments)))
 	state, err := v.state(ctx, pairing)
 	if err := errors.Join(err, commentsErr, marksErr); err != nil {
 		return Work{}, err
@@ -120,95 +116,4 @@ func (v Viewer) state(ctx context.Context, pairing *journal.Pairing) (string, er
 	}
 	state := fmt.Sprint(head, target, checkout, pairing.Scope, pairing.Paths, pairing.Origin, pairing.Target)
 	return state, errors.Join(headErr, err)
-}
-
-// Follow checks findings against the code that a pairing covers as it is now. If that
-// cannot be read, they stay as they were.
-func (v Viewer) Follow(ctx context.Context, pairing *journal.Pairing, findings []finding.Finding) {
-	if len(findings) == 0 {
-		return
-	}
-	if files, err := v.read(ctx, pairing, finding.Paths(findings)); err == nil {
-		finding.Check(findings, files)
-	}
-}
-
-func (v Viewer) read(ctx context.Context, pairing *journal.Pairing, paths []string) (map[string]string, error) {
-	if pairing.Scope.EndsInCheckout() {
-		return v.readDisk(paths)
-	}
-	g, err := v.glanceAt(ctx, pairing)
-	if err != nil {
-		return nil, err
-	}
-	defer g.done()
-	if g.onDisk {
-		return v.readDisk(paths)
-	}
-	return g.repo.Trees.Read(ctx, g.target, finding.InProject(paths))
-}
-
-func (v Viewer) readDisk(paths []string) (map[string]string, error) {
-	// A model chose these paths, so none may lead out of the project.
-	root, err := os.OpenRoot(v.Checkout.Root)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = root.Close() }()
-	files := map[string]string{}
-	for _, name := range paths {
-		info, err := root.Lstat(name)
-		if err == nil && info.Mode().IsRegular() && info.Size() <= git.MaxFileBytes {
-			data, _ := root.ReadFile(name)
-			files[name] = string(data)
-		}
-	}
-	return files, nil
-}
-
-// CheckoutHolds refuses findings whose code is not in the user's files as it was reviewed.
-func (v Viewer) CheckoutHolds(ctx context.Context, pairing *journal.Pairing, findings []finding.Finding) error {
-	pairing = journal.OrNone(pairing)
-	repo, err := v.Checkout.Repo(ctx)
-	if err != nil {
-		return err
-	}
-	paths := finding.InProject(finding.Paths(findings))
-	onDisk, err := v.readDisk(paths)
-	if err != nil {
-		return err
-	}
-	if pairing.Placed && !v.buildsOn(ctx, repo, pairing) {
-		// After an amend or a rebase the commit is another, and the files may be the same.
-		reviewed, err := repo.Trees.Read(ctx, pairing.Target, paths)
-		differs := func(path string) bool { return reviewed[path] != onDisk[path] }
-		if err != nil || pairing.Scope.IsForeign() || slices.ContainsFunc(paths, differs) {
-			return fmt.Errorf("this checkout does not hold the code that was reviewed (%s, at %.7s); check that out, and try again", pairing.Scope, reviewedAt(pairing))
-		}
-	}
-	here := slices.Clone(findings)
-	finding.Check(here, onDisk)
-	// Removed code that has come back is found on disk, so the earlier evidence counts too.
-	for _, f := range slices.Concat(findings, here) {
-		if f.Evidence == finding.Changed {
-			return fmt.Errorf("this checkout does not hold the code that %s quotes from %s; go back to the reviewed code, or run a checkpoint", f.ID, f.File)
-		}
-	}
-	return nil
-}
-
-// buildsOn reports whether the checkout goes on from the work that a pairing reviewed.
-func (v Viewer) buildsOn(ctx context.Context, repo *snapshot.Repo, pairing *journal.Pairing) bool {
-	if !pairing.Scope.EndsInCommit() && v.branch(ctx) == pairing.Head.Branch {
-		return true
-	}
-	return repo.History.IsAncestor(ctx, reviewedAt(pairing), "HEAD")
-}
-
-// reviewedAt is the reviewed commit, or the one that the reviewed work stood on.
-func reviewedAt(pairing *journal.Pairing) string {
-	if pairing.Scope.EndsInCommit() {
-		return pairing.Target
-	}
-	return pairing.Head.Commit
 }

@@ -41,20 +41,3 @@ func (h *History) PickScope() {
 	}
 	h.Env.Dialogs.Show(menu)
 }
-
-// WhyNotSwitch is empty when Switch can run.
-func (h *History) WhyNotSwitch() string {
-	if h.Env.State.Automatic == nil && h.Env.Feed.Chosen == (state.Choice{}) {
-		return "There is no other pairing to show"
-	}
-	return h.Env.Jobs.NeedNone()
-}
-
-// Switch goes between the latest pairing and the automatic one.
-func (h *History) Switch() tea.Cmd {
-	var other state.Choice
-	if h.Env.Feed.Chosen == other {
-		other.Pairing = h.Env.State.Automatic.ID
-	}
-	return h.show(other, func() {})
-}

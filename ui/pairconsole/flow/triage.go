@@ -43,16 +43,11 @@ func (t *Triage) Decide(id string, decision finding.Decision, reason string) tea
 // relabel gives a finding each label in turn. The screen shows the last once it is saved.
 func (t *Triage) relabel(id string, labels []finding.Label, saved func()) *tasks.Save {
 	env := t.Env
-	// An earlier pairing may have the same finding as a later one. A comment is in none.
-	shown := ""
-	if f := env.State.Finding(id); f != nil && !f.Comment {
-		shown = env.State.Pairing.ID
-	}
 	var stored finding.Finding
 	return &tasks.Save{
 		Write: func(context.Context) (err error) {
 			for _, label := range labels {
-				stored, err = env.Project.Journal.Decide(shown, id, label)
+				stored, err = env.Project.Journal.Decide(id, label)
 				if err != nil {
 					return err
 				}

@@ -51,7 +51,7 @@ func (r *reader) note(err error) {
 
 func (r *reader) readPairings(ctx context.Context, next *Project) {
 	var err error
-	next.History, err = r.project.List()
+	next.History, err = r.project.List(ctx)
 	r.note(err)
 	if r.chosen.Browsing {
 		return
@@ -65,9 +65,6 @@ func (r *reader) readPairings(ctx context.Context, next *Project) {
 	}
 	if next.Pairing.Status == journal.Completed {
 		next.Shortfall = report.Of(next.Pairing).Error
-	}
-	if automatic, _ := r.project.Limiter.Pairing(); automatic != nil && automatic.ID != next.Pairing.ID {
-		next.Automatic = automatic
 	}
 }
 
@@ -86,6 +83,8 @@ func (r *reader) readWork(ctx context.Context, next *Project) {
 	}
 	var err error
 	next.Changes, err = r.project.Viewer.Work(ctx, next.Subject(), r.known.Changes)
+	r.note(err)
+	next.Others, err = r.project.Viewer.Others(ctx, next.Subject())
 	r.note(err)
 	next.Comments, err = r.project.Viewer.Comments(ctx, next.Subject())
 	r.note(err)

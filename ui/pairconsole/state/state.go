@@ -27,9 +27,9 @@ type Project struct {
 	Loaded    bool
 	ReadFor   Choice
 	Pairing   *journal.Pairing
-	Shortfall *codex.Error     // Why a round that completed is not a whole review.
-	Automatic *journal.Pairing // That of automatic reviews, when another is shown.
+	Shortfall *codex.Error // Why a round that completed is not a whole review.
 	History   []report.Listing
+	Others    []finding.Finding // The rest of the project's list, beside the pairing's findings.
 	Comments  []finding.Finding
 
 	Scope      scope.Scope // Of the changes.
@@ -79,6 +79,9 @@ func (p *Project) Findings() (all []*finding.Finding) {
 			all = append(all, &p.Pairing.Findings[i])
 		}
 	}
+	for i := range p.Others {
+		all = append(all, &p.Others[i])
+	}
 	for i := range p.Comments {
 		all = append(all, &p.Comments[i])
 	}
@@ -95,6 +98,11 @@ func (p *Project) Finding(id string) *finding.Finding {
 	return nil
 }
 
+// Reported gives the findings of all reviews, without the comments.
+func (p *Project) Reported() []finding.Finding {
+	return slices.Concat(journal.OrNone(p.Pairing).Findings, p.Others)
+}
+
 // SetLabel shows a decision that has been saved, without the wait for the next read.
 func (p *Project) SetLabel(id string, label finding.Label) {
 	if p.Pairing != nil {
@@ -102,31 +110,13 @@ func (p *Project) SetLabel(id string, label finding.Label) {
 		changed.Findings = slices.Clone(changed.Findings)
 		p.Pairing = &changed
 	}
+	p.Others = slices.Clone(p.Others)
 	p.Comments = slices.Clone(p.Comments)
 	for _, f := range p.Findings() {
 		if f.ID == id {
 			f.Label = label
 		}
 	}
-}
-
-// HighElsewhere counts the open high findings of all pairings but Pairing and Automatic.
-func (p *Project) HighElsewhere() (count int) {
-	for _, listing := range p.History {
-		isAutomatic := p.Automatic != nil && listing.ID == p.Automatic.ID
-		if !p.Shows(listing.ID) && !isAutomatic {
-			count += listing.OpenHigh
-		}
-	}
-	return count
-}
-
-// OpenInAutomatic counts the findings of Automatic that still need work.
-func (p *Project) OpenInAutomatic() int {
-	if p.Automatic == nil {
-		return 0
-	}
-	return finding.Count(p.Automatic.Findings, finding.Undecided) + finding.Count(p.Automatic.Findings, finding.Accepted) + finding.Count(p.Automatic.Findings, finding.Fixed)
 }
 
 // LastReviewer is the model and effort in use here. Both are empty if the marker names its own.

@@ -4,15 +4,8 @@ import (
 	"context"
 
 	"pairhelm/session/pair/auto"
-	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/scope"
 )
-
-// Decide labels a comment, or a finding in the latest pairing that has it and in any other
-// that is open. A label stands against anyone of lower rank.
-func (p *Project) Decide(id string, label finding.Label) (finding.Finding, error) {
-	return p.Journal.Decide("", id, label)
-}
 
 // Fingerprint changes whenever the work in a scope may have. It stores nothing.
 func (p *Project) Fingerprint(ctx context.Context, scope scope.Scope) (string, error) {
