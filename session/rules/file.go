@@ -86,6 +86,13 @@ func respell(path string) string {
 	if _, err := os.Stat(path); err != nil {
 		return filepath.Join(respell(filepath.Dir(path)), filepath.Base(path))
 	}
+	// Most disks tell the cases apart, and there the costly respelling can be spared.
+	dir, name := filepath.Split(path)
+	_, noUpper := os.Lstat(dir + strings.ToUpper(name))
+	_, noLower := os.Lstat(dir + strings.ToLower(name))
+	if noUpper != nil || noLower != nil {
+		return path
+	}
 	return config.RealPath(path)
 }
 
@@ -107,7 +114,7 @@ func isPlainFile(path string) bool {
 // fromRoot spells a real path from the project's root.
 func (s Set) fromRoot(real string) (below string, inProject bool) {
 	for _, root := range s.Roots {
-		if below, err := filepath.Rel(resolve(root), real); err == nil && filepath.IsLocal(below) {
+		if below, err := filepath.Rel(root, real); err == nil && filepath.IsLocal(below) {
 			return below, true
 		}
 	}

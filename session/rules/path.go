@@ -91,11 +91,12 @@ func (s Set) pathRules(kind string, actions ...Action) pathRules {
 	if len(ofKind) == 0 {
 		return nil
 	}
-	var roots []string
-	for _, root := range s.Roots {
-		roots = append(roots, resolve(root))
+	starts := map[anchor][]string{
+		atRoot:      s.Roots,
+		atHome:      {resolve(home())},
+		atTop:       {"/"},
+		atRootOrTop: append(slices.Clone(s.Roots), "/"),
 	}
-	starts := map[anchor][]string{atRoot: roots, atHome: {resolve(home())}, atTop: {"/"}, atRootOrTop: append(slices.Clone(roots), "/")}
 	var placed pathRules
 	for _, rule := range ofKind {
 		pattern, err := compilePath(rule.pattern())
@@ -266,7 +267,7 @@ type Files struct {
 func (s Set) Files(kind string, actions ...Action) Files {
 	files := Files{rules: s.pathRules(kind, actions...)}
 	if len(files.rules) > 0 && len(s.Roots) > 0 {
-		files.root = resolve(s.Roots[0])
+		files.root = s.Roots[0]
 	}
 	return files
 }

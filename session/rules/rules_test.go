@@ -209,7 +209,7 @@ func TestAProjectReachedThroughALinkKeepsItsRules(t *testing.T) {
 	if err := os.Symlink(root, link); err != nil {
 		t.Fatal(err)
 	}
-	set := newSet(t, link, "block read(secrets/**)")
+	set := newSet(t, root, "block read(secrets/**)")
 	set.Dir = filepath.Join(link, "api")
 	for _, path := range []string{"../secrets/key", root + "/secrets/key"} {
 		if set.Judge("read", path).Action != Block {

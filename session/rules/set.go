@@ -14,6 +14,7 @@ type Set struct {
 
 	Dir string // Where a call's relative paths start.
 	// Roots are where the rules' globs start: the project, and for a sub-agent its parent's.
+	// They are real paths, as git.Root gives them.
 	Roots []string
 	// OwnFiles are pairhelm's files and folders, besides its settings and its state.
 	OwnFiles []string

@@ -74,6 +74,10 @@ func Read(line, dir string) Script {
 
 // Split gives the words of one simple command that needs no expansion but that of the home folder.
 func Split(command string) ([]string, error) {
+	// Most rules are bare words, and a hundred may be read for each call.
+	if !strings.ContainsAny(command, "'\"`\\$~#=|&;<>(){}!") {
+		return strings.Fields(command), nil
+	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil {
 		return nil, errors.New("a shell could not read it; close its quotes and brackets")
