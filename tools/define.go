@@ -16,12 +16,12 @@ type handler[Args, Details any] func(ctx context.Context, job *job, args Args, d
 
 // job is what a handler knows of its call, and where it leaves its remarks.
 type job struct {
+	call     Call
 	dir      string // Absolute.
 	host     string
 	uncut    bool
 	settings config.Settings
 	progress func(text string) // Never nil; see Call.Progress.
-	mayWrite func(paths []string) (warning string, err error)
 	requests pair.Requests
 	headline string   // Defaults to the first line of the text.
 	warnings []string // Added to the text, and given to a reporter.
@@ -31,16 +31,18 @@ func (j *job) warn(format string, args ...any) {
 	j.warnings = append(j.warnings, fmt.Sprintf(format, args...))
 }
 
-// askToWrite gives the host its say before files change. See Call.MayWrite.
+// askToWrite gives the host and the rules their say before files change. See Call.MayWrite.
 func (j *job) askToWrite(paths []string) error {
-	if j.mayWrite == nil {
-		return nil
+	if j.call.MayWrite != nil {
+		warning, err := j.call.MayWrite(paths)
+		if err != nil {
+			return err
+		}
+		if warning != "" {
+			j.warn("%s", warning)
+		}
 	}
-	warning, err := j.mayWrite(paths)
-	if warning != "" {
-		j.warn("%s", warning)
-	}
-	return err
+	return j.permitWrites(paths)
 }
 
 // reporter is implemented by details that have fields such as ok, error or warnings.
@@ -66,6 +68,9 @@ func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
 			job.warnings, err = params.decode(call.Args, tool, &args)
 		}
 		if err == nil {
+			err = job.permitStart(args)
+		}
+		if err == nil {
 			text, err = handle(ctx, job, args, &details)
 		}
 		if r, ok := any(&details).(reporter); ok {
@@ -77,7 +82,7 @@ func define[Args, Details any](tool Tool, handle handler[Args, Details]) Tool {
 }
 
 func newJob(call Call) (j *job, err error) {
-	j = &job{host: call.Host, uncut: call.Uncut, progress: call.Progress, mayWrite: call.MayWrite, requests: call.Requests}
+	j = &job{host: call.Host, uncut: call.Uncut, progress: call.Progress, call: call, requests: call.Requests}
 	if j.progress == nil {
 		j.progress = func(string) {}
 	}

@@ -28,13 +28,7 @@ func load(ctx context.Context, job *job, request pageRequest) (p *page.Page, err
 		return &page.Page{}, err
 	}
 	job.progress("fetching " + request.url)
-	loader := page.Loader{Allow: job.settings.AllowHosts, Raw: request.raw}
-	if request.mayReuse {
-		p = loader.Reuse(request.url)
-	}
-	if p == nil {
-		p, err = loader.Load(ctx, request.url)
-	}
+	p, err = job.loadPermitted(ctx, page.Loader{Allow: job.settings.AllowHosts, Raw: request.raw}, request)
 	if err != nil {
 		return p, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pairhelm/session/pair"
+	"pairhelm/session/rules"
 	"pairhelm/tools/page"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -55,6 +56,10 @@ type Call struct {
 	MayWrite func(paths []string) (warning string, err error) `json:"-"`
 	// Requests, if set, gives codex_pair the user's requests that led to the edits.
 	Requests pair.Requests `json:"-"`
+	// Rules limit what the call may read, change and fetch. Where they ask, it is refused.
+	Rules rules.Set `json:"-"`
+	// Permit, if set, decides on each step in their place, and so can ask the user.
+	Permit func(Step) error `json:"-"`
 }
 
 // Result is the outcome of a call, good or bad.

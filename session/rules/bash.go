@@ -33,7 +33,7 @@ func (s Set) judgeLine(t *tally, line string) {
 	}
 	stops := s.commandRules(Block, Ask)
 	allows := s.commandRules(Allow)
-	guarded := s.guarded()
+	guarded := s.Limits()
 	for _, command := range read.Commands {
 		judgeCommand(t, stops, command)
 		if guarded && liftsLimits(command, line) {
@@ -59,7 +59,7 @@ func (s Set) judgeUnreadable(t *tally, line string) {
 			t.add(Reason{Cause: MayFit, Rule: rule, Subject: "this line"})
 		}
 	}
-	if s.guarded() && strings.Contains(line, ownName) {
+	if s.Limits() && strings.Contains(line, ownName) {
 		t.add(Reason{Cause: OwnCommand, Rule: Rule{Action: Ask}, Subject: "a line that names " + ownName + " and cannot be read"})
 	}
 }
@@ -162,7 +162,7 @@ func (s Set) judgeFiles(t *tally, read script.Script) {
 
 // isFreeToWrite tells a file in the project or a temporary folder, while Pi's write would not ask either.
 func (s Set) isFreeToWrite(path string) bool {
-	if s.Tools["write"] != "" || script.HasUnknown(path) {
+	if s.strictest("edit", "write").Action != "" || script.HasUnknown(path) {
 		return false
 	}
 	real := resolve(path)

@@ -59,7 +59,7 @@ func changesLimits(args []string) bool {
 
 // ownFiles gives rules on pairhelm's files, while any block or ask stands.
 func (s Set) ownFiles(action Action) pathRules {
-	if !s.guarded() {
+	if !s.Limits() {
 		return nil
 	}
 	var bases []string

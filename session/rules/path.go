@@ -216,6 +216,9 @@ func (s Set) judgeRead(t *tally, name string) {
 func (s Set) judgeWrite(t *tally, names ...string) {
 	stops := slices.Concat(s.pathRules(Edit, Block, Ask), s.ownFiles(Block))
 	allows := s.pathRules(Edit, Allow)
+	if len(names) == 0 {
+		t.cannotAllow()
+	}
 	for _, name := range names {
 		f := s.file(name)
 		stops.judge(t, f)
@@ -240,51 +243,22 @@ func (s Set) allowFile(t *tally, allows pathRules, kind string, f file) {
 
 // proposePath names a file's folder in the project, and elsewhere the file alone.
 func (s Set) proposePath(real string) string {
-	escape := strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, `\`, `\\`, "!", `\!`).Replace
 	below, inProject := s.fromRoot(real)
 	switch homeDir := resolve(home()); {
 	case inProject && below == ".":
 		return "**"
 	case inProject && isFolder(real):
-		return escape(below) + "/**"
+		return escapeGlob(below) + "/**"
 	case inProject && strings.Contains(below, "/"):
-		return escape(path.Dir(below)) + "/**"
+		return escapeGlob(path.Dir(below)) + "/**"
 	case inProject:
-		return "./" + escape(below)
+		return "./" + escapeGlob(below)
 	case isWithin(homeDir, real) && homeDir != "/":
-		return "~" + escape(real[len(homeDir):])
+		return "~" + escapeGlob(real[len(homeDir):])
 	}
-	return "/" + escape(real)
+	return "/" + escapeGlob(real)
 }
 
-// Files tells the files that some rules stop, for work that has nobody to ask.
-type Files struct {
-	rules pathRules
-	root  string
-}
-
-// Files gives the files that the rules of one kind cover, where they have one of the actions.
-func (s Set) Files(kind string, actions ...Action) Files {
-	files := Files{rules: s.pathRules(kind, actions...)}
-	if len(files.rules) > 0 && len(s.Roots) > 0 {
-		files.root = s.Roots[0]
-	}
-	return files
-}
-
-// RuleOn gives a rule that covers a path, which is absolute or starts at the project's root.
-// It follows no link.
-func (f Files) RuleOn(name string) (rule Rule, found bool) {
-	if len(f.rules) == 0 {
-		return Rule{}, false
-	}
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(f.root, name)
-	}
-	for _, rule := range f.rules {
-		if rule.covers(name) {
-			return rule.Rule, true
-		}
-	}
-	return Rule{}, false
+func escapeGlob(name string) string {
+	return strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "}", `\}`, `\`, `\\`).Replace(name)
 }

@@ -112,8 +112,10 @@ func Kinds(tool string) []string {
 		return []string{Bash, Read, Edit}
 	case "read", "grep", "find", "ls":
 		return []string{Read}
-	case "edit", "write", "apply_patch_codex":
+	case "edit", "write":
 		return []string{Edit}
+	case "apply_patch_codex":
+		return []string{Edit, Read}
 	case "web_fetch", "web_fetch_codex":
 		return []string{Fetch}
 	}

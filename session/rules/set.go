@@ -7,7 +7,8 @@ import (
 // Set is all that decides on the calls made in one place. Its zero value allows everything.
 type Set struct {
 	Rules []Rule
-	// Tools has Ask or Block for the tools that the user has limited as a whole.
+	// Tools has Ask or Block for the tools that the user has limited as a whole. It has edit
+	// and write only if the tool that is judged takes their limits.
 	Tools map[string]Action
 	// Guarded says that a block or an ask stands which Rules and Tools do not show.
 	Guarded bool
@@ -35,28 +36,58 @@ func (s Set) Judge(tool, argument string) Verdict {
 		s.judgeRead(&t, s.Existing(argument))
 	case "edit":
 		s.judgeWrite(&t, s.Existing(argument))
-	case "write", "apply_patch_codex":
+	case "write":
 		s.judgeWrite(&t, s.Place(argument))
+	case "apply_patch_codex":
+		return s.JudgePatch(tool, []string{s.Place(argument)}, false)
 	case "web_fetch", "web_fetch_codex":
 		s.judgeURL(&t, argument)
 	default:
 		t.cannotAllow()
 	}
-	return t.verdict(tool, s.Tools[tool])
+	return t.verdict(s.strictest(tool))
 }
 
-// JudgeWrites decides on a call that changes the files at some absolute paths.
+// JudgeWrites decides on one of our tools changing the files at some absolute paths, which are
+// nil if they cannot be known beforehand.
 func (s Set) JudgeWrites(tool string, paths []string) Verdict {
 	var t tally
 	s.judgeWrite(&t, paths...)
-	if len(paths) == 0 {
-		t.cannotAllow()
-	}
-	return t.verdict(tool, s.Tools[tool])
+	return t.verdict(s.strictest(tool, "edit", "write"))
 }
 
-// guarded reports whether any block or ask stands, which the model must then not lift.
-func (s Set) guarded() bool {
+// JudgePatch decides on a patch of the files at some absolute paths. Its result shows their
+// lines, so it reads them too.
+func (s Set) JudgePatch(tool string, paths []string, dryRun bool) Verdict {
+	var t tally
+	stops := s.pathRules(Read, Block, Ask)
+	for _, path := range paths {
+		if isPlainFile(path) {
+			stops.judge(&t, s.file(path))
+		}
+	}
+	if dryRun {
+		t.cannotAllow()
+		return t.verdict(s.strictest(tool))
+	}
+	s.judgeWrite(&t, paths...)
+	return t.verdict(s.strictest(tool, "edit", "write"))
+}
+
+// strictest gives the strictest limit on any of some whole tools. Its text is that tool's name.
+func (s Set) strictest(tools ...string) Rule {
+	for _, action := range []Action{Block, Ask} {
+		for _, tool := range tools {
+			if s.Tools[tool] == action {
+				return Rule{Action: action, Text: tool}
+			}
+		}
+	}
+	return Rule{}
+}
+
+// Limits reports whether any block or ask stands, which the model must then not lift.
+func (s Set) Limits() bool {
 	return s.Guarded || len(s.Tools) > 0 || slices.ContainsFunc(s.Rules, func(rule Rule) bool { return rule.Action != Allow })
 }
 

@@ -118,9 +118,10 @@ func (t *tally) calling(action Action) []Reason {
 	return append(sure, unsure...)
 }
 
-func (t *tally) verdict(tool string, limit Action) Verdict {
-	whole := []Reason{{Cause: WholeTool, Rule: Rule{Action: limit, Text: tool}}}
-	if limit == Block {
+// verdict takes the limit on the whole tool.
+func (t *tally) verdict(limit Rule) Verdict {
+	whole := []Reason{{Cause: WholeTool, Rule: limit}}
+	if limit.Action == Block {
 		return Verdict{Action: Block, Reasons: whole}
 	}
 	for _, action := range []Action{Block, Ask} {
@@ -132,7 +133,7 @@ func (t *tally) verdict(tool string, limit Action) Verdict {
 	switch {
 	case allowed:
 		return Verdict{Action: Allow, Reasons: t.calling(Allow)}
-	case limit != Ask:
+	case limit.Action != Ask:
 		return Verdict{Action: Allow}
 	case t.hopeless:
 		return Verdict{Action: Ask, Reasons: whole}

@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"path"
+	"path/filepath"
+)
+
+// Files tells the files that some rules stop, for work that has nobody to ask.
+type Files struct {
+	rules pathRules
+	root  string
+}
+
+// Files gives the files that the rules of one kind cover, where they have one of the actions.
+func (s Set) Files(kind string, actions ...Action) Files {
+	files := Files{rules: s.pathRules(kind, actions...)}
+	if len(files.rules) > 0 && len(s.Roots) > 0 {
+		files.root = s.Roots[0]
+	}
+	return files
+}
+
+// Globs gives the files as absolute globs for package doublestar.
+func (f Files) Globs() []string {
+	var globs []string
+	for _, rule := range f.rules {
+		for _, base := range rule.bases {
+			globs = append(globs, path.Join(escapeGlob(base), rule.glob, "**"))
+		}
+	}
+	return globs
+}
+
+// RuleOn gives a rule that covers a path, which is absolute or starts at the project's root.
+// It follows no link.
+func (f Files) RuleOn(name string) (rule Rule, found bool) {
+	if len(f.rules) == 0 {
+		return Rule{}, false
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(f.root, name)
+	}
+	for _, rule := range f.rules {
+		if rule.covers(name) {
+			return rule.Rule, true
+		}
+	}
+	return Rule{}, false
+}

@@ -1,0 +1,105 @@
+package tools
+
+// This file holds each call to the user's rules.
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"pairhelm/session/patch"
+	"pairhelm/session/rules"
+	"pairhelm/tools/page"
+)
+
+// Step judges something that a call is about to do. It takes the rules, since those can change
+// while the call waits for the user.
+type Step func(rules.Set) rules.Verdict
+
+// permit gives an error if the rules stop a step, or ask about it and the user does not agree.
+func (j *job) permit(step Step) error {
+	if j.call.Permit != nil {
+		return j.call.Permit(step)
+	}
+	return step(j.call.Rules).Refusal()
+}
+
+// permitStart judges a call by its arguments, before any of its time limits starts to run.
+func (j *job) permitStart(args any) error {
+	switch args := args.(type) {
+	case fetchArgs:
+		return j.permitURL(args.URL)
+	case fetchCodexArgs:
+		return j.permitURL(args.URL)
+	case patchArgs:
+		return j.permitPatch(args)
+	}
+	return j.permit(func(set rules.Set) rules.Verdict { return set.Judge(j.call.Name, "") })
+}
+
+func (j *job) permitURL(address string) error {
+	return j.permit(func(set rules.Set) rules.Verdict { return set.Judge(j.call.Name, address) })
+}
+
+func (j *job) permitWrites(paths []string) error {
+	return j.permit(func(set rules.Set) rules.Verdict { return set.JudgeWrites(j.call.Name, paths) })
+}
+
+func (j *job) permitPatch(args patchArgs) error {
+	if !j.call.Rules.Limits() {
+		return nil
+	}
+	w, err := j.workspace(args.Cwd)
+	if err != nil {
+		return err
+	}
+	parsed, err := patch.Parse(args.Patch)
+	if err != nil {
+		return err
+	}
+	paths, err := parsed.Paths(w.root, w.dir)
+	if err != nil {
+		return err
+	}
+	return j.permit(func(set rules.Set) rules.Verdict { return set.JudgePatch(j.call.Name, paths, args.DryRun) })
+}
+
+// loadPermitted loads a page whose own URL has been permitted. At a redirect that the rules do
+// not allow it stops, so that no server waits while the user is asked, and then starts again.
+func (j *job) loadPermitted(ctx context.Context, loader page.Loader, request pageRequest) (*page.Page, error) {
+	var permitted []string
+	if first, err := url.Parse(request.url); err == nil {
+		permitted = append(permitted, first.Host)
+	}
+	var stopped *url.URL
+	loader.Check = func(next *url.URL) error {
+		if slices.Contains(permitted, next.Host) {
+			return nil
+		}
+		err := j.call.Rules.Judge(j.call.Name, next.String()).Refusal()
+		if err != nil {
+			stopped = next
+		}
+		return err
+	}
+	if request.mayReuse {
+		if p := loader.Reuse(request.url); p != nil {
+			return p, nil
+		}
+	}
+	for redirects := 0; ; redirects++ {
+		stopped = nil
+		p, err := loader.Load(ctx, request.url)
+		if err == nil || stopped == nil || redirects == maxAskedRedirects {
+			return p, err
+		}
+		if err := j.permitURL(stopped.String()); err != nil {
+			return p, fmt.Errorf("the page leads to %s, and %w", stopped.Host, err)
+		}
+		permitted = append(permitted, stopped.Host)
+	}
+}
+
+// A server could lead to a new host each time.
+const maxAskedRedirects = 5
