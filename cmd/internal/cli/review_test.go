@@ -59,7 +59,7 @@ func (s shop) run(args string, code int, says ...string) string {
 	return stdout.String()
 }
 
-func (s shop) report(args string, code int) (report report.Report) {
+func (s shop) report(args string, code int) (report report.Printed) {
 	s.t.Helper()
 	if err := json.Unmarshal([]byte(s.run(args+" --json", code)), &report); err != nil {
 		s.t.Fatal(err)

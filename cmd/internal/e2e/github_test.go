@@ -66,7 +66,7 @@ func TestAPullRequestIsReviewedWithNoCheckoutAndSetsNoRules(t *testing.T) {
 	before := state()
 
 	d.reviewer.Will(codextest.Run("grep -c Average cart/total.go | sed s/^/averages=/"), finds(pairtest.EmptyCart()))
-	var report report.Report
+	var report report.Printed
 	d.check(json.Unmarshal([]byte(typeIn(t, user, reviewWithSol+" --pr 41 --yes --json", 1)), &report))
 	if report.Coverage.Missed() > 0 || report.Findings[0].Evidence != finding.Verified {
 		t.Errorf("%+v", report)

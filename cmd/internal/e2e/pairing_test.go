@@ -48,9 +48,9 @@ func (d *desk) awaitReviews(n int) {
 	eventually(d.t, func() bool { return len(d.reviewer.Requests()) >= n }, func() string { return "the reviewer was not called" })
 }
 
-func (d *desk) latest() report.Report {
+func (d *desk) latest() report.Printed {
 	d.t.Helper()
-	var overview report.Overview
+	var overview struct{ Latest *report.Printed }
 	d.check(json.Unmarshal([]byte(pairhelm(d.t, d.Root, "pair", "status", "--json").stdout), &overview))
 	return *overview.Latest
 }
@@ -138,7 +138,7 @@ func TestDialogsGiveAndTakeConsentInRPCMode(t *testing.T) {
 	contains(t, pi.prompt("label it").model.Last(), "and that stands")
 
 	from := pi.begin("/codex-pair-ack")
-	pi.answer(from, "Dismiss which finding?", "value", d.latest().Findings[1].Line())
+	pi.answer(from, "Dismiss which finding?", "value", d.latest().Findings[1].ID+" MEDIUM Empty cart panics (cart/total.go:14) · open")
 	pi.answer(from, "not hold?", "value", "never empty")
 	pi.line(from, "Rejected", "Empty cart")
 	contains(t, pi.command("/codex-pair"), "rejected by the user: we round later", "never empty")

@@ -67,7 +67,7 @@ func TestReviewerReadsTheCodeUnderReviewInAnyCheckout(t *testing.T) {
 func (d *desk) briefed() []string {
 	d.reviewer.Will(finds(pairtest.EmptyCart()))
 	d.Write("cart/total.go", pairtest.Total)
-	var earlier report.Report
+	var earlier report.Printed
 	d.check(json.Unmarshal([]byte(pairhelm(d.t, d.Root, "review", "--model", "gpt-6.2-sol", "--effort", "low", "--yes", "--json").stdout), &earlier))
 	pairhelm(d.t, d.Root, "pair", "decide", earlier.Findings[0].ID, "reject", "carts are never empty")
 	d.Write("cart/total_test.go", "package cart\n", "go.sum", "a\n")

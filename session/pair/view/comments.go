@@ -28,15 +28,21 @@ type Comment struct {
 
 // AddComment keeps a comment on the code that a pairing covers.
 func (v Viewer) AddComment(ctx context.Context, pairing *journal.Pairing, c Comment) (finding.Finding, error) {
-	f, err := v.DraftComment(ctx, pairing, c)
+	draft, err := v.DraftComment(ctx, pairing, c)
 	if err != nil {
-		return f, err
+		return finding.Finding{}, err
 	}
-	return v.SaveComment(f)
+	return v.SaveComment(draft.Finding)
 }
 
-// DraftComment gives a comment its quote and its anchor. It has no id yet.
-func (v Viewer) DraftComment(ctx context.Context, pairing *journal.Pairing, c Comment) (finding.Finding, error) {
+// Draft is a comment with no id yet.
+type Draft struct {
+	finding.Finding
+	Source string // The side of the file that it is on.
+}
+
+// DraftComment gives a comment its quote and its anchor.
+func (v Viewer) DraftComment(ctx context.Context, pairing *journal.Pairing, c Comment) (Draft, error) {
 	pairing = journal.OrNone(pairing)
 	head := follow.Disk{Checkout: v.Checkout}.Head(ctx)
 	f := finding.Finding{
@@ -50,15 +56,15 @@ func (v Viewer) DraftComment(ctx context.Context, pairing *journal.Pairing, c Co
 	}
 	f.Trail.Anchor.Tree = head.Commit
 	if err := setText(&f, c.Text); err != nil {
-		return f, err
+		return Draft{}, err
 	}
 	text, err := v.textUnder(ctx, pairing, &f, c.OldSide)
 	if err != nil {
-		return f, err
+		return Draft{}, err
 	}
 	lines := slices.Collect(strings.Lines(text))
 	if f.LineStart < 0 || f.LineEnd > len(lines) {
-		return f, fmt.Errorf("%s has %d lines, so there is no line %d to comment on", f.File, len(lines), f.LineEnd)
+		return Draft{}, fmt.Errorf("%s has %d lines, so there is no line %d to comment on", f.File, len(lines), f.LineEnd)
 	}
 	if f.LineStart > 0 {
 		f.Quote = quoteOf(lines[f.LineStart-1 : f.LineEnd])
@@ -66,7 +72,7 @@ func (v Viewer) DraftComment(ctx context.Context, pairing *journal.Pairing, c Co
 	f.Now.Code = anchor.Range{First: f.LineStart, Last: f.LineEnd}
 	version := anchor.NewVersion(text)
 	f.AnchorIn(version, version)
-	return f, v.Journal.Versions.Save(version)
+	return Draft{Finding: f, Source: text}, v.Journal.Versions.Save(version)
 }
 
 // SaveComment gives a drafted comment its id, and keeps it.
