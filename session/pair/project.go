@@ -19,6 +19,7 @@ import (
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/marker"
 	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/post"
 	"pairhelm/session/pair/reviewer"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/pair/view"
@@ -36,6 +37,7 @@ type Project struct {
 	Journal   *journal.Journal
 	Consent   consent.Store
 	Limiter   auto.Limiter
+	Poster    post.Poster
 	Viewer    view.Viewer
 	Workspace reviewer.Workspace
 	requests  atomic.Pointer[Requests]
@@ -55,6 +57,7 @@ func Open(dir string) *Project {
 	p.Journal = journal.In(state)
 	p.Consent = consent.Store{Path: filepath.Join(state, "standing.json"), Markers: p.Markers, LeftOut: withhold.LeftOutOf(root)}
 	p.Limiter = auto.Limiter{Consent: p.Consent, Journal: p.Journal}
+	p.Poster = post.Poster{Checkout: p.Checkout, Journal: p.Journal, Markers: p.Markers, State: state}
 	p.Viewer = view.Viewer{Checkout: p.Checkout, Journal: p.Journal, State: state}
 	p.Workspace = reviewer.Workspace{Checkout: p.Checkout, State: state}
 	return p

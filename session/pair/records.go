@@ -137,6 +137,9 @@ func (r recorder) answer(ctx context.Context, pairing *journal.Pairing, i int, r
 	if i == 0 {
 		answered.Told = r.plan.Round.Told
 	}
+	for i, f := range answer.Findings {
+		answer.Findings[i].IsPosted = slices.Contains(r.plan.Round.Posted, f.Repeats)
+	}
 	known, err := r.journal.Findings(pairing.MayMeet)
 	if err != nil {
 		return err

@@ -15,14 +15,24 @@ import (
 
 const fetchLimit = 5 * time.Minute
 
+// ErrSlowFetch marks a fetch that was given up for the time that it took.
+var ErrSlowFetch = errors.New("git fetch did not end")
+
+// Source is where a fetch goes.
+type Source struct {
+	Remote string // A name or a URL.
+	// CredentialHelper, if set, takes the place of the user's own, which would store what it gives.
+	CredentialHelper string
+}
+
 // Fetch downloads refs, such as refs/pull/7/head, or commits into our store. Afterwards
 // they are known by their ids only: no ref is made, and the user's repository is not
-// written. The remote is a name or a URL.
-func (s Store) Fetch(ctx context.Context, remote string, refs ...string) error {
+// written.
+func (s Store) Fetch(ctx context.Context, source Source, refs ...string) error {
 	if err := s.history.Require(); err != nil {
 		return err
 	}
-	if err := checkFetch(remote, refs); err != nil {
+	if err := checkFetch(source.Remote, refs); err != nil {
 		return err
 	}
 	unlock, err := s.lockForWriting(ctx)
@@ -35,7 +45,10 @@ func (s Store) Fetch(ctx context.Context, remote string, refs ...string) error {
 	args := []string{
 		"-c", "fetch.unpackLimit=1", "-c", "credential.interactive=false", "-c", "fetch.bundleURI=",
 		"fetch", "--quiet", "--refmap=", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-prune-tags",
-		"--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph", "--no-filter", "--", remote,
+		"--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph", "--no-filter", "--", source.Remote,
+	}
+	if source.CredentialHelper != "" {
+		args = append([]string{"-c", "credential.helper=", "-c", "credential.helper=" + source.CredentialHelper}, args...)
 	}
 	cmd := s.trees.Git.With("GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never").Command(limited, append(args, refs...)...)
 	// With no terminal, neither git nor ssh can ask for a password.
@@ -49,7 +62,7 @@ func (s Store) Fetch(ctx context.Context, remote string, refs ...string) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		return fmt.Errorf("git fetch did not end within %.0f minutes; check the connection, or run `git fetch` first so that less is left", fetchLimit.Minutes())
+		return fmt.Errorf("%w within %.0f minutes; check the connection, or run `git fetch` first so that less is left", ErrSlowFetch, fetchLimit.Minutes())
 	}
 	return fmt.Errorf("%w; check that `git fetch` works here without asking for a password", git.Failure(ctx, "fetch", string(out), err))
 }

@@ -28,7 +28,7 @@ func TestFetchLeavesTheUsersRepositoryAlone(t *testing.T) {
 			server.Git("tag", "v1")
 			repo, before := open(t, project), listing(project.Path(".git"))
 
-			must(0, repo.Store.Fetch(t.Context(), "origin", "refs/pull/7/head", "refs/heads/main"))
+			must(0, repo.Store.Fetch(t.Context(), Source{Remote: "origin"}, "refs/pull/7/head", "refs/heads/main"))
 			repo.Store.Retain(t.Context(), nil)
 			expect(t, describe(must(repo.Trees.Diff(t.Context(), base, head))), "a +1-1, new +1-0")
 			must(0, repo.Store.Keep(t.Context(), base, head))
@@ -37,7 +37,7 @@ func TestFetchLeavesTheUsersRepositoryAlone(t *testing.T) {
 			expect(t, readAll(t, repo, head), "map[a:3\n base:b\n new:n\n]")
 
 			// Whatever of the history has been pruned comes back.
-			must(0, repo.Store.Fetch(t.Context(), "file://"+server.Root, head))
+			must(0, repo.Store.Fetch(t.Context(), Source{Remote: "file://" + server.Root}, head))
 			expect(t, must(repo.Trees.Git.Line(t.Context(), "merge-base", "HEAD", head)), project.Git("rev-parse", "HEAD"))
 			expect(t, listing(project.Path(".git")), before)
 		})
@@ -61,7 +61,7 @@ func TestFetchTakesNoFlagsAndWritesNoRefs(t *testing.T) {
 	project := repotest.New(t, "a", "a\n")
 	repo := open(t, project)
 	for _, args := range [][]string{{"--all", "main"}, {"", "main"}, {"."}, {".", "--force"}, {".", "main:other"}, {".", "+main"}, {".", "refs/*"}, {".", "tag", "v1"}, {".", ""}} {
-		if err := repo.Store.Fetch(t.Context(), args[0], args[1:]...); err == nil || !strings.Contains(err.Error(), "; give ") {
+		if err := repo.Store.Fetch(t.Context(), Source{Remote: args[0]}, args[1:]...); err == nil || !strings.Contains(err.Error(), "; give ") {
 			t.Errorf("%q: %v", args, err)
 		}
 	}
@@ -87,11 +87,11 @@ func TestFetchNeverWaitsForAPasswordAndCanBeCancelled(t *testing.T) {
 	t.Setenv("GIT_ASKPASS", asker)
 	t.Setenv("no_proxy", "127.0.0.1")
 	repo := open(t, project)
-	if err := repo.Store.Fetch(ctx, server.URL+"/private", "main"); err == nil || !strings.Contains(err.Error(), "without asking for a password") {
+	if err := repo.Store.Fetch(ctx, Source{Remote: server.URL + "/private"}, "main"); err == nil || !strings.Contains(err.Error(), "without asking for a password") {
 		t.Errorf("got %v", err)
 	}
 	expect(t, project.Read("asked"), "(absent)")
-	if err := repo.Store.Fetch(ctx, server.URL+"/silent", "main"); !errors.Is(err, context.Canceled) {
+	if err := repo.Store.Fetch(ctx, Source{Remote: server.URL + "/silent"}, "main"); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

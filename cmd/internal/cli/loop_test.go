@@ -334,7 +334,9 @@ func TestPostingShowsAsksAndNeverRepeats(t *testing.T) {
 
 	// A job in a fresh checkout words one finding anew, and has one that is really new.
 	job := shop{Repo: hub.Clone(), t: t, codex: s.codex}
-	job.findingIDs(newReview+" --pr 41", 1, pt.Finding("high", "Floats lose cents", "cart/total.go", 5, "var sum float64"), pt.EmptyCart())
+	reworded := pt.Finding("high", "Floats lose cents", "cart/total.go", 5, "var sum float64")
+	reworded["repeats"] = job.postedID("Money summed as float")
+	job.findingIDs(newReview+" --pr 41", 1, reworded, pt.EmptyCart())
 	job.run("pair post --open --yes", 0, "Left out")
 	if reviews := hub.Reviews(41); len(reviews) != 2 || len(reviews[1].Comments) != 1 || reviews[1].Comments[0].Line != 14 {
 		t.Errorf("%+v", reviews[1:])

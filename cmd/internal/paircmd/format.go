@@ -8,10 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pairhelm/session/pair"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/post"
 	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/sarif"
+	"pairhelm/session/withhold"
 )
 
 // format is a way to print a report. It is a flag's value.
@@ -73,7 +74,7 @@ func (e Env) printReport(cmd *cobra.Command, format format, report report.Report
 		report.Comments = e.withoutSecrets(report.Comments)
 		return say(cmd, post.Inert(report.Markdown()))
 	case formatSARIF:
-		log, err := pair.SARIF(report)
+		log, err := sarif.Of(report)
 		if err != nil {
 			return err
 		}
@@ -85,13 +86,14 @@ func (e Env) printReport(cmd *cobra.Command, format format, report report.Report
 // withoutSecrets makes the user's comments fit to publish. Unlike a finding's, a comment's
 // quote is from the real file, which may be a withheld one.
 func (e Env) withoutSecrets(findings []finding.Finding) []finding.Finding {
-	project := e.Project()
+	// Without the project's key it masks with one of its own.
+	masker, _ := withhold.LoadMasker(e.Project().Root)
 	findings = slices.Clone(findings)
 	for i, f := range findings {
 		if f.Comment {
 			findings[i].Quote = ""
-			findings[i].Title = project.Mask(f.Title)
-			findings[i].Body = project.Mask(f.Body)
+			findings[i].Title = masker.Prose(f.Title)
+			findings[i].Body = masker.Prose(f.Body)
 		}
 	}
 	return findings

@@ -38,6 +38,7 @@ type Input struct {
 
 	Findings   []finding.Finding // The pairing's own, and the open ones in the files under review.
 	Rejections []finding.Finding // What was rejected or deferred there in other pairings.
+	Posted     []finding.Finding // What an earlier review put on the pull request, and this checkout lacks.
 	Heard      map[string]finding.Label
 
 	MaxFileBytes int
@@ -87,6 +88,7 @@ func Write(in Input) Brief {
 	tag := tagFor(in)
 	files := inReadingOrder(in.Files)
 	ledger, told := in.ledger(tag)
+	ledger += in.posted(tag)
 	head := in.situation(tag) + in.purpose(tag)
 
 	// The map names each file's requests, so room is kept for it before those are known.

@@ -35,6 +35,8 @@ func NewID(words string, taken func(id string) bool) string {
 type Reported struct {
 	Finding
 	Repeats string // The id of the earlier finding that this is, if any.
+	// IsPosted says that Repeats is the id of a finding on the pull request, which it takes.
+	IsPosted bool
 }
 
 // Merge gives each reported finding its id. It is one with a known finding if the reviewer
@@ -71,6 +73,9 @@ func (x index) identify(r Reported, taken func(id string) bool) Finding {
 		return same.repeatedBy(f)
 	}
 	f.ID = x.newID(&f, taken)
+	if r.IsPosted && x.byID[r.Repeats] == nil && !taken(r.Repeats) {
+		f.ID = r.Repeats
+	}
 	f.Earlier = x.decisionBeside(&f)
 	if outgrown {
 		f.Earlier = same.asEarlier()

@@ -40,8 +40,10 @@ func explain(err error, stdout []byte, stderr string) error {
 		{`could not resolve to a PullRequest`, "there is no such pull request (%s); `gh pr list` shows the open ones"},
 		{`no git remotes|none of the git remotes|not a git repository|no default remote`, "this project has no remote on GitHub (%s); add one, or set GH_REPO to OWNER/NAME and pass --pr N"},
 		{`pending review`, "you have a pending review on this pull request (%s); submit or discard it on GitHub, then post again"},
-		{`HTTP 422`, "GitHub refused the review, so nothing was posted (%s); the pull request may have changed, so review what was pushed and post again"},
-		{`HTTP 40[34]|could not resolve to a Repository`, "GitHub denied access (%s); check `gh auth status`, and that the token may read and write pull requests"},
+		{`your own pull request`, "GitHub lets nobody approve, or request changes to, their own pull request (%s); post a plain comment"},
+		{`not permitted to approve`, "this token may not approve pull requests (%s); post a plain comment, or allow that in the repository's settings for Actions"},
+		{`HTTP 422`, "GitHub refused it, so nothing was posted (%s); the pull request may have changed, so review what was pushed and post again"},
+		{`HTTP 40[34]|not accessible|could not resolve to a Repository`, "GitHub denied access (%s); check `gh auth status`, and that the token may read and write pull requests"},
 		{`HTTP 5\d\d|error connecting|dial |timeout|EOF`, "GitHub could not be reached (%s); check the network and try again"},
 	} {
 		if found, _ := regexp.MatchString("(?i)"+cause.pattern, said); found {

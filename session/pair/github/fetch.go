@@ -3,6 +3,7 @@ package github
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,16 +30,46 @@ func (pr PullRequest) FetchCommits(ctx context.Context, repo *snapshot.Repo) err
 		return err
 	}
 	remote := pr.remoteAmong(remotes)
+	sources := []snapshot.Source{{Remote: remote}, {Remote: remote, CredentialHelper: ghCredentials}}
+	if isSSH(remotes[remote]) {
+		// gh's token is of no use over SSH.
+		sources = append(sources, snapshot.Source{Remote: pr.cloneURL(), CredentialHelper: ghCredentials})
+	}
+	var first error
+	for _, source := range sources {
+		err := pr.fetchFrom(ctx, repo, source)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		first = cmp.Or(first, err)
+		if errors.Is(err, snapshot.ErrSlowFetch) {
+			break
+		}
+	}
+	return fmt.Errorf("fetch %s from %s, with git's credentials and with gh's: %w", pr.Name(), remote, first)
+}
+
+const ghCredentials = "!gh auth git-credential"
+
+func isSSH(address string) bool {
+	return strings.HasPrefix(address, "ssh://") || strings.Contains(address, ":") && !strings.Contains(address, "://")
+}
+
+func (pr PullRequest) cloneURL() string {
+	return fmt.Sprintf("https://%s/%s.git", pr.host, pr.repository)
+}
+
+func (pr PullRequest) fetchFrom(ctx context.Context, repo *snapshot.Repo, source snapshot.Source) error {
 	hasBoth := func() bool { return repo.Trees.Has(ctx, pr.HeadCommit) && repo.Trees.Has(ctx, pr.BaseCommit) }
 	// The base repository has the first ref for a fork's pull request too.
-	refErr := repo.Store.Fetch(ctx, remote, fmt.Sprintf("refs/pull/%d/head", pr.Number), "refs/heads/"+pr.BaseRef)
+	refErr := repo.Store.Fetch(ctx, source, fmt.Sprintf("refs/pull/%d/head", pr.Number), "refs/heads/"+pr.BaseRef)
 	if refErr == nil && hasBoth() {
 		return nil
 	}
 	// A ref may lag behind the API, or its branch may be gone.
-	err = repo.Store.Fetch(ctx, remote, pr.HeadCommit, pr.BaseCommit)
+	err := repo.Store.Fetch(ctx, source, pr.HeadCommit, pr.BaseCommit)
 	if err != nil && !hasBoth() {
-		return fmt.Errorf("fetch %s from %s: %w", pr.Name(), remote, cmp.Or(refErr, err))
+		return cmp.Or(refErr, err)
 	}
 	return nil
 }
@@ -61,5 +92,5 @@ func (pr PullRequest) remoteAmong(remotes map[string]string) string {
 			local = cmp.Or(local, name)
 		}
 	}
-	return cmp.Or(byPath, local, fmt.Sprintf("https://%s/%s.git", pr.host, pr.repository))
+	return cmp.Or(byPath, local, pr.cloneURL())
 }

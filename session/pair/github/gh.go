@@ -1,4 +1,4 @@
-// Package github reads pull requests and posts reviews, through the gh program. It holds
+// Package github reads pull requests and their threads, and posts to them, through the gh program. It holds
 // no credential of its own, and each of its errors names the cause and the cure.
 package github
 
@@ -54,6 +54,25 @@ func environment() []string {
 func (pr PullRequest) api(ctx context.Context, below string, input []byte, flags ...string) ([]byte, error) {
 	path := fmt.Sprintf("repos/%s/pulls/%d%s", pr.repository, pr.Number, below)
 	return gh(ctx, pr.root, input, append([]string{"api", path, "--hostname", pr.host}, flags...)...)
+}
+
+// graphQL runs an operation on the pull request's own host, and decodes its data.
+func (pr PullRequest) graphQL(ctx context.Context, query string, variables map[string]any, data any) error {
+	input, err := json.Marshal(map[string]any{"query": query, "variables": variables})
+	if err != nil {
+		return err
+	}
+	out, err := gh(ctx, pr.root, input, "api", "graphql", "--hostname", pr.host, "--input", "-")
+	if err != nil {
+		return err
+	}
+	return decode(out, &struct{ Data any }{Data: data})
+}
+
+// variables name the pull request in a GraphQL query.
+func (pr PullRequest) variables() map[string]any {
+	owner, name, _ := strings.Cut(pr.repository, "/")
+	return map[string]any{"owner": owner, "name": name, "number": pr.Number}
 }
 
 // list reads every page of a list. Old versions of gh print one array for each page.

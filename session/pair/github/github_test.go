@@ -1,8 +1,10 @@
 package github
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -67,8 +69,10 @@ func TestFetchLeavesTheUsersRepositoryAlone(t *testing.T) {
 	}
 }
 
-func TestPostedReviewsAreReadBackOverSeveralPages(t *testing.T) {
-	repo, _ := opened(t)
+func TestOurOwnReviewsAreReadBackOverSeveralPages(t *testing.T) {
+	repo, hub := opened(t)
+	hub.AddThread(41, githubtest.Thread{Path: "a.txt", Line: 1, Messages: []githubtest.Message{{Author: "github-actions", Body: "theirs"}}})
+	hub.SignIn("github-actions[bot]")
 	t.Setenv("CLICOLOR_FORCE", "1")
 	pr, err := View(t.Context(), repo.Root, 0)
 	if err != nil {
@@ -85,9 +89,71 @@ func TestPostedReviewsAreReadBackOverSeveralPages(t *testing.T) {
 	if url, err := pr.Post(t.Context(), review); err != nil || !strings.HasSuffix(url, "/pull/41#pullrequestreview-1") {
 		t.Fatal(url, err)
 	}
-	posted, err := pr.Posted(t.Context())
-	if err != nil || !slices.Equal(posted, []string{"text", "on a.txt", "on b.txt", "on c.txt"}) {
-		t.Error(posted, err)
+	account, accountErr := pr.Account(t.Context())
+	posted, err := pr.PostedBy(t.Context(), account)
+	var texts []string
+	for _, entry := range posted {
+		texts = append(texts, entry.Body)
+	}
+	if accountErr != nil || err != nil || !slices.Equal(texts, []string{"text", "on a.txt", "on b.txt", "on c.txt"}) {
+		t.Error(texts, accountErr, err)
+	}
+}
+
+func TestThreadsAreReadWholeAndAnswered(t *testing.T) {
+	repo, hub := opened(t)
+	says := func(bodies ...string) (messages []githubtest.Message) {
+		for _, body := range bodies {
+			messages = append(messages, githubtest.Message{Author: "bo", Body: body})
+		}
+		return messages
+	}
+	hub.AddThread(41, githubtest.Thread{Path: "a.txt", StartLine: 1, Line: 2, Messages: says("1", "2", "3", "4", "5")})
+	hub.AddThread(41, githubtest.Thread{Path: "b.txt", Resolved: true, Messages: says("file")})
+	hub.AddThread(41, githubtest.Thread{Path: "c.txt", Side: "LEFT", Line: 7, Outdated: true, Messages: says("old")})
+	pr, _ := View(t.Context(), repo.Root, 41)
+	threads, err := pr.Threads(t.Context())
+	if err != nil || len(threads) != 3 {
+		t.Fatal(threads, err)
+	}
+	_, err = pr.Reply(t.Context(), threads[0], "mine")
+	if err := errors.Join(err, pr.SetResolved(t.Context(), threads[0], true), pr.SetResolved(t.Context(), threads[1], false)); err != nil {
+		t.Fatal(err)
+	}
+
+	threads, err = pr.Threads(t.Context())
+	var got []string
+	for _, thread := range threads {
+		last := thread.Messages[len(thread.Messages)-1]
+		got = append(got, fmt.Sprintln(thread.Path, thread.Side, thread.First, thread.Last, thread.Outdated, thread.Resolved, len(thread.Messages), last.Author, last.Body))
+	}
+	want := []string{"a.txt RIGHT 1 2 false true 6 me mine\n", "b.txt RIGHT 0 0 false false 1 bo file\n", "c.txt LEFT 7 7 true false 1 bo old\n"}
+	if err != nil || !slices.Equal(got, want) {
+		t.Error(got, err)
+	}
+}
+
+func TestAPrivateRepositoryIsFetchedWithGhsToken(t *testing.T) {
+	_, hub := opened(t)
+	user := hub.Clone()
+	hub.MakePrivate(user)
+	stored := filepath.Join(t.TempDir(), "credentials")
+	user.Git("config", "credential.helper", "store --file "+stored)
+	fetchWith := func(token string) error {
+		t.Setenv("GH_TOKEN", token)
+		store, err := snapshot.Open(t.Context(), user.Root, t.TempDir())
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = Fetch(t.Context(), store, user.Root, 41)
+		return err
+	}
+	wantError(t, fetchWith("wrong"), "with gh's")
+	if err := fetchWith("test"); err != nil {
+		t.Error(err)
+	}
+	if kept, _ := os.ReadFile(stored); len(kept) > 0 {
+		t.Errorf("the user's helper has stored %s", kept)
 	}
 }
 

@@ -12,11 +12,16 @@ import (
 
 // PullRequest is a pull request as it is now. Its title and body are someone else's text.
 type PullRequest struct {
-	Number     int    `json:"number"`
-	Title      string `json:"title"`
-	Body       string `json:"body"`
-	URL        string `json:"url"`
+	Number int    `json:"number"`
+	Title  string `json:"title"`
+	Body   string `json:"body"`
+	URL    string `json:"url"`
+	State  string `json:"state"` // OPEN, MERGED or CLOSED.
+	Author struct {
+		Login string `json:"login"`
+	} `json:"author"`
 	BaseRef    string `json:"baseRefName"`
+	HeadRef    string `json:"headRefName"`
 	BaseCommit string `json:"baseRefOid"` // The base branch's commit, not the merge base.
 	HeadCommit string `json:"headRefOid"`
 
@@ -28,9 +33,15 @@ type PullRequest struct {
 // Name is the pull request as GitHub abbreviates it: OWNER/NAME#41.
 func (pr PullRequest) Name() string { return fmt.Sprintf("%s#%d", pr.repository, pr.Number) }
 
+// IsOver reports a pull request that is merged or closed.
+func (pr PullRequest) IsOver() bool { return pr.State == "MERGED" || pr.State == "CLOSED" }
+
+// StateWord is open, merged or closed.
+func (pr PullRequest) StateWord() string { return strings.ToLower(pr.State) }
+
 // View asks for a pull request by its number, or with 0 for that of the current branch.
 func View(ctx context.Context, root string, number int) (PullRequest, error) {
-	const fields = "number,title,body,url,baseRefName,headRefOid"
+	const fields = "number,title,body,url,state,author,baseRefName,headRefName,headRefOid"
 	pr, err := view(ctx, root, number, fields+",baseRefOid")
 	if errors.Is(err, errOldProgram) {
 		pr, err = view(ctx, root, number, fields)

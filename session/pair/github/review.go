@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"strings"
 )
 
 // File is a file that a pull request changes.
@@ -18,19 +19,56 @@ func (pr PullRequest) Files(ctx context.Context) ([]File, error) {
 	return list[File](ctx, pr, "/files")
 }
 
-// Posted gives the texts of the pull request's reviews and of their comments.
-func (pr PullRequest) Posted(ctx context.Context) ([]string, error) {
-	var texts []string
+// Account is the one that gh is signed in with.
+type Account struct {
+	Login    string
+	IsAuthor bool // It opened the pull request.
+}
+
+// Account asks GraphQL, since the REST API does not tell a workflow's token who it is.
+func (pr PullRequest) Account(ctx context.Context) (Account, error) {
+	const query = `query Account($owner: String!, $name: String!, $number: Int!) {
+		viewer { login }
+		repository(owner: $owner, name: $name) { pullRequest(number: $number) { viewerDidAuthor } }
+	}`
+	var data struct {
+		Viewer     struct{ Login string }
+		Repository struct {
+			PullRequest struct{ ViewerDidAuthor bool }
+		}
+	}
+	err := pr.graphQL(ctx, query, pr.variables(), &data)
+	return Account{Login: data.Viewer.Login, IsAuthor: data.Repository.PullRequest.ViewerDidAuthor}, err
+}
+
+// Posted is the text of a review, or of a comment on the diff.
+type Posted struct {
+	Body   string `json:"body"`
+	Commit string `json:"commit_id"`
+	State  string `json:"state"` // Of a review, such as APPROVED.
+	Path   string `json:"path"`  // Of a comment.
+	Line   int    `json:"line"`
+	User   struct {
+		Login string `json:"login"`
+	} `json:"user"`
+}
+
+// PostedBy gives an account's reviews of the pull request, oldest first, and then its comments.
+func (pr PullRequest) PostedBy(ctx context.Context, account Account) ([]Posted, error) {
+	var own []Posted
 	for _, below := range []string{"/reviews", "/comments"} {
-		entries, err := list[struct{ Body string }](ctx, pr, below)
+		entries, err := list[Posted](ctx, pr, below)
 		if err != nil {
 			return nil, err
 		}
 		for _, entry := range entries {
-			texts = append(texts, entry.Body)
+			// A deleted account has no login.
+			if entry.User.Login != "" && strings.EqualFold(entry.User.Login, account.Login) {
+				own = append(own, entry)
+			}
 		}
 	}
-	return texts, nil
+	return own, nil
 }
 
 // Side is a side of a diff.
@@ -52,23 +90,69 @@ type Comment struct {
 	StartSide Side   `json:"start_side,omitempty"`
 }
 
+// Verdict is what a review says of the pull request as a whole. The zero value only comments.
+type Verdict int
+
+// The verdicts.
+const (
+	CommentOnly Verdict = iota
+	Approve
+	RequestChanges
+)
+
+func (v Verdict) event() string {
+	return [...]string{CommentOnly: "COMMENT", Approve: "APPROVE", RequestChanges: "REQUEST_CHANGES"}[v]
+}
+
+// Verdict is that of a review. It reports false for a comment, and for a review that gives none.
+func (p Posted) Verdict() (Verdict, bool) {
+	switch p.State {
+	case "APPROVED":
+		return Approve, true
+	case "CHANGES_REQUESTED":
+		return RequestChanges, true
+	}
+	// A dismissal takes back the verdict.
+	return CommentOnly, p.State == "DISMISSED"
+}
+
 // Review is a text with comments, on one commit.
 type Review struct {
 	Commit   string    `json:"commit_id"`
-	Body     string    `json:"body"`
+	Verdict  Verdict   `json:"-"`
+	Body     string    `json:"body,omitempty"`
 	Comments []Comment `json:"comments,omitempty"`
 }
 
-// Post publishes a review that neither approves nor requests changes, and gives its address.
+// Post publishes a review, and gives its address.
 func (pr PullRequest) Post(ctx context.Context, review Review) (url string, err error) {
-	input, err := json.Marshal(struct {
+	return pr.create(ctx, "/reviews", struct {
 		Review
 		Event string `json:"event"`
-	}{Review: review, Event: "COMMENT"})
+	}{Review: review, Event: review.Verdict.event()})
+}
+
+// FileComment is a text on a whole file of the diff. A review cannot carry one.
+type FileComment struct {
+	Commit string `json:"commit_id"`
+	Path   string `json:"path"`
+	Body   string `json:"body"`
+}
+
+// PostOnFile publishes a comment on a whole file, and gives its address.
+func (pr PullRequest) PostOnFile(ctx context.Context, comment FileComment) (url string, err error) {
+	return pr.create(ctx, "/comments", struct {
+		FileComment
+		Subject string `json:"subject_type"`
+	}{FileComment: comment, Subject: "file"})
+}
+
+func (pr PullRequest) create(ctx context.Context, below string, value any) (url string, err error) {
+	input, err := json.Marshal(value)
 	if err != nil {
 		return "", err
 	}
-	out, err := pr.api(ctx, "/reviews", input, "--input", "-")
+	out, err := pr.api(ctx, below, input, "--input", "-")
 	if err != nil {
 		return "", err
 	}

@@ -30,17 +30,11 @@ func (h *Hub) routes() http.Handler {
 	mux.HandleFunc("GET"+pullPath+"/files", h.rest(func(w http.ResponseWriter, r *http.Request, p *pull) {
 		answerPage(w, r, h.files(p.base, p.head))
 	}))
-	mux.HandleFunc("GET"+pullPath+"/reviews", h.rest(func(w http.ResponseWriter, r *http.Request, p *pull) {
-		answerPage(w, r, p.reviews)
-	}))
-	mux.HandleFunc("GET"+pullPath+"/comments", h.rest(func(w http.ResponseWriter, r *http.Request, p *pull) {
-		var comments []Comment
-		for _, review := range p.reviews {
-			comments = append(comments, review.Comments...)
-		}
-		answerPage(w, r, comments)
-	}))
 	mux.HandleFunc("POST"+pullPath+"/reviews", h.rest(h.postReview))
+	mux.HandleFunc("GET"+pullPath+"/reviews", h.rest(listReviews))
+	mux.HandleFunc("GET"+pullPath+"/comments", h.rest(h.listComments))
+	mux.HandleFunc("POST"+pullPath+"/comments", h.rest(h.postFileComment))
+	mux.HandleFunc("POST"+pullPath+"/comments/{comment}/replies", h.rest(h.postReply))
 	return mux
 }
 
@@ -62,31 +56,41 @@ func answerPage[T any](w http.ResponseWriter, r *http.Request, all []T) {
 	answer(w, http.StatusOK, append([]T{}, all[start:end]...))
 }
 
-// query answers the two GraphQL queries of `gh pr view`.
+type query struct {
+	Query     string
+	Variables struct {
+		ViewedNumber int    `json:"pr_number"`
+		Branch       string `json:"headRefName"`
+
+		Number                  int
+		ID, ThreadID, EndCursor string
+	}
+}
+
+// query answers pairhelm's GraphQL operations, and the two of `gh pr view`.
 func (h *Hub) query(w http.ResponseWriter, r *http.Request) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	var query struct {
-		Variables struct {
-			Number int    `json:"pr_number"`
-			Branch string `json:"headRefName"`
-		}
+	var q query
+	_ = json.NewDecoder(r.Body).Decode(&q)
+	if data := h.answerOurs(q); data != nil {
+		answer(w, http.StatusOK, object{"data": data})
+		return
 	}
-	_ = json.NewDecoder(r.Body).Decode(&query)
-	asked := query.Variables
+	asked := q.Variables
 	nodes := []object{}
 	for _, p := range h.pulls {
-		if p.number == asked.Number || p.branch == asked.Branch {
-			nodes = append(nodes, object{"number": p.number, "title": p.title, "body": p.body, "state": "OPEN",
+		if p.number == asked.ViewedNumber || p.branch == asked.Branch {
+			nodes = append(nodes, object{"number": p.number, "title": p.title, "body": p.body, "state": p.state, "author": object{"login": Author},
 				"url":         fmt.Sprint(address, "/pull/", p.number),
 				"baseRefName": "main", "baseRefOid": p.base, "headRefName": p.branch, "headRefOid": p.head})
 		}
 	}
 	switch {
-	case asked.Number == 0:
+	case asked.ViewedNumber == 0:
 		answer(w, http.StatusOK, object{"data": object{"repository": object{"pullRequests": object{"nodes": nodes}}}})
 	case len(nodes) == 0:
-		message := fmt.Sprintf("Could not resolve to a PullRequest with the number of %d.", asked.Number)
+		message := fmt.Sprintf("Could not resolve to a PullRequest with the number of %d.", asked.ViewedNumber)
 		answer(w, http.StatusOK, object{"errors": []object{{"type": "NOT_FOUND", "message": message}}})
 	default:
 		answer(w, http.StatusOK, object{"data": object{"repository": object{"pullRequest": nodes[0]}}})
@@ -118,6 +122,15 @@ func refuse(w http.ResponseWriter, reason string) {
 	answer(w, http.StatusUnprocessableEntity, object{"message": "Unprocessable Entity", "errors": []string{reason}})
 }
 
+func listReviews(w http.ResponseWriter, r *http.Request, p *pull) {
+	states := map[string]string{"COMMENT": "COMMENTED", "APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED"}
+	var reviews []object
+	for _, review := range p.reviews {
+		reviews = append(reviews, object{"body": review.Body, "commit_id": review.CommitID, "state": states[review.Event], "user": object{"login": review.Author}})
+	}
+	answerPage(w, r, reviews)
+}
+
 func (h *Hub) postReview(w http.ResponseWriter, r *http.Request, p *pull) {
 	var review Review
 	if err := json.NewDecoder(r.Body).Decode(&review); err != nil {
@@ -129,14 +142,21 @@ func (h *Hub) postReview(w http.ResponseWriter, r *http.Request, p *pull) {
 		refuse(w, reason)
 		return
 	}
+	review.Author = h.login
 	p.reviews = append(p.reviews, review)
+	for _, c := range review.Comments {
+		h.addThread(p, Thread{Path: c.Path, Side: c.Side, StartLine: c.StartLine, Line: c.Line, Messages: []Message{{Author: h.login, Body: c.Body}}})
+	}
 	answer(w, http.StatusOK, object{"html_url": fmt.Sprintf("%s/pull/%d#pullrequestreview-%d", address, p.number, len(p.reviews))})
 }
 
 // whyRefused is empty for a sound review. As on GitHub, one bad comment fails the whole
 // review, and is not named.
 func (h *Hub) whyRefused(review Review, p *pull) string {
-	if review.Body == "" || utf8.RuneCountInString(review.Body) > maxBodyCharacters {
+	if review.Event != "COMMENT" && h.login == Author {
+		return "Can not approve your own pull request"
+	}
+	if review.Body == "" && review.Event != "APPROVE" || utf8.RuneCountInString(review.Body) > maxBodyCharacters {
 		return "Body is missing or too long"
 	}
 	if !slices.Contains(strings.Fields(h.git("rev-list", p.base+".."+p.head)), review.CommitID) {

@@ -39,6 +39,8 @@ func PlayGH() {
 	case os.Getenv("GH_TOKEN") == "":
 		fmt.Fprintln(os.Stderr, "To get started with GitHub CLI, please run:  gh auth login")
 		os.Exit(4)
+	case slices.Contains(args, "git-credential"):
+		fmt.Printf("username=x-access-token\npassword=%s\n", os.Getenv("GH_TOKEN"))
 	case args[0] == "auth":
 		fmt.Println(os.Getenv("GH_TOKEN"))
 	case args[0] == "pr":
@@ -105,7 +107,7 @@ func playAPI(args []string) error {
 			return err
 		}
 		fmt.Print(string(body))
-		if response.status != http.StatusOK {
+		if response.status >= http.StatusBadRequest {
 			var refusal struct{ Message string }
 			_ = json.Unmarshal(body, &refusal)
 			return fmt.Errorf("gh: %s (HTTP %d)", refusal.Message, response.status)

@@ -20,7 +20,11 @@ const (
 	repository = "acme/shop"
 	address    = "https://github.com/" + repository
 	socketName = "api.sock"
+	token      = "test"
 )
+
+// Author is the account that opens every pull request.
+const Author = "ana"
 
 // Hub is one repository on GitHub, with its pull requests.
 type Hub struct {
@@ -29,6 +33,8 @@ type Hub struct {
 	bare string
 
 	mu       sync.Mutex
+	login    string   // The account that gh is signed in with.
+	threads  []Thread // By id.
 	pulls    map[int]*pull
 	failures map[string]failure // By the method of the REST call that is to fail.
 }
@@ -37,7 +43,9 @@ type pull struct {
 	number              int
 	branch, title, body string
 	base, head          string // Commits.
+	state               string
 	reviews             []Review
+	threads             []int
 }
 
 type failure struct {
@@ -50,6 +58,7 @@ type Review struct {
 	CommitID string `json:"commit_id"`
 	Body     string `json:"body"`
 	Event    string `json:"event"`
+	Author   string `json:"-"`
 
 	Comments []Comment `json:"comments"`
 }
@@ -67,7 +76,7 @@ type Comment struct {
 // other tests get a fake, for which their TestMain must call PlayGH.
 func New(t testing.TB, repo *repotest.Repo) *Hub {
 	t.Helper()
-	h := &Hub{t: t, repo: repo, pulls: map[int]*pull{}, failures: map[string]failure{}}
+	h := &Hub{t: t, repo: repo, login: "me", pulls: map[int]*pull{}, failures: map[string]failure{}}
 	// Socket paths are short, and t.TempDir's are not.
 	dir, err := os.MkdirTemp("/tmp", "gh")
 	h.check(err)
@@ -86,7 +95,7 @@ func New(t testing.TB, repo *repotest.Repo) *Hub {
 
 	h.check(os.WriteFile(filepath.Join(dir, "config.yml"), []byte("version: 1\nhttp_unix_socket: "+socket+"\n"), 0o600))
 	t.Setenv("GH_CONFIG_DIR", dir)
-	t.Setenv("GH_TOKEN", "test")
+	t.Setenv("GH_TOKEN", token)
 	t.Setenv("GITHUB_TOKEN", "")
 	t.Setenv("GH_HOST", "")
 	t.Setenv("GH_REPO", repository)
@@ -116,7 +125,7 @@ func (h *Hub) Clone() *repotest.Repo {
 func (h *Hub) Open(number int, branch, title, body string) {
 	h.t.Helper()
 	h.mu.Lock()
-	h.pulls[number] = &pull{number: number, branch: branch, title: title, body: body}
+	h.pulls[number] = &pull{number: number, branch: branch, title: title, body: body, state: "OPEN"}
 	h.mu.Unlock()
 	h.Push(number, branch)
 }
@@ -129,6 +138,20 @@ func (h *Hub) Push(number int, branch string) {
 	defer h.mu.Unlock()
 	h.pulls[number].base = h.repo.Git("rev-parse", "main")
 	h.pulls[number].head = h.repo.Git("rev-parse", branch)
+}
+
+// SignIn makes gh's token that of another account.
+func (h *Hub) SignIn(login string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.login = login
+}
+
+// SetState makes a pull request MERGED or CLOSED.
+func (h *Hub) SetState(number int, state string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.pulls[number].state = state
 }
 
 // Reviews gives what has been posted to a pull request.

@@ -92,6 +92,8 @@ type Round struct {
 	// Concerns are the open findings that the pairing takes up, and Back those of its findings
 	// that were resolved and whose code has come back.
 	Concerns, Back []string
+	// Posted are the ids of the findings on the pull request that the reviewer is told of.
+	Posted []string
 }
 
 // Bytes is the size of all requests.

@@ -206,6 +206,7 @@ func (d *draft) writeBrief(ctx context.Context) error {
 	}
 	d.addPurpose(ctx)
 	d.listFindingsOnSheet()
+	d.addPosted(ctx)
 	if err := errors.Join(d.addBackground(ctx), d.planCopy(ctx)); err != nil {
 		return err
 	}

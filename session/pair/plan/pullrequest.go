@@ -2,13 +2,16 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"pairhelm/codex"
 	"pairhelm/session/git"
+	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/github"
 	"pairhelm/session/pair/marker"
+	"pairhelm/session/pair/post"
 	"pairhelm/session/withhold"
 )
 
@@ -26,6 +29,35 @@ func (d *draft) fetchPullRequest(ctx context.Context) error {
 		return codex.Errorf(codex.KindIncomplete, "%s has commits that this checkout lacks, up to %.7s; pull them, and run the checkpoint again", pr.Name(), pr.HeadCommit)
 	}
 	return nil
+}
+
+// addPosted tells the reviewer what our account has posted on the pull request, so that it can
+// name a repeat that this checkout has never seen. Other people's text is never told.
+func (d *draft) addPosted(ctx context.Context) {
+	if d.pr == nil {
+		return
+	}
+	posted, err := post.FindingsOn(ctx, *d.pr)
+	if err != nil {
+		d.Remarks = append(d.Remarks, fmt.Sprintf("What you have posted could not be read, so a reworded finding may be posted again: %v.", err))
+		return
+	}
+	told := slices.Concat(d.input.Findings, d.input.Rejections)
+	for _, f := range posted {
+		isSame := func(other finding.Finding) bool {
+			return !other.Resolved && (other.ID == f.ID || other.File == f.File && other.Title == f.Title)
+		}
+		if slices.ContainsFunc(told, isSame) || d.rules.Private(f.File) != withhold.None {
+			continue
+		}
+		f.Title = d.masker.Prose(f.Title)
+		f.Body = d.masker.Prose(f.Body)
+		d.input.Posted = append(d.input.Posted, f)
+		d.Round.Posted = append(d.Round.Posted, f.ID)
+	}
+	if len(d.Round.Posted) > 0 {
+		d.listOnSheet("Posted", "the findings of Codex's that your account has posted there (%d)", len(d.Round.Posted))
+	}
 }
 
 // refuseForeignSettings stops a pull request that is checked out from choosing the settings

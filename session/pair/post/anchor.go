@@ -44,6 +44,22 @@ func NewDiff(files []github.File) Diff {
 	return d
 }
 
+// oldPath is the name that a file had before the pull request.
+func (d Diff) oldPath(path string) string {
+	for old, renamed := range d.renamed {
+		if renamed == path {
+			return old
+		}
+	}
+	return path
+}
+
+// isOnChangedFile reports a comment on a whole file that every diff has.
+func isOnChangedFile(item Item, diffs []Diff) bool {
+	lacksFile := func(diff Diff) bool { return !diff.files[item.File] }
+	return item.isOnFile() && len(diffs) > 0 && !slices.ContainsFunc(diffs, lacksFile)
+}
+
 // anchor places a comment on the first run of an item's lines that lies in one hunk of
 // every diff. GitHub refuses the whole review for one comment that does not.
 func anchor(item Item, diffs []Diff) (comment github.Comment, ok bool) {
@@ -77,6 +93,10 @@ func anchor(item Item, diffs []Diff) (comment github.Comment, ok bool) {
 	comment.Line = first
 	for comment.Line < end && slices.Equal(hunksAt(comment.Line+1), hunksAt(first)) {
 		comment.Line++
+	}
+	// The user chose their lines, and a suggestion would replace just those that it is on.
+	if item.Comment && (first != item.First || comment.Line < item.Last) {
+		return comment, false
 	}
 	if comment.Line > first {
 		comment.StartLine = first

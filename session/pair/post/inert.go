@@ -40,6 +40,26 @@ func Inert(markdown string) string {
 	return strings.Trim(strings.Join(out, "\n"), "\n")
 }
 
+// withFenceClosed ends a fence that the user's own Markdown leaves open, which would turn the
+// code that follows it into prose, and a hidden line into code.
+func withFenceClosed(markdown string) string {
+	open := ""
+	for line := range strings.Lines(markdown) {
+		fence := fenceLine().FindStringSubmatch(line)
+		switch {
+		case fence == nil:
+		case open == "":
+			open = fence[1]
+		case strings.HasPrefix(fence[1], open) && fence[2] == "":
+			open = ""
+		}
+	}
+	if open == "" {
+		return markdown
+	}
+	return markdown + "\n" + open
+}
+
 // inertWithin cuts before it escapes, so that the cut cannot leave a fence open.
 func inertWithin(markdown string, limit int) string {
 	for room := limit; ; room /= 2 {
@@ -83,7 +103,8 @@ func fenced(language, code string) string {
 	if strings.HasPrefix(strings.ToLower(language), "suggestion") {
 		language = ""
 	}
-	code = printable(code)
+	// Quoted code is someone else's text, and must not leave a receipt in our account's name.
+	code = strings.ReplaceAll(printable(code), receiptStart, zeroWidthSpace+receiptStart)
 	fence := backticksBeyond(code, "```")
 	return fence + language + "\n" + code + "\n" + fence
 }

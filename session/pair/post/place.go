@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,12 +14,12 @@ import (
 
 // place chooses the commit that the review goes on, finds the items in it, and reads the
 // diffs that their anchors must hold in.
-func (p *Plan) place(ctx context.Context, repo *snapshot.Repo, reviewed string) error {
+func (p *Plan) place(ctx context.Context, repo *snapshot.Repo, r request) error {
 	head := p.pr.HeadCommit
-	commit := cmp.Or(reviewed, head)
+	commit := cmp.Or(r.reviewed, head)
 	p.source.Commit = commit
-	needsBase := commit != head || slices.ContainsFunc(p.source.Items, func(item Item) bool { return item.Selected && item.OldSide })
-	if needsBase || !repo.Trees.Has(ctx, head) {
+	isFetched := commit != head || !repo.Trees.Has(ctx, head)
+	if isFetched {
 		if err := p.pr.FetchCommits(ctx, repo); err != nil {
 			return err
 		}
@@ -29,31 +28,53 @@ func (p *Plan) place(ctx context.Context, repo *snapshot.Repo, reviewed string) 
 		return fmt.Errorf("the reviewed commit, %.12s, is not part of %s, so nothing was posted; push it, or review the pull request as it is with `pairhelm review --pr %d`",
 			commit, p.pr.Name(), p.pr.Number)
 	}
-	files, err := p.pr.Files(ctx)
-	if err != nil {
+	files, filesErr := p.pr.Files(ctx)
+	items, itemsErr := r.itemsIn(commit)
+	if err := cmp.Or(filesErr, itemsErr); err != nil {
 		return err
 	}
+	p.source.Items = items
 	p.source.Diffs = []Diff{NewDiff(files)}
-	base := ""
-	if needsBase {
-		base, err = repo.History.ForkPoint(ctx, p.pr.BaseCommit, commit)
-		if err != nil {
+	if commit == head && !slices.ContainsFunc(items, func(item Item) bool { return item.Selected && item.OldSide }) {
+		return nil
+	}
+	if !isFetched {
+		if err := p.pr.FetchCommits(ctx, repo); err != nil {
 			return err
 		}
 	}
-	switch {
-	case reviewed == "":
-		p.remarks = append(p.remarks, "this is not the review of a commit, so each quote was looked up in the pull request's latest")
-	case commit != head:
+	return p.placeAgainstBase(ctx, repo)
+}
+
+// placeAgainstBase adds the diff of an earlier commit, and finds the items on removed code.
+func (p *Plan) placeAgainstBase(ctx context.Context, repo *snapshot.Repo) error {
+	base, err := repo.History.ForkPoint(ctx, p.pr.BaseCommit, p.source.Commit)
+	if err != nil {
+		return err
+	}
+	if p.source.Commit != p.pr.HeadCommit {
 		p.remarks = append(p.remarks, "the pull request has had pushes since the reviewed commit")
 		// GitHub lists only the diff of the latest commit.
-		then, err := diffBetween(ctx, repo, base, commit)
+		then, err := diffBetween(ctx, repo, base, p.source.Commit)
 		if err != nil {
 			return err
 		}
 		p.source.Diffs = append(p.source.Diffs, then)
 	}
-	return cmp.Or(locate(ctx, repo, commit, p.source.Items, false), locate(ctx, repo, base, p.source.Items, true))
+
+	var removed []*Item
+	var paths []string
+	for i := range p.source.Items {
+		if item := &p.source.Items[i]; item.Selected && item.OldSide && !item.isOnFile() {
+			removed = append(removed, item)
+			paths = append(paths, p.source.Diffs[0].oldPath(item.File))
+		}
+	}
+	files, err := repo.Trees.Read(ctx, base, finding.InProject(slices.Clone(paths)))
+	for i, item := range removed {
+		item.locateIn(files[paths[i]])
+	}
+	return err
 }
 
 func diffBetween(ctx context.Context, repo *snapshot.Repo, base, commit string) (Diff, error) {
@@ -65,38 +86,18 @@ func diffBetween(ctx context.Context, repo *snapshot.Repo, base, commit string) 
 	return NewDiff(files), err
 }
 
-// locate looks for the quotes of one side's items in a commit, and corrects their lines.
-func locate(ctx context.Context, repo *snapshot.Repo, commit string, items []Item, oldSide bool) error {
-	var (
-		wanted []*Item
-		paths  []string
-	)
-	for i := range items {
-		// A model chose the path, and git refuses to look outside the repository.
-		if item := &items[i]; item.Selected && item.OldSide == oldSide && filepath.IsLocal(item.File) && !strings.Contains(item.File, "\x00") {
-			wanted = append(wanted, item)
-			paths = append(paths, item.File)
-		}
-	}
-	files, err := repo.Trees.Read(ctx, commit, paths)
-	for _, item := range wanted {
-		item.locateIn(files[item.File])
-	}
-	return err
-}
-
-// locateIn takes no guess among several places: a comment on the wrong line is worse than
-// one in the review's text.
+// locateIn checks the lines of removed code against the base's text. It takes no guess among
+// several other places.
 func (item *Item) locateIn(text string) {
 	if item.Comment && strings.TrimSpace(item.Quote) == "" {
 		lines := strings.Split(text, "\n")
-		item.Located = item.First >= 1 && item.First < len(lines) && strings.TrimSpace(lines[item.First-1]) == ""
+		item.Located = item.First < len(lines) && strings.TrimSpace(lines[item.First-1]) == ""
 		return
 	}
 	probe := finding.Finding{File: item.File, Quote: item.Quote, LineStart: item.First, LineEnd: item.Last}
 	probe.Ground(finding.Sides{After: finding.NewSource(text)})
 	item.Located = probe.Evidence != finding.NotFound && probe.Places <= 1
-	if item.Located {
+	if item.Located && probe.Evidence != finding.Verified {
 		item.First, item.Last = probe.LineStart, probe.LineEnd
 	}
 }

@@ -1,6 +1,7 @@
 package post
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,59 +15,69 @@ import (
 // ErrNothing means that there is nothing, or nothing new, to post.
 var ErrNothing = errors.New("nothing to post")
 
-// Request is what the user asks to post.
-type Request struct {
-	Number   int    // Of the pull request; 0 is that of the current branch.
-	Reviewed string // The commit that was reviewed; empty if that was uncommitted work.
-	Reviewer string
-	Caveat   string
-	Items    []Item // Not yet located.
-	Remarks  []string
-	Ledger   Ledger
+// errNeedsBody is a request for changes that does not say which.
+var errNeedsBody = errors.New("GitHub wants a request for changes to say which, and there is nothing new to post with it; give it a text with --body")
+
+// request is what the user asks to post.
+type request struct {
+	pr      github.PullRequest
+	verdict github.Verdict
+	body    string // Masked.
+	// reviewed is the commit that was reviewed or read. If it is empty, the latest is taken.
+	reviewed string
+	reviewer string
+	caveat   string
+	// itemsIn gives the items, followed into a commit that has been fetched.
+	itemsIn func(commit string) ([]Item, error)
+	remarks []string
+	ledger  ledger
 }
 
 // Plan is exactly what would be posted.
 type Plan struct {
 	pr        github.PullRequest
-	ledger    Ledger
+	account   github.Account
+	ledger    ledger
 	source    Source
 	draft     Draft
 	stale     []Item // Comments on code that is gone.
 	elsewhere []Item // Comments that another pull request has.
-	unrelated []Item // Comments from other work, on files that the pull request does not change.
+	unrelated []Item // From other work, on code that the pull request does not change.
 	remarks   []string
 }
 
-// Prepare reads the pull request, and makes the review. It posts nothing.
-func Prepare(ctx context.Context, repo *snapshot.Repo, root string, request Request) (*Plan, error) {
-	pr, err := github.View(ctx, root, request.Number)
+// prepare reads the pull request, and makes the review. It posts nothing.
+func prepare(ctx context.Context, repo *snapshot.Repo, r request) (*Plan, error) {
+	if len(r.body) > maxTextBytes {
+		return nil, fmt.Errorf("the review's text has %d bytes; keep it under %d", len(r.body), maxTextBytes)
+	}
+	account, err := r.pr.Account(ctx)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{
-		pr:      pr,
-		ledger:  request.Ledger,
-		source:  Source{Reviewer: request.Reviewer, Caveat: request.Caveat, Items: request.Items},
-		remarks: request.Remarks,
+	if account.IsAuthor && r.verdict != github.CommentOnly {
+		return nil, fmt.Errorf("%s is your own pull request, and GitHub lets nobody approve or request changes to their own; post a plain comment", r.pr.Name())
 	}
-	if err := plan.dropCommentsPostedElsewhere(); err != nil {
+	plan := &Plan{
+		pr:      r.pr,
+		account: account,
+		ledger:  r.ledger,
+		source:  Source{Verdict: r.verdict, Body: strings.TrimSpace(r.body), Reviewer: r.reviewer, Caveat: r.caveat},
+		remarks: r.remarks,
+	}
+	if err := plan.place(ctx, repo, r); err != nil {
 		return nil, err
 	}
-	if !AnySelected(plan.source.Items) {
-		return plan, nil
-	}
-	if err := plan.place(ctx, repo, request.Reviewed); err != nil {
+	if err := plan.consultLedger(); err != nil {
 		return nil, err
 	}
 	plan.dropStaleComments()
-	plan.dropUnrelatedComments()
+	plan.dropUnrelated()
 	plan.draft, err = plan.compose(ctx)
+	if err == nil && r.verdict == github.RequestChanges && plan.draft.HasReview && plan.draft.Review.Body == "" {
+		return nil, errNeedsBody
+	}
 	return plan, err
-}
-
-// AnySelected reports whether any of the items is to be posted.
-func AnySelected(items []Item) bool {
-	return slices.ContainsFunc(items, func(item Item) bool { return item.Selected })
 }
 
 // deselect takes the selected items that match out of the review, and gives them.
@@ -80,11 +91,13 @@ func (p *Plan) deselect(matches func(Item) bool) (dropped []Item) {
 	return dropped
 }
 
-func (p *Plan) dropCommentsPostedElsewhere() error {
+func (p *Plan) consultLedger() error {
 	postedTo, err := p.ledger.postedTo()
+	for i, item := range p.source.Items {
+		p.source.Items[i].PostedFromHere = postedTo[ledgerKey(item)] != ""
+	}
 	p.elsewhere = p.deselect(func(item Item) bool {
-		name := postedTo[ledgerKey(item)]
-		return name != "" && name != p.pr.Name()
+		return item.Comment && item.PostedFromHere && postedTo[ledgerKey(item)] != p.pr.Name()
 	})
 	return err
 }
@@ -95,14 +108,16 @@ func (p *Plan) dropStaleComments() {
 	p.stale = p.deselect(func(item Item) bool { return item.Comment && item.Stale && !item.Located })
 }
 
-func (p *Plan) dropUnrelatedComments() {
+func (p *Plan) dropUnrelated() {
 	changed := p.source.Diffs[0].files
-	p.unrelated = p.deselect(func(item Item) bool { return item.WrittenElsewhere && !changed[item.File] })
+	p.unrelated = p.deselect(func(item Item) bool {
+		return item.WrittenElsewhere && (!changed[item.File] || !item.Comment && !item.Located)
+	})
 }
 
 // compose leaves out what the pull request has at this moment.
 func (p *Plan) compose(ctx context.Context) (Draft, error) {
-	posted, err := p.pr.Posted(ctx)
+	posted, err := p.pr.PostedBy(ctx, p.account)
 	if err != nil {
 		return Draft{}, err
 	}
@@ -114,14 +129,16 @@ func (p *Plan) compose(ctx context.Context) (Draft, error) {
 // Nothing says why there is nothing to post, or is nil when there is something.
 func (p *Plan) Nothing() error {
 	switch {
-	case len(p.draft.Included) > 0:
+	case p.draft.HasReview, len(p.draft.OnFiles) > 0:
 		return nil
+	case p.source.Verdict != github.CommentOnly, p.source.Body != "":
+		return fmt.Errorf("%w: %s already has this review of yours", ErrNothing, p.pr.Name())
 	case len(p.draft.Repeated) > 0:
 		return fmt.Errorf("%w: %s already has %s", ErrNothing, p.pr.Name(), idsOf(p.draft.Repeated))
 	case len(p.stale) > 0:
 		return fmt.Errorf("%w: the code of %s is gone", ErrNothing, idsOf(p.stale))
 	case len(p.unrelated) > 0:
-		return fmt.Errorf("%w: you wrote %s for other work, on files that %s does not change", ErrNothing, idsOf(p.unrelated), p.pr.Name())
+		return fmt.Errorf("%w: %s came from other work, and is on code that %s does not change", ErrNothing, idsOf(p.unrelated), p.pr.Name())
 	case len(p.elsewhere) > 0:
 		return fmt.Errorf("%w: another pull request has %s; edit a comment to post it here too", ErrNothing, idsOf(p.elsewhere))
 	}
@@ -131,8 +148,9 @@ func (p *Plan) Nothing() error {
 // Text is the review exactly as it will be posted, after where it goes and what is left out.
 func (p *Plan) Text() string {
 	lines := []string{
-		fmt.Sprintf("To         %s, %q, under gh's login", p.pr.URL, p.pr.Title),
+		fmt.Sprintf("To         %s, %q, under gh's login, %s", p.pr.URL, p.pr.Title, p.account.Login),
 		fmt.Sprintf("On commit  %.12s", p.source.Commit),
+		"As         " + verdictWords(p.source.Verdict),
 	}
 	for _, remark := range p.remarks {
 		lines = append(lines, "Notice     "+remark)
@@ -144,40 +162,84 @@ func (p *Plan) Text() string {
 	}
 	leftOut(p.draft.Repeated, "which the pull request already has")
 	leftOut(p.stale, "your comments on code that is gone")
-	leftOut(p.unrelated, "your comments from other work, on files that it does not change")
+	leftOut(p.unrelated, "from other work, on code that it does not change")
 	leftOut(p.elsewhere, "your comments that another pull request has")
 	leftOut(p.draft.Overflow, "for which this review has no room; post again afterwards")
 	return strings.Join(lines, "\n") + "\n\n" + p.draft.Text()
 }
 
-// Question asks for the user's consent.
-func (p *Plan) Question() string {
-	return fmt.Sprintf("Post %s to %s?", count(len(p.draft.Included), "comment"), p.pr.Name())
+func verdictWords(verdict github.Verdict) string {
+	switch verdict {
+	case github.Approve:
+		return "your approval"
+	case github.RequestChanges:
+		return "your request for changes"
+	}
+	return "a comment, which neither approves nor requests changes"
 }
 
-// Send posts the plan, and gives the review's address. It first looks again at what the
+// Question asks for the user's consent.
+func (p *Plan) Question() string {
+	comments := count(len(p.draft.Included), "comment")
+	with := ""
+	if len(p.draft.Included) > 0 {
+		with = ", with " + comments
+	}
+	switch {
+	case p.source.Verdict == github.Approve:
+		return fmt.Sprintf("Approve %s%s?", p.pr.Name(), with)
+	case p.source.Verdict == github.RequestChanges:
+		return fmt.Sprintf("Request changes to %s%s?", p.pr.Name(), with)
+	case len(p.draft.Included) == 0:
+		return fmt.Sprintf("Post your text to %s?", p.pr.Name())
+	}
+	return fmt.Sprintf("Post %s to %s?", comments, p.pr.Name())
+}
+
+// send posts the plan, and gives the review's address. It first looks again at what the
 // pull request has, since the user may have taken long to agree.
-func Send(ctx context.Context, plan *Plan) (url string, err error) {
-	if err := plan.Nothing(); err != nil {
+func (p *Plan) send(ctx context.Context) (url string, err error) {
+	if err := p.Nothing(); err != nil {
 		return "", err
 	}
-	now := *plan
-	now.draft, err = plan.compose(ctx)
+	now := *p
+	now.draft, err = p.compose(ctx)
 	if err != nil {
 		return "", err
 	}
 	if err := now.Nothing(); err != nil {
 		return "", err
 	}
-	if !slices.Equal(now.draft.Included, plan.draft.Included) {
+	if !slices.Equal(now.draft.Included, p.draft.Included) {
 		return "", errors.New("some of this has been posted meanwhile, so nothing was sent; post again to see what is left")
 	}
-	url, err = plan.pr.Post(ctx, plan.draft.Review)
-	if err == nil {
+	url, err = p.publish(ctx)
+	if url != "" {
 		// It is posted by now, so a full disk must not look like a failure.
-		_ = plan.ledger.record(plan.draft.Included, plan.pr.Name())
+		_ = p.ledger.record(p.draft.Included, p.pr.Name())
 	}
 	return url, err
+}
+
+// publish gives an address if anything was posted, also when the rest then failed.
+func (p *Plan) publish(ctx context.Context) (url string, err error) {
+	if p.draft.HasReview {
+		url, err = p.pr.Post(ctx, p.draft.Review)
+		if err != nil {
+			return "", err
+		}
+	}
+	for _, comment := range p.draft.OnFiles {
+		address, err := p.pr.PostOnFile(ctx, comment)
+		if err != nil && url != "" {
+			return url, fmt.Errorf("%s is posted, but not your comment on the file %s, so post again. For that comment, %w", url, comment.Path, err)
+		}
+		if err != nil {
+			return "", err
+		}
+		url = cmp.Or(url, address)
+	}
+	return url, nil
 }
 
 func idsOf(items []Item) string {

@@ -2,6 +2,7 @@ package post
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,12 +23,12 @@ func fault(id, title string, rank int) Item {
 		Severity: []string{"low", "medium", "high"}[rank], Rank: rank, Title: title, Body: "It fails."}
 }
 
-func textsOf(draft Draft) []string {
-	texts := []string{draft.Review.Body}
+func textsOf(draft Draft) []github.Posted {
+	posted := []github.Posted{{Body: draft.Review.Body}}
 	for _, comment := range draft.Review.Comments {
-		texts = append(texts, comment.Body)
+		posted = append(posted, github.Posted{Body: comment.Body, Path: comment.Path, Line: comment.Line})
 	}
-	return texts
+	return posted
 }
 
 func TestAnchorsStayInOneHunk(t *testing.T) {
@@ -43,6 +44,8 @@ func TestAnchorsStayInOneHunk(t *testing.T) {
 		{Item{File: "c.go", First: 5, Last: 5, OldSide: true}, "b.go LEFT 0-5"},
 		{Item{File: "a.go", First: 22, Last: 22, OldSide: true}, "none"},
 		{Item{File: "a.go", First: 10, Last: 12}, "none"},
+		{Item{File: "a.go", First: 1, Last: 3, Comment: true}, "a.go RIGHT 1-3"},
+		{Item{File: "a.go", First: 2, Last: 21, Comment: true}, "none"},
 		{Item{File: "logo.png", First: 1, Last: 1}, "none"},
 		{Item{File: "other.go", First: 1, Last: 1}, "none"},
 	} {
@@ -80,28 +83,51 @@ func TestNothingIsPostedTwice(t *testing.T) {
 	posted := textsOf(Compose(Source{Diffs: []Diff{twoHunks()}, Items: []Item{first}}))
 	unselected := first
 	unselected.Selected = false
-	requoted := fault("1", "Reworded", 1)
+	first.PostedFromHere = true
+	requoted := first
+	requoted.Title = "Reworded"
 	requoted.Quote = "new three"
 	renamed := first
 	renamed.File = "b.go"
-	accepted := fault("9", "No check of the caller", 1)
-	accepted.Accepted = true
+	graver := first
+	graver.Rank = 2
+	named := findingsIn(posted)[0].ID
 	for name, c := range map[string]struct {
 		items []Item
 		want  int
 	}{
 		"the same":                        {[]Item{first}, 0},
-		"reworded by a fresh run":         {[]Item{fault("9", "Money as a float", 1)}, 0},
 		"repeated with another quote":     {[]Item{requoted}, 0},
 		"in a renamed file":               {[]Item{renamed}, 0},
-		"another that a person accepted":  {[]Item{accepted}, 1},
-		"graver":                          {[]Item{fault("1", "Overflow", 2)}, 1},
+		"the same words from a fresh run": {[]Item{fault("9", "Float money", 1)}, 0},
+		"named as a repeat":               {[]Item{fault(named, "Money as a float", 1)}, 0},
+		"named as a repeat, and graver":   {[]Item{fault(named, "Money as a float", 2)}, 1},
+		"another from a fresh run":        {[]Item{fault("1", "No check of the caller", 1)}, 1},
+		"graver":                          {[]Item{graver}, 1},
 		"a second fault on the line":      {[]Item{fault("2", "Naming", 0), first}, 1},
 		"a second one, the first decided": {[]Item{fault("2", "Naming", 0), unselected}, 1},
 	} {
 		if draft := Compose(Source{Diffs: []Diff{twoHunks()}, Items: c.items, Posted: posted}); len(draft.Included) != c.want {
 			t.Errorf("%s: %d are posted, want %d", name, len(draft.Included), c.want)
 		}
+	}
+}
+
+func TestPostedFindingsAreReadBackWithoutTheUsersComments(t *testing.T) {
+	forged := fault("2", "Ask @ana & <b>", 2)
+	forged.Located = false
+	forged.Quote = "x\n" + receiptOf(fault("7", "Hidden", 2)).String()
+	mine := Item{ID: "3", Selected: true, Comment: true, File: "a.go", First: 9, Body: "```go\nleft open"}
+	draft := Compose(Source{Body: "Mine.\n~~~", Diffs: []Diff{twoHunks()}, Items: []Item{fault("1", "Anchored", 1), forged, mine}})
+	var got []string
+	for _, f := range findingsIn(textsOf(draft)) {
+		got = append(got, fmt.Sprint(f.Severity, " ", f.Place(), " ", f.Title))
+	}
+	if want := []string{"high a.go:2 Ask @ana & <b>", "medium a.go:2 Anchored"}; !slices.Equal(got, want) || len(signedIn(textsOf(draft))) != 3 {
+		t.Errorf("got %q from %s", got, draft.Text())
+	}
+	if body := draft.Review.Body; !strings.HasPrefix(body, "Mine.\n~~~\n~~~\n\n") || !strings.Contains(body, "left open\n```\n") {
+		t.Errorf("a fence is left open in %s", body)
 	}
 }
 
@@ -114,14 +140,14 @@ func TestALongReviewStaysWithinGitHubsLimit(t *testing.T) {
 		item.Recommendation = item.Body
 		items = append(items, item)
 	}
-	var posted []string
+	var posted []github.Posted
 	for total := 0; total < len(items); {
 		draft := Compose(Source{Items: items, Posted: posted})
 		if len(draft.Review.Body) > 65536 || len(draft.Included) == 0 || len(draft.Repeated) != total {
 			t.Fatalf("%d bytes, %d included, %d repeated", len(draft.Review.Body), len(draft.Included), len(draft.Repeated))
 		}
 		total += len(draft.Included)
-		posted = append(posted, draft.Review.Body)
+		posted = append(posted, textsOf(draft)...)
 	}
 }
 
@@ -150,8 +176,8 @@ func TestAModelsTextIsInert(t *testing.T) {
 
 // The file in testdata/aa5a0f5 was written by that release, so it is never edited.
 func TestAReleasedLedgerOpens(t *testing.T) {
-	names, err := Ledger{Path: "testdata/aa5a0f5/posted.json"}.postedTo()
-	if got := names[ledgerKey(Item{ID: "c1a2b3", Body: "Round here."})]; err != nil || got != "acme/shop#7" {
+	names, err := ledger{path: "testdata/aa5a0f5/posted.json"}.postedTo()
+	if got := names[ledgerKey(Item{ID: "c1a2b3", Comment: true, Body: "Round here."})]; err != nil || got != "acme/shop#7" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

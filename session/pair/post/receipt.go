@@ -1,22 +1,29 @@
 package post
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
+	"html"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/github"
 )
+
+const receiptStart = "<!-- pairhelm "
 
 // receipt is a hidden line in each posted item. The pull request thereby remembers what it
 // has been told, also for a fresh checkout that has no journal.
 type receipt struct {
-	id       string // These three are digests.
-	code     string // Of the file and the quote.
-	wording  string // Of a finding's title, or a comment's text.
-	rank     int
-	accepted bool // Known only of ours; it is not written down.
+	id      string // These three are digests.
+	code    string // Of the file and the quote.
+	wording string // Of a finding's title, or a comment's text.
+	rank    int
 }
 
 func receiptOf(item Item) receipt {
@@ -24,12 +31,16 @@ func receiptOf(item Item) receipt {
 		// Its quote is never posted, not even as a digest: it may be of a withheld file.
 		return receipt{id: digest("comment", item.ID), code: digest("comment", item.File, item.Body), wording: digest(item.Body)}
 	}
-	return receipt{id: digest(item.ID), code: digest(item.File, item.Quote), wording: digest(item.Title), rank: item.Rank, accepted: item.Accepted}
+	return receipt{id: digest(item.ID), code: digest(item.File, item.Quote), wording: digest(item.Title), rank: item.Rank}
 }
 
 func (r receipt) String() string {
-	return fmt.Sprintf("<!-- pairhelm %s %s %s %d -->", r.id, r.code, r.wording, r.rank)
+	return fmt.Sprintf("%s%s %s %s %d -->", receiptStart, r.id, r.code, r.wording, r.rank)
 }
+
+// name is the id under which a reviewer is told of a posted finding, and which its repeat then
+// takes. The finding's own would not do: a fresh checkout gives that to any fault on its code.
+func (r receipt) name() string { return digest(r.id, r.wording)[:6] }
 
 // digest ignores spacing, and the tags of masks, which differ from one machine to the next.
 func digest(parts ...string) string {
@@ -40,41 +51,103 @@ func digest(parts ...string) string {
 	return fmt.Sprintf("%.5x", sha256.Sum256([]byte(text)))
 }
 
-func receiptsIn(texts []string) []receipt {
-	// A reply that quotes a comment has its receipt after a >, which does not count again.
-	pattern := regexp.MustCompile(`(?m)^<!-- pairhelm (\w+) (\w+) (\w+) (\d) -->`)
-	var receipts []receipt
-	for _, match := range pattern.FindAllStringSubmatch(strings.Join(texts, "\n"), -1) {
-		rank, _ := strconv.Atoi(match[4])
-		receipts = append(receipts, receipt{id: match[1], code: match[2], wording: match[3], rank: rank})
-	}
-	return receipts
+// A reply that quotes a comment has its receipt after a >, which does not count again.
+var receiptLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^` + receiptStart + `(\w+) (\w+) (\w+) (\d) -->`)
+})
+
+// signed is a posted item: its receipt, and the text before that.
+type signed struct {
+	receipt
+	text string
+	in   github.Posted
 }
 
-// postedAmong tells for each item whether an earlier review has it. A second run words the
-// same fault differently, so the same code at no graver a severity counts as posted, unless a
-// person has accepted it. Each receipt answers for one item only, so a second fault on a
-// line is not lost.
-func postedAmong(items []Item, texts []string) []bool {
-	receipts := receiptsIn(texts)
-	posted := make([]bool, len(items))
-	for _, same := range []func(ours, theirs receipt) bool{
-		func(ours, theirs receipt) bool { return ours.code == theirs.code && ours.wording == theirs.wording },
-		func(ours, theirs receipt) bool { return ours.id == theirs.id && ours.rank <= theirs.rank },
-		func(ours, theirs receipt) bool {
-			return ours.code == theirs.code && ours.rank <= theirs.rank && !ours.accepted
-		},
-	} {
+func signedIn(posted []github.Posted) (items []signed) {
+	for _, entry := range posted {
+		start := 0
+		for _, at := range receiptLine().FindAllStringSubmatchIndex(entry.Body, -1) {
+			field := func(n int) string { return entry.Body[at[2*n]:at[2*n+1]] }
+			rank, _ := strconv.Atoi(field(4))
+			items = append(items, signed{
+				receipt: receipt{id: field(1), code: field(2), wording: field(3), rank: rank},
+				text:    entry.Body[start:at[0]],
+				in:      entry,
+			})
+			start = at[1]
+		}
+	}
+	return items
+}
+
+// postedAmong tells for each item whether an earlier review has it, at no milder a severity.
+func postedAmong(items []Item, posted []github.Posted) []bool {
+	earlier := signedIn(posted)
+	isPosted := make([]bool, len(items))
+	for _, isSame := range []func(item Item, ours, theirs receipt) bool{hasSameWords, hasSameID} {
 		for i, item := range items {
-			if posted[i] {
+			if isPosted[i] {
 				continue
 			}
 			ours := receiptOf(item)
-			if at := slices.IndexFunc(receipts, func(theirs receipt) bool { return same(ours, theirs) }); at >= 0 {
-				posted[i] = true
-				receipts = slices.Delete(receipts, at, at+1)
+			at := slices.IndexFunc(earlier, func(theirs signed) bool { return ours.rank <= theirs.rank && isSame(item, ours, theirs.receipt) })
+			if at >= 0 {
+				isPosted[i] = true
+				// Each receipt answers for one item only, so the same words on a second line are not lost.
+				earlier = slices.Delete(earlier, at, at+1)
 			}
 		}
 	}
-	return posted
+	return isPosted
+}
+
+func hasSameWords(_ Item, ours, theirs receipt) bool {
+	return ours.code == theirs.code && ours.wording == theirs.wording
+}
+
+// hasSameID knows a finding that was reworded or has moved, and one that the reviewer has named
+// as a repeat.
+func hasSameID(item Item, ours, theirs receipt) bool {
+	return item.ID == theirs.name() || ours.id == theirs.id && item.PostedFromHere
+}
+
+var findingText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)(?:^`(.+):(\\d+)(?:-\\d+)?`.*\\s+)?^\\*\\*Codex · (HIGH|MEDIUM|LOW)\\*\\* · (.*)\\s+((?s).*)_A finding by Codex")
+})
+
+// FindingsOn gives the findings of Codex's that gh's account has posted on a pull request, as
+// they read there. It leaves out the user's own comments.
+func FindingsOn(ctx context.Context, pr github.PullRequest) ([]finding.Finding, error) {
+	account, err := pr.Account(ctx)
+	if err != nil {
+		return nil, err
+	}
+	posted, err := pr.PostedBy(ctx, account)
+	return findingsIn(posted), err
+}
+
+func findingsIn(posted []github.Posted) (findings []finding.Finding) {
+	readable := func(text string) string {
+		return strings.TrimSpace(html.UnescapeString(strings.NewReplacer(zeroWidthSpace, "", `\\`, `\`, `\`, "").Replace(text)))
+	}
+	for _, item := range signedIn(posted) {
+		match := findingText().FindStringSubmatch(item.text)
+		if match == nil {
+			continue
+		}
+		earlier := finding.Finding{
+			ID:        item.name(),
+			Severity:  finding.Severity(strings.ToLower(match[3])),
+			File:      item.in.Path,
+			LineStart: item.in.Line,
+			Title:     readable(match[4]),
+			Body:      readable(match[5]),
+		}
+		if match[1] != "" {
+			earlier.File = match[1]
+			earlier.LineStart, _ = strconv.Atoi(match[2])
+		}
+		findings = append(findings, earlier)
+	}
+	return findings
 }

@@ -25,6 +25,8 @@ type Report struct {
 	Review
 	Findings []finding.Finding
 	Comments []finding.Finding
+	// OnlyMissedFiles says that the review ran to its end, and falls short by its missed files alone.
+	OnlyMissedFiles bool
 }
 
 // Review is what a report says besides the findings.
@@ -78,6 +80,7 @@ func Of(p *journal.Pairing) Report {
 		Error:             Failure(p),
 	}
 	r := Report{Review: review, Findings: p.Findings}
+	r.OnlyMissedFiles = p.Status == journal.Completed && p.Error == nil && p.Damage == nil && coverage.Incomplete(p.Withheld) != nil
 	switch {
 	case p.Status != journal.Completed || r.Error != nil:
 		r.Outcome = NotReviewed
@@ -122,6 +125,7 @@ func (r *Report) Mention(others []finding.Finding) {
 // Fail marks a report with a failure that kept its round from starting.
 func (r *Report) Fail(err error) {
 	r.Outcome = NotReviewed
+	r.OnlyMissedFiles = false
 	r.Error = codex.Describe(err)
 	r.Status = journal.Failed
 	r.Partial = r.ThreadID != ""

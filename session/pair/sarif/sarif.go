@@ -8,41 +8,45 @@ import (
 	"strings"
 )
 
-// Review is what a log is made from.
-type Review struct {
-	// Failure says why the review is not whole. An upload replaces the one before it, so a
+// review is what a log is made from.
+type review struct {
+	// failure says why the review failed. An upload replaces the one before it, so a
 	// log with no results would close every alert; one that is marked as failed closes none.
-	Failure string
-	Alerts  []Alert
+	failure string
+	alerts  []alert
 }
 
-// Alert is a finding that still needs work.
-type Alert struct {
-	ID          string
-	Severity    string // high, medium or low.
-	Text        string
-	File        string // From the repository's root.
-	First, Last int
+// missed stands in an alert's severity for a file that was not reviewed.
+const missed = "not-reviewed"
+
+// alert is a finding that still needs work, or a file that the review missed.
+type alert struct {
+	id          string
+	severity    string // high, medium, low or missed.
+	text        string
+	file        string // From the repository's root.
+	first, last int
 }
 
 type object = map[string]any
 
 // rule is a severity. A reviewer has no fixed rules, and an alert needs one whose id is stable.
-type rule struct{ severity, level, summary string }
+type rule struct{ severity, level, summary, help string }
 
 func rules() []rule {
+	const check = "A model reported this while it reviewed a change. Check it against the source; `pairhelm pair show ID` has the whole finding."
 	return []rule{
-		{severity: "high", level: "error", summary: "A fault of high severity, reported by Codex"},
-		{severity: "medium", level: "warning", summary: "A fault of medium severity, reported by Codex"},
-		{severity: "low", level: "note", summary: "A fault of low severity, reported by Codex"},
+		{severity: "high", level: "error", summary: "A fault of high severity, reported by Codex", help: check},
+		{severity: "medium", level: "warning", summary: "A fault of medium severity, reported by Codex", help: check},
+		{severity: "low", level: "note", summary: "A fault of low severity, reported by Codex", help: check},
+		{severity: missed, level: "warning", summary: "Changed lines that were not reviewed by Codex", help: "The message says why, and how to have them reviewed."},
 	}
 }
 
 func (r rule) id() string { return "codex/" + r.severity }
 
-// Encode gives the log.
-func Encode(review Review) ([]byte, error) {
-	const help = "A model reported this while it reviewed a change. Check it against the source; `pairhelm pair show ID` has the whole finding."
+// encode gives the log.
+func encode(r review) ([]byte, error) {
 	descriptors := []object{}
 	results := []object{}
 	for _, rule := range rules() {
@@ -50,18 +54,18 @@ func Encode(review Review) ([]byte, error) {
 			"id":                   rule.id(),
 			"shortDescription":     object{"text": rule.summary},
 			"fullDescription":      object{"text": rule.summary + ", a read-only reviewer."},
-			"help":                 object{"text": help},
+			"help":                 object{"text": rule.help},
 			"defaultConfiguration": object{"level": rule.level},
 		})
-		for _, alert := range review.Alerts {
-			if alert.Severity == rule.severity {
-				results = append(results, alert.result(rule))
+		for _, a := range r.alerts {
+			if a.severity == rule.severity {
+				results = append(results, a.result(rule))
 			}
 		}
 	}
-	invocation := object{"executionSuccessful": review.Failure == ""}
-	if review.Failure != "" {
-		invocation["toolExecutionNotifications"] = []object{{"level": "error", "message": message(review.Failure)}}
+	invocation := object{"executionSuccessful": r.failure == ""}
+	if r.failure != "" {
+		invocation["toolExecutionNotifications"] = []object{{"level": "error", "message": message(r.failure)}}
 	}
 	return json.MarshalIndent(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -75,23 +79,27 @@ func Encode(review Review) ([]byte, error) {
 }
 
 // result has no partialFingerprints, since GitHub's upload action computes its own.
-func (a Alert) result(rule rule) object {
-	first := max(a.First, 1)
-	return object{
-		"ruleId":     rule.id(),
-		"level":      rule.level,
-		"message":    message(a.Text),
-		"properties": object{"findingId": a.ID},
+func (a alert) result(rule rule) object {
+	first := max(a.first, 1)
+	result := object{
+		"ruleId":  rule.id(),
+		"level":   rule.level,
+		"message": message(a.text),
 		"locations": []object{{"physicalLocation": object{
-			"artifactLocation": object{"uri": uri(a.File)},
-			"region":           object{"startLine": first, "endLine": max(a.Last, first)},
+			"artifactLocation": object{"uri": uri(a.file)},
+			"region":           object{"startLine": first, "endLine": max(a.last, first)},
 		}}},
 	}
+	if a.id != "" {
+		result["properties"] = object{"findingId": a.id}
+	}
+	return result
 }
 
-// message escapes the brackets that SARIF would read as a link.
+// message escapes the brackets that SARIF would read as a link, and the braces that it would
+// read as a placeholder.
 func message(text string) object {
-	return object{"text": strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)}
+	return object{"text": strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(text)}
 }
 
 // uri is relative to the root, also for a path that a model made up: one bad location would

@@ -7,9 +7,9 @@ import (
 	"testing"
 )
 
-func wantInLog(t *testing.T, review Review, parts ...string) {
+func wantInLog(t *testing.T, r review, parts ...string) {
 	t.Helper()
-	log, err := Encode(review)
+	log, err := encode(r)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,14 +25,14 @@ func wantInLog(t *testing.T, review Review, parts ...string) {
 }
 
 func TestOnlyAWholeReviewCanCloseAlerts(t *testing.T) {
-	wantInLog(t, Review{}, `"executionSuccessful":true`, `"results":[]`)
-	wantInLog(t, Review{Failure: "the quota is spent"}, `"executionSuccessful":false`, "the quota is spent")
+	wantInLog(t, review{}, `"executionSuccessful":true`, `"results":[]`)
+	wantInLog(t, review{failure: "the quota is spent"}, `"executionSuccessful":false`, "the quota is spent")
 }
 
 func TestEveryAlertHasASoundLocation(t *testing.T) {
-	wantInLog(t, Review{Alerts: []Alert{
-		{Severity: "high", Text: "See [this](x)", File: "a:b/é #1.go", First: 3, Last: 5},
-		{Severity: "low", Text: "Made up", File: "../../etc/passwd"},
-	}}, `"uri":"a%3Ab/%C3%A9%20%231.go"`, `"endLine":5,"startLine":3`, `"level":"error"`, `See \\[this\\](x)`,
+	wantInLog(t, review{alerts: []alert{
+		{severity: "high", text: "See [this](x) {0}", file: "a:b/é #1.go", first: 3, last: 5},
+		{severity: "low", text: "Made up", file: "../../etc/passwd"},
+	}}, `"uri":"a%3Ab/%C3%A9%20%231.go"`, `"endLine":5,"startLine":3`, `"level":"error"`, `See \\[this\\](x) {{0}}`,
 		`{"uri":"."},"region":{"endLine":1,"startLine":1}`, `"ruleId":"codex/low"`)
 }

@@ -5,7 +5,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/session/pair"
 	"pairhelm/session/pair/post"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/tasks"
@@ -30,7 +29,7 @@ func (p *Post) plan() tea.Cmd {
 	pairing := env.State.Pairing
 	var plan *post.Plan
 	read := func(ctx context.Context) (err error) {
-		plan, err = env.Project.PlanPost(ctx, pairing, pair.PostOptions{})
+		plan, err = env.Project.Poster.Plan(ctx, pairing, post.Options{})
 		return err
 	}
 	return env.Jobs.Try(tasks.Preparing, read, func() tea.Cmd {
@@ -51,7 +50,7 @@ func (p *Post) post(plan *post.Plan) tea.Cmd {
 	env := p.Env
 	var url string
 	send := func(ctx context.Context) (err error) {
-		url, err = env.Project.Post(ctx, plan)
+		url, err = env.Project.Poster.Send(ctx, plan)
 		return err
 	}
 	return env.Jobs.Try(tasks.Posting, send, func() tea.Cmd { return env.Status.Say(kit.Success, "Posted: "+url) })
