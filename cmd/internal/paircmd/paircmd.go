@@ -13,7 +13,6 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/pair"
-	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
 	"pairhelm/ui/kit"
 )
@@ -26,6 +25,8 @@ type User interface {
 	Confirm(ctx context.Context, text, question string) (bool, error)
 	// Ask takes a line of text, which is empty if the user gives none.
 	Ask(ctx context.Context, question string) (string, error)
+	// Choose offers options, the likeliest first.
+	Choose(ctx context.Context, question string, options []string) (string, error)
 	// Progress says what is going on. An empty text ends that.
 	Progress(text string)
 }
@@ -36,8 +37,6 @@ type Env struct {
 	Dir     string // Typed paths start here.
 	Project func() *pair.Project
 	User    User
-	// ChooseReviewer, if set, asks for the model and the effort that terms lack.
-	ChooseReviewer func(ctx context.Context, terms consent.Terms) (consent.Terms, error)
 	// Respell, if set, rewords the shell's commands in a hint as they are typed here.
 	Respell func(hint string) string
 	// AsTyped, if set, gives the last words of the command with the quotes that they had.

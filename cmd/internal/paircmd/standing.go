@@ -23,7 +23,7 @@ git hooks run 'pairhelm review --hook'.
 Consent is kept outside the repository, and is for this model and effort only.`,
 		Example: "  pairhelm pair allow --model gpt-6.2-sol --effort high",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			terms, err := e.CheckedTerms(cmd.Context(), typed, args)
+			terms, err := e.ChosenTerms(cmd.Context(), typed, args)
 			if err != nil {
 				return err
 			}

@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"pairhelm/codex"
-	"pairhelm/session/config"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
 	"pairhelm/ui/kit"
@@ -73,11 +70,7 @@ func (s *session) setUpPairing(ctx context.Context) error {
 			return err
 		}
 	}
-	terms, err := s.chooseReviewer(ctx, consent.Terms{Host: hostName, Model: marker.Model, Effort: marker.Effort, Standing: true})
-	if err != nil {
-		return err
-	}
-	terms, err = terms.Checked()
+	terms, err := s.commandEnv().ChosenTerms(ctx, consent.Terms{Model: marker.Model, Effort: marker.Effort, Standing: true}, nil)
 	if err != nil {
 		return err
 	}
@@ -89,54 +82,6 @@ func (s *session) setUpPairing(ctx context.Context) error {
 		return err
 	}
 	return s.did("Automatic reviews are allowed; /codex-pair revoke takes that back.", s.project.Allow(terms, finding.User))
-}
-
-// chooseReviewer asks for the model and the effort, where terms lack them.
-func (s *session) chooseReviewer(ctx context.Context, terms consent.Terms) (consent.Terms, error) {
-	if terms.Model != "" && terms.Effort != "" {
-		return terms, nil
-	}
-	settings, err := config.Load()
-	if err != nil {
-		return terms, err
-	}
-	// Without a catalogue an id can still be typed.
-	models, _ := settings.Runner().Models(ctx)
-	if terms.Model == "" {
-		terms.Model, err = s.chooseModel(ctx, models)
-		if err != nil {
-			return terms, err
-		}
-	}
-	var chosen codex.Model
-	if i := slices.IndexFunc(models, func(model codex.Model) bool { return model.ID == terms.Model }); i >= 0 {
-		chosen = models[i]
-	}
-	if notice := chosen.Notice(); notice != "" {
-		s.say("warning", notice+".")
-	}
-	if terms.Effort != "" {
-		return terms, nil
-	}
-	efforts := chosen.Efforts
-	if len(efforts) == 0 {
-		efforts = codex.Efforts()
-	}
-	terms.Effort, err = s.ask(ctx, "How much effort from "+terms.Model+"?", efforts...)
-	return terms, err
-}
-
-func (s *session) chooseModel(ctx context.Context, models []codex.Model) (string, error) {
-	const another = "Another…"
-	var ids []string
-	for _, model := range models {
-		ids = append(ids, model.ID)
-	}
-	id, err := s.ask(ctx, "Which model reviews?", append(ids, another)...)
-	if id == another {
-		return s.ask(ctx, "Exact model id")
-	}
-	return id, err
 }
 
 // acknowledge rejects a finding, and asks for whatever was not typed.

@@ -70,17 +70,20 @@ func asSlashCommands(text string) string {
 	return strings.NewReplacer("pairhelm pair ", "/codex-pair ", "pairhelm review", "/codex-pair review").Replace(text)
 }
 
-func (s *session) typedCommands(line string) *cobra.Command {
-	env := paircmd.Env{
-		Host:           hostName,
-		Dir:            s.Dir,
-		Project:        func() *pair.Project { return s.project },
-		User:           piUser{s},
-		ChooseReviewer: s.chooseReviewer,
-		Respell:        asSlashCommands,
-		AsTyped:        func(count int) string { return lastWords(line, count) },
-		PrintJSON:      func(cmd *cobra.Command, value any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(value) },
+func (s *session) commandEnv() paircmd.Env {
+	return paircmd.Env{
+		Host:      hostName,
+		Dir:       s.Dir,
+		Project:   func() *pair.Project { return s.project },
+		User:      piUser{s},
+		Respell:   asSlashCommands,
+		PrintJSON: func(cmd *cobra.Command, value any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(value) },
 	}
+}
+
+func (s *session) typedCommands(line string) *cobra.Command {
+	env := s.commandEnv()
+	env.AsTyped = func(count int) string { return lastWords(line, count) }
 	root := &cobra.Command{
 		Use:               "/codex-pair",
 		Long:              "Alone, /codex-pair opens the console. `/codex-pair cancel` stops a review or a fix that was typed.",
@@ -114,7 +117,7 @@ func lastWords(line string, count int) string {
 }
 
 func wordPattern() *regexp.Regexp {
-	return regexp.MustCompile(`(--[\w-]+=)?(?:"([^"]*)"|'([^']*)')(:\d+)?(?:\s|$)|(\S+)`)
+	return regexp.MustCompile(`(--[\w-]+=)?(?:"([^"]*)"|'([^']*)')(:\d+(?:-\d+)?)?(?:\s|$)|(\S+)`)
 }
 
 // typedRun is the one typed command that may be waiting for Codex.
@@ -181,4 +184,8 @@ func (u piUser) Progress(text string) {
 		text = "codex: " + text
 	}
 	u.session.pairing.Status(text)
+}
+
+func (u piUser) Choose(ctx context.Context, question string, options []string) (string, error) {
+	return u.session.ask(ctx, question, options...)
 }
