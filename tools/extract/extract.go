@@ -20,7 +20,6 @@ import (
 
 const (
 	warnJavaScript  = "This page needs JavaScript: its HTML has little or no text."
-	warnWholeBody   = "No main content stood out, so this is the whole body."
 	warnUndecoded   = "Some characters could not be read: the page may be in another charset than it was read in."
 	warnDescription = "The page has almost no text, so its description of itself is given instead."
 )
@@ -99,17 +98,10 @@ func AllText(source []byte) string {
 
 // mainContent drops what surrounds the content and returns the element that holds it.
 func mainContent(doc *dom.Document) *dom.Node {
-	before := doc.Body.Size
 	prepare.MarkStructure(doc.Body)
 	content.ForgetTopicIDs(doc.Body)
 	if posts := thread.Content(doc); posts != nil {
 		return posts
 	}
-	root := content.Find(doc)
-	if before > 0 && root.Size*20 < min(before, 2000) {
-		dom.Restore(doc.Body, dom.Surrounding|dom.Control)
-		doc.Warn(warnWholeBody)
-		return doc.Body
-	}
-	return root
+	return content.Find(doc)
 }

@@ -10,7 +10,7 @@ import (
 
 // narrowToArticle drops what is not part of the article in root. It reports false, with root
 // as it was, when the page turns out to be something else.
-func narrowToArticle(doc *dom.Document, root *dom.Node) bool {
+func narrowToArticle(doc *dom.Document, root *dom.Node, s story) bool {
 	if isMostlyTeasers(root) {
 		return false
 	}
@@ -21,6 +21,13 @@ func narrowToArticle(doc *dom.Document, root *dom.Node) bool {
 	whole := root.Counts
 	lists := listsIn(root)
 	kept := readableNodes(root)
+	if s.opening != nil && !kept[s.opening] {
+		for n := range s.opening.Children() {
+			if isPlainParagraph(n) {
+				keep(n, kept)
+			}
+		}
+	}
 	dropUnkept(root, kept)
 	dom.Measure(root)
 	// Readability takes the summaries in a list for paragraphs, and leaves out their links.
@@ -30,11 +37,12 @@ func narrowToArticle(doc *dom.Document, root *dom.Node) bool {
 			summaries += list.Prose()
 		}
 	}
+	isDatedText := s.opening != nil && doc.IsDated()
 	isList := !doc.IsArticle() && summaries*2 > root.Prose()
 	if !isList && !losesPage(doc, root.Counts, whole) {
 		dropClutter(doc, root)
 		// What Readability chose may have been nearly all clutter.
-		if !losesPage(doc, root.Counts, whole) && isStory(doc, root, whole) {
+		if !losesPage(doc, root.Counts, whole) && (isDatedText || isStory(doc, root, whole)) {
 			return true
 		}
 	}
@@ -47,16 +55,20 @@ func readableNodes(root *dom.Node) map[*dom.Node]bool {
 	kept := map[*dom.Node]bool{}
 	for _, r := range readableRuns(root) {
 		for n := range r.nodes {
-			n.Walk(func(c *dom.Node) bool {
-				kept[c] = true
-				return true
-			})
-			for ; n != nil && !kept[n]; n = n.Parent {
-				kept[n] = true
-			}
+			keep(n, kept)
 		}
 	}
 	return kept
+}
+
+func keep(n *dom.Node, kept map[*dom.Node]bool) {
+	n.Walk(func(c *dom.Node) bool {
+		kept[c] = true
+		return true
+	})
+	for ; n != nil && !kept[n]; n = n.Parent {
+		kept[n] = true
+	}
 }
 
 // isStory reports whether what Readability chose is a story, which is made of paragraphs and
@@ -91,7 +103,7 @@ func losesPage(doc *dom.Document, article, whole dom.Counts) bool {
 // dropAsides removes what would draw Readability away from the story.
 func dropAsides(root *dom.Node) {
 	root.Walk(func(n *dom.Node) bool {
-		isAside := n.Tag == atom.Aside || n.Tag == atom.Footer && n.Parent.Tag != atom.Blockquote
+		isAside := n.Tag == atom.Aside && !n.Has(dom.HintText) || n.Tag == atom.Footer && n.Parent.Tag != atom.Blockquote
 		if n.Tag == atom.Figcaption || isAside && n.Prose()*2 < root.Prose() {
 			n.Dropped = dom.NotArticle
 		}
@@ -114,10 +126,10 @@ func dropUnkept(parent *dom.Node, kept map[*dom.Node]bool) {
 		inside = inside || n == first
 		switch {
 		case kept[n]:
-			if n.Nested && (n.Tag != atom.Table || n.Tables > 1) {
+			if n.Nested && !n.Has(dom.HintText) && (n.Tag != atom.Table || n.Tables > 1) {
 				dropUnkept(n, kept)
 			}
-		case n.Has(dom.HintTopic) && first != nil && n.LinkShare() < 0.5:
+		case n.Has(dom.HintTopic|dom.HintText) && first != nil && n.LinkShare() < 0.5:
 		case inside && (n.Size == 0 || isStructure(n)):
 		case n.Size > 0 || n.First != nil || n.Tag == atom.Img:
 			n.Dropped = dom.NotArticle

@@ -76,8 +76,13 @@ func trimEnds(doc *dom.Document, root *dom.Node) {
 }
 
 func isHeadline(n *dom.Node, title string) bool {
+	return title != "" && n.Tag == atom.H1 || repeatsTitle(n, title)
+}
+
+// repeatsTitle takes the letters of the page's title.
+func repeatsTitle(n *dom.Node, title string) bool {
 	text := textutil.Letters(n.PlainText())
-	return title != "" && n.Tag == atom.H1 || len(text) > 15 && strings.Contains(title, text)
+	return len(text) > 15 && strings.Contains(title, text)
 }
 
 // isDateLine reports whether text is a short line with a time of day and a year.

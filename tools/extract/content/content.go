@@ -7,17 +7,23 @@ package content
 
 import "pairhelm/tools/extract/dom"
 
-const warnComments = "Readers' comments were left out."
+const (
+	warnComments  = "Readers' comments were left out."
+	warnWholeBody = "No main content stood out, so this is the whole body."
+)
 
 // Find drops what surrounds the content, and returns the element that holds it.
 func Find(doc *dom.Document) *dom.Node {
-	root := structuredContent(doc)
-	if isReference(doc, root) {
-		return root
-	}
-	isArticle := narrowToArticle(doc, root)
-	if !isArticle {
+	before := doc.Body.Size
+	root, story := structuredContent(doc)
+	if !isReference(doc, root) && !narrowToArticle(doc, root, story) {
 		tidyOverview(doc, root)
+	}
+	isNearlyEmpty := root.Size*20 < min(before, 2000)
+	if isNearlyEmpty && (story.declared == nil || root.Size == 0) {
+		dom.Restore(doc.Body, dom.Surrounding|dom.Control)
+		doc.Warn(warnWholeBody)
+		return doc.Body
 	}
 	return root
 }

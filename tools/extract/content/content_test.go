@@ -29,11 +29,11 @@ func aroundStory(before, after string) string {
 func TestWhatAStoryLoses(t *testing.T) {
 	const extra = "An EXTRA sentence, which has commas, and is long enough to pass for a part of the story itself."
 	pagetest.Check(t, dropping(inStory, map[string]string{
-		"aside":         `<aside><p>` + extra + `</aside>`,
+		"aside":         `<aside><blockquote>` + extra + `</blockquote></aside>`,
 		"footer":        `<footer><p>` + extra + `</footer>`,
 		"figcaption":    `<figure><figcaption>` + extra + `</figcaption></figure>`,
-		"caption":       `<p class=photo-credit>` + extra,
-		"byline":        `<p class=dateline>` + extra,
+		"caption":       `<img src=a.png><p class=photo-credit>` + extra,
+		"byline":        `<p class=dateline>By an EXTRA reporter in Lisbon`,
 		"teasers":       `<div>` + pagetest.Numbered(`<div><h3><a href=/%d>Another story</a></h3><p>`+extra+`</div>`, 2) + `</div>`,
 		"block of link": `<p><a href=/x>` + extra + `</a>`,
 	}))

@@ -72,7 +72,7 @@ func (s *skeleton) block(n *dom.Node, depth int) *html.Node {
 	if !n.Has(dom.HintTopic) && !isNamedAfterHeading(n) && n.Level() == 0 {
 		name = strings.TrimSpace(name + " " + n.Attr(atom.Id))
 	}
-	if name != "" {
+	if name != "" && !n.Has(dom.HintText) && n.Tag != atom.P {
 		out.Attr = []html.Attribute{{Key: "class", Val: name}}
 	}
 	s.cost += 50 * depth

@@ -8,12 +8,17 @@ import (
 )
 
 // structuredContent finds the content by taking away what is plainly something else.
-func structuredContent(doc *dom.Document) *dom.Node {
-	root := dom.Landmark(doc.Body)
+func structuredContent(doc *dom.Document) (*dom.Node, story) {
+	dropFilters(doc.Body)
+	root := mainPart(doc)
+	markRunningText(root)
+	dom.Measure(root)
 	dropSurroundings(doc, root)
 	dom.Measure(root)
+	s := findStory(doc, root)
+	s.dropBeside(doc, root)
 	narrow(doc, root)
-	return root
+	return root, s
 }
 
 // narrow drops what is outside the smallest element that is named as content and holds nearly

@@ -24,7 +24,7 @@ func dropSurroundings(doc *dom.Document, root *dom.Node) {
 func (s *sweep) visit(parent *dom.Node, inSection bool) {
 	for n := range parent.Children() {
 		switch {
-		case n.IsText() || n.Code || n.Level() > 0:
+		case n.IsText() || n.Code || n.Level() > 0 || n.Has(dom.HintText):
 			s.read += n.Prose()
 		case n.Size > 0 && s.surrounds(n, inSection):
 			n.Dropped = dom.Surrounding

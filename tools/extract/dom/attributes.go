@@ -2,11 +2,8 @@ package dom
 
 import (
 	"bytes"
-	"strings"
 
 	"golang.org/x/net/html/atom"
-
-	"pairhelm/tools/extract/textutil"
 )
 
 // These stand for the attributes that have no atom.
@@ -16,6 +13,18 @@ const (
 	ScoreKey
 	ControlsKey
 	LabelledByKey
+	LabelKey   // aria-label, or the title element of an SVG
+	TooltipKey // title
+	nameKey    // the name of an element that has no atom
+
+	// The attributes of MathML.
+
+	EncodingKey
+	VariantKey
+	ThicknessKey
+	NotationKey
+	CloseKey
+	SeparatorsKey
 )
 
 // class is a class attribute with its hints. A page repeats few, so each is read once.
@@ -46,7 +55,7 @@ func (p *parser) attributes(n *Node) {
 			if n.Tag == atom.A {
 				n.Set(atom.Name, string(value))
 			}
-		case "href", "alt", "colspan", "rowspan", "start", "type", "datetime":
+		case "href", "alt", "colspan", "rowspan", "start", "type", "datetime", "open":
 			n.Set(atom.Lookup(key), string(value))
 		case "role":
 			role := string(value)
@@ -97,6 +106,22 @@ func synonym(name []byte) atom.Atom {
 		return ControlsKey
 	case "aria-labelledby":
 		return LabelledByKey
+	case "aria-label":
+		return LabelKey
+	case "title":
+		return TooltipKey
+	case "encoding":
+		return EncodingKey
+	case "mathvariant":
+		return VariantKey
+	case "linethickness":
+		return ThicknessKey
+	case "notation":
+		return NotationKey
+	case "close":
+		return CloseKey
+	case "separators":
+		return SeparatorsKey
 	}
 	return 0
 }
@@ -113,7 +138,13 @@ func attributeHints(key, value []byte) Hint {
 	case "hidden":
 		return when(string(value) != "until-found", HintHidden)
 	case "aria-hidden":
-		return when(string(value) == "true", HintHidden)
+		return when(string(value) == "true", HintUnspoken)
+	case "aria-expanded":
+		return HintExpander
+	case "aria-haspopup":
+		return when(string(value) != "false", HintPopup)
+	case "display":
+		return when(string(value) == "block", HintDisplay)
 	case "width", "height":
 		return when(string(value) == "0" || string(value) == "1", HintPixel)
 	case "aria-selected":
@@ -125,10 +156,7 @@ func attributeHints(key, value []byte) Hint {
 	case "data-line-number":
 		return HintNumbered
 	case "style":
-		style := strings.ToLower(strings.ReplaceAll(string(value), " ", ""))
-		return when(textutil.ContainsAny(style, "display:none", "visibility:hidden"), HintHidden) |
-			when(strings.Contains(style+";", "white-space:pre;"), HintPreformatted) |
-			when(strings.Contains(style, "user-select:none"), HintUnselectable)
+		return styleHints(string(value))
 	}
 	return 0
 }
@@ -145,6 +173,8 @@ func roleHints(role string) Hint {
 		return HintSidebar
 	case "tabpanel", "tab":
 		return HintTab
+	case "note", "doc-tip", "doc-notice":
+		return HintNote
 	case "presentation", "none":
 		return HintLayout
 	}

@@ -29,7 +29,9 @@ type Document struct {
 
 	Published    bool // the page has a feed, or metadata for social media
 	HasTrimmings bool // the page has the comments, bylines or promotions of a blog
+	hasDate      bool
 	Scripted     bool
+	Styled       bool // the page has a style sheet
 
 	// What it says about its thread, outside the markup of the posts.
 	LinkedData  []string // JSON-LD that describes a thread
@@ -62,6 +64,9 @@ func (d *Document) Declares(types PageType) bool { return d.Types&types != 0 }
 func (d *Document) IsArticle() bool {
 	return d.SocialType == "article" || d.Declares(TypeArticle) && d.SocialType != "website"
 }
+
+// IsDated reports whether the page also says when it came out. Many sites call every page an article.
+func (d *Document) IsDated() bool { return d.hasDate || d.Declares(TypeArticle) }
 
 // IsProduct reports whether the page says that it offers a product.
 func (d *Document) IsProduct() bool { return d.Declares(TypeProduct) || d.SocialType == "product" }

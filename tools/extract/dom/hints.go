@@ -19,9 +19,12 @@ const (
 
 	HintMain        Hint = 1 << iota // the main landmark
 	HintArticleBody                  // declared to be the body of an article
+	HintNamedBody                    // named like the body of an article
 	HintContent
 	HintSection
 	HintTopic // a section whose id was made from its heading
+	HintText  // a part of the text, whatever its name
+	HintNote  // a warning, a tip or the like
 	HintTitle
 	HintFurniture // has a role that is never content
 	HintNav
@@ -44,12 +47,19 @@ const (
 	// What is shown, and when.
 
 	HintHidden
-	HintOffscreen // for screen readers only
-	HintFolded    // a part that a click unfolds
-	HintTab       // a tab or its panel
-	HintTabs      // a set of tabs, or any part of one
-	HintChosen    // the tab that is open
-	HintLabelled  // a panel that has been given its tab's label
+	HintUnspoken   // hidden from screen readers, as a decoration or a copy is
+	HintOffscreen  // hidden by a well-known class
+	HintSpoken     // for screen readers only
+	HintOutOfSight // moved off the page, or clipped to nothing
+	HintNoFont     // has a font size of zero, which what it holds inherits
+	HintOwnFont    // has a font size that is not inherited
+	HintExpander   // a button that unfolds something
+	HintPopup      // a button that opens a menu or a dialog
+	HintFolded     // a part that a click unfolds
+	HintTab        // a tab or its panel
+	HintTabs       // a set of tabs, or any part of one
+	HintChosen     // the tab that is open
+	HintLabelled   // a panel that has been given its tab's label
 	HintTooltip
 	HintPlaceholder
 	HintStandInEnd // the end of what is shown while content loads
@@ -97,7 +107,7 @@ func ClassHints(value string) (h Hint) {
 			// Utility classes show the element again on wide screens.
 			h |= when(!textutil.ContainsAny(value, ":", "-block", "-flex", "-inline"), HintOffscreen)
 		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible":
-			h |= HintOffscreen
+			h |= HintOffscreen | HintSpoken
 		case "line-number", "line-numbers", "line-num", "line-no", "line_numbers", "ln", "lnt", "gl",
 			"blob-num", "hljs-ln-numbers", "line-numbers-rows", "listing_lines":
 			h |= HintGutter
@@ -117,11 +127,22 @@ func ClassHints(value string) (h Hint) {
 			h |= HintPermalink
 		default:
 			if !describesState(name) {
-				h |= nameHints(name)
+				h |= nameHints(name) | when(namesArticleBody(name), HintNamedBody)
 			}
 		}
 	}
 	return h
+}
+
+// namesArticleBody knows names such as "entry-content" and "storyBody".
+func namesArticleBody(name string) bool {
+	for _, whole := range [...]string{"article", "entry", "post", "story"} {
+		if part, found := strings.CutPrefix(name, whole); found {
+			part = strings.TrimLeft(part, "-_")
+			return strings.EqualFold(part, "body") || strings.EqualFold(part, "content") || strings.EqualFold(part, "text")
+		}
+	}
+	return false
 }
 
 // describesState reports whether a class tells what an element has or is about, not what it is.
@@ -207,6 +228,8 @@ func widgetWordHints(word string) Hint {
 		return HintTabs
 	case "accordion", "faq", "faqs", "collapse", "collapsible", "spoiler":
 		return HintFolded
+	case "admonition", "callout", "note", "notice", "tip", "hint", "important", "warning", "caution", "danger":
+		return HintNote
 	case "placeholder", "skeleton", "spinner", "loading":
 		return HintPlaceholder
 	}

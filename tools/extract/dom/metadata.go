@@ -43,13 +43,16 @@ func (p *parser) metadata(tag atom.Atom, empty bool) bool {
 			p.doc.Base = p.detached(tag).Attr(atom.Href)
 		}
 	case atom.Title:
-		title := p.rawText(empty)
-		if p.doc.Title == "" && !p.inForeign(tag) {
-			p.doc.Title = textutil.OneLine(textutil.Printable(string(title)))
+		title := textutil.OneLine(textutil.Printable(string(p.rawText(empty))))
+		if p.inForeign(tag) {
+			p.top().Set(LabelKey, title)
+		} else {
+			p.doc.Title = cmp.Or(p.doc.Title, title)
 		}
 	case atom.Script:
 		p.script(empty)
 	case atom.Style, atom.Iframe, atom.Noembed, atom.Noframes:
+		p.doc.Styled = p.doc.Styled || tag == atom.Style
 		if !empty {
 			p.tokens.Next() // all of the content is one token
 		}
@@ -79,6 +82,8 @@ func (p *parser) link() {
 	switch {
 	case textutil.ContainsAny(link.Attr(atom.Type), "rss+xml", "atom+xml"):
 		p.doc.Published = true
+	case link.Attr(atom.Rel) == "stylesheet":
+		p.doc.Styled = true
 	case isMarkdownVersion(link):
 		p.doc.Alternate = cmp.Or(p.doc.Alternate, link.Attr(atom.Href))
 	case link.Attr(atom.Rel) == "next":
@@ -129,6 +134,8 @@ func (p *parser) meta() {
 		p.doc.Canonical = content
 	case (name == "description" || name == "og:description") && len(content) > len(p.doc.Description):
 		p.doc.Description = content
+	case name == "article:published_time":
+		p.doc.hasDate = true
 	case name == "og:type":
 		p.doc.SocialType = strings.ToLower(content)
 	case property != "" && len(p.open) > 1:

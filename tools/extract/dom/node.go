@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -128,6 +129,21 @@ func (n *Node) Append(child *Node) {
 	}
 	n.Last = child
 }
+
+// Prepend makes child the first child of n.
+func (n *Node) Prepend(child *Node) {
+	if n.First == nil {
+		n.Append(child)
+		return
+	}
+	child.Parent = n
+	child.Next = n.First
+	n.First.Previous = child
+	n.First = child
+}
+
+// Name is the name of an element as it was written, and "" for text.
+func (n *Node) Name() string { return cmp.Or(n.Attr(nameKey), n.Tag.String()) }
 
 // Lookup returns an attribute, and whether n has it.
 func (n *Node) Lookup(key atom.Atom) (string, bool) {

@@ -80,6 +80,8 @@ func (p *parser) add(tag atom.Atom) *Node {
 
 func (p *parser) tagName() (tag atom.Atom, custom string, hasAttrs bool) {
 	name, hasAttrs := p.tokens.TagName()
+	// XHTML may give MathML a prefix.
+	name = bytes.TrimPrefix(bytes.TrimPrefix(name, []byte("mml:")), []byte("m:"))
 	tag = atom.Lookup(name)
 	if tag == 0 {
 		return atom.Span, string(name), hasAttrs
@@ -111,6 +113,9 @@ func (p *parser) start(selfClosing bool) {
 	p.closeImplied(tag)
 	p.limitDepth(tag)
 	n := p.add(tag)
+	if name != "" {
+		n.Set(nameKey, name)
+	}
 	if hasAttrs {
 		p.attributes(n)
 	}
@@ -142,6 +147,10 @@ func (p *parser) closeImplied(tag atom.Atom) {
 		p.end(tag, "")
 	case atom.Li, atom.Dd, atom.Dt:
 		p.closeItem(tag)
+	case atom.Rb, atom.Rp, atom.Rt:
+		if top := p.top().Tag; top == atom.Rb || top == atom.Rp || top == atom.Rt {
+			p.open = p.open[:len(p.open)-1]
+		}
 	case atom.Td, atom.Th:
 		p.returnTo(atom.Tr, atom.Tbody, atom.Thead, atom.Tfoot, atom.Table)
 		if top := p.top().Tag; top != atom.Tr && IsTablePart(top) {

@@ -33,6 +33,8 @@ func (r *renderer) inline(n *dom.Node) {
 		r.monospace(n)
 	case atom.Math:
 		r.formula(n)
+	case atom.Ruby:
+		r.ruby(n)
 	case atom.Input:
 		r.checkbox(n)
 	case atom.Q:
@@ -72,6 +74,21 @@ func (r *renderer) script(n *dom.Node) {
 	}
 	r.children(n)
 	r.popMark()
+}
+
+// ruby writes a word in one piece, and then its reading.
+func (r *renderer) ruby(n *dom.Node) {
+	var reading strings.Builder
+	for c := range n.Children() {
+		if c.Tag == atom.Rt || c.Tag == atom.Rtc {
+			reading.WriteString(c.PlainText())
+		} else if !c.IsText() || c.Size > 0 {
+			r.node(c)
+		}
+	}
+	if reading.Len() > 0 {
+		r.text("(" + reading.String() + ")")
+	}
 }
 
 // link writes n with content, as a link to where the element a leads.
@@ -148,15 +165,10 @@ func (r *renderer) codeLines(code string, keepLines bool) {
 	}
 }
 
-// formula writes MathML as the TeX it was made from, when the page has that.
+// formula writes MathML as TeX.
 func (r *renderer) formula(n *dom.Node) {
-	tex := n.Attr(atom.Alt)
-	if source := n.Find(func(c *dom.Node) bool { return c.Tag == atom.Annotation }); source != nil {
-		tex = source.PlainText()
-	}
-	tex = textutil.OneLine(textutil.Printable(tex))
+	tex := textutil.OneLine(textutil.Printable(texOf(n)))
 	if tex == "" {
-		r.children(n)
 		return
 	}
 	if r.inCell && !r.plain {

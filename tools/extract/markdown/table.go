@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	maxSpan    = 100       // columns that one table cell may cover
-	maxSpanned = 1_000_000 // empty cells that a page's spans may add
+	maxIconLabel = 15        // bytes; a longer description is that of a picture
+	maxSpan      = 100       // columns that one table cell may cover
+	maxSpanned   = 1_000_000 // empty cells that a page's spans may add
 )
 
 func (r *renderer) table(table *dom.Node) {
@@ -169,6 +170,12 @@ func (r *renderer) cell(cell *dom.Node) {
 	r.atLineStart = true
 	r.anchorsOf(cell)
 	r.children(cell)
+	// Plain text has no images, but an icon that is all of a cell is its value.
+	if r.plain && cell.Size == 0 {
+		if image := cell.Find(func(n *dom.Node) bool { return n.Tag == atom.Img }); image != nil && len(image.Attr(atom.Alt)) <= maxIconLabel {
+			r.text(image.Attr(atom.Alt))
+		}
+	}
 	r.suspendMarks()
 	r.atLineStart = false
 	r.pendingGap = noGap

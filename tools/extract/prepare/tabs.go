@@ -90,7 +90,7 @@ func labelHiddenCode(row *dom.Node) {
 		return
 	}
 	panels := panelsAfter(row, len(buttons))
-	if !slices.ContainsFunc(panels, func(n *dom.Node) bool { return n.Has(dom.HintHidden | dom.HintOffscreen) }) {
+	if !slices.ContainsFunc(panels, func(n *dom.Node) bool { return n.Has(concealed) }) {
 		return
 	}
 	for i, panel := range panels {
@@ -205,7 +205,7 @@ func attachLabel(label, panel *dom.Node) {
 	// The panel becomes a wrapper, so that the label is never a part of its code.
 	content := new(*panel)
 	content.Next = nil
-	content.Hints &^= dom.HintHidden | dom.HintOffscreen
+	content.Hints &^= concealed
 	for c := content.First; c != nil; c = c.Next {
 		c.Parent = content
 	}

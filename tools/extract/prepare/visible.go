@@ -11,15 +11,66 @@ import (
 
 const warnHidden = "Most of the text is hidden until scripts run, so hidden text is included."
 
+// concealed are the ways in which a page says that an element is not to be read for now.
+const concealed = dom.HintHidden | dom.HintUnspoken | dom.HintOffscreen
+
 // DropHidden leaves out what a browser would not show, unless that is most of the page.
 func DropHidden(doc *dom.Document) {
 	placeStreamed(doc.Body)
 	dom.Measure(doc.Body)
+	labelIcons(doc.Body)
+	unfoldDisclosures(doc.Body)
 	labelTabs(doc.Body)
+	unseen := outOfSight(doc, doc.Body, false, nil)
+	withUnseen := doc.Body.Prose()
+	drop(doc.Body, unseen, dom.Invisible)
 	all := doc.Body.Prose()
-	var hidden []*dom.Node
-	showBesidePlaceholders(doc.Body)
-	doc.Body.Walk(func(n *dom.Node) bool {
+	hidden := dropUndisplayed(doc.Body)
+	shown := doc.Body.Prose()
+	switch {
+	case isMostlyHidden(all, shown):
+		drop(doc.Body, hidden, 0)
+		doc.Warn(warnHidden)
+	// Text is put out of sight to mislead, so it counts only where there is next to no other.
+	case all < dom.MinParagraph && isMostlyHidden(withUnseen, all):
+		drop(doc.Body, unseen, 0)
+		doc.Warn(warnHidden)
+	}
+}
+
+// drop gives nodes a reason to be left out, or with 0 takes it back.
+func drop(body *dom.Node, nodes []*dom.Node, reason dom.Reason) {
+	for _, n := range nodes {
+		n.Dropped = reason
+	}
+	if len(nodes) > 0 {
+		dom.Measure(body)
+	}
+}
+
+// outOfSight adds to found what is displayed, but where or how nobody can read it.
+func outOfSight(doc *dom.Document, parent *dom.Node, hasNoFont bool, found []*dom.Node) []*dom.Node {
+	for n := range parent.Children() {
+		switch {
+		case n.Size == 0:
+		case n.IsText() && hasNoFont, n.Has(dom.HintOutOfSight) && !n.Has(dom.HintTab) && !n.Holds(isFormula):
+			found = append(found, n)
+		default:
+			// A row has no font to close the gaps between its items, which a style sheet gives one.
+			hasFont := n.Has(dom.HintOwnFont) || hasNoFont && doc.Styled && n.Attr(atom.Class) != ""
+			found = outOfSight(doc, n, n.Has(dom.HintNoFont) || hasNoFont && !hasFont, found)
+		}
+	}
+	return found
+}
+
+func isFormula(n *dom.Node) bool { return n.Tag == atom.Math }
+
+// dropUndisplayed drops what is not displayed at all, and returns it.
+func dropUndisplayed(body *dom.Node) (hidden []*dom.Node) {
+	all := body.Prose()
+	showBesidePlaceholders(body)
+	body.Walk(func(n *dom.Node) bool {
 		showBesidePlaceholders(n)
 		// A page for readers without scripts is the one for us.
 		if isHidden(n) && (n.Tag != atom.Noscript || n.Prose() < 200 || n.Prose()*2 < all) {
@@ -28,16 +79,8 @@ func DropHidden(doc *dom.Document) {
 		}
 		return n.Dropped == 0
 	})
-	dom.Measure(doc.Body)
-	shown := doc.Body.Prose()
-	if !isMostlyHidden(all, shown) {
-		return
-	}
-	for _, n := range hidden {
-		n.Dropped = 0
-	}
-	dom.Measure(doc.Body)
-	doc.Warn(warnHidden)
+	dom.Measure(body)
+	return hidden
 }
 
 // isMostlyHidden compares all of a page's prose with what is shown. Less need be hidden where
@@ -46,7 +89,7 @@ func isMostlyHidden(all, shown int32) bool {
 	if all-shown < 150 {
 		return false
 	}
-	return all >= 5*shown || shown <= 200 && all >= 2*shown
+	return all >= 5*shown && shown < 2000 || shown <= 200 && all >= 2*shown
 }
 
 func isHidden(n *dom.Node) bool {
@@ -55,12 +98,12 @@ func isHidden(n *dom.Node) bool {
 		isFirst := n == n.Parent.First || n.Previous == n.Parent.First && n.Previous.Size == 0
 		return !isFirst && n.Size < n.Parent.Size
 	}
-	if n.Tag != atom.Noscript && !n.Has(dom.HintHidden|dom.HintOffscreen) {
+	if n.Tag != atom.Noscript && !n.Has(concealed) {
 		return false
 	}
 	// Tabs, folded parts and examples are a click away, and the formula for screen readers is the legible one.
 	return !n.Has(dom.HintTab) && n.Tag != atom.Tr && !isFolded(n) &&
-		!n.Holds(func(c *dom.Node) bool { return c.Tag == atom.Pre && !c.Has(dom.HintGutter) || c.Tag == atom.Math })
+		!n.Holds(func(c *dom.Node) bool { return c.Tag == atom.Pre && !c.Has(dom.HintGutter) || isFormula(c) })
 }
 
 // isFolded reports whether n is the text under the title of an accordion.

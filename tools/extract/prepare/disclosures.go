@@ -1,0 +1,74 @@
+package prepare
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"pairhelm/tools/extract/dom"
+)
+
+// A disclosure is a button that unfolds a panel, as the question of an FAQ does its answer.
+
+// unfoldDisclosures shows each panel that holds text, and makes its button a title.
+func unfoldDisclosures(root *dom.Node) {
+	var buttons []*dom.Node
+	panels := map[string]*dom.Node{} // by the id that an earlier button names
+	root.Walk(func(n *dom.Node) bool {
+		if panel, isNamed := panels[n.Attr(atom.Id)]; isNamed && panel == nil {
+			panels[n.Attr(atom.Id)] = n
+		}
+		if n.Has(dom.HintExpander) && n.Size > 0 && !n.Has(dom.HintPopup|dom.HintTab) {
+			buttons = append(buttons, n)
+			if id := n.Attr(dom.ControlsKey); id != "" {
+				panels[id] = panels[id]
+			}
+		}
+		return true
+	})
+	for _, button := range buttons {
+		panel := panels[button.Attr(dom.ControlsKey)]
+		if button.Attr(dom.ControlsKey) == "" {
+			panel = following(button)
+		}
+		if panel != nil && isAnswer(panel) && !panel.IsWithin(button) {
+			unfold(button, panel)
+		}
+	}
+}
+
+// following gives the next element with text after n, or after the wrappers that hold only n.
+func following(n *dom.Node) *dom.Node {
+	for n.Parent.Parent != nil && n.Parent.Size == n.Size {
+		n = n.Parent
+	}
+	if next := filledSiblings(n.Next, 1); len(next) == 1 && next[0].Block {
+		return next[0]
+	}
+	return nil
+}
+
+// isAnswer tells text from the menus, forms and dialogs that buttons also open.
+func isAnswer(panel *dom.Node) bool {
+	isControl := func(n *dom.Node) bool { return n.Tag == atom.Nav || n.Tag == atom.Input || n.Has(dom.HintFurniture) }
+	clickable := panel.Linked
+	panel.Walk(func(n *dom.Node) bool {
+		if n.Tag == atom.Button {
+			clickable += n.Prose()
+		}
+		return n.Tag != atom.Button
+	})
+	return clickable*10 < panel.Size*6 && !panel.Has(dom.HintNav|dom.HintOverlay) && !panel.Holds(isControl)
+}
+
+func unfold(button, panel *dom.Node) {
+	for n := panel; n != nil; n = n.Sole() {
+		n.Hints &^= concealed
+	}
+	panel.Hints |= dom.HintText
+	button.Hints = button.Hints&unread | dom.HintText
+	switch {
+	case button.Parent.Level() > 0, button.Parent.Tag == atom.Dt, button.Headings > 0:
+	case button.Tag == atom.Button, button.Tag == atom.A:
+		button.Tag = atom.Dt
+		button.Block = true
+	}
+}
