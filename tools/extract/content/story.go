@@ -2,6 +2,8 @@ package content
 
 import (
 	"cmp"
+	"net/url"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -70,7 +72,12 @@ func (s story) dropBeside(doc *dom.Document, root *dom.Node) {
 		return
 	}
 	before := root.Prose()
-	dropFeeds(root, func(n *dom.Node) bool { return text.IsWithin(n) || s.headline.IsWithin(n) }, text)
+	site := siteOf(cmp.Or(doc.Canonical, doc.Links.Address))
+	mustStay := func(n *dom.Node) bool {
+		// Where no element says that the story ends, a list of other sites may be its own.
+		return text.IsWithin(n) || s.headline.IsWithin(n) || s.declared == nil && leavesSite(n, site)
+	}
+	dropFeeds(root, mustStay, text)
 	dom.Measure(root)
 	isWhole := s.opening != nil || doc.IsArticle() && paragraphsIn(text).isText()
 	if s.declared != nil && isWhole && text.Listings == root.Listings {
@@ -79,6 +86,25 @@ func (s story) dropBeside(doc *dom.Document, root *dom.Node) {
 	if before-root.Prose() > max(text.Prose(), maxLeadSize) {
 		doc.Warn(warnBeside)
 	}
+}
+
+// leavesSite reports whether the first link in n leads to another site.
+func leavesSite(n *dom.Node, site string) bool {
+	link := n.Find((*dom.Node).LeavesPage)
+	if link == nil || site == "" {
+		return false
+	}
+	target := siteOf(link.Attr(atom.Href))
+	return target != "" && target != site
+}
+
+// siteOf is empty for a relative address.
+func siteOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimPrefix(parsed.Hostname(), "www.")
 }
 
 // isText reports whether these paragraphs are enough for a story.

@@ -28,7 +28,7 @@ func DropHidden(doc *dom.Document) {
 	hidden := dropUndisplayed(doc.Body)
 	shown := doc.Body.Prose()
 	switch {
-	case isMostlyHidden(all, shown):
+	case isMostlyHidden(all, shown) && !showsStory(doc.Body):
 		drop(doc.Body, hidden, 0)
 		doc.Warn(warnHidden)
 	// Text is put out of sight to mislead, so it counts only where there is next to no other.
@@ -89,7 +89,13 @@ func isMostlyHidden(all, shown int32) bool {
 	if all-shown < 150 {
 		return false
 	}
-	return all >= 5*shown && shown < 2000 || shown <= 200 && all >= 2*shown
+	return all >= 5*shown || shown <= 200 && all >= 2*shown
+}
+
+// showsStory reports whether a page shows a headline and some text. What it hides is then
+// dialogs and copies, however long.
+func showsStory(body *dom.Node) bool {
+	return body.Prose() > 400 && body.Holds(func(n *dom.Node) bool { return n.Tag == atom.H1 && n.Prose() > 0 })
 }
 
 func isHidden(n *dom.Node) bool {
