@@ -86,6 +86,7 @@ func TestHistoryListsShowsAndContinuesEarlierPairings(t *testing.T) {
 	s.run("pair list --json", 0, `{"pairings":[]}`)
 	s.run("pair show", 1, "no pairing yet")
 	finding := s.findingIDs(newReview, 1, pt.Float())[0]
+	s.Commit().Write("other.go", "package other\n")
 	s.findingIDs(newReview, 0)
 	var history struct{ Pairings []report.Listing }
 	if err := json.Unmarshal([]byte(s.run("pair list --json", 0)), &history); err != nil || len(history.Pairings) != 2 {
@@ -120,7 +121,7 @@ func TestFormats(t *testing.T) {
 
 func TestYourOwnCommentsNeedNoPairingAndNeverCount(t *testing.T) {
 	s := newShop(t)
-	s.run("pair comment cart/total.go text", 2, "FILE:LINE")
+	s.run("pair comment cart/total.go:x text", 2, "FILE:LINE")
 	s.run("pair comment cart/total.go:5", 2, "no text")
 	s.run("pair comment cart/total.go:5 '-1 is wrong'", 2, "put -- before")
 	s.run("pair comment cart/total.go:500 text", 1, "500")

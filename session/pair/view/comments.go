@@ -196,15 +196,3 @@ func (v Viewer) comments(ctx context.Context, pairing *journal.Pairing, question
 	isElsewhere := func(f finding.Finding) bool { return f.Origin.PR != pairing.Scope.PR && f.Evidence == finding.Changed }
 	return slices.DeleteFunc(comments, isElsewhere), err
 }
-
-// WrittenElsewhere gives the ids of the comments that were written on other work than a
-// pairing's pull request, or than the branch that is checked out.
-func (v Viewer) WrittenElsewhere(ctx context.Context, pairing *journal.Pairing) (map[string]bool, error) {
-	branch := follow.Disk{Checkout: v.Checkout}.Branch(ctx)
-	comments, err := v.Journal.Findings(func(f *finding.Finding) bool { return f.Comment })
-	ids := map[string]bool{}
-	for _, comment := range comments {
-		ids[comment.ID] = comment.Origin.PR == 0 && (pairing.Scope.PR != 0 || comment.Origin.Branch != branch)
-	}
-	return ids, err
-}
