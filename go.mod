@@ -37,6 +37,8 @@ require (
 
 require mvdan.cc/sh/v3 v3.15.0
 
+require github.com/aymanbagabas/go-udiff v0.4.2
+
 require (
 	github.com/andybalholm/cascadia v1.3.3 // indirect
 	github.com/araddon/dateparse v0.0.0-20210429162001-6b43995a97de // indirect

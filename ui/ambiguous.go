@@ -65,7 +65,7 @@ func (w wideTerminal) View() string {
 
 // standIn gives each of our glyphs a look-alike that has one cell on every terminal.
 func standIn(r rune) rune {
-	const glyphs, standIns = "─╭╮╰╯├┤┬┴●○◐△▌·•…←→↑↓×–", "-++++++++*o%^|.*~<>^vx-"
+	const glyphs, standIns = "─╭╮╰╯├┤┬┴●○◐△▌█·•…←→↑↓×–", "-++++++++*o%^|#.*~<>^vx-"
 	if r < utf8.RuneSelf {
 		return r
 	}

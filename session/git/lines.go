@@ -8,9 +8,11 @@ import (
 
 // Line is one line of a patch's hunks.
 type Line struct {
-	Mark     byte // '+', '-', ' ', or '@' for the start of a hunk.
-	Old, New int  // Line numbers, or 0 on the side that lacks the line.
-	Text     string
+	Mark      byte // '+', '-', ' ', or '@' for the start of a hunk.
+	Old, New  int  // Line numbers, or 0 on the side that lacks the line.
+	Text      string
+	CR        bool // The line ends in CRLF, which Text leaves out.
+	NoNewline bool // The line ends its file, with no newline.
 }
 
 // Lines takes the patch apart.
@@ -20,7 +22,7 @@ func (c Change) Lines() []Line {
 		before, after int
 	)
 	for text := range strings.Lines(c.Patch) {
-		text = strings.TrimRight(text, "\r\n")
+		text, cr := strings.CutSuffix(strings.TrimSuffix(text, "\n"), "\r")
 		switch {
 		case strings.HasPrefix(text, "@@ -"):
 			oldRange, rest, _ := strings.Cut(text[4:], " +")
@@ -28,14 +30,16 @@ func (c Change) Lines() []Line {
 			before, after = rangeStart(oldRange), rangeStart(newRange)
 			lines = append(lines, Line{Mark: '@', Text: strings.TrimSpace(heading)})
 		case lines == nil || text == "":
+		case text[0] == '\\':
+			lines[len(lines)-1].NoNewline = true
 		case text[0] == '+':
-			lines = append(lines, Line{Mark: '+', New: after, Text: text[1:]})
+			lines = append(lines, Line{Mark: '+', New: after, Text: text[1:], CR: cr})
 			after++
 		case text[0] == '-':
-			lines = append(lines, Line{Mark: '-', Old: before, Text: text[1:]})
+			lines = append(lines, Line{Mark: '-', Old: before, Text: text[1:], CR: cr})
 			before++
 		case text[0] == ' ':
-			lines = append(lines, Line{Mark: ' ', Old: before, New: after, Text: text[1:]})
+			lines = append(lines, Line{Mark: ' ', Old: before, New: after, Text: text[1:], CR: cr})
 			before++
 			after++
 		}

@@ -2,7 +2,6 @@ package diffview
 
 import (
 	"slices"
-	"strings"
 
 	"pairhelm/ui/kit"
 	"pairhelm/ui/syntax"
@@ -11,106 +10,123 @@ import (
 const (
 	// A longer file is coloured in parts, as they come into view.
 	partLines = 600
-	// Only this much of a line is drawn, however far one pans.
-	maxLineBytes = 1000
+	// A longer line stays plain. It is minified, and would keep the lexer for seconds.
+	maxLexedBytes = 1000
 )
 
-// Source is a file's text after the change, with the colours found for it so far.
+// side is a file's text before or after the change, with the colours found for it so far.
 // Lexing a screenful would take longer than a frame may, so it is done in the background
 // and lines are plain until then.
-type Source struct {
-	path, text string
-	lines      []string
-	parts      []int // The first line of each part.
-	lexed      []bool
-	tokens     [][]syntax.Token
+type side struct {
+	path   string
+	lines  []string
+	parts  []int              // The first line of each part.
+	tokens [][][]syntax.Token // By part and line; nil for a part that has not been lexed.
 }
 
-// NewSource takes an empty text for a file that has none, such as a deleted one.
-func NewSource(path, text string) *Source {
-	s := &Source{path: path, text: text, parts: []int{0}}
-	for l := range strings.Lines(text) {
-		s.lines = append(s.lines, strings.TrimSuffix(strings.TrimSuffix(l, "\n"), "\r"))
+func newSide(path string, lines []line, old bool) *side {
+	s := &side{path: path, parts: []int{0}}
+	for i := range lines {
+		number := lines[i].number(old)
+		if number == 0 {
+			continue
+		}
+		for len(s.lines) < number-1 {
+			s.lines = append(s.lines, "")
+		}
+		s.lines = append(s.lines, lines[i].Text)
 		at := len(s.lines) - 1
 		length := at - s.parts[len(s.parts)-1]
 		if length >= 2*partLines || length >= partLines && s.startsBlock(at) {
 			s.parts = append(s.parts, at)
 		}
 	}
-	s.lexed = make([]bool, len(s.parts))
-	s.tokens = make([][]syntax.Token, len(s.lines))
+	s.tokens = make([][][]syntax.Token, len(s.parts))
 	return s
 }
 
 // startsBlock picks a line that is unlikely to lie inside a comment or a string.
-func (s *Source) startsBlock(at int) bool {
+func (s *side) startsBlock(at int) bool {
 	text := s.lines[at]
 	return s.lines[at-1] == "" && text != "" && text[0] != ' ' && text[0] != '\t'
 }
 
-// Holds reports whether the source is still that of a text.
-func (s *Source) Holds(text string) bool { return s.text == text }
-
-// Part is some lines of a source that need their colours.
+// Part is some lines of a file that need their colours.
 type Part struct {
-	source *Source
-	index  int
+	side  *side
+	index int
 }
 
-// unlexed gives the part that holds a line, unless that has been lexed.
-func (s *Source) unlexed(number int) (part Part, found bool) {
-	if number < 1 || number > len(s.lines) {
-		return Part{}, false
+// partOf gives the part that holds a line of code, and the line's place in that.
+func (d *Document) partOf(l *line) (part Part, at int) {
+	place := l.place()
+	s := d.new
+	if place.OldSide {
+		s = d.old
 	}
-	next, _ := slices.BinarySearch(s.parts, number)
-	return Part{source: s, index: next - 1}, !s.lexed[next-1]
+	next, _ := slices.BinarySearch(s.parts, place.Line)
+	return Part{side: s, index: next - 1}, place.Line - 1 - s.parts[next-1]
+}
+
+func (p Part) lexed() bool { return p.side.tokens[p.index] != nil }
+
+func (d *Document) tokensOf(l *line) []syntax.Token {
+	part, at := d.partOf(l)
+	if !part.lexed() {
+		return nil
+	}
+	return part.side.tokens[part.index][at]
 }
 
 // Lex is the slow step, for a command. It reads only what never changes; calling keep,
 // in Update, stores the colours.
 func (p Part) Lex() (keep func()) {
-	s := p.source
+	s := p.side
 	first, end := s.parts[p.index], len(s.lines)
 	if p.index+1 < len(s.parts) {
 		end = s.parts[p.index+1]
 	}
 	safe := make([]string, end-first)
 	for i, text := range s.lines[first:end] {
-		if len(text) <= maxLineBytes {
+		if len(text) <= maxLexedBytes {
 			safe[i] = kit.Line(text)
 		}
 	}
 	tokens := syntax.Tokens(s.path, safe)
-	return func() {
-		copy(s.tokens[first:], tokens)
-		s.lexed[p.index] = true
-	}
+	return func() { s.tokens[p.index] = tokens }
 }
 
-// coloured draws about the first limit bytes of a line.
-func (l line) coloured(th *kit.Theme, limit int) string {
-	s := l.source
-	if l.New < 1 || l.New > len(s.lines) || s.tokens[l.New-1] == nil || s.lines[l.New-1] != l.Text {
-		return l.plain(limit)
-	}
-	styles := [...]kit.Style{
-		syntax.Keyword:  th.Keyword,
-		syntax.String:   th.String,
-		syntax.Number:   th.Number,
-		syntax.Function: th.Func,
-		syntax.Comment:  th.Muted,
-	}
-	var drawn strings.Builder
-	for _, token := range s.tokens[l.New-1] {
-		drawn.WriteString(styles[token.Kind].Render(token.Text))
-		limit -= len(token.Text)
-		if limit < 0 {
-			break
+// Uncoloured gives a part that is in view, or on the next page, and has not been lexed.
+func (v *View) Uncoloured() (part Part, found bool) {
+	for _, it := range v.items[v.top.item:min(v.top.item+2*v.height, len(v.items))] {
+		if it.kind != codeItem {
+			continue
+		}
+		for _, index := range [...]int{it.new, it.old} {
+			if index == none {
+				continue
+			}
+			if part, _ := it.doc.partOf(&it.doc.lines[index]); !part.lexed() {
+				return part, true
+			}
 		}
 	}
-	return drawn.String()
+	return Part{}, false
 }
 
-func (l line) plain(limit int) string {
-	return kit.Line(l.Text[:min(len(l.Text), maxLineBytes, limit)])
+func syntaxStyle(th *kit.Theme, kind syntax.Kind) kit.Style {
+	switch kind {
+	case syntax.Keyword:
+		return th.Keyword
+	case syntax.String:
+		return th.String
+	case syntax.Number:
+		return th.Number
+	case syntax.Function:
+		return th.Func
+	case syntax.Comment:
+		return th.Muted
+	default:
+		return kit.Style{}
+	}
 }

@@ -1,118 +1,250 @@
-// Package diffview draws a file with its diff, with cards between the lines and a cursor.
-// It draws only the rows in view, so a long file costs no more than a short one.
+// Package diffview draws a file with its change: wrapped, coloured, with the changed words
+// emphasised, in one column or two, and with cards between the lines. It works out only the
+// rows in view, so a long file costs little more than a short one.
 package diffview
 
 import (
-	"slices"
+	"strings"
 
 	"pairhelm/session/git"
+	"pairhelm/ui/kit"
 )
 
-// Place is a line of a file, before or after the change.
+// none stands for no line, where a line's index belongs.
+const none = -1
+
+// The marks of a line, which are git's.
+const (
+	same    = ' '
+	added   = '+'
+	removed = '-'
+	unknown = '@' // Stands for unchanged lines whose text we do not have.
+)
+
+// Place is a line of a file, before or after the change. Line 0 is the file as a whole.
 type Place struct {
 	Line    int
 	OldSide bool
 }
 
-// Document is the lines to show: a file's hunks, the whole file with its hunks laid in,
-// or several such files.
+// Range is some lines of one side of a file.
+type Range struct {
+	First, Last int
+	OldSide     bool
+}
+
+// Document is one file: all of its lines, with those that the change removed laid in.
 type Document struct {
-	lines []line
-	reach []int // For each line, the latest line number of the new side so far.
-	// digits is the width of the line numbers.
-	digits int
+	change     git.Change
+	text       string
+	lines      []line
+	old, new   *side
+	changes    int  // The number of runs of changed lines.
+	paired     bool // Each changed line has been given its partner.
+	hadChanges bool // Before those of white space alone were hidden.
 }
 
 type line struct {
 	git.Line
-	source *Source
+	change  int  // The number of runs of changed lines that start here or above.
+	partner int  // The line that replaces this one, or that it replaces, or none.
+	missing int  // How many lines an unknown one stands for.
+	opened  bool // The user has asked to see it, though no change is near.
+	drawn   *drawnLine
 }
 
-// Hunks is a document of a diff alone.
-func Hunks(hunks []git.Line, source *Source) *Document {
-	d := &Document{}
-	d.Append(hunks, source)
+func (l *line) changed() bool { return l.Mark == added || l.Mark == removed }
+
+func (l *line) number(oldSide bool) int {
+	if oldSide {
+		return l.Old
+	}
+	return l.New
+}
+
+func (l *line) place() Place {
+	if l.Mark == removed {
+		return Place{Line: l.Old, OldSide: true}
+	}
+	return Place{Line: l.New}
+}
+
+// NewDocument takes a change and the file's text after it. For a file that has not changed,
+// the change has only a path. With hideSpace, a line that changed only in its white space
+// counts as unchanged.
+func NewDocument(change git.Change, text string, hideSpace bool) *Document {
+	d := &Document{change: change, text: text}
+	hunks := change.Lines()
+	whole := splitLines(text)
+	if fits(hunks, whole) {
+		d.lines = layIn(hunks, whole)
+	} else {
+		d.lines = hunksAlone(hunks)
+	}
+	d.old = newSide(change.Path, d.lines, true)
+	d.new = newSide(change.Path, d.lines, false)
+	if hideSpace {
+		d.hideSpace()
+	}
+	for i := range d.lines {
+		if d.startsChange(i) {
+			d.changes++
+		}
+		d.lines[i].change = d.changes
+		d.lines[i].partner = none
+	}
 	return d
 }
 
-// Append adds a file's diff.
-func (d *Document) Append(hunks []git.Line, source *Source) {
-	if len(hunks) > 1 && max(hunks[1].Old, hunks[1].New) == 1 {
-		// Nothing is hidden above the first line.
-		hunks = hunks[1:]
+// Holds reports whether the document is still that of a change and a text.
+func (d *Document) Holds(change git.Change, text string) bool {
+	return d.change.Patch == change.Patch && d.text == text
+}
+
+func splitLines(text string) (lines []string) {
+	for l := range strings.Lines(text) {
+		lines = append(lines, strings.TrimSuffix(strings.TrimSuffix(l, "\n"), "\r"))
+	}
+	return lines
+}
+
+// fits reports whether a text is the one that the hunks lead to. It is not for a link, or
+// for a file that is too large to be read.
+func fits(hunks []git.Line, whole []string) bool {
+	for _, l := range hunks {
+		if l.New > len(whole) || l.New > 0 && whole[l.New-1] != l.Text {
+			return false
+		}
+	}
+	return true
+}
+
+// layIn fills the gaps between the hunks from the file's text.
+func layIn(hunks []git.Line, whole []string) []line {
+	lines := make([]line, 0, len(whole)+len(hunks)/2)
+	before, after := 1, 1
+	copyLine := func() {
+		lines = append(lines, line{Line: git.Line{Mark: same, Old: before, New: after, Text: whole[after-1]}})
+		before++
+		after++
 	}
 	for _, l := range hunks {
-		d.add(l, source)
+		if l.Mark == unknown {
+			continue
+		}
+		for after <= len(whole) && (after < l.New || before < l.Old) {
+			copyLine()
+		}
+		lines = append(lines, line{Line: l})
+		before = max(before, l.Old+1)
+		after = max(after, l.New+1)
 	}
+	for after <= len(whole) {
+		copyLine()
+	}
+	return lines
 }
 
-// Whole is a document of a whole file, with its diff laid in.
-func Whole(hunks []git.Line, source *Source) *Document {
-	if len(source.lines) == 0 {
-		return Hunks(hunks, source)
-	}
-	d := &Document{}
-	next := 1
-	copyUpTo := func(number int) {
-		for ; next < number && next <= len(source.lines); next++ {
-			d.add(git.Line{Mark: ' ', New: next, Text: source.lines[next-1]}, source)
+// hunksAlone counts the lines between the hunks.
+func hunksAlone(hunks []git.Line) (lines []line) {
+	before, after := 1, 1
+	for i, l := range hunks {
+		if l.Mark != unknown {
+			lines = append(lines, line{Line: l})
+			before = max(before, l.Old+1)
+			after = max(after, l.New+1)
+			continue
+		}
+		if i+1 == len(hunks) {
+			break
+		}
+		first := hunks[i+1]
+		if missing := max(first.Old-before, first.New-after); missing > 0 {
+			lines = append(lines, line{Line: l, missing: missing})
 		}
 	}
-	for _, l := range hunks {
-		copyUpTo(l.New)
-		if l.Mark != '@' {
-			d.add(l, source)
-			next = max(next, l.New+1)
-		}
-	}
-	copyUpTo(len(source.lines) + 1)
-	return d
+	return lines
 }
 
-func (d *Document) add(l git.Line, source *Source) {
-	reach := l.New
-	if len(d.reach) > 0 {
-		reach = max(reach, d.reach[len(d.reach)-1])
-	}
-	d.lines = append(d.lines, line{Line: l, source: source})
-	d.reach = append(d.reach, reach)
-	digits := 3
-	for n := max(l.Old, l.New); n >= 1000; n /= 10 {
-		digits++
-	}
-	d.digits = max(d.digits, digits)
+func (d *Document) startsChange(i int) bool {
+	return d.lines[i].changed() && (i == 0 || !d.lines[i-1].changed())
 }
 
-// Len is the number of lines.
-func (d *Document) Len() int { return len(d.lines) }
+// run is consecutive changed lines: the removed ones from start, and the added ones from
+// middle up to end.
+type run struct{ start, middle, end int }
 
-// Has reports whether a place is one of the lines.
-func (d *Document) Has(place Place) bool {
-	count := d.Through(place)
-	if count == 0 {
-		return false
+func (d *Document) runAt(start int) run {
+	r := run{start: start, middle: start}
+	for r.middle < len(d.lines) && d.lines[r.middle].Mark == removed {
+		r.middle++
 	}
-	if place.OldSide {
-		return d.lines[count-1].Old == place.Line
+	r.end = r.middle
+	for r.end < len(d.lines) && d.lines[r.end].Mark == added {
+		r.end++
 	}
-	return d.lines[count-1].New == place.Line
+	return r
 }
 
-// Through counts the lines up to and with a place, or up to the gap that hides it.
-func (d *Document) Through(place Place) int {
-	if place.OldSide {
-		after := slices.IndexFunc(d.lines, func(l line) bool { return l.Old > place.Line })
-		if after < 0 {
-			after = len(d.lines)
+// indexOf gives the line at a place, or the last one before it, or none.
+func (d *Document) indexOf(place Place) int {
+	found := none
+	for i := range d.lines {
+		number := d.lines[i].number(place.OldSide)
+		if number > place.Line {
+			break
 		}
-		for after > 0 && d.lines[after-1].Old == 0 {
-			after--
+		if number > 0 {
+			found = i
 		}
-		return after
 	}
-	i, found := slices.BinarySearch(d.reach, place.Line)
-	if found {
-		i++
+	return found
+}
+
+// twoSided reports a file that is there both before and after a change to its lines.
+func (d *Document) twoSided() bool {
+	return d.changes > 0 && len(d.old.lines) > 0 && len(d.new.lines) > 0
+}
+
+// OnlySpace reports that every changed line is hidden, as a change of white space alone.
+func (d *Document) OnlySpace() bool { return d.changes == 0 && d.hadChanges }
+
+// notes say what has happened to the file that no line shows.
+func (d *Document) notes() (notes []string) {
+	c := d.change
+	if c.OldPath != "" {
+		notes = append(notes, "Renamed from "+kit.Line(c.OldPath))
 	}
-	return i
+	if mode := modeChange(c.Patch); mode != "" {
+		notes = append(notes, mode)
+	}
+	switch {
+	case d.changes > 0:
+	case d.OnlySpace():
+		notes = append(notes, "Only white space has changed; I shows it")
+	case c.Binary:
+		notes = append(notes, "A binary file, "+c.Status)
+	case c.Unread:
+		notes = append(notes, "Its lines cannot be shown: it is too large, unreadable or in UTF-16")
+	case c.Status == "added" || c.Status == "deleted":
+		notes = append(notes, "An empty file, "+c.Status)
+	case len(notes) == 0 && len(d.lines) == 0:
+		notes = append(notes, "There is no text to show")
+	}
+	return notes
+}
+
+// modeChange reads a patch's header. No line of a hunk can start as these do.
+func modeChange(patch string) string {
+	_, rest, changed := strings.Cut(patch, "\nold mode ")
+	before, rest, _ := strings.Cut(rest, "\nnew mode ")
+	after, _, _ := strings.Cut(rest, "\n")
+	if !changed {
+		return ""
+	}
+	meaning := "no longer executable"
+	if after == "100755" {
+		meaning = "now executable"
+	}
+	return "Mode " + before + " → " + after + ": " + meaning
 }

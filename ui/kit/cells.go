@@ -27,7 +27,7 @@ func Width(s string) (cells int) {
 }
 
 func isGlyph(r rune) bool {
-	return r >= '─' && r <= '◌' || strings.ContainsRune("·…›→×–✓✗⊘•⋯", r)
+	return r >= '─' && r <= '◌' || strings.ContainsRune("·…›→×–✓✗⊘•⋯↪", r)
 }
 
 // Fit cuts or pads a line, styled or not, to exactly width cells.
@@ -87,7 +87,7 @@ type wrappedRow struct{ start, end, indent int }
 func breakLine(line string, margin, width int) (rows []wrappedRow) {
 	start, indent := 0, 0
 	for {
-		end := start + fitting(line[start:], width-indent)
+		end := start + Fitting(line[start:], width-indent)
 		if end < len(line) {
 			space := start + strings.LastIndexByte(line[start:end+1], ' ')
 			if space > start && space > margin {
@@ -104,15 +104,10 @@ func breakLine(line string, margin, width int) (rows []wrappedRow) {
 	}
 }
 
-// fitting is the length of the longest start of s that fits width, or of its first character.
-func fitting(s string, width int) (end int) {
+// Fitting is the length of the longest start of s that fits width, or of its first character.
+func Fitting(s string, width int) (end int) {
 	for end < len(s) {
-		size, cells := 1, 1
-		if s[end] >= utf8.RuneSelf || end+1 < len(s) && s[end+1] >= utf8.RuneSelf {
-			var cluster string
-			cluster, cells = ansi.FirstGraphemeCluster(s[end:], ansi.GraphemeWidth)
-			size = len(cluster)
-		}
+		size, cells := FirstCharacter(s[end:])
 		width -= cells
 		if width < 0 && end > 0 {
 			break
@@ -120,6 +115,15 @@ func fitting(s string, width int) (end int) {
 		end += size
 	}
 	return end
+}
+
+// FirstCharacter measures the first thing in s that a terminal draws as one.
+func FirstCharacter(s string) (size, cells int) {
+	if s[0] < utf8.RuneSelf && (len(s) == 1 || s[1] < utf8.RuneSelf) {
+		return 1, 1
+	}
+	cluster, cells := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
+	return len(cluster), cells
 }
 
 // Styled is Wrap with a style on each line.

@@ -48,6 +48,12 @@ func (d *Dialogs) Show(dialog Dialog) { d.open = dialog }
 // Open reports whether a dialog has the keys.
 func (d *Dialogs) Open() bool { return d.open != nil }
 
+// HasTyping reports whether closing the dialog would lose text that the user has written.
+func (d *Dialogs) HasTyping() bool {
+	prompt, isPrompt := d.open.(*Prompt)
+	return isPrompt && prompt.hasTyping()
+}
+
 // Resize sets the size of the screen that dialogs lie over.
 func (d *Dialogs) Resize(width, height int) { d.width, d.height = width, height }
 
@@ -129,11 +135,11 @@ func beside(line string, left, right, width int) (before, after string) {
 		return edge, edge
 	}
 	// A clear cell on each side also takes up a wide character that the box's edge cuts.
-	after = line[fitting(line, width-right+1):]
+	after = line[Fitting(line, width-right+1):]
 	for Width(after) > right {
-		after = after[fitting(after, 1):]
+		after = after[Fitting(after, 1):]
 	}
-	return line[:fitting(line, left-1)], after
+	return line[:Fitting(line, left-1)], after
 }
 
 func (d *Dialogs) draw(area Area, box Box) []string {

@@ -153,7 +153,8 @@ func (k Keymap) Markdown() string {
 	table.WriteString("| Key | Does |\n|---|---|\n")
 	for _, b := range k {
 		if b.Help != "" {
-			fmt.Fprintf(&table, "| `%s` | %s |\n", strings.Join(b.Keys, "` `"), b.Help)
+			keys := strings.ReplaceAll(strings.Join(b.Keys, "` `"), "|", `\|`)
+			fmt.Fprintf(&table, "| `%s` | %s |\n", keys, b.Help)
 		}
 	}
 	return table.String()

@@ -45,7 +45,10 @@ func (p *Pager) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
 		return !asks, nil
 	}
 	p.fit(area)
-	rows, _ := Motion(key, area.Rows, p.port.TotalLineCount())
+	rows, moves := Motion(key, area.Rows, p.port.TotalLineCount())
+	if !moves {
+		rows, _ = Paging(key, area.Rows)
+	}
 	p.port.SetYOffset(p.port.YOffset + rows)
 	return false, nil
 }

@@ -31,48 +31,106 @@ func (c Confirm) Box(area Area) Box {
 	return Box{Title: c.Title, Lines: Wrap(c.Text, area.Width), Hints: Hints("y", c.Yes, "n", cmp.Or(c.No, "cancel"))}
 }
 
-// Prompt asks for one line of text.
+// Prompt asks for a text.
 type Prompt struct {
 	Title, Text string
 	Input       Input
-	Verb        string // What Enter does, such as "save".
+	Lines       *TextArea // If set, it takes the place of Input.
+	Verb        string    // What Enter does, such as "save".
+	Precious    bool      // Escape asks before it drops what was typed.
 	// Check, if set, says what is wrong with an answer, and the prompt stays open.
 	Check   func(answer string) error
 	OnEnter func(answer string) tea.Cmd
-	fault   error
+
+	fault    error
+	edited   bool
+	dropping bool // Escape has asked.
+}
+
+func (p *Prompt) value() string {
+	if p.Lines != nil {
+		return p.Lines.Value()
+	}
+	return p.Input.Value()
+}
+
+func (p *Prompt) hasTyping() bool {
+	return p.Precious && p.edited && strings.TrimSpace(p.value()) != ""
 }
 
 // Press implements Dialog.
-func (p *Prompt) Press(key tea.KeyMsg, _ Area) (bool, func() tea.Cmd) {
+func (p *Prompt) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
 	p.fault = nil
-	switch KeyName(key) {
-	case "esc":
-		return true, nil
-	case "enter":
-		answer := strings.TrimSpace(p.Input.Value())
-		if p.Check != nil {
-			p.fault = p.Check(answer)
-		}
-		if p.fault != nil {
-			return false, nil
-		}
-		return true, func() tea.Cmd { return p.OnEnter(answer) }
+	name := KeyName(key)
+	switch {
+	case p.dropping:
+		answered, _ := Confirm{}.Press(key, area)
+		p.dropping = !answered
+		return strings.EqualFold(name, "y"), nil
+	case name == "esc":
+		p.dropping = p.hasTyping()
+		return !p.dropping, nil
+	case name == "enter":
+		return p.submit()
 	}
-	p.Input.Update(key)
+	before := p.value()
+	if p.Lines != nil {
+		p.Lines.Update(key)
+	} else {
+		p.Input.Update(key)
+	}
+	p.edited = p.edited || p.value() != before
 	return false, nil
+}
+
+func (p *Prompt) submit() (bool, func() tea.Cmd) {
+	answer := strings.TrimSpace(p.value())
+	if p.Check != nil {
+		p.fault = p.Check(answer)
+	}
+	if p.fault != nil {
+		return false, nil
+	}
+	return true, func() tea.Cmd { return p.OnEnter(answer) }
 }
 
 // Box implements Dialog. The text gives way to the input when there is little room.
 func (p *Prompt) Box(area Area) Box {
-	lines := []string{area.Accent.Render("› ") + p.Input.View(area.Theme, area.Width-2)}
+	const mostTextRows = 8
+	var below []string
+	hints := Hints("enter", cmp.Or(p.Verb, "ok"), "ctrl+j", When(p.Lines != nil, "new line"), "esc", "cancel")
 	if p.fault != nil {
-		lines = append(lines, Styled(area.Bad, "✗ "+p.fault.Error(), area.Width)...)
+		below = Styled(area.Bad, "✗ "+p.fault.Error(), area.Width)
 	}
-	if p.Text != "" {
-		text := append(Wrap(p.Text, area.Width), "")
-		lines = append(Window(text, 0, area.Rows-len(lines)), lines...)
+	if p.dropping {
+		below = Styled(area.Warn, "! Discard what you typed?", area.Width)
+		hints = Hints("y", "discard", "n", "keep typing")
 	}
-	return Box{Title: p.Title, Lines: lines, Hints: Hints("enter", cmp.Or(p.Verb, "ok"), "esc", "cancel")}
+	lines := append(p.inputRows(area, max(area.Rows-len(below), 1)), below...)
+	if room := min(area.Rows-len(lines)-1, mostTextRows); p.Text != "" && room > 0 {
+		// No more of a long text is wrapped than can show.
+		text := Wrap(p.Text[:min(len(p.Text), 4*area.Width*room)], area.Width)
+		if len(text) > room {
+			text = append(text[:room-1], "…")
+		}
+		lines = slices.Concat(text, []string{""}, lines)
+	}
+	return Box{Title: p.Title, Lines: lines, Hints: hints}
+}
+
+func (p *Prompt) inputRows(area Area, height int) []string {
+	var rows []string
+	if p.Lines != nil {
+		rows = p.Lines.Rows(area.Theme, max(area.Width-2, 1), height)
+	} else {
+		rows = []string{p.Input.View(area.Theme, area.Width-2)}
+	}
+	margin := area.Accent.Render("› ")
+	for i, row := range rows {
+		rows[i] = margin + row
+		margin = "  "
+	}
+	return rows
 }
 
 // Menu offers a list to choose from.

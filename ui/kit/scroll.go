@@ -6,7 +6,11 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-const wheelRows = 3
+const (
+	wheelRows = 3
+	// AllRows is more rows than anything has, for going to either end.
+	AllRows = 1 << 30
+)
 
 // Motion turns the usual moving keys into a number of rows, for a pane that shows page
 // rows of total.
@@ -20,10 +24,26 @@ func Motion(key tea.KeyMsg, page, total int) (rows int, ok bool) {
 		return -max(page-1, 1), true
 	case "pgdown":
 		return max(page-1, 1), true
-	case "home":
+	case "home", "g":
 		return -total, true
-	case "end":
+	case "end", "G":
 		return total, true
+	}
+	return 0, false
+}
+
+// Paging turns a pager's keys into a number of rows, for a pane that shows page rows.
+func Paging(key tea.KeyMsg, page int) (rows int, ok bool) {
+	half, whole := max(page/2, 1), max(page-1, 1)
+	switch KeyName(key) {
+	case "ctrl+d", "d":
+		return half, true
+	case "ctrl+u", "u":
+		return -half, true
+	case "space", "ctrl+f", "f":
+		return whole, true
+	case "ctrl+b", "b":
+		return -whole, true
 	}
 	return 0, false
 }

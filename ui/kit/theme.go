@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -18,7 +19,7 @@ type Palette struct {
 }
 
 // PaletteNamed gives the palette for the theme setting. The default one has mid-tones
-// and no backgrounds, so it can be read on any terminal without asking what that shows.
+// and no backgrounds, so it can be read on any terminal until that says what it shows.
 func PaletteNamed(name string) Palette {
 	switch name {
 	case "dark":
@@ -43,6 +44,56 @@ func PaletteNamed(name string) Palette {
 	}
 }
 
+// PaletteOn gives the palette for a terminal's background, with tints that are mixed from that.
+func PaletteOn(background string) Palette {
+	p := PaletteNamed("light")
+	strength := 0.13
+	if isDark(background) {
+		p = PaletteNamed("dark")
+		strength = 0.17
+	}
+	p.SelectedBg = mix(background, p.Accent, strength)
+	p.AddedBg = mix(background, green, strength)
+	p.RemovedBg = mix(background, red, strength)
+	return p
+}
+
+// What tints are mixed with.
+const (
+	green = "#2ea043"
+	red   = "#f85149"
+)
+
+func isDark(colour string) bool {
+	lightness, _, _ := termenv.ConvertToRGB(termenv.TrueColor.Color(colour)).Lab()
+	return lightness < 0.5
+}
+
+func mix(base, with string, share float64) string {
+	from := termenv.ConvertToRGB(termenv.TrueColor.Color(base))
+	return from.BlendRgb(termenv.ConvertToRGB(termenv.TrueColor.Color(with)), share).Hex()
+}
+
+// tints are the backgrounds of changed lines, and of their changed words.
+type tints struct{ addedLine, addedWord, removedLine, removedWord string }
+
+func (p Palette) tints(profile termenv.Profile) tints {
+	const wordStrength = 0.28
+	switch {
+	case p.AddedBg == "" || p.RemovedBg == "" || profile == termenv.ANSI:
+		return tints{}
+	case profile == termenv.TrueColor:
+		return tints{
+			addedLine: p.AddedBg, addedWord: mix(p.AddedBg, green, wordStrength),
+			removedLine: p.RemovedBg, removedWord: mix(p.RemovedBg, red, wordStrength),
+		}
+	case isDark(p.AddedBg):
+		// Of 256 colours, the nearest to either tint is the same grey.
+		return tints{addedLine: "22", addedWord: "28", removedLine: "52", removedWord: "88"}
+	}
+	return tints{addedLine: "194", addedWord: "157", removedLine: "224", removedWord: "217"}
+}
+
 // Theme holds a style for each meaning. It never changes; a ThemeMsg brings a new one.
 type Theme struct {
 	Title, Accent, Bold, Muted, Border  Style
@@ -52,6 +103,8 @@ type Theme struct {
 	Keyword, String, Number, Func       Style // Code. Comments are Muted.
 	Code                                Style // A code span in prose.
 	SelectedRow, AddedLine, RemovedLine Style // Laid under a whole line with Fill.
+	AddedWord, RemovedWord              Style // Laid under the words that have changed.
+	Found                               Style // What a search has found in code.
 }
 
 // NewTheme builds the styles for a terminal. Without colour, as under NO_COLOR, bold,
@@ -71,6 +124,8 @@ func NewTheme(p Palette, profile termenv.Profile) *Theme {
 		}
 		return r.NewStyle().Background(lipgloss.Color(color))
 	}
+	word := func(tint string) lipgloss.Style { return bg(tint).Bold(true).Underline(tint == "") }
+	t := p.tints(profile)
 	return &Theme{
 		Title: compile(fg(p.Accent).Bold(true)), Accent: compile(fg(p.Accent)), Bold: compile(fg("").Bold(true)),
 		Muted: compile(fg(p.Muted)), Border: compile(fg(p.Border)), Faded: compile(fg(p.Muted).Faint(true)),
@@ -78,7 +133,9 @@ func NewTheme(p Palette, profile termenv.Profile) *Theme {
 		Match: compile(fg(p.Accent).Bold(true).Underline(true)), Cursor: compile(fg("").Reverse(true)),
 		Keyword: compile(fg(p.Keyword)), String: compile(fg(p.String)), Number: compile(fg(p.Number)), Func: compile(fg(p.Func)),
 		Code:        compile(fg(p.Func).Underline(p.Func == "")),
-		SelectedRow: compile(bg(p.SelectedBg).Bold(true)), AddedLine: compile(bg(p.AddedBg)), RemovedLine: compile(bg(p.RemovedBg)),
+		SelectedRow: compile(bg(p.SelectedBg).Bold(true)), AddedLine: compile(bg(t.addedLine)), RemovedLine: compile(bg(t.removedLine)),
+		AddedWord: compile(word(t.addedWord)), RemovedWord: compile(word(t.removedWord)),
+		Found: compile(fg(p.Warn).Reverse(true)),
 	}
 }
 
@@ -100,6 +157,11 @@ func (s Style) Render(text string) string {
 		return ""
 	}
 	return s.on + text + s.off
+}
+
+// Over gives the style with another one, such as a background, under it.
+func (s Style) Over(under Style) Style {
+	return Style{on: under.on + s.on, off: cmp.Or(s.off, under.off)}
 }
 
 // Fill lays the style under a line that has styled pieces of its own.

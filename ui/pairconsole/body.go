@@ -1,14 +1,15 @@
 package pairconsole
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/session/pair/finding"
-	"pairhelm/session/pair/journal"
+	"pairhelm/ui/diffview"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/card"
 	"pairhelm/ui/pairconsole/codepane"
@@ -21,14 +22,8 @@ import (
 const (
 	// Narrower than this, the console shows one pane at a time.
 	twoPaneWidth = 78
-	// Narrower than this, the code takes the whole width while it has the focus.
-	zoomWidth = 100
-)
-
-const (
-	panColumns = 8
-	// Home and End move by more rows than anything has.
-	allRows = 1 << 30
+	// From this width the list stays beside code that has the focus, which has room enough.
+	roomForBoth = 220
 )
 
 type tab int
@@ -51,8 +46,29 @@ type focus int
 const (
 	onList focus = iota
 	onCode
-	onFilter
+	// onClickedCode leaves the list in sight, so that nothing moves under the mouse.
+	onClickedCode
 )
+
+// listAndCode is a tab that is a list, beside the code of what is selected in it.
+type listAndCode interface {
+	count() int
+	move(rows int)
+	click(row int)
+	stepFile(step int)
+
+	selected(focus) *finding.Finding
+	inOrder() []*finding.Finding
+	goTo(*finding.Finding)
+
+	listWidth(screen int) int
+	settle(codepane.Room, focus)
+	list(width int) kit.Pane
+	code() *codepane.Pane
+	// title gives what follows the file's name, and what stands at the right. Alone means
+	// that the list is out of sight.
+	title(alone bool) (about, position string)
+}
 
 // body is the tabs, and where the user is in them.
 type body struct {
@@ -61,129 +77,111 @@ type body struct {
 	layout  kit.Layout
 	preview *codepane.Preview
 
-	tab         tab
-	focus       focus
-	filter      kit.Input
-	findings    lists.Findings
-	fileList    lists.Files
-	historyList lists.History
-	code        *codepane.Pane
-	page        page
-	colouring   bool
+	tab      tab
+	focus    focus
+	shelf    *codepane.Shelf
+	findings *findingsPanes
+	changes  *changesPanes
+	history  lists.History
+	page     page
+
+	version   int // Counts the changes to the findings.
+	colouring bool
 }
 
 func newBody(env *flow.Env) *body {
-	return &body{env: env, filter: kit.NewInput("", ""), code: codepane.New()}
+	shelf := codepane.NewShelf()
+	findings := &findingsPanes{env: env, filter: kit.NewInput("", ""), pane: codepane.NewPane(shelf)}
+	changes := &changesPanes{findings: &findings.items, shelf: shelf, pane: codepane.NewPane(shelf)}
+	return &body{env: env, shelf: shelf, findings: findings, changes: changes}
 }
 
-func (b *body) follow(last state.Project) {
-	now := b.env.State
-	if b.tab == changesTab || b.fileList.Index > 0 {
-		b.fileList.Follow(last.Files, now.Files)
-	}
-	b.historyList.Follow(last.History, now.History)
-	if now.Changes.Version != last.Changes.Version {
-		b.code.Forget(now.Changes)
-		b.redraw()
-	}
-}
-
-func (b *body) onHistory() bool { return b.tab == historyTab && len(b.env.State.History) > 0 }
-
-func (b *body) typing() bool { return b.focus == onFilter }
-
-func (b *body) inputBar() string {
-	return b.filter.FilterBar(b.theme, kit.Hints("enter", "keep", "esc", "clear"), b.layout.Inner())
-}
-
-func (b *body) selectFinding(id string) { b.findings.Select(id) }
-
-func (b *body) revealAnswer(id string) { b.code.RevealAnswer(id) }
-
-func (b *body) showFinding(id string) {
-	// What is being typed into the filter must not reach the preview's y.
-	if !b.typing() {
-		b.setTab(findingsTab)
-	}
-	b.findings.Select(id)
-}
-
-func (b *body) showFirstFinding() {
-	b.setTab(findingsTab)
-	b.findings.Move(-allRows)
-}
-
-// leaveComment goes to the first finding if the cursor is on a comment, as it is while there are no findings.
-func (b *body) leaveComment() {
-	if b.onComment() && b.focus == onList {
-		b.findings.Move(-allRows)
-	}
-}
-
-// selected is the finding that keys act on: the list's, or on the Changes tab the one
-// under the cursor.
-func (b *body) selected() *finding.Finding {
+// current is nil for a tab that is a page of text, as one with an empty list is.
+func (b *body) current() listAndCode {
 	switch {
-	case !b.hasList():
-		return nil
-	case b.tab == findingsTab:
-		return b.findings.Selected()
-	case b.focus == onCode:
-		return b.findings.ByID(b.code.CardAtCursor())
+	case b.tab == findingsTab && b.findings.count() > 0:
+		return b.findings
+	case b.tab == changesTab && b.changes.count() > 0:
+		return b.changes
 	}
 	return nil
 }
 
-func (b *body) onComment() bool {
-	f := b.selected()
-	return f != nil && f.Comment
-}
-
-func (b *body) wide() bool { return b.layout.Width >= twoPaneWidth }
-
-func (b *body) sideBySide() bool {
-	return b.wide() && (!b.readingCode() || b.layout.Width >= zoomWidth)
-}
-
-// readingCode reports whether the keys go to the code, or to a fix in its place.
-func (b *body) readingCode() bool { return b.focus == onCode || b.preview != nil }
-
-func (b *body) paneWidths() (list, code int) {
-	list, code = b.layout.Split(min(max(b.layout.Width*35/100, 26), 52))
-	if !b.wide() {
-		list = b.layout.Inner()
+// view is the code in sight, or nil.
+func (b *body) view() *diffview.View {
+	if b.preview != nil {
+		return &b.preview.View
 	}
-	if !b.sideBySide() {
-		code = b.layout.Inner()
+	if current := b.current(); current != nil {
+		return &current.code().View
 	}
-	return list, code
+	return nil
 }
 
-func (b *body) previewWidth() int {
-	if !b.hasList() {
-		return b.layout.Inner()
+func (b *body) onHistory() bool { return b.tab == historyTab && len(b.env.State.History) > 0 }
+
+// onlyCode reports a change of one file, which needs no list.
+func (b *body) onlyCode() bool { return b.tab == changesTab && b.changes.count() == 1 }
+
+// inCode reports whether the moving keys go to the code.
+func (b *body) inCode() bool { return b.current() != nil && (b.focus != onList || b.onlyCode()) }
+
+// selected is the finding that keys act on, or nil.
+func (b *body) selected() *finding.Finding {
+	switch {
+	case b.current() == nil:
+		return nil
+	case b.inCode():
+		return b.current().selected(onCode)
 	}
-	_, width := b.paneWidths()
-	return width
+	return b.current().selected(onList)
 }
 
-// hasList reports whether the tab is a list beside the code, and not a page of text.
-func (b *body) hasList() bool {
-	return b.tab == findingsTab && len(b.findings.Shown) > 0 || b.tab == changesTab && len(b.env.State.Files) > 0
+func (b *body) setTab(to tab) {
+	b.tab = (to + tabCount) % tabCount
+	b.focus = onList
+	b.page = page{}
 }
 
-// redraw follows a change to what is shown, or to the room for it.
+// follow takes a new reading of the project.
+func (b *body) follow(last state.Project) {
+	now := b.env.State
+	b.history.Follow(last.History, now.History)
+	if now.Changes.Version != last.Changes.Version {
+		b.shelf.Stock(now.Changes)
+	}
+	if !slices.Equal(now.Files, last.Files) {
+		b.changes.files.Load(now.Files)
+		b.changes.pane.Redraw()
+	}
+}
+
+// redraw follows a change to the findings, or to the room for them.
 func (b *body) redraw() {
-	if b.theme == nil {
-		return
+	width := b.layout.Inner()
+	if b.layout.Width >= twoPaneWidth {
+		width = b.findings.listWidth(b.layout.Width)
 	}
-	width, _ := b.paneWidths()
-	b.findings.Load(b.theme, b.env.State.Findings(), b.filter.Value(), width)
-	b.code.Redraw()
-	b.page.fresh = false
+	b.findings.items.Load(b.theme, b.env.State.Findings(), b.findings.filter.Value(), width)
+	b.findings.pane.Redraw()
+	b.changes.pane.Redraw()
+	b.version++
 }
 
-// settle works out what View needs, so that drawing changes nothing.
+// widths gives 0 for a pane that is out of sight.
+func (b *body) widths() (list, code int) {
+	screen := b.layout.Width
+	zoomed := screen < roomForBoth && (b.focus == onCode || b.preview != nil)
+	switch {
+	case b.current() == nil, b.onlyCode(), zoomed, screen < twoPaneWidth && b.inCode():
+		return 0, b.layout.Inner()
+	case screen < twoPaneWidth:
+		return b.layout.Inner(), 0
+	}
+	return b.layout.Split(b.current().listWidth(screen))
+}
+
+// settle works out what panes draws. Its command finds the colours that the code in view lacks.
 func (b *body) settle(th *kit.Theme, layout kit.Layout, pages pages, preview *codepane.Preview) tea.Cmd {
 	restyled := th != b.theme || layout.Width != b.layout.Width
 	b.theme = th
@@ -192,236 +190,35 @@ func (b *body) settle(th *kit.Theme, layout kit.Layout, pages pages, preview *co
 	if restyled {
 		b.redraw()
 	}
-	rows := b.layout.BodyRows
-	_, width := b.paneWidths()
-	if b.preview != nil {
-		b.preview.Settle(b.theme, b.previewWidth(), rows)
+	if preview != nil {
+		preview.Settle(b.shelf, b.codeRoom())
 	}
 	switch {
+	case b.current() != nil:
+		b.settleCurrent()
 	case b.onHistory():
-		b.focus = onList
-		b.historyList.KeepInView(rows, len(b.env.State.History))
-	case !b.hasList():
-		b.settlePage(rows, pages)
-	case b.tab == findingsTab:
-		b.findings.Reveal(rows)
-		b.code.ShowFinding(b.theme, b.env.State.Changes, b.selected(), card.Room{Width: width, Height: rows, Folded: b.focus != onCode})
+		b.history.KeepInView(layout.BodyRows, len(b.env.State.History))
 	default:
-		b.fileList.KeepInView(rows, len(b.env.State.Files))
-		file := b.env.State.Files[b.fileList.Index]
-		b.code.ShowFile(b.theme, b.env.State.Changes, file, b.findings.In(file.Path), card.Room{Width: width, Height: rows})
+		b.focus = onList
+		b.page.settle(pages, layout.BodyRows)
 	}
 	return b.colour()
 }
 
-func (b *body) settlePage(rows int, pages pages) {
-	if b.focus == onCode {
-		b.focus = onList
-	}
-	// The other pages are short, and depend on more than the pairing.
-	long := b.tab == activityTab || b.tab == reportTab
-	if !b.page.fresh || !long {
-		b.page.lines = pages.lines()
-		b.page.fresh = true
-	}
-	isLog := b.tab == activityTab || b.tab == findingsTab && b.env.Jobs.ReviewerAtWork()
-	if isLog && !b.page.scrolled {
-		b.page.top = len(b.page.lines)
-	}
-	b.page.top = kit.ClampTop(b.page.top, rows, len(b.page.lines))
+func (b *body) codeRoom() codepane.Room {
+	_, width := b.widths()
+	return codepane.Room{Theme: b.theme, Width: cmp.Or(width, b.layout.Inner()), Height: b.layout.BodyRows, Screen: b.layout.Width}
 }
 
-func (b *body) panes() []kit.Pane {
-	listWidth, codeWidth := b.paneWidths()
-	switch {
-	case b.preview != nil && b.sideBySide() && b.hasList():
-		return []kit.Pane{b.listPane(listWidth), b.preview.Draw(b.theme, codeWidth)}
-	case b.preview != nil:
-		return []kit.Pane{b.preview.Draw(b.theme, b.layout.Inner())}
-	case b.onHistory():
-		return []kit.Pane{b.historyList.Pane(b.theme, b.env.State, b.layout.Inner(), b.layout.BodyRows)}
-	case !b.hasList():
-		return []kit.Pane{b.pagePane()}
-	case b.sideBySide():
-		return []kit.Pane{b.listPane(listWidth), b.codePane(codeWidth)}
-	case b.focus == onCode:
-		return []kit.Pane{b.codePane(codeWidth)}
-	}
-	return []kit.Pane{b.listPane(listWidth)}
-}
+func (b *body) settleCurrent() { b.current().settle(b.codeRoom(), b.focus) }
 
-func (b *body) pagePane() kit.Pane {
-	title := b.tab.String()
-	rows := b.layout.BodyRows
-	if b.tab == findingsTab && b.env.Jobs.ReviewerAtWork() {
-		title = "Codex is reviewing"
-	}
-	return kit.Pane{
-		Title:   title,
-		Note:    kit.Position(b.page.top, rows, len(b.page.lines)),
-		Width:   b.layout.Inner(),
-		Lines:   kit.Window(b.page.lines, b.page.top, rows),
-		Focused: true,
-	}
-}
-
-func (b *body) listPane(width int) kit.Pane {
-	rows := b.layout.BodyRows
-	pane := kit.Pane{Title: b.tab.String(), Width: width, Focused: !b.readingCode()}
-	if b.tab == changesTab {
-		pane.Note = kit.Position(b.fileList.Top, rows, len(b.env.State.Files))
-		pane.Lines = b.fileList.Lines(b.theme, b.env.State.Files, &b.findings, width, rows)
-		return pane
-	}
-	pane.Lines = b.withSummary(b.findings.Lines(b.theme, b.env.Saves.Changing, width, rows), width)
-	pane.Note = b.findings.Position(rows)
-	if b.filter.Value() != "" {
-		pane.Title += fmt.Sprintf(" /%s (%d/%d)", b.filter.Value(), len(b.findings.Shown), len(b.findings.All))
-	}
-	return pane
-}
-
-func (b *body) codePane(width int) kit.Pane {
-	focused := b.focus == onCode
-	return kit.Pane{
-		Title:   kit.Tail(b.code.Path(), width-2),
-		Note:    b.code.Position(),
-		Width:   width,
-		Lines:   b.code.View(b.theme, width, focused),
-		Focused: focused,
-	}
-}
-
-// withSummary puts the reviewer's summary at the foot of the list, if there is room for it.
-func (b *body) withSummary(lines []string, width int) []string {
-	p := b.env.State.Pairing
-	room := b.layout.BodyRows - len(lines) - 1
-	if p == nil || p.Summary == "" || p.Status != journal.Completed || len(p.Summary) > room*width {
-		return lines
-	}
-	foot := []string{b.theme.Bold.Render("Summary")}
-	for _, line := range kit.Markdown(b.theme, p.Summary, width, nil) {
-		foot = append(foot, b.theme.Muted.Fill(line))
-	}
-	if len(foot) >= room {
-		return lines
-	}
-	return slices.Concat(lines, make([]string, room-len(foot)), foot)
-}
-
-func (b *body) startFilter() {
-	b.setTab(findingsTab)
-	b.focus = onFilter
-}
-
-func (b *body) typeKey(key tea.KeyMsg) {
-	switch kit.KeyName(key) {
-	case "enter":
-		b.focus = onList
-	case "esc":
-		b.focus = onList
-		b.filter = kit.NewInput("", "")
-	case "up", "down", "pgup", "pgdown":
-		rows, _ := kit.Motion(key, b.layout.BodyRows, 0)
-		b.move(onList, rows)
-	default:
-		b.filter.Update(key)
-	}
-	b.redraw()
-}
-
-func (b *body) move(pane focus, rows int) {
-	switch {
-	case b.onHistory():
-		b.historyList.Move(rows, len(b.env.State.History))
-	case !b.hasList():
-		b.page.move(rows, b.layout.BodyRows)
-	case pane == onCode:
-		b.code.Move(rows)
-	case b.tab == changesTab:
-		b.fileList.Move(rows, len(b.env.State.Files))
-	default:
-		b.findings.Move(rows)
-	}
-}
-
-func (b *body) setTab(to tab) {
-	b.tab = (to + tabCount) % tabCount
-	b.focus = onList
-	b.page = page{}
-	b.redraw()
-}
-
-func (b *body) switchPane() {
-	if b.focus == onCode {
-		b.focus = onList
-	} else {
-		b.focus = onCode
-	}
-}
-
-func (b *body) stepFile(step int) {
-	if b.tab == changesTab {
-		b.fileList.Move(step, len(b.env.State.Files))
-	} else if b.tab == findingsTab {
-		b.findings.StepFile(step)
-	}
-}
-
-func (b *body) panRight() {
-	if b.focus == onCode {
-		b.code.Pan(panColumns)
-	}
-	b.focus = onCode
-}
-
-func (b *body) panLeft() {
-	if b.focus == onCode && !b.code.Pan(-panColumns) {
-		b.focus = onList
-	}
-}
-
-func (b *body) point(mouse tea.MouseMsg) {
-	listWidth, _ := b.paneWidths()
-	pane := onList
-	if b.hasList() && (b.sideBySide() && kit.InSecondPane(mouse.X, listWidth) || !b.sideBySide() && b.focus == onCode) {
-		pane = onCode
-	}
-	rows := kit.Wheel(mouse)
-	row, inBody := b.layout.BodyRow(mouse.Y)
-	switch {
-	case rows != 0 && pane == onCode:
-		b.code.Scroll(rows)
-	case rows != 0:
-		b.move(onList, rows)
-	case !kit.Clicked(mouse) || !inBody:
-	case b.onHistory():
-		b.historyList.Click(row, len(b.env.State.History))
-	case b.hasList():
-		b.clickRow(pane, row)
-	}
-}
-
-func (b *body) clickRow(pane focus, row int) {
-	b.focus = pane
-	switch {
-	case pane == onCode:
-		b.code.Point(row)
-	case b.tab == changesTab:
-		b.fileList.Click(row, len(b.env.State.Files))
-	default:
-		b.findings.Click(row)
-	}
-}
-
-// colour finds the colours that the code in view still lacks, one part of a file at a time.
+// colour lexes one part of a file at a time.
 func (b *body) colour() tea.Cmd {
-	inView := &b.code.Pane
-	if b.preview != nil {
-		inView = &b.preview.Pane
+	if b.colouring || b.view() == nil {
+		return nil
 	}
-	part, found := inView.Uncoloured()
-	if !found || b.colouring {
+	part, found := b.view().Uncoloured()
+	if !found {
 		return nil
 	}
 	b.colouring = true
@@ -432,4 +229,120 @@ func (b *body) colour() tea.Cmd {
 			b.colouring = false
 		})
 	})
+}
+
+func (b *body) panes() (panes []kit.Pane) {
+	listWidth, codeWidth := b.widths()
+	current := b.current()
+	if listWidth > 0 {
+		list := current.list(listWidth)
+		list.Width = listWidth
+		list.Focused = !b.inCode() && b.preview == nil
+		panes = append(panes, list)
+	}
+	switch {
+	case codeWidth == 0:
+		return panes
+	case b.preview != nil:
+		return append(panes, b.preview.Draw(codeWidth))
+	case b.onHistory():
+		return append(panes, b.history.Pane(b.theme, b.env.State, codeWidth, b.layout.BodyRows))
+	case current == nil:
+		return append(panes, b.page.pane(codeWidth, b.layout.BodyRows))
+	}
+	about, position := current.title(listWidth == 0)
+	// The name gives way to the rest, down to half of the rule.
+	room := max(codeWidth-kit.Width(about+position)-6, codeWidth/2)
+	return append(panes, kit.Pane{
+		Title:   strings.TrimSpace(kit.Tail(current.code().Path(), room) + about),
+		Note:    position,
+		Width:   codeWidth,
+		Lines:   b.view().Draw(b.inCode()),
+		Focused: b.inCode(),
+	})
+}
+
+func (b *body) move(rows int) {
+	switch {
+	case b.preview != nil:
+		b.view().Scroll(rows)
+	case b.inCode():
+		b.view().Move(rows)
+	case b.current() != nil:
+		b.current().move(rows)
+	case b.onHistory():
+		b.history.Move(rows, len(b.env.State.History))
+	default:
+		b.page.move(rows, b.layout.BodyRows)
+	}
+}
+
+func (b *body) point(mouse tea.MouseMsg) {
+	listWidth, codeWidth := b.widths()
+	overCode := b.current() != nil && codeWidth > 0 && (listWidth == 0 || kit.InSecondPane(mouse.X, listWidth))
+	rows := kit.Wheel(mouse)
+	row, inBody := b.layout.BodyRow(mouse.Y)
+	switch {
+	case rows != 0 && overCode:
+		b.view().Scroll(rows)
+	case rows != 0 && b.current() != nil:
+		b.current().move(rows)
+	case rows != 0:
+		b.move(rows)
+	case !kit.Clicked(mouse) || !inBody:
+	case overCode:
+		if listWidth > 0 {
+			b.focus = onClickedCode
+		}
+		// The code ends an edge and a space before the screen does.
+		b.view().Point(mouse.X-(b.layout.Width-2-codeWidth), row)
+	case b.current() != nil:
+		b.focus = onList
+		b.current().click(row)
+	case b.onHistory():
+		b.history.Click(row, len(b.env.State.History))
+	}
+}
+
+// leaveDecided goes on from a finding that has just been decided to the next that waits
+// for a decision, if there is one.
+func (b *body) leaveDecided(id string) {
+	if b.current() == nil {
+		return
+	}
+	findings := b.current().inOrder()
+	at := slices.IndexFunc(findings, func(f *finding.Finding) bool { return f.ID == id })
+	for _, f := range slices.Concat(findings[at+1:], findings[:max(at, 0)]) {
+		if card.Undecided(f) && !b.env.Saves.Changing(f.ID) {
+			b.current().goTo(f)
+			return
+		}
+	}
+}
+
+// showFinding selects a finding on the Findings tab.
+func (b *body) showFinding(id string) {
+	b.setTab(findingsTab)
+	b.findings.items.Select(id)
+}
+
+func (b *body) showFirstFinding() {
+	b.setTab(findingsTab)
+	b.findings.move(-kit.AllRows)
+}
+
+// leaveComment goes to the first finding from a comment, where the cursor is while there
+// are no findings.
+func (b *body) leaveComment() {
+	if f := b.selected(); f != nil && f.Comment && !b.inCode() {
+		b.findings.move(-kit.AllRows)
+	}
+}
+
+// revealAnswer scrolls to the end of a finding's card, if that is in the code in sight.
+func (b *body) revealAnswer(id string) {
+	if b.current() != nil && b.preview == nil {
+		b.settleCurrent()
+		b.view().ShowCardEnd(id)
+	}
 }

@@ -14,22 +14,22 @@ func TestReadingAndCommentingNeedNoCodex(t *testing.T) {
 	s.Runner.Program = "no-such-codex"
 	pi := newPi("Pi")
 	s.agents = []flow.Agent{pi}
-	d := s.open(100, 24).Sees("1 file changed").Press("]", "c").Sees("Comment on cart/total.go:5, as it was", "var sum Cents").Type("Keep `Cents`").Press("enter")
-	d.Sees("Your comment is saved", "╭─ you", "Keep Cents").Press("j", "j", "j", "j", "c").Sees("Comment on cart/total.go:5 ").Type("Why a float?").Inspect("comment").Press("enter")
+	d := s.open(100, 24).Sees("1 file changed").Press("c").Sees("Comment on cart/total.go:5, as it was", "var sum Cents").Type("Keep `Cents`").Press("enter")
+	d.Sees("Your comment is saved", "╭─ you", "Keep Cents").Press("j", "j", "c").Sees("Comment on cart/total.go:5 ").Type("Why a float?").Inspect("comment").Press("enter")
 	d.Sees("Findings 2", "Why a float?").Press("j", "a").Sees("your own comment").Inspect("comments").Press("c").Sees("Edit your comment").Type(" Really?").Press("enter").Sees("Why a float? Really?")
 
 	s.Write("cart/total.go", "// Package cart prices carts.\n"+pt.Total)
 	d.Press("[").Send(reloadNow).Click("you  Why a float").Sees("6▌+     var sum float64").Inspect("comments-listed").Press("ctrl+s").Sees("Sent 2 comments to Pi")
 	s.has(<-pi.got, "wrote these comments", "Keep `Cents`", "Really?", "cart/total.go:6")
 	d.Press("D").Sees("Delete this comment?").Press("y").Sees("Findings 1").Lacks("Really?")
-	s.open(100, 24).Sees("you  Keep Cents")
+	s.open(100, 24).Sees("[Changes").Press("[").Sees("you  Keep Cents")
 	s.made(0)
 }
 
 func TestACommentCanBeFixedWithNoPairing(t *testing.T) {
 	s := newScene(t)
 	s.codex.Will(fixes("Renamed.", "var total float64"))
-	d := s.open(100, 24).Sees("1 file changed").Press("]").Click("var sum float64").Press("c").Type("Call it total").Press("enter").Sees("Findings 1")
+	d := s.open(100, 24).Sees("1 file changed").Click("var sum float64").Press("c").Type("Call it total").Press("enter").Sees("Findings 1")
 	d.Press("[", "F").Sees("Which model writes the fix?").Press("enter", "enter").Sees("y agree").Press("y").Sees("not applied").Press("y").Sees("Applied", "F you")
 	s.has(s.codex.Prompt(1), "Call it total")
 	s.has(s.Read("cart/total.go"), "var total float64")
@@ -39,7 +39,7 @@ func TestACommentCanBeFixedWithNoPairing(t *testing.T) {
 func TestAFileIsViewedUntilItChanges(t *testing.T) {
 	s := newScene(t)
 	s.Write("a.go", "package a\n")
-	d := s.open(80, 24).Sees("2 files changed").Press("v").Sees("Select a file first").Press("]", "v", "j", "v", "v").Sees("✓ a.go", "› M cart").Lacks("saving")
+	d := s.open(80, 24).Sees("2 files changed").Press("[", "v").Sees("Select a file first").Press("]", "v", "j", "v", "v").Sees("✓ a.go", "›   M total.go").Lacks("saving")
 	d.Sees("Changes 1/2 viewed").Inspect("viewed")
 	s.open(80, 24).Sees("Changes 1/2 viewed")
 	s.Write("a.go", "package a // Again.\n")
@@ -54,7 +54,7 @@ func TestAnIdleConsoleStoresNothing(t *testing.T) {
 		return sizes
 	}
 	before := stored()
-	d := s.open(100, 24).Sees("No open findings").Press("]")
+	d := s.open(100, 24).Sees("[Changes")
 	for _, line := range []string{"first", "second", "third"} {
 		s.Write("a.out.txt", strings.Repeat(line+" write\n", 2000))
 		d.Send(reloadNow).Click("a.out.txt").Sees(line+" write", "new edits")
@@ -69,7 +69,7 @@ func TestAnIdleConsoleStoresNothing(t *testing.T) {
 
 func TestACommentFindsItsLineAfterAnEditMeanwhile(t *testing.T) {
 	s := newScene(t)
-	d := s.open(100, 30).Sees("1 file changed").Press("]").Click("var sum float64").Press("c").Type("Why?")
+	d := s.open(100, 30).Sees("1 file changed").Click("var sum float64").Press("c").Type("Why?")
 	s.Write("cart/total.go", "// One.\n// Two.\n"+pt.Total, "z.go", "package z\n")
 	d.Send(reloadNow).Sees("2 files changed").Press("enter").Sees("Findings 1").Press("[").Sees("7▌+     var sum float64")
 

@@ -18,8 +18,8 @@ func TestTheFirstReview(t *testing.T) {
 	wait, release := s.gate()
 	s.codex.Will(ct.Ran("rg Cents", 0), wait, ct.Answers(pt.Review(pt.Float())))
 	d := s.open(80, 24).Sees("Reading the project…").Inspect("pair-loading")
-	d.Sees("shop · main · 1 file changed", "idle", "uncommitted work in 1 file").Inspect("welcome")
-	d.Press("a").Sees("Select a finding first").Press("w").Sees("needs an open pairing").Press("y").Sees("nothing to copy").Press("e", "f", "u", "m", "tab", "ctrl+s", "{")
+	d.Sees("shop · main · 1 file changed", "idle", "[Changes 1]").Press("[").Sees("uncommitted work in 1 file").Inspect("welcome")
+	d.Press("a").Sees("Select a finding first").Press("W").Sees("needs an open pairing").Press("y").Sees("nothing to copy").Press("e", "f", "u", "m", "tab", "ctrl+s", "{")
 	d.Press("[").Sees("Nothing has been reviewed here yet").Press("]")
 	d.Press("r").Sees("Which model reviews?", "› gpt-6").Lacks("unlisted").Inspect("models")
 	d.Press("down", "enter").Sees("How much effort from gpt-5.5?").Lacks("medium").Press("down", "enter")
@@ -44,7 +44,7 @@ func TestAModelCanBeTyped(t *testing.T) {
 func TestWithoutCodex(t *testing.T) {
 	s := newScene(t)
 	s.Runner.Program = "no-such-codex"
-	d := s.open(80, 24).Sees("✗ Codex was not found", "npm").Inspect("no-codex")
+	d := s.open(80, 24).Sees("[Changes").Press("[").Sees("✗ Codex was not found", "npm").Inspect("no-codex")
 	d.Press("r").Sees("Asking Codex", "Codex was not found").Lacks("Which model").Press("]").Sees("var sum float64")
 
 	s.Runner.Program = "false"
@@ -85,7 +85,7 @@ func TestStandingConsent(t *testing.T) {
 	if _, err := s.Project.Consent.Allowed(); err == nil {
 		t.Fatal("allowed before y")
 	}
-	d.Press("y").Sees("Automatic reviews are allowed", "automatic │", "now allowed with gpt-6 low")
+	d.Press("y").Sees("Automatic reviews are allowed", "automatic │").Press("[").Sees("now allowed with gpt-6 low")
 	d.Press("p").Sees("paused │").Press("j").Sees("you paused them. p resumes").Press("p").Sees("automatic │")
 
 	s.Write(".codex-pair/context.md", "---\nmodel: gpt-5.5\n---\n")

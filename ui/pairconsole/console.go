@@ -9,6 +9,7 @@ package pairconsole
 import (
 	"context"
 	"reflect"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -17,6 +18,7 @@ import (
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/pairconsole/card"
 	"pairhelm/ui/pairconsole/flow"
 	"pairhelm/ui/pairconsole/state"
 	"pairhelm/ui/pairconsole/tasks"
@@ -42,6 +44,7 @@ type Console struct {
 	env     *flow.Env
 	flows   *flows
 	body    *body
+	reading *reading
 	theme   *kit.Theme
 	layout  kit.Layout
 }
@@ -50,6 +53,7 @@ type Console struct {
 func New(options Options) *Console {
 	env := flow.NewEnv(options.Project, options.Runner, options.Terms)
 	c := &Console{options: options, env: env, body: newBody(env)}
+	c.reading = &reading{body: c.body, status: env.Status}
 	c.flows = newFlows(env, options, c.body)
 	env.Feed.OnChange = c.follow
 	return c
@@ -62,7 +66,7 @@ func (c *Console) Name() string { return "Pair" }
 func (c *Console) Context() string { return c.header().context() }
 
 // Modal implements kit.Screen.
-func (c *Console) Modal() bool { return c.env.Dialogs.Open() || c.body.typing() }
+func (c *Console) Modal() bool { return c.env.Dialogs.Open() || c.reading.typing() }
 
 // Unsaved implements kit.Screen.
 func (c *Console) Unsaved() string {
@@ -75,6 +79,9 @@ func (c *Console) Unsaved() string {
 	}
 	if pending := c.env.Saves.Pending(); pending > 0 {
 		lost = append(lost, kit.Count(pending, "unsaved change"))
+	}
+	if c.env.Dialogs.HasTyping() {
+		lost = append(lost, "what you have typed")
 	}
 	return strings.Join(lost, " and ")
 }
@@ -134,12 +141,21 @@ func (c *Console) follow(last state.Project) {
 		c.flows.triage.Forget()
 	}
 	c.body.follow(last)
-	if !reflect.DeepEqual(now.Pairing, last.Pairing) || !reflect.DeepEqual(now.Comments, last.Comments) {
+	if !reflect.DeepEqual(now.Pairing, last.Pairing) || !reflect.DeepEqual(now.Findings(), last.Findings()) {
 		c.body.redraw()
+	}
+	if !last.Loaded && c.body.tab == findingsTab && c.onlyReading() {
+		c.body.setTab(changesTab)
 	}
 	if !last.Loaded && c.options.OfferMarker {
 		c.flows.standing.Offer()
 	}
+}
+
+// onlyReading reports that there is work to read, and nothing to decide or to put right.
+func (c *Console) onlyReading() bool {
+	now := c.env.State
+	return len(now.Files) > 0 && !slices.ContainsFunc(now.Findings(), card.Unsettled) && c.flows.review.Failure() == nil && c.env.Jobs.Current == nil
 }
 
 // press gives a key to a dialog, then a text input, then whatever is in front.
@@ -148,15 +164,17 @@ func (c *Console) press(key tea.KeyMsg) tea.Cmd {
 	if c.env.Dialogs.Open() {
 		return c.env.Dialogs.Press(c.theme, key)
 	}
-	if c.body.typing() {
+	if c.reading.typing() {
 		if kit.KeyName(key) != c.options.ApplyKey {
-			c.body.typeKey(key)
-			return nil
+			return c.reading.typeKey(key)
 		}
-		c.body.typeKey(kit.KeyNamed("enter"))
+		c.reading.typeKey(kit.KeyNamed("enter"))
 	}
-	if rows, ok := kit.Motion(key, c.layout.BodyRows, allRows); ok {
+	if rows, ok := kit.Motion(key, c.layout.BodyRows, kit.AllRows); ok {
 		c.move(rows)
+		return nil
+	}
+	if c.flows.consent.Sheet == nil && c.reading.page(key) {
 		return nil
 	}
 	if c.env.Jobs.Is(tasks.Preparing) && kit.KeyName(key) != "esc" {
@@ -175,19 +193,16 @@ func (c *Console) keysInForce() kit.Keymap {
 	case c.flows.consent.Sheet != nil:
 		return c.flows.consent.Keys()
 	case c.flows.fix.Preview != nil:
-		return append(c.flows.fix.Keys(), c.flows.fix.Preview.Keys()...)
+		return append(c.flows.fix.Keys(), c.reading.lookKeys()...)
 	}
 	return c.keys().all()
 }
 
 func (c *Console) move(rows int) {
-	switch {
-	case c.flows.consent.Sheet != nil:
-		c.flows.consent.Sheet.Move(rows)
-	case c.flows.fix.Preview != nil:
-		c.flows.fix.Preview.Scroll(rows)
-	default:
-		c.body.move(c.body.focus, rows)
+	if sheet := c.flows.consent.Sheet; sheet != nil {
+		sheet.Move(rows)
+	} else {
+		c.body.move(rows)
 	}
 }
 
@@ -237,8 +252,8 @@ func (c *Console) View() string {
 		frame.Panes = c.body.panes()
 	}
 	frame.Notice = header.notice()
-	if c.body.typing() {
-		frame.Footer = c.body.inputBar()
+	if c.reading.typing() {
+		frame.Footer = c.reading.inputBar()
 	} else {
 		frame.Footer = c.keysInForce().Footer(th, c.layout.Inner())
 	}
@@ -254,5 +269,5 @@ func (c *Console) pages() pages {
 }
 
 func (c *Console) keys() keys {
-	return keys{env: c.env, flows: c.flows, body: c.body, applyKey: c.options.ApplyKey}
+	return keys{env: c.env, flows: c.flows, body: c.body, reading: c.reading, applyKey: c.options.ApplyKey, selected: c.body.selected()}
 }

@@ -21,7 +21,7 @@ func TestAFixIsPreviewedAppliedConfirmedAndTakenBack(t *testing.T) {
 	s.codex.Will(fixes("Sums in `int`.", "var sum int")).Will(fixes("Sums in `Cents`.", "var sum Cents"))
 	d.Press("F").Sees("y agree", "gpt-5.5").Inspect("fix-consent").Press("enter", "end").Sees("y agree").Press("n").Lacks("y agree")
 	s.made(1)
-	d.Press("F").Sees("y agree").Press("y").Sees(`Fix for "Money summed as float" · not applied`, "Sums in int.", "1 file, +1 -1", "5 -     var sum float64", "5 +     var sum int")
+	d.Press("F").Sees("y agree").Press("y").Sees(`Fix for "Money summed as float" · not applied`, "Sums in int.", "1 file, +1 -1", "5    -     var sum float64", "5 +     var sum int")
 	d.Press("q").Sees("discards a fix that is not applied").Press("n")
 	d.Press("m").Type("use our own type").Press("enter").Sees("5 +     var sum Cents", "y apply")
 	s.coloured(d).Inspect("fix")
@@ -40,7 +40,7 @@ func TestAFixThatNoLongerFitsStaysOnTheScreen(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(80, 24)
 	s.codex.Will(fixes(uitest.Hostile, "var sum Cents // "+uitest.Hostile[:10])).Will(ct.Fails("stream disconnected"))
-	d.Press("j", "a", "k", "a", "F").Sees("What should Codex fix?", "2 findings").Inspect("fix-which").Press("down", "enter").Sees("y agree").Press("y")
+	d.Press("a", "a", "F").Sees("What should Codex fix?", "› All accepted", "2 findings").Inspect("fix-which").Press("enter").Sees("y agree").Press("y")
 	d.Sees("Fix for 2 findings").Inspect("fix-hostile").Press("m").Type("again").Press("enter").Sees("stream disconnected", "not applied")
 	edited := strings.Replace(pt.Total, "float64\n", "float32\n", 1)
 	s.Write("cart/total.go", edited)
@@ -52,7 +52,7 @@ func TestAFixThatNoLongerFitsStaysOnTheScreen(t *testing.T) {
 
 func TestAFixByHandIsConfirmedOrReopened(t *testing.T) {
 	s := newScene(t)
-	d := s.triage(100, 24).Press("H", "j", "H", "R").Sees("F HIGH", "›   MED", "1 open").Lacks("saving").Press("H").Sees("› F MED")
+	d := s.triage(100, 24).Press("H", "j", "H", "R").Sees("F HIGH", "›   MED", "2 open").Lacks("saving").Press("H").Sees("› F MED")
 	s.Write("cart/total.go", strings.Replace(pt.Total, "float64\n", "Cents\n", 1))
 	answer := pt.Review(pt.EmptyCart())
 	answer["resolved"] = []string{s.saved().Findings[0].ID}

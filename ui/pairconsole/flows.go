@@ -22,7 +22,7 @@ type flows struct {
 func newFlows(env *flow.Env, options Options, body *body) *flows {
 	f := &flows{
 		consent:  &flow.Consent{Env: env},
-		triage:   &flow.Triage{Env: env, OnUndo: body.selectFinding},
+		triage:   &flow.Triage{Env: env, OnUndo: body.findings.items.Select},
 		comments: &flow.Comments{Env: env},
 		ask:      &flow.Ask{Env: env, OnAnswer: body.revealAnswer},
 		fix:      &flow.Fix{Env: env, OnPreview: body.showFinding},

@@ -60,7 +60,7 @@ func (h header) tabs() kit.Tabs {
 	for t := range tabCount {
 		tabs.Labels = append(tabs.Labels, t.String())
 	}
-	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(h.body.findings.All))
+	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(h.body.findings.items.All))
 	if viewed := h.env.State.Tally.Viewed; viewed > 0 {
 		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d viewed", viewed, len(h.env.State.Files))
 	} else {
@@ -76,8 +76,8 @@ func (h header) statusLine() string {
 	state := h.stateWord()
 	counts, fewCounts := h.counts()
 	if p == nil {
-		reading := kit.When(h.env.Feed.Chosen.Browsing, " · reading "+kit.Line(h.env.State.Scope.String())+"; nothing is sent")
-		return kit.Spread(state+th.Muted.Render(reading), fewCounts, h.layout.Inner())
+		reading := kit.When(len(h.env.State.Files) > 0 || h.env.Feed.Chosen.Browsing, " · reading "+kit.Line(h.env.State.Scope.String())+"; nothing is sent")
+		return kit.Spread(state+th.Muted.Render(reading), cmp.Or(fewCounts, h.size()), h.layout.Inner())
 	}
 	model := p.Model
 	if p.ActualModel != "" && p.ActualModel != p.Model {
@@ -102,6 +102,15 @@ func (h header) statusLine() string {
 		}
 	}
 	return kit.Spread(left, right, h.layout.Inner())
+}
+
+// size counts the lines of the whole change.
+func (h header) size() string {
+	tally := h.env.State.Tally
+	if tally.Added+tally.Removed == 0 {
+		return ""
+	}
+	return h.theme.Good.Render(fmt.Sprint("+", tally.Added)) + " " + h.theme.Bad.Render(fmt.Sprint("-", tally.Removed))
 }
 
 func (h header) stateWord() string {
@@ -173,6 +182,7 @@ func (h header) modes(room int) string {
 		}
 	}
 	tally := h.env.State.Tally
+	add(h.body.shelf.HideSpace, th.Warn, "white space hidden (I)", "space hidden", "-w")
 	add(h.env.Saves.Pending() > 0, th.Muted, "saving…")
 	missed := []string{kit.Count(tally.Missed, "file") + " not covered", fmt.Sprint(tally.Missed, " missed")}
 	add(tally.Missed > 0 && !h.env.Jobs.ReviewerAtWork(), th.Bad, missed...)
@@ -189,14 +199,14 @@ func (h header) modes(room int) string {
 // notice is the latest remark, or else what the user must not lose sight of.
 func (h header) notice() kit.Notice {
 	// A page of the Findings tab says a failure in full.
-	pageSaysIt := h.body.tab == findingsTab && len(h.body.findings.All) == 0
+	pageSaysIt := h.body.tab == findingsTab && len(h.body.findings.items.All) == 0
 	p := h.env.State.Pairing
 	switch {
 	case h.env.Status.Notice.Text != "" || h.flows.consent.Sheet != nil:
 		return h.env.Status.Notice
 	case h.env.State.Trouble != nil:
 		return kit.Failed(h.env.State.Trouble)
-	case h.env.State.NoCodex != nil && !h.body.hasList():
+	case h.env.State.NoCodex != nil && h.body.current() == nil:
 		return kit.Failed(h.env.State.NoCodex)
 	case h.latestActivity() != "":
 		return kit.Notice{Text: ansi.Truncate(kit.Line(h.latestActivity()), h.layout.Inner()-4, "…")}
@@ -205,12 +215,12 @@ func (h header) notice() kit.Notice {
 	case h.flows.review.Failure() != nil && !pageSaysIt:
 		return kit.Notice{Text: "Not reviewed: " + h.flows.review.Failure().Error(), Tone: kit.Failure}
 	case h.env.State.OtherBranch() != "" && h.body.tab != historyTab:
-		return kit.Notice{Text: "This pairing last reviewed the branch " + h.env.State.OtherBranch() + "; n starts a new one", Tone: kit.Warning}
+		return kit.Notice{Text: "This pairing last reviewed the branch " + h.env.State.OtherBranch() + "; ctrl+n starts a new one", Tone: kit.Warning}
 	case h.env.State.Lapsed:
 		return kit.Notice{Text: "Automatic reviews need consent again, since the marker has changed; A asks for it", Tone: kit.Warning}
 	case h.env.State.Standing.Pause != nil:
 		return kit.Notice{Text: "Automatic reviews are paused: " + h.env.State.Standing.Pause.String() + ". p resumes", Tone: kit.Warning}
-	case p != nil && len(p.Remarks) > 0 && h.body.hasList() && h.flows.fix.Preview == nil:
+	case p != nil && len(p.Remarks) > 0 && h.body.current() != nil && h.flows.fix.Preview == nil:
 		return kit.Notice{Text: p.Remarks[len(p.Remarks)-1], Tone: kit.Warning}
 	}
 	return kit.Notice{}
@@ -223,7 +233,7 @@ func (h header) latestActivity() string {
 	if progress := h.env.Jobs.Progress(); progress != "" {
 		return progress
 	}
-	if p != nil && p.Status == journal.Active && h.body.hasList() && len(p.Activity) > 0 {
+	if p != nil && p.Status == journal.Active && h.body.current() != nil && len(p.Activity) > 0 {
 		return p.Activity[len(p.Activity)-1].String()
 	}
 	return ""

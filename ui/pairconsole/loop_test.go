@@ -28,7 +28,7 @@ func onBranch(t *testing.T) *scene {
 
 func TestOnACleanTreeTheBranchIsShownAndOffered(t *testing.T) {
 	s := onBranch(t)
-	s.open(100, 24).Sees("topic since main · 1 file changed").Inspect("welcome-branch").Press("]").Sees("var sum float64")
+	s.open(100, 24).Sees("topic since main · 1 file changed").Inspect("welcome-branch").Sees("var sum float64")
 	d := s.consent(100, 24).Sees("Send 1 file", "since main").Press("s").Click("Uncommitted work").Sees("There is nothing to send")
 	d.Press("s").Click("A range").Type("main").Press("enter").Sees("two commits with ..").Type("..HEAD").Press("enter").Sees("Send 1 file", "main..HEAD")
 	d.Press("s").Click("Only some paths").Type("api, web").Press("enter").Sees("There is nothing to send", "only api, web")
@@ -62,7 +62,7 @@ func TestAFullThreadOffersANewOne(t *testing.T) {
 func TestAGapIsLoudAndAnExemptFileIsQuiet(t *testing.T) {
 	s := newScene(t)
 	s.Write("go.sum", "sums\n")
-	d := s.review(pt.Review()).open(120, 24).Sees("completed", "11 of 12 lines reviewed", "1 file exempt", "✓ No open findings").Lacks("not covered")
+	d := s.review(pt.Review()).open(120, 24).Sees("completed", "11 of 12 lines reviewed", "1 file exempt").Lacks("not covered").Press("[").Sees("✓ No open findings")
 	d.Resize(80, 24).Sees("11/11 lines").Press("]", "j").Sees("Exempt: ", "lock file").Inspect("exempt")
 
 	s.Write("wide.go", "const a = \""+strings.Repeat("abc ", 40_000)+"\"\n")
@@ -79,21 +79,21 @@ func TestRemovedCodeAndAnEarlierDecisionAreShown(t *testing.T) {
 	d.Press("x").Type("it is clear").Press("enter").Sees("✗ LOW")
 	s.Write("more.go", "package shop\n")
 	s.codex.Will(ct.Answers(pt.Review(pt.Float(), pt.Finding("medium", "The exact sum is gone", "cart/total.go", 7, "sum += it.Price * Cents(it.Count)"))))
-	d.Press("r").Sees("2 open findings").Press("home").Sees("same code rejected before", "Earlier: ", "it is clear").Inspect("earlier")
-	d.Press("j").Sees("MED · removed", "7▌-         sum += it.Price * Cents").Inspect("removed")
+	d.Press("r").Sees("2 open findings").Press("home").Sees("same code rejected", "Earlier: ", "it is clear").Inspect("earlier")
+	d.Press("j").Sees("MED · removed", "7   ▌-         sum += it.Price * Cents").Inspect("removed")
 }
 
 func TestHistoryKeepsEarlierFindingsInReach(t *testing.T) {
 	s := newScene(t).review(pt.Review(pt.Float(), pt.EmptyCart()))
 	s.Git("add", "--all")
 	s.codex.Will(ct.Answers(pt.Review()))
-	d := s.consent(110, 24).Sees("Send 1 file").Press("s").Click("Staged work").Sees("staged work").Press("y").Sees("No open findings", "1 high open in other pairings")
-	d.Resize(80, 24).Sees("1 high in History").Press("[").Sees("› ● just now", "clean", "staged work", "2 open, 1 high", "uncommitted work").Inspect("history")
+	d := s.consent(110, 24).Sees("Send 1 file").Press("s").Click("Staged work").Sees("staged work").Press("y").Sees("2 open findings", "Money summed")
+	d.Resize(80, 24).Press("[").Sees("› ● just now", "staged work", "2 open, 1 high", "uncommitted work").Inspect("history")
 	d.Press("j", "enter").Sees("[Findings 2]", "Money summed").Press("d").Sees("… HIGH")
 	s.Write("more.go", "package shop\n")
 	s.codex.Will(ct.Answers(pt.Review()))
 	d.Press("r").Sees("Checkpoint 2 is reviewed", "Money summed")
-	d.Press("s").Inspect("browse-menu").Click("One commit").Press("enter").Sees("[Changes 2]", "reading commit HEAD", "Findings 0").Inspect("browse").Press("o").Sees("checkpoint 2")
+	d.Press("s").Inspect("browse-menu").Click("One commit").Press("enter").Sees("[Changes 2]", "reading commit HEAD", "Findings 2").Inspect("browse")
 	s.made(3)
 }
 
@@ -103,7 +103,7 @@ func TestPostingShowsWhatItPostsAndNeverRepeats(t *testing.T) {
 	s.codex.Will(ct.Answers(pt.Review(pt.Float(), pt.EmptyCart())))
 	hub.Open(41, "topic", "Sum in dollars", "As asked.")
 	d := s.consent(100, 30).Sees("Send 1 file").Press("s").Click("A pull request").Type("x").Press("enter").Sees("such as 41").Press("ctrl+u").Type("#41").Press("enter")
-	d.Sees("PR #41", "Send 1 file").Press("y").Sees("2 open findings").Press("w").Sees("cannot be watched").Press("P", "c").Sees("Wait for this preview", "! Nothing")
+	d.Sees("PR #41", "Send 1 file").Press("y").Sees("2 open findings").Press("W").Sees("cannot be watched").Press("P", "c").Sees("Wait for this preview", "! Nothing")
 	d.Press("j", "tab", "k", "c").Type("Add a test").Press("enter", "esc", "home", "a", "P").Sees("y post", "Money summed as float", "Add a test").Inspect("post").Press("enter", "n").Lacks("y post")
 	hub.FailNext("POST", 403, "API rate limit exceeded")
 	d.Press("P").Sees("y post").Press("y").Sees("✗ ", "rate limit")
@@ -144,29 +144,30 @@ func TestUndoEndsWithItsPairing(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(100, 24).Press("a").Sees("✓ HIGH", "u undo")
 	s.review(pt.Review(pt.EmptyCart()))
-	d.Sees("Findings 1", "1 open").Press("u").Sees("Nothing to undo")
+	d.Sees("Findings 2").Lacks("u undo").Press("u").Sees("Nothing to undo")
 }
 
-func TestACardOutsideTheDiffNamesItsLine(t *testing.T) {
+func TestACardOutsideTheDiffStandsUnderItsLine(t *testing.T) {
 	s := newScene(t)
 	long := "package far // The first line.\n" + strings.Repeat("\n", 30)
 	s.Write("far.go", long).Commit().Write("far.go", long+"var last int\n")
 	s.review(pt.Review(pt.Finding("low", "A vague name", "far.go", 1, "package far"), pt.Finding("low", "Unused", "far.go", 32, "var last int")))
-	d := s.open(120, 40).Sees("2 open").Lacks("Line 1:")
-	d.Press("]").Sees("Line 1: package far", "Unused").Lacks("Line 32:").Inspect("outside-diff")
+	d := s.open(120, 40).Sees("2 open")
+	d.Press("]").Sees("1  1   package far", "A vague name", "⋯ 24 lines", "Unused").Inspect("outside-diff")
 }
 
-func TestAnEarlierHighFindingShowsInACrowdedHeader(t *testing.T) {
-	s := newScene(t).review(pt.Review(pt.Float())).review(pt.Review())
-	s.Write("more.go", "package shop\n")
-	s.open(80, 24).Sees("No open findings").Press("]", "v").Sees("[Changes 1/2]", "new edits · 1 high")
+func TestTheListHasTheOpenFindingsOfOtherReviews(t *testing.T) {
+	s := newScene(t).review(pt.Review(pt.Float()))
+	s.Commit().Write("more.go", "package shop\n")
+	s.review(pt.Review())
+	s.open(80, 24).Sees("HIGH Money summed", "1 open").Press("d").Sees("… HIGH", "0 open").Press("u").Sees("1 open")
 }
 
 func TestTheFirstFindingsTakeTheCursorFromAComment(t *testing.T) {
 	s := newScene(t)
 	_, err := s.Project.Viewer.AddComment(t.Context(), nil, view.Comment{File: "cart/total.go", Line: 1, Text: "Rename it"})
 	s.check(err)
-	s.open(100, 24).Sees("›   you")
+	s.open(100, 24).Sees("[Changes").Press("[").Sees("›   you")
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))
 	s.consent(100, 24).Sees("Send 1 file").Press("y").Sees("1 open finding", "›   HIGH")
 }

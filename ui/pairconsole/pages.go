@@ -12,10 +12,48 @@ import (
 
 // page is a tab that is one column of text.
 type page struct {
+	title    string
 	lines    []string
+	madeFor  pageKey
 	top      int
-	fresh    bool // The lines are up to date.
 	scrolled bool // The reader has left the end of a log.
+}
+
+// pageKey is what the long pages depend on. The others are short, and made each time.
+type pageKey struct {
+	theme   *kit.Theme
+	width   int
+	version int // Of the findings and the pairing.
+	failure string
+	atWork  bool
+}
+
+func (p *page) settle(g pages, height int) {
+	tab := g.body.tab
+	atWork := g.env.Jobs.ReviewerAtWork()
+	key := pageKey{theme: g.theme, width: g.width, version: g.body.version, failure: fmt.Sprint(g.review.Unstarted), atWork: atWork}
+	if isLong := tab == activityTab || tab == reportTab; !isLong || key != p.madeFor {
+		p.lines = g.lines()
+		p.madeFor = key
+	}
+	p.title = tab.String()
+	if tab == findingsTab && atWork {
+		p.title = "Codex is reviewing"
+	}
+	if isLog := tab == activityTab || tab == findingsTab && atWork; isLog && !p.scrolled {
+		p.top = len(p.lines)
+	}
+	p.top = kit.ClampTop(p.top, height, len(p.lines))
+}
+
+func (p *page) pane(width, height int) kit.Pane {
+	return kit.Pane{
+		Title:   p.title,
+		Note:    kit.Position(p.top, height, len(p.lines)),
+		Width:   width,
+		Lines:   kit.Window(p.lines, p.top, height),
+		Focused: true,
+	}
 }
 
 func (p *page) move(rows, height int) {
@@ -43,8 +81,8 @@ func (g pages) lines() []string {
 		return kit.Styled(th.Bad, "✗ The changes could not be read.", width)
 	case g.body.tab == changesTab:
 		return kit.Styled(th.Muted, "Nothing has changed in "+g.env.State.Scope.String()+". s shows other work.", width)
-	case g.body.tab == findingsTab && len(g.body.findings.All) > 0:
-		return kit.Styled(th.Muted, fmt.Sprintf("No finding matches %q. Escape clears the filter.", g.body.filter.Value()), width)
+	case g.body.tab == findingsTab && len(g.body.findings.items.All) > 0:
+		return kit.Styled(th.Muted, fmt.Sprintf("No finding matches %q. Escape clears the filter.", g.body.findings.filter.Value()), width)
 	case g.body.tab == findingsTab && g.review.Failure() != nil:
 		return g.notReviewed()
 	case p == nil && g.env.Jobs.ReviewerAtWork():
@@ -108,7 +146,7 @@ func (g pages) verdict() []string {
 	}
 	return append(lines, g.nextSteps(
 		"r", "Review what has changed since",
-		"w", "Watch, and review whenever edits settle",
+		"W", "Watch, and review whenever edits settle",
 		"f", "Finish, and show the report",
 	)...)
 }
@@ -129,7 +167,7 @@ func (g pages) notReviewed() []string {
 	}
 	return append(lines, g.nextSteps(
 		"r", retry,
-		"n", "Start afresh, with another model or scope",
+		"ctrl+n", "Start afresh, with another model or scope",
 		"]", "See the changes, then the activity and its debug log",
 	)...)
 }
@@ -137,8 +175,12 @@ func (g pages) notReviewed() []string {
 // nextSteps lists pairs of a key and what it does.
 func (g pages) nextSteps(pairs ...string) []string {
 	lines := []string{""}
+	column := 0
 	for step := range slices.Chunk(pairs, 2) {
-		lines = append(lines, kit.Field(g.theme, g.theme.Accent.Render(step[0]), step[1], 3, g.width)...)
+		column = max(column, len(step[0])+2)
+	}
+	for step := range slices.Chunk(pairs, 2) {
+		lines = append(lines, kit.Field(g.theme, g.theme.Accent.Render(step[0]), step[1], column, g.width)...)
 	}
 	return lines
 }

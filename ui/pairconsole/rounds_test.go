@@ -43,7 +43,7 @@ func TestALaterFailureKeepsTheFindings(t *testing.T) {
 
 func TestARoundThatCannotStartDoesNotLookClean(t *testing.T) {
 	s := newScene(t).review(pt.Review())
-	d := s.open(100, 24).Sees("✓ No open findings")
+	d := s.open(100, 24).Sees("[Changes").Press("[").Sees("✓ No open findings")
 	s.Write("more.go", "package shop\n", ".codex-pair/context.md", "---\n: [\n---\n")
 	d.Press("r").Sees("not reviewed · ", "✗ Not reviewed").Press("j").Lacks("No open").Press("[", "[").Sees("Codex review: failed (partial)")
 	s.made(1)
@@ -51,7 +51,7 @@ func TestARoundThatCannotStartDoesNotLookClean(t *testing.T) {
 
 func TestAVerdictDoesNotCoverLaterEdits(t *testing.T) {
 	s := newScene(t).review(pt.Review())
-	d := s.open(80, 24).Sees("✓ No open findings").Lacks("new edits")
+	d := s.open(80, 24).Sees("[Changes").Press("[").Sees("✓ No open findings").Lacks("new edits")
 	s.Write("more.go", "package shop\n").Commit()
 	s.codex.Will(ct.Answers(pt.Review()))
 	d.Send(reloadNow).Sees("new edits", "those edits are not reviewed").Inspect("new-edits")
@@ -62,7 +62,7 @@ func TestCancellingAndLeaving(t *testing.T) {
 	s := newScene(t)
 	s.codex.Will(ct.Ran("ls", 0), ct.Hangs).Will(ct.Ran("pwd", 0), ct.Hangs)
 	d := s.consent(80, 24).Sees("Send 1 file").Press("y").Sees("ran  ")
-	d.Press("]", "tab").Sees("esc back").Press("esc").Sees("reviewing", "esc cancel")
+	d.Press("]", "V").Sees("esc unselect").Press("esc").Sees("reviewing", "esc cancel")
 	d.Press("esc").Sees("cancelled · ", "✗ Not reviewed").Press("[").Inspect("cancelled")
 	d.Press("r").Sees("pwd").Press("q").Sees("discards the review that is running").Press("y").Closes()
 }
@@ -103,25 +103,25 @@ func TestARerouteIsShown(t *testing.T) {
 func TestWatching(t *testing.T) {
 	s := newScene(t)
 	s.Write(".codex-pair/context.md", "---\ndebounceMs: 1\n---\n")
-	d := s.triage(100, 24).Press("w").Sees("Watching: ", "watching │")
+	d := s.triage(100, 24).Press("W").Sees("Watching: ", "watching │")
 	s.codex.Will(ct.Answers(pt.Review(pt.Finding("low", "Unused constant", "more.go", 1, "const spare = 1"))))
 	s.Write("more.go", "const spare = 1\n")
 	d.Sees("Unused constant", "Checkpoint 2 is reviewed", "watching │").Inspect("watching")
 	s.check(s.Project.Pause())
 	s.Write("more.go", "const spare = 2\n")
-	d.Sees("Watching has stopped").Lacks("watching").Press("w").Sees("watching").Press("w").Sees("No longer watching")
+	d.Sees("Watching has stopped").Lacks("watching").Press("W").Sees("watching").Press("W").Sees("No longer watching")
 	s.made(2)
 }
 
 func TestFinishingAndStartingAfresh(t *testing.T) {
 	s := newScene(t)
-	d := s.triage(100, 40).Press("x").Type("it is only a preview").Press("enter", "j", "a", "f").Sees("Finish this pairing?").Press("y")
+	d := s.triage(100, 40).Press("x").Type("it is only a preview").Press("enter", "a", "f").Sees("Finish this pairing?").Press("y")
 	d.Sees("[Report]", "finished", "Codex review: completed", "gpt-5.5 requested", "Thread: "+ct.Thread, "1 accepted, 1 rejected, 0 deferred", "│ var sum float64")
 	d.Press("y").Sees("Copied").Press("]", "]", "m").Sees("There is no open pairing")
 	s.has(s.copied, "# Codex review: completed", "Empty cart panics")
 
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))
 	d.Press("r").Sees("Which model").Press("enter", "enter").Sees("Send 1 file").Press("y")
-	d.Sees("0 open findings", "[Findings 1]", "rejected by the user: it is only a preview").Press("u").Sees("Nothing to undo")
+	d.Sees("1 open finding", "[Findings 2]").Press("home").Sees("rejected by the user: it is only a preview").Press("u").Sees("Nothing to undo")
 	s.has(s.codex.Args(2), "!resume")
 }

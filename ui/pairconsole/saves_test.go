@@ -48,7 +48,7 @@ func TestKeysAnswerWhileASaveWaits(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(100, 24)
 	release := s.holdJournal()
-	d.Press("a", "j", "d", "u", "x").Type("never empty").Press("enter").Sees("◌ HIGH", "› ◌ MED", "2 open", "saving").Inspect("saving")
+	d.Press("a", "d", "u", "x").Type("never empty").Press("enter").Sees("◌ HIGH", "› ◌ MED", "2 open", "saving").Inspect("saving")
 	s.has(d.Screen(), "!✓ HIGH", "!rejected by")
 	d.Press("]").Sees("[Changes").Press("[", "q").Sees("Closing once your changes are saved")
 	release()
@@ -71,7 +71,7 @@ func TestAFailedSaveIsSaidAndKeepsTheScreenOpen(t *testing.T) {
 	lock := s.journal() + ".lock"
 	s.check(os.Remove(lock))
 	s.check(os.Symlink(lock, lock))
-	d.Press("a", "q").Sees("✗ Not saved: ", "›   HIGH", "2 open").Press("u").Sees("Nothing to undo")
+	d.Press("a", "q").Sees("✗ Not saved: ", "    HIGH", "2 open").Press("u").Sees("Nothing to undo")
 }
 
 func TestACheckpointWaitsForTheDecisionsBeforeIt(t *testing.T) {
@@ -97,7 +97,7 @@ func TestTheRecommendationStaysInViewAtEightyColumns(t *testing.T) {
 func TestCodeGetsItsColours(t *testing.T) {
 	s := newScene(t)
 	s.Write("a.py", "'''\nreturn\n'''\nreturn 1\n")
-	d := s.open(80, 24).Press("]").Sees("return 1")
+	d := s.open(80, 24).Sees("return 1")
 	th := s.console.theme
 	d.Until("colours", func() bool { return strings.Contains(d.View(), th.Keyword.Render("return")) })
 	s.has(d.View(), th.String.Render("return"))

@@ -53,17 +53,19 @@ func TestTheWholeScreen(t *testing.T) {
 
 	d := s.consent(112, 27).Sees("Send 4 files", "6 files changed").Press("t").Type("Retry payments, and show an average price").Press("enter").Sees("Note ")
 	d.Press("j", "j", "j", "space").Sees("Send 3 files").Resize(112, 24).Inspect("consent").Resize(112, 27)
-	d.Press("y").Sees("4 open findings").Press("j", "a", "j", "j", "x").Type("the gateway logs failures").Inspect("reject").Press("enter", "home")
-	s.coloured(d.Sees("2 open", "✗ 1").Lacks("saving"))
+	d.Press("y").Sees("4 open findings").Press("j", "a", "j", "x").Type("the gateway logs failures").Inspect("reject").Press("enter", "home")
+	s.coloured(d.Sees("3 open", "✗ 1").Lacks("saving"))
 	d.Golden("wide").Inspect("review").FitsEverySize()
 	d.Resize(80, 24).Golden("narrow")
-	d.Press("]", "j").Sees("› M cart/total.go").Inspect("changes").Press("]").Inspect("activity").Press("]").Inspect("report").Press("?").Inspect("pair-guide")
+	d.Press("]", "j", "j").Sees("›   M total.go").Inspect("changes").Press("]").Inspect("activity").Press("]").Inspect("report").Press("?").Inspect("pair-guide")
 }
 
 func TestTheManualHasTheKeys(t *testing.T) {
 	c := New(Options{ApplyKey: "ctrl+s"})
 	c.flows.consent.Sheet = &sheet.Sheet{}
-	uitest.Documents(t, "../../docs/pair-keys.md", c.keys().all())
+	for _, section := range c.keys().sections() {
+		uitest.Documents(t, "../../docs/pair-keys.md", section.keys)
+	}
 	c.flows.fix.Preview = &codepane.Preview{}
 	uitest.Documents(t, "../../docs/pair-keys.md", c.flows.consent.Keys())
 	uitest.Documents(t, "../../docs/pair-keys.md", c.flows.fix.Keys())

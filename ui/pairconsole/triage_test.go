@@ -22,8 +22,8 @@ import (
 
 func TestDecisionsAreSavedAndUndone(t *testing.T) {
 	s := newScene(t)
-	d := s.triage(100, 24).Press("a", "a", "j", "d").Sees("✓ HIGH", "› … MED", "0 open · ✓ 1 · ✗ 0 · … 1")
-	d.Press("x").Type("q1").Press("esc").Sees("… MED").Press("x").Type("carts are never empty").Press("enter").Sees("rejected by the user: carts are never empty")
+	d := s.triage(100, 24).Press("a", "k", "a", "d").Sees("✓ HIGH", "› … MED", "1 open · ✓ 1 · ✗ 0 · … 1")
+	d.Press("x").Type("q1").Press("esc", "y").Sees("… MED").Press("x").Type("carts are never empty").Press("enter").Sees("rejected by the user: carts are never empty")
 	s.open(100, 24).Sees("✓ HIGH", "✗ MED", "completed")
 	d.Press("u").Sees("› … MED").Press("u").Sees("›   MED").Press("u").Sees("›   HIGH", "2 open").Press("u").Sees("Nothing to undo")
 	if open := finding.Count(s.saved().Findings, finding.Undecided); open != 2 {
@@ -33,11 +33,15 @@ func TestDecisionsAreSavedAndUndone(t *testing.T) {
 
 func TestUndoGivesAnAgentItsLabelBack(t *testing.T) {
 	s := newScene(t)
-	d := s.triage(100, 24)
-	label := finding.Label{Decision: finding.Rejected, Reason: "floats are fine", By: finding.Agent}
-	_, err := s.Project.Journal.Decide(s.saved().Findings[0].ID, label)
+	s.check(s.Project.Allow(consent.Terms{Model: "gpt-5.5", Effort: "high"}, finding.User))
+	s.codex.Will(ct.Answers(pt.Review(pt.Float(), pt.EmptyCart())))
+	_, err := s.Project.CheckpointStanding(t.Context(), "Pi", pair.Trigger{})
 	s.check(err)
-	d.Sees("rejected by the agent: floats are fine").Press("a").Sees("accepted by the user").Press("u").Sees("rejected by the agent")
+	d := s.open(100, 24).Sees("2 open")
+	label := finding.Label{Decision: finding.Rejected, Reason: "floats are fine", By: finding.Agent}
+	_, err = s.Project.Journal.Decide(s.saved().Findings[0].ID, label)
+	s.check(err)
+	d.Sees("rejected by the agent: floats are fine").Press("a", "k").Sees("accepted by the user").Press("u").Sees("rejected by the agent")
 	if got := s.saved().Findings[0].Label; got != label {
 		t.Errorf("the journal has %v", got)
 	}
@@ -76,7 +80,7 @@ func TestSendingAcceptedFindings(t *testing.T) {
 	s.has(<-one.got, "Money summed", "!Empty cart")
 
 	s.agents, two.err = []flow.Agent{one, two}, errors.New("that Pi has ended")
-	d.Press("j", "a", "alt+s").Sees("Send 2 findings to which Pi?").Inspect("agents").Press("down", "enter").Sees("✗ that Pi has ended")
+	d.Press("a", "alt+s").Sees("Send 2 findings to which Pi?").Inspect("agents").Press("down", "enter").Sees("✗ that Pi has ended")
 	if s.has(<-two.got, "Money summed", "Empty cart"); len(one.got) > 0 {
 		t.Error("both were sent the findings")
 	}
@@ -92,13 +96,13 @@ func TestBrowsingTheChanges(t *testing.T) {
 	s := checkout(t)
 	s.check(os.Remove(s.Path("AGENTS.md")))
 	s.Write("api/order.go", order+"// "+strings.Repeat("long ", 14)+"far right\n")
-	d := s.review(pt.Review(pt.Float())).open(100, 24).Sees("1 open").Click("Changes 7").Sees("A .env", "exempt", "A api/order.go", "+13", "●1 +8 -3")
-	d.Sees("› D AGENTS.md", "- Money is always in Cents.").Click("go.sum").Sees("+ sums")
+	d := s.review(pt.Review(pt.Float())).open(100, 24).Sees("1 open").Click("Changes 7").Sees("A .env", "credential", "A order.go", "+13", "●1 +8 -3")
+	d.Click("AGENTS.md").Sees("› D AGENTS.md", "- Money is always in Cents.").Click("go.sum").Sees("+ sums")
 	s.Write("added.go", "package shop\n")
 	d.Send(reloadNow).Sees("A added.go", "› A go.sum").Click("added.go")
-	d.Press("}", "l", "end").Lacks("far right").Press("l", "l", "l", "l").Sees("far right").Press("h", "h", "h", "h", "h", "j")
-	d.Sees("› M cart/total.go", "-     var sum Cents", "Money summed as float").Mouse(tea.MouseButtonWheelDown, "var sum Cents").Sees("4–19 of")
-	d.Press("end").Sees("No lines to show: the file is binary")
+	d.Press("}").Sees("far right").Press("w").Lacks("far right").Press("l", "l", "l").Sees("far right").Press("h", "h", "h", "j")
+	d.Sees("›   M total.go", "-     var sum Cents", "Money summed as float").Mouse(tea.MouseButtonWheelDown, "var sum Cents").Lacks("Total adds up")
+	d.Press("end").Sees("A binary file, added")
 	d.Press("]").Sees("sending", "300 in (30 cached), 15 out, over 1 call", "Debug log")
 }
 
@@ -108,8 +112,8 @@ func TestOnePaneAtATimeWhenNarrow(t *testing.T) {
 }
 
 func TestTheCodeTakesTheWholeWidthAtEightyColumns(t *testing.T) {
-	d := newScene(t).triage(80, 24).Press("j").Sees("tab code").Lacks("Cents(len(items))")
-	d.Press("tab").Sees("Cents(len(items))", "divides by zero").Inspect("zoomed").Press("tab").Sees("›   MED")
+	d := newScene(t).triage(80, 24).Press("j").Sees("tab code")
+	d.Press("tab").Sees("Cents(len(items))", "divides by zero", "finding 2 of 2").Lacks("Money summed").Inspect("zoomed").Press("tab").Sees("›   MED")
 }
 
 func TestOutsideTextIsDrawnAsText(t *testing.T) {
@@ -130,7 +134,7 @@ func TestOutsideTextIsDrawnAsText(t *testing.T) {
 
 func TestAnyKeysAtAnySize(t *testing.T) {
 	d := checkout(t).triage(100, 30)
-	keys := kit.Keys("up down down j pgdown pgup home end a x d u e y c v H R D / tab enter enter esc esc esc [ ] { } h l ? backspace")
+	keys := kit.Keys("up down down j pgdown pgup home end a x d u e y c v H R D / tab enter enter esc esc esc [ ] { } h l ? backspace n n N z w | I V V C g G space ctrl+d ctrl+u ctrl+j")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		switch random.IntN(12) {
@@ -151,7 +155,7 @@ func TestPisPairingStaysInReachBehindALaterOne(t *testing.T) {
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))
 	_, err := s.Project.CheckpointStanding(t.Context(), "Pi", pair.Trigger{})
 	s.check(err)
-	s.review(pt.Review()).open(110, 30).Sees("1 more in Pi's pairing (o)").Press("o").Sees("Money summed").Press("o").Sees("1 more in")
+	s.review(pt.Review()).open(110, 30).Sees("Money summed", "1 open")
 }
 
 func TestALeftOutFileStaysOutOnTheNextSheet(t *testing.T) {

@@ -92,13 +92,13 @@ func (term *terminal) closeTheLoop(hub *githubtest.Hub, shoot func(name string))
 	}
 	term.press("y").sees("3 open findings", "23 of 24 lines reviewed")
 
-	term.press("j", "a", "j", "x").sees("Why reject it?").raw("the gateway logs failures").press("Enter").sees("✓ MED", "✗ LOW")
+	term.press("j", "a", "x").sees("Why reject it?").raw("the gateway logs failures").press("Enter").sees("✓ MED", "✗ LOW")
 	term.press("]", "c").sees("Comment on api/order.go:1").press("Escape").loses("Comment on").press("j", "j", "j", "j", "c").sees("Comment on api/order.go:5")
 	term.raw("Name this constant").press("Enter").sees("Findings 4").press("v").sees("1/3 viewed").press("[", "Home").sees("HIGH · verified").coloured("func")
 	shoot("review")
 
 	term.reviewer.Will(codextest.Say(codextest.Object{"summary": "Sums in `Cents`, so nothing is rounded.", "patch": sumInCents}))
-	term.press("F").sees("What should Codex fix?").press("Enter").sees("y agree").press("y").sees("not applied", "+3 -3").coloured("func")
+	term.press("F").sees("What should Codex fix?").press("Down", "Enter").sees("y agree").press("y").sees("not applied", "+3 -3").coloured("func")
 	shoot("fix")
 	contains(t, term.Read("cart/total.go"), "var sum float64")
 	term.press("y").sees("Applied: 1 file", "F HIGH")

@@ -59,8 +59,8 @@ func (term *terminal) triesToolKeys() {
 
 func (term *terminal) triesPairKeys() {
 	term.onEachKeyboard(func(key func(string) *terminal) {
-		key("]").sees("[Changes", "› A a.go")
-		key("end").sees("› M cart/total.go")
+		term.sees("[Changes", "› A a.go")
+		key("end").sees("›   M total.go")
 		key("home").sees("› A a.go")
 		key("}").sees("› A b.go")
 		key("tab").sees("esc back")
@@ -70,7 +70,7 @@ func (term *terminal) triesPairKeys() {
 		key("enter").sees("esc back")
 		key("esc").loses("esc back")
 		key("ctrl+s").sees("Nothing to send")
-		key("home").raw("[").sees("[Findings")
+		key("home").raw("[").sees("[Findings").raw("]")
 		key("A").sees("Which model reviews?")
 		key("esc").loses("Which model reviews?")
 	})
@@ -131,7 +131,7 @@ func TestBordersAreStraightUnderTheEastAsianSetting(t *testing.T) {
 		}, func() string { return fmt.Sprint("the right edge is ragged:\n", term.screen()) })
 	}
 	straight()
-	term.press("2").sees("2 files changed").press("]").sees("“Quoted”")
+	term.press("2").sees("2 files changed").sees("“Quoted”")
 	straight()
 }
 
@@ -141,7 +141,7 @@ func TestTheEditorGetsTheTerminalAndItsOwnForm(t *testing.T) {
 	d.check(os.WriteFile(editor, []byte("#!/bin/sh\ntest -t 0 && echo \"editing $# ${1##*/}\" && read -r line\n"), 0o700))
 	t.Setenv("VISUAL", editor)
 	edits := func(term *terminal) {
-		term.sees("1 file changed").press("]").sees("var sum float64").press("e").sees("editing 1 total.go:5")
+		term.sees("1 file changed").sees("var sum float64").press("e").sees("editing 1 total.go:5")
 		term.press("Enter").sees("[Changes").press("]").sees("[Activity]")
 	}
 	edits(d.terminal(100, 30, program, "pair"))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pairhelm/session/pair/finding"
+	"pairhelm/ui/diffview"
 	"pairhelm/ui/kit"
 )
 
@@ -16,18 +17,38 @@ const (
 	rowsAroundCard = 4
 )
 
-// Room is the space for a card.
-type Room struct {
-	Width  int
-	Height int  // The pane's.
-	Folded bool // Shorten a long explanation, so that the recommendation stays in view.
-	Apart  bool // The card does not stand under its lines, since the diff hides them.
+// Of sets a finding under its lines. With foldTo, a long explanation is shortened so that
+// the recommendation stays in view in a pane of so many rows.
+func Of(f *finding.Finding, foldTo int) diffview.Card {
+	return diffview.Card{
+		ID:    f.ID,
+		At:    diffview.Place{Line: f.LineEnd, OldSide: OnOldSide(f)},
+		Lines: f.LineEnd - f.LineStart + 1,
+		Draw:  func(th *kit.Theme, width int) []string { return draw(th, f, width, foldTo) },
+	}
 }
 
-// Draw gives the rows of a finding as it is set into the code.
-func Draw(th *kit.Theme, f *finding.Finding, room Room) []string {
+// Quote gives the lines that a finding quotes, if they are still there.
+func Quote(f *finding.Finding) diffview.Range {
+	if QuoteIsGone(f) {
+		return diffview.Range{}
+	}
+	return diffview.Range{First: f.LineStart, Last: f.LineEnd, OldSide: OnOldSide(f)}
+}
+
+// Withheld says, above a file, why the reviewer did not see it.
+func Withheld(missed bool, reason string) diffview.Card {
+	return diffview.Card{Draw: func(th *kit.Theme, width int) []string {
+		if missed {
+			return kit.Styled(th.Bad, "✗ Not covered: "+reason, width)
+		}
+		return kit.Styled(th.Muted, "Exempt: "+reason, width)
+	}}
+}
+
+func draw(th *kit.Theme, f *finding.Finding, width, foldTo int) []string {
 	style, level := Severity(th, f)
-	inner := max(min(room.Width, widestCard)-4, 1)
+	inner := max(min(width, widestCard)-4, 1)
 	title := kit.Inline(th, th.Bold, f.Title, inner)
 	if f.Comment {
 		// Its title is only the first line of its text.
@@ -35,11 +56,8 @@ func Draw(th *kit.Theme, f *finding.Finding, room Room) []string {
 	}
 	body := kit.Markdown(th, f.Body, inner, nil)
 	foot := footer(th, f, inner)
-	if room.Apart {
-		title = append(kit.Styled(th.Muted, fmt.Sprintf("Line %d: %s", f.LineStart, f.Quote), inner), title...)
-	}
-	if room.Folded {
-		body = fold(th, body, room.Height-rowsAroundCard-len(title)-len(foot))
+	if foldTo > 0 {
+		body = fold(th, body, foldTo-rowsAroundCard-len(title)-len(foot))
 	}
 	heading := level + " · " + cmp.Or(f.Doubt(), string(f.Evidence)) + " · " + f.ID
 	if f.Comment && f.Doubt() == "" {

@@ -10,6 +10,14 @@ func Wanted(f *finding.Finding) bool {
 	return !f.Resolved && (f.Decision == finding.Accepted || f.Comment && f.Decision == finding.Undecided)
 }
 
+// Undecided reports a reviewer's finding that waits for the user's decision.
+func Undecided(f *finding.Finding) bool {
+	return !f.Comment && !f.Resolved && f.Decision == finding.Undecided
+}
+
+// Unsettled reports a reviewer's finding that is undecided, or accepted and not yet fixed.
+func Unsettled(f *finding.Finding) bool { return Undecided(f) || !f.Comment && Wanted(f) }
+
 // OnOldSide reports a finding about code that the change removed.
 func OnOldSide(f *finding.Finding) bool { return f.Evidence == finding.Removed }
 

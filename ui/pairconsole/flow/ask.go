@@ -29,11 +29,12 @@ func (a *Ask) About(f finding.Finding) {
 		return env.Status.Show(tasks.Outcome("The reviewer has answered", err))
 	}
 	env.Dialogs.Show(&kit.Prompt{
-		Title: "Ask the reviewer",
-		Text:  f.Title,
-		Input: kit.NewInput("", "your question"),
-		Verb:  "ask",
-		Check: picker.NotEmpty,
+		Title:    "Ask the reviewer",
+		Text:     f.Title,
+		Lines:    kit.NewTextArea("", "your question"),
+		Precious: true,
+		Verb:     "ask",
+		Check:    picker.NotEmpty,
 		OnEnter: func(question string) tea.Cmd {
 			ask := func(ctx context.Context) error { return env.Project.Ask(ctx, pairing, f, question) }
 			return env.Jobs.Begin(tasks.Asking, ask, answered)

@@ -29,11 +29,12 @@ func (c *Comments) Add(comment view.Comment, code string) {
 	subject := env.State.Subject()
 	source := env.State.Changes.Sources[comment.File]
 	env.Dialogs.Show(&kit.Prompt{
-		Title: fmt.Sprintf("Comment on %s:%d%s", comment.File, comment.Line, kit.When(comment.OldSide, ", as it was")),
-		Text:  strings.TrimSpace(code),
-		Input: kit.NewInput(c.draft, "your comment"),
-		Verb:  "save",
-		Check: picker.NotEmpty,
+		Title:    fmt.Sprintf("Comment on %s:%d%s", comment.File, comment.Line, kit.When(comment.OldSide, ", as it was")),
+		Text:     strings.TrimSpace(code),
+		Lines:    kit.NewTextArea(c.draft, "your comment"),
+		Precious: true,
+		Verb:     "save",
+		Check:    picker.NotEmpty,
 		OnEnter: func(text string) tea.Cmd {
 			comment.Text = text
 			if !comment.OldSide {
@@ -62,16 +63,15 @@ func (c *Comments) saved() tea.Cmd { return c.Env.Status.Say(kit.Success, "Your 
 func (c *Comments) Edit(f finding.Finding) {
 	env := c.Env
 	prompt := &kit.Prompt{
-		Title: "Edit your comment on " + f.Place(),
-		Text:  f.Quote,
-		Input: kit.NewInput(f.Body, ""),
-		Verb:  "save",
-		Check: picker.NotEmpty,
+		Title:    "Edit your comment on " + f.Place(),
+		Text:     f.Quote,
+		Lines:    kit.NewTextArea(f.Body, ""),
+		Precious: true,
+		Verb:     "save",
+		Check:    picker.NotEmpty,
 	}
-	// The input joins the lines of a comment that came from the shell.
-	untouched := prompt.Input.Value()
 	prompt.OnEnter = func(text string) tea.Cmd {
-		if text == untouched {
+		if text == f.Body {
 			return nil
 		}
 		return env.Saves.Add(tasks.Save{

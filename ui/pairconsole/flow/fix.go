@@ -39,7 +39,7 @@ func (f *Fix) WhyNot(id string) string {
 	return f.Env.Jobs.NeedIdle()
 }
 
-// Start takes the selected finding, and offers all the accepted ones if there are others.
+// Start takes the selected finding. If others are accepted, it offers those first.
 func (f *Fix) Start(id string) tea.Cmd {
 	env := f.Env
 	return env.Saves.After(func() tea.Cmd {
@@ -54,8 +54,8 @@ func (f *Fix) Start(id string) tea.Cmd {
 			return f.chooseWriter([]finding.Finding{*selected})
 		}
 		menu := &kit.Menu{Title: "What should Codex fix?"}
-		menu.Add("This one", selected.Title, func() tea.Cmd { return f.chooseWriter([]finding.Finding{*selected}) })
 		menu.Add("All accepted", card.Count(all), func() tea.Cmd { return f.chooseWriter(all) })
+		menu.Add("This one", selected.Title, func() tea.Cmd { return f.chooseWriter([]finding.Finding{*selected}) })
 		env.Dialogs.Show(menu)
 		return nil
 	})
@@ -145,10 +145,11 @@ func (f *Fix) discard() tea.Cmd {
 func (f *Fix) askForAnother() {
 	written := f.Preview.Fix
 	f.Env.Dialogs.Show(&kit.Prompt{
-		Title: "What should be different?",
-		Input: kit.NewInput("", "your remark"),
-		Verb:  "ask",
-		Check: picker.NotEmpty,
+		Title:    "What should be different?",
+		Lines:    kit.NewTextArea("", "your remark"),
+		Precious: true,
+		Verb:     "ask",
+		Check:    picker.NotEmpty,
 		OnEnter: func(remark string) tea.Cmd {
 			return f.propose(func(ctx context.Context, progress func(string)) (*tools.Fix, error) {
 				return written.Another(ctx, remark, progress)

@@ -84,7 +84,7 @@ func (r *Review) beginRound(call func(context.Context) error, after func(error) 
 		case err == nil && env.State.Shortfall != nil:
 			// The standing notice says what was not reviewed.
 		case err == nil && ran:
-			open := kit.Count(finding.Count(p.Findings, finding.Undecided), "open finding")
+			open := kit.Count(finding.CountOpen(p.Findings), "open finding")
 			env.Status.Say(kit.Info, fmt.Sprintf("Checkpoint %d is reviewed: %s", p.Checkpoint, open))
 		case errors.Is(err, plan.ErrNothingNew):
 			env.Status.Show(tasks.Outcome("", err))
@@ -107,9 +107,10 @@ func (r *Review) beginRound(call func(context.Context) error, after func(error) 
 // NoteThenCheckpoint tells the reviewer what the latest edits are for.
 func (r *Review) NoteThenCheckpoint() {
 	r.Env.Dialogs.Show(&kit.Prompt{
-		Title: checkpointNote,
-		Input: kit.NewInput(r.Note, "what the edits are for"),
-		Verb:  "review",
+		Title:    checkpointNote,
+		Input:    kit.NewInput(r.Note, "what the edits are for"),
+		Verb:     "review",
+		Precious: true,
 		OnEnter: func(note string) tea.Cmd {
 			r.Note = note
 			return r.Env.Saves.After(r.checkpoint)

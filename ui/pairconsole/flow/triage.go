@@ -65,10 +65,11 @@ func (t *Triage) relabel(id string, labels []finding.Label, saved func()) *tasks
 // Reject asks for the reason. Rejected runs once that is given.
 func (t *Triage) Reject(f finding.Finding, rejected func()) {
 	t.Env.Dialogs.Show(&kit.Prompt{
-		Title: "Why reject it?",
-		Text:  f.Title,
-		Input: kit.NewInput("", "the reviewer is told this reason"),
-		Verb:  "reject",
+		Title:    "Why reject it?",
+		Text:     f.Title,
+		Input:    kit.NewInput("", "the reviewer is told this reason"),
+		Verb:     "reject",
+		Precious: true,
 		OnEnter: func(reason string) tea.Cmd {
 			defer rejected()
 			return t.Decide(f.ID, finding.Rejected, reason)

@@ -117,16 +117,6 @@ func (l *Findings) In(path string) (findings []*finding.Finding) {
 	return findings
 }
 
-// Wanted gives copies of those that the user wants acted on.
-func (l *Findings) Wanted() (findings []finding.Finding) {
-	for _, f := range l.All {
-		if card.Wanted(f) {
-			findings = append(findings, *f)
-		}
-	}
-	return findings
-}
-
 func matches(f *finding.Finding, words []string) bool {
 	if len(words) == 0 {
 		return true

@@ -1,12 +1,14 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/view"
 	"pairhelm/session/withhold"
+	"pairhelm/ui/kit"
 )
 
 // File is a changed file.
@@ -16,46 +18,91 @@ type File struct {
 	Viewed         bool
 	Missed, Exempt bool
 	Reason         string // Why it is missed or exempt.
+	Label          string // The same, in a word.
 }
 
-// Tally counts files for the header.
-type Tally struct{ Viewed, Missed, Exempt int }
+// Tally counts for the header.
+type Tally struct {
+	Viewed, Missed, Exempt int // Files.
+	Added, Removed         int // Lines.
+}
 
-// changedFiles puts the exempt files last.
-func changedFiles(work view.Work, pairing *journal.Pairing) []File {
+// changedFiles sorts the files by path.
+func changedFiles(work view.Work, pairing *journal.Pairing) (files []File) {
 	withheld := map[string]withhold.Withheld{}
 	if pairing != nil {
 		for _, w := range pairing.Withheld {
 			withheld[w.Path] = w
 		}
 	}
-	var files, exempt []File
 	for _, change := range work.Changes {
-		_, hunks, _ := strings.Cut(change.Patch, "\n@@ ")
 		file := File{
 			Path:    change.Path,
 			Status:  change.Status,
-			Added:   strings.Count(hunks, "\n+"),
-			Removed: strings.Count(hunks, "\n-"),
+			Added:   change.Added,
+			Removed: change.Removed,
 			Viewed:  work.Viewed[change.Path],
 		}
 		if w, found := withheld[change.Path]; found {
 			file.Reason = w.Words()
 			file.Missed = w.Missed()
 			file.Exempt = !w.Missed()
+			file.Label = label(w.Reason)
+		} else if pairing == nil {
+			// No review has judged it yet, but a reader also wants to know what nobody wrote.
+			file.Label = kind(withhold.Rules{}.Judge(change, "", work.Sources[change.Path]))
 		}
-		if file.Exempt {
-			exempt = append(exempt, file)
-		} else {
-			files = append(files, file)
-		}
+		files = append(files, file)
 	}
-	return append(files, exempt...)
+	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	return files
+}
+
+// kind is the label of a reason that lies in what a file is, whatever the settings say.
+func kind(reason withhold.Reason) string {
+	switch reason {
+	case withhold.LockFile, withhold.Generated, withhold.Binary:
+		return reason.String()
+	case withhold.Credential, withhold.Renamed:
+		return "credential"
+	case withhold.Link:
+		return "link"
+	case withhold.LFS:
+		return "LFS"
+	default:
+		return ""
+	}
+}
+
+// label is a reason in a word or two.
+func label(reason withhold.Reason) string {
+	switch reason {
+	case withhold.LeftOut:
+		return "left out"
+	case withhold.MarkerIgnored, withhold.GitIgnored:
+		return "ignored"
+	case withhold.NotIncluded:
+		return "not included"
+	case withhold.Settings:
+		return "settings"
+	case withhold.Submodule, withhold.Nested:
+		return "repository"
+	case withhold.Dependencies:
+		return "dependency"
+	case withhold.ClosedFolder:
+		return "unreadable"
+	case withhold.NoRoom:
+		return "no room"
+	default:
+		return cmp.Or(kind(reason), kit.When(reason.Missed(), "not covered"), "exempt")
+	}
 }
 
 func (p *Project) countFiles() {
 	p.Tally = Tally{}
 	for _, file := range p.Files {
+		p.Tally.Added += file.Added
+		p.Tally.Removed += file.Removed
 		if file.Viewed {
 			p.Tally.Viewed++
 		}
