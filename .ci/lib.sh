@@ -34,6 +34,9 @@ install_hosts() {
 use_hosts() {
 	need tmux tmux
 	need npm npm
+	# Tasks run the tests of projects in these languages.
+	need cargo cargo
+	need python3 python3-venv
 	hosts=${PAIRHELM_HOSTS:-$PWD/.ci/hosts}
 	(cd "$hosts" && install_hosts)
 	export PATH="$hosts/node_modules/.bin:$PATH" PAIRHELM_HOST_TESTS=1

@@ -1,39 +1,40 @@
 package codex
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// arguments builds the command line. Every safety setting is given on every turn,
-// since a resumed thread takes what it is not told from the user's configuration.
-func (r Runner) arguments(ctx context.Context, program string, req Request, schemaPath string, summaries bool) ([]string, error) {
-	// A user's allow rule lets a command out of any sandbox.
-	args := []string{"exec", "--json", "--skip-git-repo-check", "--ignore-rules"}
-	if req.Confine == nil {
-		// With a confinement this flag would silently override the profile.
-		args = append(args, "--sandbox", string(cmp.Or(req.Sandbox, ReadOnly)))
+// confinement is an access as this machine's Codex is to be told it. All of it is given on
+// every turn, since a resumed thread takes what it is not told from the user's settings.
+type confinement struct {
+	Access
+	webSearch bool
+	approval  any // A policy under which commands run, and nobody is there to let one out.
+	network   bool
+	usersOff  []string // The user's MCP servers to switch off, which Codex can do only by name.
+}
+
+// arguments builds the command line of a turn.
+func (c confinement) arguments(req Request, schemaPath string, summaries bool) []string {
+	// A user's allow rule lets a command out of any sandbox. Without -C, a resumed thread
+	// would stay in the folder where it began.
+	args := []string{"exec", "--json", "--skip-git-repo-check", "--ignore-rules", "-C", c.Dir}
+	settings := c.settings()
+	if c.Everything {
+		args = append(args, "--sandbox", string(FullAccess))
 	} else {
-		// A resumed thread would stay in the folder where it began.
-		args = append(args, "-C", realPath("", req.Dir))
-	}
-	settings, err := r.safetySettings(ctx, program, req)
-	if err != nil {
-		return nil, err
+		settings["skills.config"] = withoutSkills(req.Prompt)
 	}
 	if summaries {
 		// They are the only sign of life while a model thinks.
-		settings = append(settings, `model_reasoning_summary="auto"`)
+		settings["model_reasoning_summary"] = "auto"
 	}
 	if req.Effort != "" {
-		settings = append(settings, "model_reasoning_effort="+toml(req.Effort))
+		settings["model_reasoning_effort"] = req.Effort
 	}
 	if req.Model != "" {
 		args = append(args, "--model", req.Model)
@@ -48,122 +49,113 @@ func (r Runner) arguments(ctx context.Context, program string, req Request, sche
 	case !req.Keep:
 		args = append(args, "--ephemeral")
 	}
-	return append(args, "-"), nil
+	return append(args, "-")
 }
 
-// safetySettings keep a run to what the request allows.
-func (r Runner) safetySettings(ctx context.Context, program string, req Request) ([]string, error) {
-	search := `web_search="disabled"`
-	if req.WebSearch {
-		search = `web_search="live"`
+// guards are the settings without which a run could reach more than its access. If an
+// administrator overrules one, nothing runs.
+func (c confinement) guards() table {
+	guards := table{"approval_policy": c.approval}
+	if !c.webSearch {
+		guards["web_search"] = "disabled"
 	}
-	settings := []string{`approval_policy="never"`, "features.unbounded_connection_retries=false", search}
-	if req.Confine == nil && cmp.Or(req.Sandbox, ReadOnly) != ReadOnly {
-		return append(settings, withoutProjectSettings(req.Dir)...), nil
+	if c.Everything {
+		return guards
 	}
-	settings = append(settings, readOnlySettings()...)
-	if req.Confine != nil {
-		settings = append(settings, withoutProjectSettings(req.Dir)...)
+	if c.approval != "never" {
+		// In `codex exec` there is no user, so every request is refused. A model would grant some.
+		guards["approvals_reviewer"] = "user"
 	}
-	// The servers that Codex knows depend on the settings so far.
-	servers, err := r.withoutServers(ctx, req.Dir, settings)
-	if err != nil {
-		return nil, err
-	}
-	settings = append(settings, servers...)
-	if req.Confine != nil {
-		settings = append(settings, req.Confine.settings(r.installation(ctx, program, *req.Confine), req.Dir)...)
-		settings = append(settings, withoutSkills(req.Prompt)...)
-	}
-	if req.Sealed {
-		settings = append(settings, "features.shell_tool=false", "features.view_image=false", "features.goals=false",
-			"tools.experimental_request_user_input.enabled=false")
-	}
-	return settings, nil
+	maps.Copy(guards, table{
+		"default_permissions":                   profileName,
+		"shell_environment_policy.include_only": list(c.variableNames()),
+		"features.shell_snapshot":               false,
+		// These run or read outside the sandbox.
+		"features.hooks":            false,
+		"features.plugins":          false,
+		"features.apps":             false,
+		"features.image_generation": false,
+		"features.memories":         false,
+		"agents.enabled":            false,
+		"notify":                    []any{},
+	})
+	return guards
 }
 
-func overrides(settings []string) (args []string) {
-	for _, setting := range settings {
-		args = append(args, "-c", setting)
+// settings are the guards, and what else the access takes.
+func (c confinement) settings() table {
+	settings := table{"web_search": "live", "features.unbounded_connection_retries": false}
+	maps.Copy(settings, c.guards())
+	if distrusted := withoutProjectSettings(c.Dir); len(distrusted) > 0 {
+		settings["projects"] = distrusted
 	}
-	return args
-}
-
-// readOnlySettings stop what runs outside the sandbox, and hide secret variables.
-func readOnlySettings() []string {
-	return []string{
-		"features.hooks=false", "notify=[]", "agents.enabled=false", "features.plugins=false", "features.apps=false",
-		"features.image_generation=false", "shell_environment_policy.ignore_default_excludes=false",
+	if c.Everything {
+		return settings
 	}
-}
-
-// withoutServers switches off the MCP servers, which Codex can do only by name.
-func (r Runner) withoutServers(ctx context.Context, dir string, settings []string) ([]string, error) {
-	var servers []struct{ Name string }
-	if err := r.queryJSON(ctx, dir, &servers, append(overrides(settings), "mcp", "list", "--json")...); err != nil {
-		return nil, err
+	profile := c.profile()
+	if c.network {
+		profile["network"] = table{"enabled": true}
 	}
-	if len(servers) == 0 {
-		return nil, nil
+	maps.Copy(settings, table{
+		"permissions." + profileName:  profile,
+		"skills.include_instructions": false,
+		// A login shell resets PATH, and so loses Codex's rg and the user's toolchains.
+		"allow_login_shell": false,
+		// The guard's list alone decides.
+		"shell_environment_policy.inherit":                 "all",
+		"shell_environment_policy.ignore_default_excludes": true,
+	})
+	if len(c.usersOff) > 0 {
+		off := table{}
+		for _, name := range c.usersOff {
+			off[name] = table{"enabled": false}
+		}
+		settings["mcp_servers"] = off
 	}
-	off := make([]string, len(servers))
-	for i, server := range servers {
-		off[i] = toml(server.Name) + "={enabled=false}"
+	if c.Temp != "" {
+		settings["shell_environment_policy.set.TMPDIR"] = c.Temp
+		// This is where zsh keeps its here-documents.
+		settings["shell_environment_policy.set.TMPPREFIX"] = filepath.Join(c.Temp, "zsh")
 	}
-	return []string{"mcp_servers={" + strings.Join(off, ",") + "}"}, nil
+	if !c.AgentsFiles {
+		settings["project_doc_max_bytes"] = 0
+	}
+	if c.NoShell {
+		for _, key := range []string{"features.shell_tool", "features.view_image", "features.goals", "tools.experimental_request_user_input.enabled"} {
+			settings[key] = false
+		}
+	}
+	return settings
 }
 
 // withoutProjectSettings distrusts each folder from dir to the top of its repository that has
 // Codex settings. They could widen the sandbox, and an earlier task may have written them.
-func withoutProjectSettings(dir string) []string {
-	var off []string
-	dir, _ = filepath.EvalSymlinks(dir)
-	own, _ := filepath.EvalSymlinks(home())
+func withoutProjectSettings(dir string) table {
+	distrusted := table{}
+	own := realPath(Home())
 	for top := false; !top; dir = filepath.Dir(dir) {
-		if folder, _ := filepath.EvalSymlinks(filepath.Join(dir, ".codex")); folder != "" && folder != own && exists(filepath.Join(folder, "config.toml")) {
-			off = append(off, toml(dir)+`={trust_level="untrusted"}`)
+		if folder := realPath(filepath.Join(dir, ".codex")); folder != own && exists(filepath.Join(folder, "config.toml")) {
+			distrusted[dir] = table{"trust_level": "untrusted"}
 		}
 		top = dir == filepath.Dir(dir) || exists(filepath.Join(dir, ".git", "HEAD"))
 	}
-	if off == nil {
-		return nil
-	}
-	return []string{"projects={" + strings.Join(off, ",") + "}"}
+	return distrusted
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// withoutSkills also switches off each skill that the prompt seems to mention, because
-// a $name in a page or in code would load it.
-func withoutSkills(prompt string) []string {
-	off := map[string]bool{}
-	for _, mention := range regexp.MustCompile(`\$[A-Za-z0-9_:-]+`).FindAllString(prompt, -1) {
-		off["{name="+toml(mention[1:])+",enabled=false}"] = true
+// withoutSkills switches off each skill that the prompt seems to mention, because a $name
+// in a page or in code would load it.
+func withoutSkills(prompt string) []any {
+	var off []any
+	mentions := regexp.MustCompile(`\$[A-Za-z0-9_:-]+`).FindAllString(prompt, -1)
+	slices.Sort(mentions)
+	for _, mention := range slices.Compact(mentions) {
+		off = append(off, table{"name": mention[1:], "enabled": false})
 	}
 	// A link such as [$any](path) loads the skill at that path, whatever its name.
 	for _, link := range regexp.MustCompile(`\[\$[\w:-]+\]\s*\(([^)]*)\)`).FindAllStringSubmatch(prompt, -1) {
 		if path := strings.TrimPrefix(strings.TrimSpace(link[1]), "skill://"); filepath.IsAbs(path) {
-			off["{path="+toml(path)+",enabled=false}"] = true
+			off = append(off, table{"path": path, "enabled": false})
 		}
 	}
-	return []string{
-		"skills.include_instructions=false", "project_doc_max_bytes=0", "features.memories=false",
-		"skills.config=[" + strings.Join(slices.Sorted(maps.Keys(off)), ",") + "]",
-	}
-}
-
-// toml quotes a string. Go's own quoting has escapes that TOML lacks.
-func toml(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if r < ' ' || r == 0x7f || r == '"' || r == '\\' {
-			fmt.Fprintf(&b, `\u%04X`, r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return `"` + b.String() + `"`
+	return off
 }

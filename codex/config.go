@@ -11,21 +11,18 @@ import (
 
 // Config is what pairhelm needs to know of the user's Codex settings.
 type Config struct {
-	Model     string `toml:"model"`
-	Effort    string `toml:"model_reasoning_effort"`
-	Provider  string `toml:"model_provider"` // The service that prompts are sent to.
-	Providers map[string]struct {
-		KeyVariable string `toml:"env_key"`
-		NeedsLogin  bool   `toml:"requires_openai_auth"`
-	} `toml:"model_providers"`
+	Model    string `toml:"model"`
+	Effort   string `toml:"model_reasoning_effort"`
+	Provider string `toml:"model_provider"` // The service that prompts are sent to.
 }
 
-func home() string {
+// Home is where Codex keeps its settings, its login and its threads.
+func Home() string {
 	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex"))
 }
 
 // ConfigPath is the user's Codex settings file.
-func ConfigPath() string { return filepath.Join(home(), "config.toml") }
+func ConfigPath() string { return filepath.Join(Home(), "config.toml") }
 
 // ReadConfig gives Codex's defaults where the file says nothing. A file that is not TOML
 // stops Codex too, which then says why.

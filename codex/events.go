@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"pairhelm/codex/redact"
 )
@@ -28,6 +30,7 @@ func (e Event) String() string { return e.Kind + ": " + e.Text }
 type stream struct {
 	result    *Result
 	onEvent   func(Event)
+	onNotice  func(text string)
 	line      boundedBuffer  // The line so far.
 	running   map[string]int // An item's id to its index in result.Commands.
 	completed bool
@@ -47,7 +50,9 @@ type wireEvent struct {
 
 type wireItem struct {
 	ID, Type, Text, Phase, Command, Message, Query string
-	ExitCode                                       *int `json:"exit_code"`
+	Status                                         string
+	Output                                         string `json:"aggregated_output"`
+	ExitCode                                       *int   `json:"exit_code"`
 	Changes                                        []struct{ Path string }
 }
 
@@ -83,7 +88,7 @@ func (s *stream) flush() {
 		s.failure = event.Error.Message
 	case "error":
 		s.lastError = event.Message
-		s.tell("notice", event.Message)
+		s.notice(event.Message)
 	case "item.started":
 		if event.Item.Type == "command_execution" {
 			s.tell("running", s.command(event.Item).Line)
@@ -117,9 +122,7 @@ func (s *stream) take(item wireItem) {
 	case "web_search":
 		s.tell("searching", item.Query)
 	case "command_execution":
-		ran := s.command(item)
-		delete(s.running, item.ID)
-		s.tell("ran", fmt.Sprintf("%s (%s)", brief(ran.Line, eventTextBytes-20), ran.Ending()))
+		s.endCommand(item)
 	case "file_change":
 		for _, change := range item.Changes {
 			s.tell("changed", change.Path)
@@ -128,7 +131,7 @@ func (s *stream) take(item wireItem) {
 		if match := regexp.MustCompile(`^model rerouted: \S+ -> (\S+)`).FindStringSubmatch(item.Message); match != nil {
 			s.result.Model = match[1]
 		}
-		s.tell("notice", item.Message)
+		s.notice(item.Message)
 	}
 }
 
@@ -145,6 +148,48 @@ func (s *stream) command(item wireItem) Command {
 		s.result.Commands = append(s.result.Commands, ran)
 	}
 	return ran
+}
+
+// neverRan is the exit code, until the stream ends, of a command that was refused.
+const neverRan = -2
+
+// lackOfAccess is how programs say that a file or a variable is not to be had.
+var lackOfAccess = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)denied|not permitted|read-only|resource busy|no such file|not found|(cannot|can't|could not) (find|open)|ENOENT|EACCES|EROFS|` +
+		`not (set|defined)|unset|unbound variable|is (missing|required)|missing|KeyError|environment variable`)
+})
+
+func (s *stream) endCommand(item wireItem) {
+	ran := s.command(item)
+	at := s.running[item.ID]
+	delete(s.running, item.ID)
+	declined := item.ExitCode == nil && (item.Status == "failed" || item.Status == "declined")
+	if declined || ran.ExitCode > 0 && strings.HasPrefix(item.Output, "bwrap: ") {
+		s.result.Commands[at].ExitCode = neverRan
+		s.result.Refused = true
+		s.tell("notice", "refused: "+ran.Line)
+		return
+	}
+	if ran.ExitCode > 0 && lackOfAccess().MatchString(item.Output) {
+		s.result.MayLackAccess = true
+	}
+	s.tell("ran", fmt.Sprintf("%s (%s)", brief(ran.Line, eventTextBytes-20), ran.Ending()))
+}
+
+// end reads what is left. A command that a policy forbids leaves no event, only a line on stderr.
+func (s *stream) end(stderr string) {
+	s.flush()
+	s.result.Commands = slices.DeleteFunc(s.result.Commands, func(ran Command) bool { return ran.ExitCode == neverRan })
+	if regexp.MustCompile(`tools::router: error=.*(CreateProcess|reject command)`).MatchString(stderr) {
+		s.result.Refused = true
+	}
+}
+
+func (s *stream) notice(text string) {
+	if s.onNotice != nil {
+		s.onNotice(text)
+	}
+	s.tell("notice", text)
 }
 
 func (s *stream) tell(kind, text string) {

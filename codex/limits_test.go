@@ -5,10 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +36,7 @@ func TestEachOfCodexsMessagesHasItsKindAndCure(t *testing.T) {
 
 func TestAFullThreadIsStillKnownAfterJSON(t *testing.T) {
 	fake := ct.NewFake(t).Will(ct.Fails("Codex ran out of room in the model's context window."))
-	_, err := runner(t, fake).Run(t.Context(), Request{Thread: ct.Thread})
+	_, err := runner(t, fake).Run(t.Context(), Access{Dir: t.TempDir()}, Request{Thread: ct.Thread})
 	var stored *Error
 	_ = json.Unmarshal([]byte(ct.JSON(Describe(fmt.Errorf("round 3: %w", err)))), &stored)
 	if !errors.Is(err, ErrThreadFull) || !errors.Is(stored, ErrThreadFull) {
@@ -54,7 +51,7 @@ func TestAHugeLineTakesLittleMemory(t *testing.T) {
 	fake := ct.NewFake(t).Will("head -c 300000000 /dev/zero; echo", ct.Answers("done"))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	result, err := runner(t, fake).Run(t.Context(), Request{})
+	result, err := runner(t, fake).Run(t.Context(), Access{Dir: t.TempDir()}, Request{})
 	runtime.ReadMemStats(&after)
 	if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; err != nil || result.Answer != "done" || allocated > 100 {
 		t.Errorf("got %q, %v, with %d MB allocated", result.Answer, err, allocated)
@@ -66,7 +63,7 @@ func TestAnEarlierMessageDoesNotPassForAnAnswerThatIsTooLong(t *testing.T) {
 		ct.Prints(`{"type":"item.completed","item":{"type":"agent_message","text":"early"}}`),
 		`printf '{"type":"item.completed","item":{"type":"agent_message","text":"'; head -c 17000000 /dev/zero | tr '\0' x; echo '"}}'`,
 		ct.Prints(`{"type":"turn.completed"}`))
-	if result, err := runner(t, fake).Run(t.Context(), Request{}); err == nil || !strings.Contains(err.Error(), "longer than 16 MB") {
+	if result, err := runner(t, fake).Run(t.Context(), Access{Dir: t.TempDir()}, Request{}); err == nil || !strings.Contains(err.Error(), "longer than 16 MB") {
 		t.Errorf("got %.20q, %v", result.Answer, err)
 	}
 }
@@ -84,11 +81,11 @@ func TestADaemonEndsWithARunThatIsCancelledOrFails(t *testing.T) {
 			awaitPid(dir)
 			cancel()
 		}()
-		_, _ = runner(t, ct.NewFake(t).Will(start+started+ct.Hangs)).Run(ctx, Request{Dir: dir})
+		_, _ = runner(t, ct.NewFake(t).Will(start+started+ct.Hangs)).Run(ctx, Access{Dir: dir}, Request{})
 		leavesNothing(t, dir, awaitPid(dir))
 
 		dir = t.TempDir()
-		_, _ = runner(t, ct.NewFake(t).Will(start+started+"exit 1")).Run(t.Context(), Request{Dir: dir})
+		_, _ = runner(t, ct.NewFake(t).Will(start+started+"exit 1")).Run(t.Context(), Access{Dir: dir}, Request{})
 		leavesNothing(t, dir, awaitPid(dir))
 	}
 }
@@ -99,51 +96,6 @@ func TestMoreEffortGetsMoreTime(t *testing.T) {
 		if TimeLimit(effort) <= TimeLimit(efforts[i]) {
 			t.Errorf("%s gets %s", effort, TimeLimit(effort))
 		}
-	}
-}
-
-func TestTheConfinementIsCheckedWithNoTurn(t *testing.T) {
-	fake := ct.NewFake(t)
-	dir := t.TempDir()
-	confinement := Confinement{Scratch: t.TempDir()}
-	if err := runner(t, fake).CheckConfinement(t.Context(), dir, confinement); err != nil {
-		t.Error(err)
-	}
-	if err := runner(t, fake).CheckConfinement(t.Context(), dir, Confinement{Readable: []string{"../gone"}}); err == nil {
-		t.Error("a missing folder passed")
-	}
-	fake.BreakSandbox("bwrap: No permissions to create new namespace")
-	err := runner(t, fake).CheckConfinement(t.Context(), dir, confinement)
-	if err == nil || !strings.Contains(err.Error(), "bwrap: No permissions") || !strings.Contains(err.Error(), UpgradeHint) || fake.Calls() > 0 {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestAProjectIsHiddenButForWhatTheSandboxNeeds(t *testing.T) {
-	system := t.TempDir()
-	shop := filepath.Join(system, "shop")
-	for _, folder := range []string{"src", "[id]", "node_modules/left-pad", "node_modules/@openai/codex"} {
-		_ = os.MkdirAll(filepath.Join(shop, folder), 0o700)
-	}
-	if got := denialsToHide(shop, []string{"/elsewhere"}, nil); got != nil {
-		t.Errorf("a project that nothing grants: %q", got)
-	}
-	if got := denialsToHide(shop, []string{system}, nil); !slices.Equal(got, []string{shop}) {
-		t.Errorf("a project among the system's programs: %q", got)
-	}
-	got := denialsToHide(shop, []string{system}, []string{shop + "/node_modules/@openai/codex"})
-	if want := []string{shop + "/?id?", shop + "/?id?/**", shop + "/node_modules/left-pad", shop + "/src"}; !slices.Equal(got, want) {
-		t.Errorf("a project that holds Codex: %q", got)
-	}
-}
-
-func TestOnMacOSAHiddenFolderIsDeniedByAPatternToo(t *testing.T) {
-	denials := []string{"/private/tmp/shop", "/private/tmp/?id?/**"}
-	if got, want := withPatterns("darwin", denials), []string{"/private/tmp/shop", "/private/tmp/?id?/**", "/private/tmp/shop/**"}; !slices.Equal(got, want) {
-		t.Errorf("on macOS: %q", got)
-	}
-	if got := withPatterns("linux", denials); !slices.Equal(got, denials) {
-		t.Errorf("on Linux, where a pattern costs a mount for each file: %q", got)
 	}
 }
 

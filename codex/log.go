@@ -31,9 +31,13 @@ func (r Runner) save(log debugLog) string {
 	}
 	var prompt ends
 	_, _ = prompt.Write([]byte(log.Prompt))
-	log.Prompt = redact.Text(prompt.String())
-	log.Stdout = redact.Text(log.Stdout)
-	log.Stderr = redact.Text(log.Stderr)
+	mask := r.Mask
+	if mask == nil {
+		mask = redact.Text
+	}
+	log.Prompt = mask(prompt.String())
+	log.Stdout = mask(log.Stdout)
+	log.Stderr = mask(log.Stderr)
 	data, _ := json.MarshalIndent(log, "", "  ")
 	path, _ := r.SaveLog("codex-*.json", data)
 	return path

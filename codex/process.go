@@ -92,11 +92,8 @@ func runGuarded(ctx context.Context, cmd *exec.Cmd, placeholders []string) error
 
 // placeholders are the folders, absent now, that the sandbox creates in each writable
 // place in order to protect them, and leaves behind when it is stopped.
-func (r Request) placeholders() (paths []string) {
-	if r.Sandbox != WorkspaceWrite {
-		return nil
-	}
-	for _, dir := range []string{r.Dir, "/tmp", os.TempDir()} {
+func (a Access) placeholders() (paths []string) {
+	for _, dir := range a.writableFolders() {
 		for _, name := range []string{".codex", ".agents", ".aws", ".git"} {
 			path := filepath.Join(dir, name)
 			if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {

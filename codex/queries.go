@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -39,9 +40,13 @@ type wireModel struct {
 
 // Models lists the account's models, best first. Codex may ask its provider for them.
 func (r Runner) Models(ctx context.Context) ([]Model, error) {
-	var catalog struct{ Models []wireModel }
-	if err := r.queryJSON(ctx, "/", &catalog, "debug", "models"); err != nil {
+	out, err := r.query(ctx, "debug", "models")
+	if err != nil {
 		return nil, err
+	}
+	var catalog struct{ Models []wireModel }
+	if err := json.Unmarshal(out, &catalog); err != nil {
+		return nil, Errorf(KindUnavailable, "%s does not answer as Codex does (%v); %s", r.Program, err, InstallHint)
 	}
 	slices.SortStableFunc(catalog.Models, func(a, b wireModel) int { return a.Priority - b.Priority })
 	var models []Model
@@ -73,47 +78,46 @@ func (r Runner) DefaultModel(ctx context.Context) (string, error) {
 
 // Version is what Codex calls itself, such as "0.177.3".
 func (r Runner) Version(ctx context.Context) (string, error) {
-	out, err := r.query(ctx, "/", "--version")
+	out, err := r.query(ctx, "--version")
 	return strings.TrimPrefix(strings.TrimSpace(string(out)), "codex-cli "), err
 }
 
-func (r Runner) queryJSON(ctx context.Context, dir string, into any, args ...string) error {
-	out, err := r.query(ctx, dir, args...)
+// query runs a subcommand that calls no model, and gives what it prints.
+func (r Runner) query(ctx context.Context, args ...string) ([]byte, error) {
+	var stdout boundedBuffer
+	err := r.subcommand(ctx, invocation{args: args, dir: "/", variables: environment(), stdout: &stdout, explain: explain})
+	return stdout.kept.Bytes(), err
+}
+
+// invocation is one start of a subcommand.
+type invocation struct {
+	args, variables []string
+	dir             string
+	stdin           io.Reader
+	stdout          io.Writer
+	placeholders    []string
+	explain         func(complaint string) error
+}
+
+func (r Runner) subcommand(ctx context.Context, in invocation) error {
+	program, err := r.executable()
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(out, into); err != nil {
-		return Errorf(KindUnavailable, "%s does not answer as Codex does (%v); %s", r.Program, err, InstallHint)
-	}
-	return nil
-}
-
-// query runs a subcommand that calls no model.
-func (r Runner) query(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	return r.subcommand(ctx, dir, environment(), explain, args)
-}
-
-// subcommand gives what Codex prints. If it fails, onFailure makes an error of its complaint.
-func (r Runner) subcommand(ctx context.Context, dir string, variables []string, onFailure func(string) error, args []string) ([]byte, error) {
-	program, err := r.Locate()
-	if err != nil {
-		return nil, err
-	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	var (
-		stdout boundedBuffer
-		stderr ends
-	)
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir = dir
-	cmd.Env = variables
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	err = runGuarded(ctx, cmd, nil)
+	var stderr ends
+	cmd := exec.CommandContext(ctx, program, in.args...)
+	cmd.Dir = in.dir
+	cmd.Env = in.variables
+	cmd.Stdin = in.stdin
+	cmd.Stdout = in.stdout
+	cmd.Stderr = &stderr
+	err = runGuarded(ctx, cmd, in.placeholders)
 	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		err = onFailure(cmp.Or(complaint(stderr.String()), err.Error()))
+		return in.explain(cmp.Or(complaint(stderr.String()), err.Error()))
 	}
-	return stdout.kept.Bytes(), err
+	return err
 }
 
 // boundedBuffer keeps the first maxLineBytes that are written to it.

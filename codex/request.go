@@ -1,4 +1,6 @@
-// Package codex runs one bounded `codex exec --json` process and says what came of it.
+// Package codex runs one bounded `codex exec --json` process, confined to what it is given,
+// and says what came of it. It knows no project: package sandbox says what a run may see,
+// and is the only caller of Run.
 package codex
 
 import (
@@ -29,19 +31,12 @@ const (
 // Request is one turn.
 type Request struct {
 	Prompt string
-	Dir    string
 	// Model and Effort are Codex's defaults when empty, also on a resumed thread.
 	Model, Effort string
-	Sandbox       Sandbox // ReadOnly when empty.
 	WebSearch     bool
 
 	Keep   bool   // Keep the thread, so that it can be resumed.
 	Thread string // The thread to resume.
-
-	// Confine limits a run's reads to Dir, and moves a resumed thread there. Sandbox is ignored.
-	Confine *Confinement
-	// Sealed runs in an empty folder with no shell. Dir and Sandbox are ignored.
-	Sealed bool
 
 	Schema string // JSON Schema that the answer must meet.
 	// Optional names properties that Schema requires, as the API wants of all, but that an
@@ -74,7 +69,14 @@ type Result struct {
 	Usage    Usage
 	LogPath  string
 	Duration time.Duration
+	// Refused reports a command that Codex would not start.
+	Refused bool
+	// MayLackAccess reports a command that failed as one does that needs a hidden file or variable.
+	MayLackAccess bool
 }
+
+// Blind reports that the model tried to run commands, and that every one was refused.
+func (r Result) Blind() bool { return r.Refused && len(r.Commands) == 0 }
 
 // Command is a shell command that really ran.
 type Command struct {

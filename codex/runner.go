@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,22 +22,19 @@ import (
 // Runner starts Codex.
 type Runner struct {
 	Program string
+	// Private is a folder that no run may read. The proof of that plants a file in it, so it
+	// must not lie in a temp folder, which macOS leaves open.
+	Private string
 	// Scratch gives a private folder, and SaveLog writes a new file in it.
 	Scratch func() (string, error)
 	SaveLog func(pattern string, data []byte) (path string, err error)
+	// Mask, if set, masks a log in place of redact.Text, which knows no project's own secrets.
+	Mask func(text string) string
 }
 
-// Locate finds the program.
-func (r Runner) Locate() (string, error) {
-	path, err := exec.LookPath(r.Program)
-	if err != nil {
-		return "", Errorf(KindMissing, "Codex was not found (as %q); %s, or set PAIRHELM_CODEX to its path", r.Program, InstallHint)
-	}
-	return filepath.Abs(path)
-}
-
-// Run has Codex take one turn. Its errors are of type *Error.
-func (r Runner) Run(ctx context.Context, req Request) (Result, error) {
+// Run has Codex take one turn, once it has been shown to keep to the access. Its errors are
+// of type *Error.
+func (r Runner) Run(ctx context.Context, access Access, req Request) (Result, error) {
 	if req.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, req.Timeout)
@@ -44,13 +42,12 @@ func (r Runner) Run(ctx context.Context, req Request) (Result, error) {
 	}
 	result := Result{Model: req.Model}
 	log := debugLog{Prompt: req.Prompt, ExitCode: -1, StartedAt: time.Now()}
-	// Nobody watches a sealed run think.
-	err := r.turn(ctx, req, !req.Sealed, &result, &log)
-	if errors.Is(err, errSummariesRefused) {
-		err = r.turn(ctx, req, false, &result, &log)
-	}
-	if errors.Is(err, context.DeadlineExceeded) && req.Timeout > 0 {
+	err := r.confinedTurn(ctx, access, req, &result, &log)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil && req.Timeout > 0:
 		err = Errorf(KindTimeout, "Codex did not finish in %s; allow more time, or ask for less", req.Timeout.Round(time.Second))
+	case errors.Is(err, syscall.E2BIG):
+		err = Errorf(KindMalformed, "the text has too many $names, or the project too many hidden files, to keep each from Codex; send less")
 	}
 	log.Error = Describe(err)
 	log.EndedAt = time.Now()
@@ -64,6 +61,30 @@ func (r Runner) Run(ctx context.Context, req Request) (Result, error) {
 	return result, nil
 }
 
+func (r Runner) confinedTurn(ctx context.Context, access Access, req Request, result *Result, log *debugLog) error {
+	if err := req.check(); err != nil {
+		return err
+	}
+	c, err := r.confine(ctx, access, req.WebSearch)
+	if err != nil {
+		return err
+	}
+	schemaPath, err := r.saveSchema(req.Schema)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(schemaPath)
+	// Nobody watches a run with no tools think.
+	summaries := !access.NoShell
+	log.Args = c.arguments(req, schemaPath, summaries)
+	err = r.turn(ctx, c, req, result, log)
+	if errors.Is(err, errSummariesRefused) && summaries {
+		log.Args = c.arguments(req, schemaPath, false)
+		err = r.turn(ctx, c, req, result, log)
+	}
+	return err
+}
+
 // errSummariesRefused is how a turn ends with a provider that gives this account, or this
 // model, no reasoning summaries. The turn can be taken without them.
 var errSummariesRefused = errors.New("the provider refused reasoning summaries")
@@ -72,46 +93,43 @@ func refusesSummaries(failure string) bool {
 	return strings.Contains(failure, "reasoning.summary") || strings.Contains(failure, "reasoning summaries")
 }
 
-// turn runs Codex once, and fills in result and log as it goes.
-func (r Runner) turn(ctx context.Context, req Request, summaries bool, result *Result, log *debugLog) error {
-	if err := req.check(); err != nil {
-		return err
-	}
-	program, err := r.Locate()
+// turn runs Codex once, with the arguments in log, and fills in result and log as it goes.
+func (r Runner) turn(ctx context.Context, c confinement, req Request, result *Result, log *debugLog) error {
+	program, err := r.executable()
 	if err != nil {
 		return err
 	}
-	scratch, schemaPath, err := r.prepare(&req)
-	defer func() { _ = os.RemoveAll(scratch) }()
-	if err != nil {
-		return err
-	}
-	log.Args, err = r.arguments(ctx, program, req, schemaPath, summaries)
-	if err != nil {
-		return err
-	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	var stdout, stderr ends
 	events := stream{result: result, onEvent: req.OnEvent, running: map[string]int{}}
 	cmd := exec.CommandContext(ctx, program, log.Args...)
-	cmd.Dir = req.Dir
-	cmd.Env = environment()
-	if req.Confine != nil {
-		cmd.Env = req.Confine.environment(req.Dir)
+	// The requirements may have changed since they were read, or differ for a resumed thread.
+	events.onNotice = func(notice string) {
+		if err := c.checkNotice(notice); err != nil {
+			_ = cmd.Process.Kill()
+			stop(err)
+		}
 	}
+	cmd.Dir = c.Dir
+	cmd.Env = c.environment()
 	cmd.Stdin = strings.NewReader(req.Prompt)
 	cmd.Stdout = io.MultiWriter(&events, &stdout)
 	cmd.Stderr = &stderr
-	err = runGuarded(ctx, cmd, req.placeholders())
-	events.flush()
-	log.Cwd = req.Dir
+	err = runGuarded(ctx, cmd, c.placeholders())
+	log.Cwd = c.Dir
 	log.Stdout, log.Stderr = stdout.String(), stderr.String()
 	log.ExitCode = cmd.ProcessState.ExitCode()
+	events.end(log.Stderr)
+	fellBack, stopped := errors.AsType[*Error](context.Cause(ctx))
 	switch {
+	case stopped:
+		return fellBack
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, syscall.E2BIG):
-		return Errorf(KindMalformed, "the text has too many $names, or the project too many withheld files, to keep each from Codex; send less")
-	case summaries && refusesSummaries(events.failure):
+		return err
+	case refusesSummaries(events.failure):
 		return errSummariesRefused
 	case events.failure != "":
 		return explain(events.failure)
@@ -123,38 +141,17 @@ func (r Runner) turn(ctx context.Context, req Request, summaries bool, result *R
 	return req.accept(*result)
 }
 
-// prepare makes the run's own folder, which holds the schema and a sealed run's cwd.
-func (r Runner) prepare(req *Request) (scratch, schemaPath string, err error) {
-	if req.Schema == "" && !req.Sealed {
-		return "", "", nil
+// saveSchema writes a request's schema, if it has one, since Codex takes only a file.
+func (r Runner) saveSchema(schema string) (path string, err error) {
+	if schema == "" {
+		return "", nil
 	}
-	parent, err := r.Scratch()
+	dir, err := r.Scratch()
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
-	scratch, err = os.MkdirTemp(parent, "run-")
-	if err != nil {
-		return "", "", err
-	}
-	if req.Sealed {
-		req.Dir = filepath.Join(scratch, "empty")
-		req.Confine = &Confinement{}
-		err = os.Mkdir(req.Dir, 0o700)
-	}
-	if req.Schema != "" && err == nil {
-		schemaPath = filepath.Join(scratch, "schema.json")
-		err = os.WriteFile(schemaPath, []byte(req.Schema), 0o600)
-	}
-	return scratch, schemaPath, err
-}
-
-// environment keeps the search keys from Codex and its commands.
-func environment() []string {
-	searchKeys := []string{"BRAVE_SEARCH_API_KEY", "EXA_API_KEY", "TAVILY_API_KEY", "KAGI_API_KEY"}
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(searchKeys, name)
-	})
+	path = filepath.Join(dir, "schema-"+rand.Text()+".json")
+	return path, os.WriteFile(path, []byte(schema), 0o600)
 }
 
 // complaint is what stderr says, less a backtrace and the warnings that good runs print too.

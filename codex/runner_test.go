@@ -17,7 +17,7 @@ import (
 
 func runner(t *testing.T, fake *ct.Fake) Runner {
 	dir := t.TempDir()
-	return Runner{fake.Program(), func() (string, error) { return dir, nil }, func(_ string, data []byte) (string, error) {
+	return Runner{Program: fake.Program(), Private: t.TempDir(), Scratch: func() (string, error) { return dir, nil }, SaveLog: func(_ string, data []byte) (string, error) {
 		path := filepath.Join(dir, "log.json")
 		return path, os.WriteFile(path, data, 0o600)
 	}}
@@ -27,14 +27,14 @@ func TestARunReportsWhatHappened(t *testing.T) {
 	token := "ghp_" + strings.Repeat("x1", 18)
 	fake := ct.NewFake(t).Will("echo not json", ct.Ran("go test ./...", 1), "head -c 3000000 /dev/zero | tr '\\0' x; echo", ct.Answers("done"))
 	var events []Event
-	result, err := runner(t, fake).Run(t.Context(), Request{Prompt: "--use " + token, Dir: t.TempDir(), OnEvent: func(e Event) { events = append(events, e) }})
+	result, err := runner(t, fake).Run(t.Context(), Access{Dir: t.TempDir()}, Request{Prompt: "--use " + token, OnEvent: func(e Event) { events = append(events, e) }})
 	if err != nil || result.Answer != "done" || result.Usage.Input != 300 || !slices.Equal(result.Commands, []Command{{"go test ./...", 1}}) {
 		t.Fatalf("got %+v, %v", result, err)
 	}
 	if fmt.Sprint(events) != "[ran: go test ./... (exit 1)]" || fake.Prompt(1) != "--use "+token {
 		t.Errorf("events %v, prompt %q", events, fake.Prompt(1))
 	}
-	for _, want := range []string{"--sandbox read-only", "--ignore-rules", "--ephemeral", `mcp_servers={"docs"={enabled=false}}`} {
+	for _, want := range []string{`default_permissions="pairhelm_confined"`, `{"."="read"}`, "--ignore-rules", "--ephemeral", `mcp_servers={"docs"={"enabled"=false}}`} {
 		if !strings.Contains(fake.Args(1), want) {
 			t.Errorf("%q is not in %s", want, fake.Args(1))
 		}
@@ -65,11 +65,11 @@ func TestEachFailureHasItsKind(t *testing.T) {
 		{ct.Answers("hi"), Request{Thread: "--last"}, KindSession},
 		{ct.Answers("hi"), Request{Model: "--oss"}, KindModel},
 	} {
-		if _, err := runner(t, ct.NewFake(t).Will(c.turn)).Run(t.Context(), c.req); err == nil || Describe(err).Kind != c.want {
+		if _, err := runner(t, ct.NewFake(t).Will(c.turn)).Run(t.Context(), Access{Dir: t.TempDir()}, c.req); err == nil || Describe(err).Kind != c.want {
 			t.Errorf("%s: got %v, want kind %s", c.turn, Describe(err), c.want)
 		}
 	}
-	if _, err := (Runner{Program: "no-such-codex"}).Run(t.Context(), Request{}); Describe(err).Kind != KindMissing {
+	if _, err := (Runner{Program: "no-such-codex"}).Run(t.Context(), Access{Dir: t.TempDir()}, Request{}); Describe(err).Kind != KindMissing {
 		t.Errorf("got %v", err)
 	}
 }
@@ -102,7 +102,7 @@ func TestCancellingLeavesNothing(t *testing.T) {
 	dir := t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() { awaitPid(dir); cancel() }()
-	if _, err := runner(t, ct.NewFake(t).Will(stubborn)).Run(ctx, Request{Dir: dir, Sandbox: WorkspaceWrite}); Describe(err).Kind != KindCancelled {
+	if _, err := runner(t, ct.NewFake(t).Will(stubborn)).Run(ctx, Access{Dir: dir, Writes: true}, Request{}); Describe(err).Kind != KindCancelled {
 		t.Fatal(err)
 	}
 	leavesNothing(t, dir, awaitPid(dir))
@@ -110,7 +110,7 @@ func TestCancellingLeavesNothing(t *testing.T) {
 
 func TestBeingKilledLeavesNothing(t *testing.T) {
 	if dir := os.Getenv("VICTIM_DIR"); dir != "" {
-		_, err := Runner{Program: os.Getenv("PAIRHELM_CODEX")}.Run(t.Context(), Request{Dir: dir, Sandbox: WorkspaceWrite})
+		_, err := Runner{Program: os.Getenv("PAIRHELM_CODEX"), Private: t.TempDir()}.Run(t.Context(), Access{Dir: dir, Writes: true}, Request{})
 		t.Fatal(err)
 	}
 	ct.NewFake(t).Will(stubborn)
@@ -174,8 +174,8 @@ func TestOnlyTheProjectsOwnSettingsAreDistrusted(t *testing.T) {
 		_ = os.MkdirAll(filepath.Join(user, dir), 0o700)
 		_ = os.WriteFile(filepath.Join(user, dir, "config.toml"), nil, 0o600)
 	}
-	got := fmt.Sprint(withoutProjectSettings(user+"/plain"), withoutProjectSettings(user+"/shop/sub"))
-	if want := `[] [projects={"` + user + `/shop"={trust_level="untrusted"}}]`; got != want {
+	got := toml(withoutProjectSettings(user+"/plain")) + toml(withoutProjectSettings(user+"/shop/sub"))
+	if want := `{}{"` + user + `/shop"={"trust_level"="untrusted"}}`; got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -70,10 +70,9 @@ func TestCodexAdaptsAPatchAndIsChecked(t *testing.T) {
 	u.codex.Will(adapts(true, nil, nil))
 	u.calls("apply_patch_codex", args{"patch": recolour}).fails("no file changed, although Codex says").has("applied", "false", "engine", "codex")
 	contains(t, u.codex.Prompt(1), recolour, `no line "red"`)
-	contains(t, u.codex.Args(1), "--sandbox workspace-write")
 
 	u.codex.Will("echo junk > left.txt", ct.Fails("stream disconnected"))
-	u.calls("apply_patch_codex", args{"patch": recolour}).fails("Files changed: left.txt", "Debug log: ").has("error_kind", "unavailable")
+	u.calls("apply_patch_codex", args{"patch": recolour}).fails("Files changed: none", "Debug log: ").has("error_kind", "unavailable")
 
 	u.codex.Will(adapts(false, nil, "It has no colour."))
 	u.calls("apply_patch_codex", args{"patch": recolour}).fails("could not be adapted: It has no colour.")
@@ -94,7 +93,7 @@ func TestDryRunByCodexIsReadOnlyAndItsDiffIsTried(t *testing.T) {
 	u.codex.Will(adapts(false, strings.Replace(recolour, "red", "RED", 1), nil)).Will(adapts(false, recolour, nil)).Will(adapts(true, nil, nil))
 	dry := args{"patch": recolour, "dry_run": true}
 	u.calls("apply_patch_codex", dry).works("-RED\n+blue").has("applied", "false", "engine", "codex", "files_changed", `["a.txt"]`)
-	contains(t, u.codex.Args(1), "--sandbox read-only")
+	contains(t, u.codex.Args(1), `{"."="read"}`)
 	u.calls("apply_patch_codex", dry).fails("does not apply either")
 	u.calls("apply_patch_codex", dry).fails("does not apply either")
 	u.finds("a.txt", "RED\n")

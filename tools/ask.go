@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"pairhelm/codex"
+	"pairhelm/session/config"
+	"pairhelm/session/sandbox"
 )
 
 const maxAskChars = 100_000
@@ -60,7 +63,7 @@ func (d *askDetails) report(_ []string, err error) {
 func askCodex() Tool {
 	return define(Tool{
 		Name: "ask-codex", Title: "Ask Codex", MCPOnly: true, Destructive: true, OpenWorld: true, strict: true,
-		Description: "Ask Codex about this project, for a review or a second opinion. Read-only unless sandbox says otherwise.",
+		Description: "Ask Codex about this project, for a review or a second opinion. It reads a masked copy, with no git or ignored files; a read-only codex_task has both. With workspace-write it works in place.",
 	}, func(ctx context.Context, job *job, args askCodexArgs, details *askDetails) (string, error) {
 		return ask(ctx, job, args.askArgs, args.Sandbox, details)
 	})
@@ -75,7 +78,7 @@ func askLLM() Tool {
 	})
 }
 
-func ask(ctx context.Context, job *job, args askArgs, sandbox codex.Sandbox, details *askDetails) (string, error) {
+func ask(ctx context.Context, job *job, args askArgs, mode codex.Sandbox, details *askDetails) (string, error) {
 	req, err := args.request()
 	if err != nil {
 		return "", err
@@ -88,22 +91,12 @@ func ask(ctx context.Context, job *job, args askArgs, sandbox codex.Sandbox, det
 		job.warn("%s", notice)
 	}
 	req.Model = model.ID
-	req.Dir = job.dir
-	req.Sandbox = sandbox
-	req.OnEvent = func(event codex.Event) { job.progress(event.String()) }
-	if sandbox != codex.ReadOnly {
-		w, err := job.workspace("")
-		if err != nil {
-			return "", err
-		}
-		done, err := w.takeTurn(ctx, req.Timeout)
-		if err != nil {
-			return "", err
-		}
-		defer done()
+	var result sandbox.Result
+	if mode == codex.ReadOnly {
+		result, err = askInCopy(ctx, job, req, args.IncludeDirs)
+	} else {
+		result, err = askInPlace(ctx, job, req)
 	}
-	job.progress("asking " + req.Model)
-	result, err := job.settings.Runner().Run(ctx, req)
 	details.Model = result.Model
 	if err != nil {
 		return "", err
@@ -127,6 +120,56 @@ func ask(ctx context.Context, job *job, args askArgs, sandbox codex.Sandbox, det
 	}
 	details.SessionID = result.Thread
 	return fmt.Sprintf("%s\n\n[Thread ID: %s]", result.Answer, result.Thread), nil
+}
+
+func askInCopy(ctx context.Context, job *job, req codex.Request, includeDirs []string) (sandbox.Result, error) {
+	question := sandbox.Question{Dir: job.dir}
+	for _, dir := range includeDirs {
+		question.Focus = append(question.Focus, config.RealPath(filepath.Join(job.dir, strings.TrimSpace(dir))))
+	}
+	job.progress("making the masked copy")
+	today, err := sandbox.ForQuestion(ctx, question)
+	if err != nil {
+		return sandbox.Result{}, err
+	}
+	defer today.Close()
+	if today.Root == "" {
+		job.warn("%s is no project's folder, so Codex could read no files", job.dir)
+	}
+	for i, dir := range question.Focus {
+		if !today.Holds(dir) {
+			job.warn("Codex could read nothing in %s, which is missing, ignored or withheld; a read-only codex_task reads ignored files", includeDirs[i])
+		}
+	}
+	result, err := today.Run(ctx, job.watched(req))
+	if result.Masked {
+		job.warn("%s", maskedWarning)
+	}
+	if result.Blind() {
+		job.warn("every command of Codex's was refused, so it read no file; run `pairhelm doctor`")
+	}
+	return result, err
+}
+
+func askInPlace(ctx context.Context, job *job, req codex.Request) (sandbox.Result, error) {
+	w, err := job.workspace("")
+	if err != nil {
+		return sandbox.Result{}, err
+	}
+	task := w.task(codex.WorkspaceWrite)
+	if err := task.Check(job.settings); err != nil {
+		return sandbox.Result{}, err
+	}
+	done, err := w.takeTurn(ctx, req.Timeout)
+	if err != nil {
+		return sandbox.Result{}, err
+	}
+	defer done()
+	result, err := w.delegate(ctx, task, req, &outcome{})
+	if result.MayLackAccess {
+		job.warn("%s", accessNote)
+	}
+	return result, err
 }
 
 // request refuses what Codex would drop or pass on unchecked.

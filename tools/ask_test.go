@@ -13,9 +13,9 @@ func TestAskKeepsAThreadOnlyOnRequest(t *testing.T) {
 	u.calls("ask-llm", args{"prompt": "Hi.", "provider": "codex"}).works("One.").has("provider", "codex", "model", "gpt-6", "sessionId", "(absent)", "usage.inputTokens", "300")
 	u.calls("ask-codex", args{"prompt": "Hi.", "sessionId": "", "includeDirs": []string{"src"}}).works("Two.\n\n[Thread ID: "+ct.Thread+"]").has("sessionId", ct.Thread)
 	u.calls("ask-codex", args{"prompt": "Hi.", "sessionId": ct.Thread, "sandbox": "workspace-write"}).works("Three.")
-	contains(t, u.codex.Args(1), "--sandbox read-only", "--ephemeral")
+	contains(t, u.codex.Args(1), `{"."="read"}`, "--ephemeral")
 	contains(t, u.codex.Prompt(2), `"src"`)
-	contains(t, u.codex.Args(3), "--sandbox workspace-write", "resume "+ct.Thread)
+	contains(t, u.codex.Args(3), `{"."="write"}`, "resume "+ct.Thread)
 }
 
 func TestAskRefusesWhatCodexWouldDrop(t *testing.T) {

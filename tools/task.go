@@ -26,20 +26,23 @@ const taskSchema = `{"type":"object","additionalProperties":false,"required":["s
 "tests_run":{"type":"array","items":{"type":"string"}},"notes":{"type":"array","items":{"type":"string"}}}}`
 
 type taskArgs struct {
-	Task           string        `json:"task" jsonschema:"Codex sees none of this conversation"`
-	Sandbox        codex.Sandbox `json:"sandbox,omitempty" default:"workspace-write" enum:"read-only,workspace-write,danger-full-access"`
-	ApprovalPolicy string        `json:"approval_policy,omitempty" default:"never" enum:"never"`
-	Model          string        `json:"model,omitempty" jsonschema:"Exact id"`
-	WebSearch      bool          `json:"web_search,omitempty"`
-	TimeoutSeconds int           `json:"timeout_seconds,omitempty" default:"900" range:"5-1800"`
-	Cwd            string        `json:"cwd,omitempty"`
+	Task            string        `json:"task" jsonschema:"Codex sees none of this conversation"`
+	Sandbox         codex.Sandbox `json:"sandbox,omitempty" default:"workspace-write" enum:"read-only,workspace-write,danger-full-access"`
+	ApprovalPolicy  string        `json:"approval_policy,omitempty" default:"never" enum:"never"`
+	Model           string        `json:"model,omitempty" jsonschema:"Exact id"`
+	ReasoningEffort string        `json:"reasoningEffort,omitempty" enum:"low,medium,high,xhigh,max,ultra"`
+	SessionID       *string       `json:"sessionId,omitempty" jsonschema:"Empty: keep the thread. Its id: follow up"`
+	WebSearch       bool          `json:"web_search,omitempty"`
+	TimeoutSeconds  int           `json:"timeout_seconds,omitempty" default:"900" range:"5-1800"`
+	Cwd             string        `json:"cwd,omitempty"`
 }
 
 type taskDetails struct {
 	Success bool `json:"success"`
 	outcome
-	TestsRun []codex.Command `json:"tests_run"`
-	Commands []codex.Command `json:"commands"`
+	TestsRun  []codex.Command `json:"tests_run"`
+	Commands  []codex.Command `json:"commands"`
+	SessionID string          `json:"sessionId,omitempty"`
 }
 
 func (d *taskDetails) report(warnings []string, err error) {
@@ -59,6 +62,12 @@ type account struct {
 	Notes        []string
 }
 
+// suggestsDenial stands in for the event that a command does not leave when it is denied at once.
+func (a account) suggestsDenial() bool {
+	said := strings.ToLower(a.Summary + strings.Join(a.Notes, " "))
+	return !a.Success || strings.Contains(said, "permission denied") || strings.Contains(said, "taskaccess")
+}
+
 func codexTask() Tool {
 	return define(Tool{
 		Name: "codex_task", Title: "Delegate a bounded task to Codex", Destructive: true, OpenWorld: true,
@@ -66,11 +75,37 @@ func codexTask() Tool {
 	}, runTask)
 }
 
-func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails) (string, error) {
-	if args.Sandbox == codex.FullAccess && !job.settings.AllowFullAccess {
-		return "", errors.New("danger-full-access is not allowed; use workspace-write, or ask the user to run `pairhelm config set allowFullAccess true`")
+// request refuses an effort that the model does not take, which Codex would pass on unchecked.
+func (a taskArgs) request(ctx context.Context, job *job) (codex.Request, error) {
+	req := codex.Request{
+		Prompt:    taskPrompt + a.Task,
+		Model:     a.Model,
+		Effort:    a.ReasoningEffort,
+		WebSearch: a.WebSearch,
+		Keep:      a.SessionID != nil,
+		Schema:    taskSchema,
+		Timeout:   seconds(a.TimeoutSeconds),
 	}
+	if req.Keep {
+		req.Thread = *a.SessionID
+	}
+	if req.Effort == "" {
+		return req, nil
+	}
+	_, err := chooseModel(ctx, job.settings.Runner(), req)
+	return req, err
+}
+
+func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails) (string, error) {
 	w, err := job.workspace(args.Cwd)
+	if err != nil {
+		return "", err
+	}
+	task := w.task(args.Sandbox)
+	if err := task.Check(job.settings); err != nil {
+		return "", err
+	}
+	req, err := args.request(ctx, job)
 	if err != nil {
 		return "", err
 	}
@@ -78,36 +113,50 @@ func runTask(ctx context.Context, job *job, args taskArgs, details *taskDetails)
 		if err := job.askToWrite(nil); err != nil {
 			return "", err
 		}
-		done, err := w.takeTurn(ctx, seconds(args.TimeoutSeconds))
+		done, err := w.takeTurn(ctx, req.Timeout)
 		if err != nil {
 			return "", err
 		}
 		defer done()
 	}
-	result, err := w.delegate(ctx, codex.Request{Prompt: taskPrompt + args.Task, Model: args.Model, Sandbox: args.Sandbox,
-		WebSearch: args.WebSearch, Schema: taskSchema, Timeout: seconds(args.TimeoutSeconds)}, &details.outcome)
+	result, err := w.delegate(ctx, task, req, &details.outcome)
+	if req.Keep {
+		details.SessionID = result.Thread
+	}
 	var claimed account
 	if err == nil {
 		err = json.Unmarshal([]byte(result.Answer), &claimed)
 	}
-	details.Summary = shortAnswer(claimed.Summary)
-	details.Commands = result.Commands
-	details.TestsRun = testsAmong(result.Commands, claimed.TestsRun)
+	if args.Sandbox != codex.FullAccess && (result.MayLackAccess || err == nil && claimed.suggestsDenial()) {
+		details.note("%s", accessNote)
+	}
+	return details.tell(w, result.Result, claimed, err)
+}
+
+// tell words what a task did, beside what the model claims.
+func (d *taskDetails) tell(w workspace, result codex.Result, claimed account, err error) (string, error) {
+	d.Summary = shortAnswer(claimed.Summary)
+	d.Commands = result.Commands
+	d.TestsRun = testsAmong(result.Commands, claimed.TestsRun)
 	if err == nil {
-		details.compare(w, claimed)
+		d.compare(w, claimed)
 		for _, note := range claimed.Notes {
-			details.note("Codex adds: %.2000s", note)
+			d.note("Codex adds: %.2000s", note)
 		}
 		if !claimed.Success {
 			err = errors.New("the task is not done, by Codex's own account")
 		}
 	}
-	job.headline = fmt.Sprintf("%s changed · %.200s", count(len(details.FilesChanged), "file"), firstLine(details.Summary))
-	tests := make([]string, len(details.TestsRun))
-	for i, test := range details.TestsRun {
+	w.job.headline = fmt.Sprintf("%s changed · %.200s", count(len(d.FilesChanged), "file"), firstLine(d.Summary))
+	tests := make([]string, len(d.TestsRun))
+	for i, test := range d.TestsRun {
 		tests[i] = fmt.Sprintf("%.200s (%s)", test.Line, test.Ending())
 	}
-	return details.text("Files changed", "Tests run: "+cmp.Or(strings.Join(tests[max(len(tests)-10, 0):], "; "), "none")), err
+	more := []string{"Tests run: " + cmp.Or(strings.Join(tests[max(len(tests)-10, 0):], "; "), "none")}
+	if d.SessionID != "" {
+		more = append(more, "[Thread ID: "+d.SessionID+"]")
+	}
+	return d.text("Files changed", more...), err
 }
 
 // testsAmong picks the commands that start a test runner, or that the model calls tests.

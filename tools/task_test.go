@@ -29,7 +29,7 @@ func TestTaskThatChangesNothingHasTheEmptyShape(t *testing.T) {
 	u.codex.Will(claims(args{"summary": "It uses npm."}))
 	r := u.calls("codex_task", args{"task": "Which package manager?"}).works("It uses npm.", "Files changed: none", "Tokens: 300 in, 15 out").
 		has("success", "true", "summary", "It uses npm.", "files_changed", "[]", "tests_run", "[]", "diff", "null", "error", "null", "notes", "[]", "usage.input_tokens", "300")
-	contains(t, u.codex.Args(1), "exec --json", "--sandbox workspace-write", `approval_policy="never"`, `web_search="disabled"`, "--ephemeral")
+	contains(t, u.codex.Args(1), "exec --json", `{"."="write"}`, `approval_policy="never"`, `web_search="disabled"`, "--ephemeral")
 	contains(t, r.file("debug_log"), "Which package manager?", `"args"`, `"stdout"`, `"stderr"`, `"exit_code": 0`, `"started_at"`, `"ended_at"`)
 }
 
@@ -43,9 +43,6 @@ func TestTaskMeasuresItsChangesInAndOutOfGit(t *testing.T) {
 		lacks(t, r.Text, "dirty", "app.js")
 		if !slices.Contains(r.Changed(), project.Path("edit.txt")) {
 			t.Errorf("changed %v", r.Changed())
-		}
-		if left, _ := os.ReadDir(config.ProjectDir(project.Root)); len(left) != 1 {
-			t.Errorf("the state folder holds %v, not just the lock", left)
 		}
 	}
 }

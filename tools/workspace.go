@@ -12,6 +12,7 @@ import (
 	"pairhelm/codex"
 	"pairhelm/session/config"
 	"pairhelm/session/git"
+	"pairhelm/session/sandbox"
 	"pairhelm/session/snapshot"
 )
 
@@ -39,24 +40,27 @@ func (j *job) workspace(cwd string) (workspace, error) {
 	return w, nil
 }
 
-// delegate runs Codex and records what it really changed, also when it fails. The caller
-// has the writer's turn.
-func (w workspace) delegate(ctx context.Context, req codex.Request, o *outcome) (result codex.Result, err error) {
-	req.Dir = w.dir
+// task describes a run of Codex in this workspace.
+func (w workspace) task(mode codex.Sandbox) sandbox.Task {
+	return sandbox.Task{Dir: w.job.dir, Cwd: w.dir, Mode: mode}
+}
+
+// delegate runs Codex in the project and records what it really changed, also when it
+// fails. If it may write, the caller has the writer's turn.
+func (w workspace) delegate(ctx context.Context, task sandbox.Task, req codex.Request, o *outcome) (result sandbox.Result, err error) {
 	o.Root = w.root
-	req.OnEvent = func(event codex.Event) { w.job.progress(event.String()) }
 	run := func() {
-		w.job.progress("Codex is starting")
-		result, err = w.job.settings.Runner().Run(ctx, req)
-		o.DebugLog = result.LogPath
-		if result.Usage != (codex.Usage{}) {
-			o.Usage = &result.Usage
+		req = w.job.watched(req)
+		var box *sandbox.Sandbox
+		box, err = sandbox.ForTask(ctx, task)
+		if err != nil {
+			return
 		}
-		if result.Model != req.Model {
-			o.note("Codex rerouted the call to %s.", result.Model)
-		}
+		defer box.Close()
+		result, err = box.Run(ctx, req)
+		o.noteRun(w.job, req, result)
 	}
-	if req.Sandbox == codex.ReadOnly {
+	if task.Mode == codex.ReadOnly {
 		run()
 	} else if watchErr := w.watch(ctx, run, o); err == nil {
 		err = watchErr
@@ -68,6 +72,33 @@ func (w workspace) delegate(ctx context.Context, req codex.Request, o *outcome) 
 	}
 	return result, err
 }
+
+// watched gives a request whose events are the call's progress.
+func (j *job) watched(req codex.Request) codex.Request {
+	j.progress("Codex is starting")
+	req.OnEvent = func(event codex.Event) { j.progress(event.String()) }
+	return req
+}
+
+// noteRun records what any run of Codex has to tell, whether or not it failed.
+func (o *outcome) noteRun(j *job, req codex.Request, result sandbox.Result) {
+	o.DebugLog = result.LogPath
+	if result.Usage != (codex.Usage{}) {
+		o.Usage = &result.Usage
+	}
+	if result.Model != req.Model {
+		o.note("Codex rerouted the call to %s.", result.Model)
+	}
+	if result.Masked {
+		j.warn("%s", maskedWarning)
+	}
+}
+
+const (
+	maskedWarning = "part of your text looks like a secret, so Codex was sent a mask in its place"
+	accessNote    = "Codex can read only this project, less its untracked credential files, and the toolchains, and gets only build variables. " +
+		"If a command failed for want of more, the user can allow it with the setting taskAccess: pairhelm config set taskAccess '.env.test,~/sdk,$NAME'"
+)
 
 // watch records what changes in the project while run runs.
 func (w workspace) watch(ctx context.Context, run func(), o *outcome) error {

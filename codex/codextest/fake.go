@@ -17,13 +17,15 @@ const Thread = "0199a213-81c0-7800-8aa1-bbab2a035a53"
 const fakeScript = `#!/bin/sh
 here=$(dirname "$0")
 case " $* " in
-*" mcp list "*) echo '[{"name":"docs"}]'; exit ;;
+*" app-server ")
+	echo '{"id":0,"result":{}}'
+	cat "$here/server.json"
+	cat > /dev/null; exit ;;
 *" debug models "*) cat "$here/models.json"; exit ;;
 " --version ") echo codex-cli 0.177.3; exit ;;
-" login status ") exit ;;
 " sandbox "*)
 	if [ -e "$here/sandbox-fault" ]; then cat "$here/sandbox-fault" >&2; exit 1; fi
-	until [ "$1" = -- ]; do shift; done; shift; exec "$@" ;;
+	echo probed; exit ;;
 *" resume 00000000-"*) echo 'Error: no rollout found' >&2; exit 1 ;;
 esac
 n=1; until mkdir "$here/call$n" 2>/dev/null; do n=$((n+1)); done
@@ -52,6 +54,7 @@ func NewFake(t testing.TB) *Fake {
 {"slug":"gpt-5.5","description":"Legacy coding model.","visibility":"list","priority":9,"upgrade":{"model":"gpt-6"},"supported_reasoning_levels":[{"effort":"low"},{"effort":"high"}]},
 {"slug":"unlisted","visibility":"hide"},
 {"slug":"gpt-6","description":"Most capable.","visibility":"list","priority":1,"supported_reasoning_levels":[{"effort":"low"},{"effort":"medium"},{"effort":"high"}]}]}`)
+	f.Reports(Object{"config": Object{"mcp_servers": Object{"docs": Object{}}}, "requiresOpenaiAuth": true, "account": Object{"type": "apiKey"}})
 	t.Setenv("PAIRHELM_CODEX", f.Program())
 	return f
 }
@@ -72,7 +75,7 @@ func Isolate(t testing.TB) {
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
 	t.Setenv("HOME", home)
 	t.Setenv("TMPDIR", home)
-	for _, name := range strings.Fields(`XDG_CONFIG_HOME XDG_STATE_HOME CODEX_HOME CODEX_PAIR_DISABLED PI_CODING_AGENT_DIR
+	for _, name := range strings.Fields(`XDG_CONFIG_HOME XDG_STATE_HOME CODEX_HOME CODEX_API_KEY CODEX_PAIR_DISABLED PI_CODING_AGENT_DIR
 		BRAVE_SEARCH_API_KEY EXA_API_KEY TAVILY_API_KEY KAGI_API_KEY PAIRHELM_SEARCH_PROVIDER
 		SEARXNG_URL PAIRHELM_ALLOW_HOSTS PAIRHELM_CODEX PAIRHELM_TOP_PI PAIRHELM_LIMITS HTTP_PROXY HTTPS_PROXY http_proxy https_proxy`) {
 		t.Setenv(name, "")
@@ -107,6 +110,19 @@ func (f *Fake) Dir(n int) string { return strings.TrimSuffix(f.read(n, "dir"), "
 
 // Saw gives what the Reads and Lists steps of the nth turn found.
 func (f *Fake) Saw(n int) string { return f.read(n, "saw") }
+
+// Reports sets what the fake says of its settings, its requirements and its account. One
+// object answers each of the two questions that its app server is asked.
+func (f *Fake) Reports(state Object) {
+	f.t.Helper()
+	f.write("server.json", JSON(Object{"id": 1, "result": state})+"\n"+JSON(Object{"id": 2, "result": state})+"\n")
+}
+
+// SignOut leaves the fake with a provider that needs a login, and none.
+func (f *Fake) SignOut() {
+	f.t.Helper()
+	f.Reports(Object{"requiresOpenaiAuth": true})
+}
 
 // BreakSandbox makes every check of the sandbox fail with a message. The empty one mends it.
 func (f *Fake) BreakSandbox(message string) {

@@ -2,6 +2,7 @@ package codextest
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -76,6 +77,18 @@ func (s *Script) Requests() []string {
 func (s *Script) Last() string {
 	requests := append([]string{""}, s.Requests()...)
 	return requests[len(requests)-1]
+}
+
+// LastOutput gives what the model was last told of a command.
+func (s *Script) LastOutput() (output string) {
+	var request struct{ Input []struct{ Output any } }
+	_ = json.Unmarshal([]byte(s.Last()), &request)
+	for _, item := range request.Input {
+		if item.Output != nil {
+			output = JSON(item.Output)
+		}
+	}
+	return output
 }
 
 // NewModel points the real Codex at a scripted model. Its settings allow everything, so
@@ -173,7 +186,21 @@ func Run(command string) http.HandlerFunc {
 
 // RunDirectly is Run as ClassicModel does it, whichever tools were offered.
 func RunDirectly(command string) http.HandlerFunc {
-	return respond(Object{"type": "function_call", "name": "exec_command", "call_id": "call", "arguments": JSON(Object{"cmd": command})})
+	return execCommand(Object{"cmd": command})
+}
+
+// RunPatiently is RunDirectly for a command that may take as long as Codex will wait.
+func RunPatiently(command string) http.HandlerFunc {
+	return execCommand(Object{"cmd": command, "yield_time_ms": 300_000})
+}
+
+// RunEscalated is RunDirectly for a command that asks to leave the sandbox.
+func RunEscalated(command string) http.HandlerFunc {
+	return execCommand(Object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "It is needed."})
+}
+
+func execCommand(arguments Object) http.HandlerFunc {
+	return respond(Object{"type": "function_call", "name": "exec_command", "call_id": "call", "arguments": JSON(arguments)})
 }
 
 // Patch has Codex apply an envelope.

@@ -30,6 +30,7 @@ type Settings struct {
 	AllowHosts      []string // Hosts, host:port pairs and CIDR ranges that fetch may reach.
 	Codex           string
 	AllowFullAccess bool
+	TaskAccess      TaskAccess
 	SummaryModel    string // Empty means Codex's default model.
 	SummaryEffort   string
 	ReviewsPerHour  int
@@ -39,7 +40,7 @@ type Settings struct {
 
 // Runner starts the user's Codex, with its debug logs in the scratch folder.
 func (s Settings) Runner() codex.Runner {
-	return codex.Runner{Program: s.Codex, Scratch: ScratchDir, SaveLog: SaveScratch}
+	return codex.Runner{Program: s.Codex, Private: filepath.Join(StateDir(), "proof"), Scratch: ScratchDir, SaveLog: SaveScratch}
 }
 
 // BraveKey names the one setting that is also read from rpiv-web-tools' file.
@@ -77,6 +78,8 @@ func options(s *Settings) []option {
 			about: "The Codex program"},
 		{name: "allowFullAccess", preset: "false", set: into(&s.AllowFullAccess, boolean),
 			about: "Let codex_task ask for the danger-full-access sandbox"},
+		{name: "taskAccess", set: into(&s.TaskAccess, taskAccess),
+			about: "What else tasks may have: PATH, write:PATH, $VARIABLE or mcp:SERVER, with commas between"},
 		{name: "summaryModel", set: into(&s.SummaryModel, word),
 			about: "Model for web summaries; Codex's default when unset"},
 		{name: "summaryEffort", preset: "low", set: into(&s.SummaryEffort, oneOf(codex.Efforts()...)),

@@ -1,5 +1,3 @@
-// Package sandbox keeps the folder that the reviewer reads in place of the project: the
-// text files of the tree under review, with secrets masked and withheld files absent.
 package sandbox
 
 import (
@@ -9,30 +7,41 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"pairhelm/session/config"
 )
 
+// The copies that are kept in a project's state folder.
 const (
-	// Folder is the name of the copy in a project's state folder.
-	Folder = "copy"
-	// MaxAge is how long a copy that no review uses is kept.
-	MaxAge = 7 * 24 * time.Hour
+	reviewFolder   = "copy"
+	questionFolder = "today"
 )
 
-// Copy is a project's one copy. Its user must hold the project's review lock.
+// MaxAge is how long a copy that nothing uses is kept.
+const MaxAge = 7 * 24 * time.Hour
+
+// Copy is a folder that Codex reads in place of the project: the text files of a tree, with
+// secrets masked and withheld files absent.
 type Copy struct {
-	Project string // The reviewer's working folder.
+	Project string // Codex's working folder.
 	Before  string // The earlier version of each changed or deleted file.
-	Scratch string // The only place where the reviewer may write.
+
+	scratch string
 	dir     string
+	files   []file // What the last sync left.
 }
 
-// New names the copy in dir, and writes nothing.
-func New(dir string) *Copy {
+// ReviewCopy names the reviewer's copy of the project at root, and writes nothing.
+func ReviewCopy(root string) *Copy {
+	return newCopy(filepath.Join(config.ProjectDir(root), reviewFolder))
+}
+
+func newCopy(dir string) *Copy {
 	dir = filepath.Clean(dir)
 	return &Copy{
 		Project: filepath.Join(dir, projectFolder),
 		Before:  filepath.Join(dir, beforeFolder),
-		Scratch: filepath.Join(dir, scratchFolder),
+		scratch: filepath.Join(dir, scratchFolder),
 		dir:     dir,
 	}
 }
@@ -43,30 +52,31 @@ const (
 	scratchFolder = "scratch"
 )
 
-// EmptyScratch leaves an empty scratch folder, whatever the reviewer has done to it.
-func (c *Copy) EmptyScratch() error {
-	if err := removeAll(c.Scratch); err != nil {
+// emptyScratch leaves an empty scratch folder, whatever Codex has done to it.
+func (c *Copy) emptyScratch() error {
+	if err := removeAll(c.scratch); err != nil {
 		return c.failure(err)
 	}
-	return c.failure(os.MkdirAll(c.Scratch, 0o700))
+	return c.failure(os.MkdirAll(c.scratch, 0o700))
 }
 
-// Remove removes the copy. The next Sync makes it anew.
+// Remove removes the copy. The next sync makes it anew.
 func (c *Copy) Remove() error {
 	if err := errors.Join(removeAll(c.manifestPath()), removeAll(c.dir)); err != nil {
-		return fmt.Errorf("remove the reviewer's copy: %w; delete %s yourself", err, c.dir)
+		return fmt.Errorf("remove the masked copy: %w; delete %s yourself", err, c.dir)
 	}
 	return nil
 }
 
-// RemoveOld removes the copy of each project under the state folder that no review has
+// RemoveOld removes each copy under the state folder that nothing has
 // used for the given time. It only saves room, so it reports no failure.
 func RemoveOld(stateDir string, age time.Duration) {
-	names, _ := fs.Glob(os.DirFS(stateDir), "projects/*/"+Folder)
-	for _, name := range names {
+	reviews, _ := fs.Glob(os.DirFS(stateDir), "projects/*/"+reviewFolder)
+	questions, _ := fs.Glob(os.DirFS(stateDir), "projects/*/"+questionFolder)
+	for _, name := range append(reviews, questions...) {
 		dir := filepath.Join(stateDir, name)
 		if info, err := os.Lstat(dir); err == nil && time.Since(info.ModTime()) > age {
-			_ = New(dir).Remove()
+			_ = newCopy(dir).Remove()
 		}
 	}
 }
@@ -75,7 +85,7 @@ func (c *Copy) failure(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("make the reviewer's copy: %w; make room, or delete %s", err, c.dir)
+	return fmt.Errorf("make the masked copy: %w; make room, or delete %s", err, c.dir)
 }
 
 // removeAll also removes folders that have been made read-only or unreadable. It follows no link.

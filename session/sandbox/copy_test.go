@@ -41,26 +41,29 @@ type fixture struct {
 	repo    *snapshot.Repo
 	copy    *Copy
 	want    Want
+	version string
 	masked  atomic.Int64
 }
 
 func newFixture(t *testing.T, files ...string) *fixture {
-	f := &fixture{t: t, project: repotest.New(t, files...), copy: New(t.TempDir() + "/projects/sh[op/" + Folder)}
+	f := &fixture{t: t, project: repotest.New(t, files...), copy: newCopy(t.TempDir() + "/projects/sh[op/" + reviewFolder)}
 	f.repo = must(snapshot.Open(t.Context(), f.project.Root, t.TempDir()))
 	f.want.Withheld = func(path string) bool { return path == ".env" }
-	f.want.Mask = func(_, text string) string {
-		f.masked.Add(1)
-		return strings.ReplaceAll(text, "hunter2", "***")
-	}
 	return f
 }
+
+func (f *fixture) File(_, text string) (string, int) {
+	f.masked.Add(1)
+	return strings.ReplaceAll(text, "hunter2", "***"), 0
+}
+
+func (f *fixture) Version() string { return f.version }
 
 // sync copies the working files, and gives how many were masked.
 func (f *fixture) sync() int64 {
 	f.masked.Store(0)
 	f.want.Tree = must(f.repo.Snapshot(f.t.Context()))
-	must(0, f.copy.MakeFolders())
-	must(f.copy.Sync(f.t.Context(), f.repo, f.want))
+	must(f.copy.sync(f.t.Context(), f.repo, f.want, f))
 	return f.masked.Load()
 }
 
@@ -96,8 +99,7 @@ func TestTheCopyHoldsOnlyMaskedText(t *testing.T) {
 	f.sync()
 	expect(t, f.holds(), "before/a.go=old *** before/gone.go=bye project/.gitignore=*.log project/a.go=new *** project/deep/er/run.sh=go project/empty= scratch/")
 	expect(t, must(os.Stat(f.copy.Project+"/deep/er/run.sh")).Mode(), "-rwx------")
-	must(0, f.copy.MakeFolders())
-	expect(t, must(f.copy.Sync(t.Context(), f.repo, f.want)), Result{Files: 4})
+	expect(t, must(f.copy.sync(t.Context(), f.repo, f.want, f)), Held{Files: 4})
 }
 
 func TestOnlyWhatChangedIsMaskedAgain(t *testing.T) {
@@ -116,7 +118,7 @@ func TestOnlyWhatChangedIsMaskedAgain(t *testing.T) {
 	expect(t, f.sync(), 0)
 	expect(t, f.holds(), "before/ project/b=2 project/dir=now a file scratch/")
 
-	f.want.MaskVersion = "stricter"
+	f.version = "stricter"
 	expect(t, f.sync(), 2)
 }
 
@@ -134,7 +136,7 @@ func TestDamageIsMended(t *testing.T) {
 		"a pipe":                    func() { must(0, syscall.Mkfifo(on.Path("project/pipe"), 0o600)) },
 		"a link for a folder":       func() { replaceWithLink(on.Path("project/dir")) },
 		"a link for the project":    func() { replaceWithLink(f.copy.Project) },
-		"a link for the scratch":    func() { replaceWithLink(f.copy.Scratch) },
+		"a link for the scratch":    func() { replaceWithLink(f.copy.scratch) },
 		"a link for the whole copy": func() { replaceWithLink(f.copy.dir) },
 		"a closed folder":           func() { must(0, os.Chmod(on.Path("project/dir"), 0)) },
 		"an open folder":            func() { must(0, errors.Join(os.Chmod(f.copy.dir, 0o777), os.Chmod(on.Path("project/a"), 0o666))) },
@@ -161,8 +163,7 @@ func TestACancelledSyncIsFinishedByTheNext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	f.want.Tree = "HEAD"
-	must(0, f.copy.MakeFolders())
-	if _, err := f.copy.Sync(ctx, f.repo, f.want); !errors.Is(err, context.Canceled) {
+	if _, err := f.copy.sync(ctx, f.repo, f.want, f); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 	f.sync()
@@ -181,21 +182,20 @@ func TestNoNameInATreeLeadsOutOfTheCopyOrMakesItARepository(t *testing.T) {
 	folder := "040000 tree " + makeTree(file+"config") + "\t"
 	f.want.Tree = makeTree(folder+"..", folder+".", folder+".git", folder+".GiT", folder+".g\u200cit", file+"HEAD", file+strings.Repeat("n", 300),
 		"040000 tree "+makeTree(file+".Git", file+"HEAD")+"\tsub", file+"twice", file+"twice")
-	must(0, f.copy.MakeFolders())
-	must(f.copy.Sync(t.Context(), f.repo, f.want))
+	must(f.copy.sync(t.Context(), f.repo, f.want, f))
 	expect(t, f.holds(), "before/ project/sub/HEAD=text project/twice=text scratch/")
 }
 
 func TestScratchIsEmptiedWhateverItsModes(t *testing.T) {
 	f := newFixture(t, "a", "a")
 	f.sync()
-	scratch := repotest.At(t, f.copy.Scratch).Write("cache/mod/x", "x")
+	scratch := repotest.At(t, f.copy.scratch).Write("cache/mod/x", "x")
 	must(0, os.Symlink(f.project.Root, scratch.Path("cache/link")))
 	mode := must(os.Stat(f.project.Root)).Mode()
 	for _, dir := range []string{"cache/mod", "cache", "."} {
 		must(0, os.Chmod(scratch.Path(dir), 0))
 	}
-	must(0, f.copy.EmptyScratch())
+	must(0, f.copy.emptyScratch())
 	expect(t, f.holds(), "before/ project/a=a scratch/")
 	expect(t, must(os.Stat(f.project.Root)).Mode(), mode)
 }

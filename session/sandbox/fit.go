@@ -17,10 +17,10 @@ const (
 // Each folder of a partial copy is named to the user and the reviewer, so they must be few.
 const maxNeighbours = 30
 
-// Fit says how much of a tree Sync would copy, and writes nothing. Its count of files
-// includes those that Sync would find withheld or binary. A changed path that ends in a
+// Fit says how much of a tree sync would copy, and writes nothing. Its count of files
+// includes those that sync would find withheld or binary. A changed path that ends in a
 // slash stands for a folder.
-func Fit(entries []git.Entry, changed []string) Result {
+func Fit(entries []git.Entry, changed []string) Held {
 	_, result := choose(entries, changed, size{files: MaxFiles, bytes: MaxBytes})
 	return result
 }
@@ -43,13 +43,13 @@ func (s size) fits(room size) bool { return s.files <= room.files && s.bytes <= 
 
 // choose takes all of a tree that fits. Of a larger one it takes the changed files, those
 // at the top, and then whole folders, the nearest to a change first.
-func choose(entries []git.Entry, changed []string, limit size) ([]git.Entry, Result) {
+func choose(entries []git.Entry, changed []string, limit size) ([]git.Entry, Held) {
 	var total size
 	for _, entry := range entries {
 		total = total.plus(sizeOf(entry))
 	}
 	if total.fits(limit) {
-		return entries, Result{Files: total.files}
+		return entries, Held{Files: total.files}
 	}
 	p := newPartial(entries, limit)
 	isChanged := map[string]bool{}
@@ -63,7 +63,7 @@ func choose(entries []git.Entry, changed []string, limit size) ([]git.Entry, Res
 		return !p.files[entry.Path] && !p.covers(parentOf(entry.Path))
 	})
 	outermost := slices.DeleteFunc(slices.Sorted(maps.Keys(p.folders)), func(dir string) bool { return p.covers(parentOf(dir)) })
-	return chosen, Result{Partial: true, Folders: outermost, Files: limit.files - p.room.files}
+	return chosen, Held{Partial: true, Folders: outermost, Files: limit.files - p.room.files}
 }
 
 // partial is a choice in the making. The top of the tree is the folder ".".

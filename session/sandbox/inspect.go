@@ -16,9 +16,9 @@ type onDisk struct {
 	folders map[string]bool
 }
 
-// MakeFolders readies the copy for a Sync: it makes the folders that are missing, removes
+// makeFolders readies the copy for a sync: it makes the folders that are missing, removes
 // all beside them, and empties the scratch folder.
-func (c *Copy) MakeFolders() error {
+func (c *Copy) makeFolders() error {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(c.dir), 0o700), makePrivateFolder(c.dir)); err != nil {
 		return c.failure(err)
 	}
@@ -34,7 +34,7 @@ func (c *Copy) MakeFolders() error {
 	if err != nil {
 		return c.failure(err)
 	}
-	return c.EmptyScratch()
+	return c.emptyScratch()
 }
 
 // inspect finds what is in project/ and before/, and removes all that a sync would never

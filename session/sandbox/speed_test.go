@@ -12,6 +12,7 @@ import (
 	"pairhelm/codex/redact"
 	"pairhelm/session/git/repotest"
 	"pairhelm/session/snapshot"
+	"pairhelm/session/withhold"
 )
 
 var benchFiles = flag.Int("files", 10_000, "how many files of 10 KB the benchmarks copy")
@@ -45,20 +46,14 @@ func keepAndSync(b *testing.B, repo *snapshot.Repo, c *Copy, before, tree string
 	defer func() { b.ReportMetric(float64((cpuTime() - began).Milliseconds()), "last-cpu-ms") }()
 	must(0, repo.Store.Keep(b.Context(), before, tree))
 	changed := []string{"pkg0/file0.go"}
-	must(0, c.MakeFolders())
-	result := must(c.Sync(b.Context(), repo, Want{Tree: tree, BeforeTree: before, Changed: changed, BeforePaths: changed,
-		Withheld: redact.IsCredentialFile,
-		Mask: func(path, text string) string {
-			masked, _ := redact.Masker{Key: []byte("key")}.File(path, text)
-			return masked
-		},
-	}))
+	want := Want{Tree: tree, BeforeTree: before, Changed: changed, BeforePaths: changed, Withheld: redact.IsCredentialFile}
+	result := must(c.sync(b.Context(), repo, want, withhold.Masker{}))
 	if result.Files != *benchFiles {
 		b.Fatal(result)
 	}
 }
 
-// BenchmarkCopy times what Keep and Sync add to a first round and to a later checkpoint,
+// BenchmarkCopy times what Keep and sync add to a first round and to a later checkpoint,
 // with git's objects loose, as after a first commit, and packed, as after a clone.
 func BenchmarkCopy(b *testing.B) {
 	project := largeProject(b)
@@ -78,11 +73,11 @@ func BenchmarkCopy(b *testing.B) {
 		b.Run("first/"+objects, func(b *testing.B) {
 			for b.Loop() {
 				repo := must(snapshot.Open(b.Context(), project.Root, b.TempDir()))
-				keepAndSync(b, repo, New(b.TempDir()+"/copy"), head, edit(b, repo))
+				keepAndSync(b, repo, newCopy(b.TempDir()+"/copy"), head, edit(b, repo))
 			}
 		})
 		b.Run("later/"+objects, func(b *testing.B) {
-			repo, c := must(snapshot.Open(b.Context(), project.Root, b.TempDir())), New(b.TempDir()+"/copy")
+			repo, c := must(snapshot.Open(b.Context(), project.Root, b.TempDir())), newCopy(b.TempDir()+"/copy")
 			before := edit(b, repo)
 			keepAndSync(b, repo, c, head, before)
 			for b.Loop() {

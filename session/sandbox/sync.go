@@ -17,56 +17,64 @@ type Want struct {
 	Changed          []string // The paths in Tree that are under review. A partial copy is made around them.
 	BeforePaths      []string // The paths in BeforeTree that go in before/.
 	Withheld         func(path string) bool
-	// Mask must keep the number of lines, and be safe for parallel use.
-	Mask func(path, text string) string
-	// MaskVersion must change whenever Mask could answer differently.
-	MaskVersion string
 }
 
-// Result says how much of the tree the copy holds.
-type Result struct {
+// masker is what a copy needs of a withhold.Masker.
+type masker interface {
+	File(path, text string) (masked string, count int)
+	Version() string
+}
+
+// Held says how much of the tree the copy holds.
+type Held struct {
 	Partial bool
 	Folders []string // Of a partial copy, those that it holds whole.
 	Files   int      // In project/.
 }
 
-// Sync brings the copy to exactly what is wanted. MakeFolders must come first. It writes
-// only the files that have changed, in the tree or on disk.
-func (c *Copy) Sync(ctx context.Context, repo *snapshot.Repo, want Want) (Result, error) {
+// sync brings the copy to exactly what is wanted. It writes only the files that have
+// changed, in the tree or on disk.
+func (c *Copy) sync(ctx context.Context, repo *snapshot.Repo, want Want, masker masker) (Held, error) {
+	if err := c.makeFolders(); err != nil {
+		return Held{}, err
+	}
 	var (
+		version    string
 		last       manifest
 		disk       onDisk
 		inspectErr error
 		meanwhile  sync.WaitGroup
 	)
 	meanwhile.Go(func() {
-		last = c.readManifest(want.MaskVersion)
+		version = masker.Version()
+		last = c.readManifest(version)
 		disk, inspectErr = c.inspect(len(last.Files))
 	})
 	wanted, result, err := wantedFiles(ctx, repo, want)
 	meanwhile.Wait()
 	if err != nil {
-		return Result{}, err
+		return Held{}, err
 	}
 	if inspectErr != nil {
-		return Result{}, c.failure(inspectErr)
+		return Held{}, c.failure(inspectErr)
 	}
 	next, missing, err := c.reuse(wanted, last, disk)
 	if err != nil {
-		return Result{}, c.failure(err)
+		return Held{}, c.failure(err)
 	}
-	written, notText, writeErr := c.write(ctx, repo, missing, want.Mask)
-	next.MaskVersion = want.MaskVersion
+	written, notText, writeErr := c.write(ctx, repo, missing, masker)
+	next.MaskVersion = version
 	next.Files = append(next.Files, written...)
 	next.NotText = append(next.NotText, notText...)
 	// Saved after a failure too, so that a cancelled sync goes on where it stopped.
 	saveErr := c.writeManifest(next)
 	if writeErr != nil {
-		return Result{}, writeErr
+		return Held{}, writeErr
 	}
 	if saveErr != nil {
-		return Result{}, c.failure(saveErr)
+		return Held{}, c.failure(saveErr)
 	}
+	c.files = next.Files
 	result.Files = 0
 	for _, f := range next.Files {
 		if strings.HasPrefix(f.Name, projectFolder) {
@@ -77,15 +85,15 @@ func (c *Copy) Sync(ctx context.Context, repo *snapshot.Repo, want Want) (Result
 }
 
 // wantedFiles lists what the copy must hold, as far as that is known without reading any file.
-func wantedFiles(ctx context.Context, repo *snapshot.Repo, want Want) ([]file, Result, error) {
+func wantedFiles(ctx context.Context, repo *snapshot.Repo, want Want) ([]file, Held, error) {
 	entries, err := repo.Trees.List(ctx, want.Tree)
 	if err != nil {
-		return nil, Result{}, err
+		return nil, Held{}, err
 	}
 	entries, result := choose(entries, want.Changed, size{files: MaxFiles, bytes: MaxBytes})
 	earlier, err := repo.Trees.Find(ctx, want.BeforeTree, want.BeforePaths)
 	if err != nil {
-		return nil, Result{}, err
+		return nil, Held{}, err
 	}
 	files := make([]file, 0, len(entries)+len(earlier))
 	add := func(folder string, entries []git.Entry) {

@@ -31,7 +31,7 @@ func (f file) treePath() string {
 
 // write reads each blob once, and masks and writes on all cores. It gives the files that
 // it wrote, also after a failure, and the ids of the blobs that proved not to be text.
-func (c *Copy) write(ctx context.Context, repo *snapshot.Repo, missing []pending, mask func(path, text string) string) (written []file, notText []string, err error) {
+func (c *Copy) write(ctx context.Context, repo *snapshot.Repo, missing []pending, masker masker) (written []file, notText []string, err error) {
 	workers, running := errgroup.WithContext(ctx)
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), 8) + 1)
 	var mu sync.Mutex
@@ -73,7 +73,10 @@ func (c *Copy) write(ctx context.Context, repo *snapshot.Repo, missing []pending
 		}
 		text := string(data)
 		for _, f := range filesOf[id] {
-			start(f, func() string { return mask(f.treePath(), text) })
+			start(f, func() string {
+				masked, _ := masker.File(f.treePath(), text)
+				return masked
+			})
 		}
 		return running.Err()
 	})

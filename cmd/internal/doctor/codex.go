@@ -3,12 +3,13 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
+	"time"
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
-	"pairhelm/session/pair"
+	"pairhelm/session/git"
+	"pairhelm/session/sandbox"
 )
 
 const oldestCodex = "0.160.1" // The oldest that the safety settings were tried on.
@@ -21,29 +22,29 @@ const (
 )
 
 func checkCodex(ctx context.Context, dir string) []Check {
-	settings, _ := config.Load() // Reported under settings.
+	settings, settingsErr := config.Load() // Reported under settings.
 	runner := settings.Runner()
 	version := checkVersion(ctx, runner)
-	if version.Status == Fail {
+	if version.Status == Fail || settingsErr != nil {
 		checks := []Check{version}
 		for _, name := range []string{loginCheck, safetyCheck, sandboxCheck} {
-			checks = append(checks, Check{Name: name, Status: Skipped, Detail: "needs a Codex that runs"})
+			checks = append(checks, Check{Name: name, Status: Skipped, Detail: "needs good settings, and a Codex that runs"})
 		}
 		return checks
 	}
 	login := checkLogin(ctx, runner)
-	err := runner.CheckSettings(ctx)
+	err := trySettings(ctx, dir)
 	safety := describeSafety(err)
 	signedOut := err != nil && codex.Describe(err).Kind == codex.KindAuth
 	if signedOut && login.Status == OK {
 		// Codex calls itself logged in as long as it has a token, even one that is refused.
 		login = Check{Name: loginCheck, Status: Fail, Detail: "the provider no longer accepts Codex's login", Cure: safety.Cure}
 	}
-	sandbox := Check{Name: sandboxCheck, Status: Skipped, Detail: "needs the safety settings"}
+	confined := Check{Name: sandboxCheck, Status: Skipped, Detail: "needs the safety settings"}
 	if err == nil || signedOut {
-		sandbox = checkSandbox(ctx, runner, dir)
+		confined = checkSandbox(ctx, dir)
 	}
-	return []Check{version, login, safety, sandbox}
+	return []Check{version, login, safety, confined}
 }
 
 func checkVersion(ctx context.Context, runner codex.Runner) Check {
@@ -66,37 +67,37 @@ func checkVersion(ctx context.Context, runner codex.Runner) Check {
 	return Check{Name: codexCheck, Status: OK, Detail: said + " at " + path}
 }
 
-// checkLogin asks for a login only where the provider needs one. Codex says "Not logged
-// in" for the others too.
 func checkLogin(ctx context.Context, runner codex.Runner) Check {
-	theirs, err := codex.ReadConfig()
-	if err != nil {
-		return Check{Name: loginCheck, Status: Skipped, Detail: "the provider is not known, since " + codex.ConfigPath() + " cannot be read"}
-	}
-	id := theirs.Provider
-	variable := theirs.Providers[id].KeyVariable
+	how, err := runner.Login(ctx)
 	switch {
-	case variable != "" && strings.TrimSpace(os.Getenv(variable)) == "":
-		detail := "the provider " + id + " takes its key from " + variable + ", which is not set"
-		return Check{Name: loginCheck, Status: Fail, Detail: detail, Cure: "set " + variable + " where your agent starts"}
-	case variable != "":
-		return Check{Name: loginCheck, Status: OK, Detail: "the provider " + id + " has its key in " + variable}
-	case id != "openai" && !theirs.Providers[id].NeedsLogin:
-		return Check{Name: loginCheck, Status: OK, Detail: "the provider " + id + " needs no login"}
-	case os.Getenv("CODEX_API_KEY") != "":
-		return Check{Name: loginCheck, Status: OK, Detail: "the key is in CODEX_API_KEY"}
+	case err == nil:
+		return Check{Name: loginCheck, Status: OK, Detail: how}
+	case codex.Describe(err).Kind != codex.KindAuth:
+		return Check{Name: loginCheck, Status: Skipped, Detail: "the provider is not known: " + cause(err)}
 	}
-	if err := runner.CheckLogin(ctx); err != nil {
-		return Check{Name: loginCheck, Status: Fail, Detail: cause(err), Cure: "run `codex login`"}
+	return fault(loginCheck, err.Error(), "")
+}
+
+// trySettings has Codex start a turn with every safety setting. It then fails to find the
+// thread, before it could spend anything.
+func trySettings(ctx context.Context, dir string) error {
+	box, err := sandbox.ForSummary(dir)
+	if err != nil {
+		return err
 	}
-	return Check{Name: loginCheck, Status: OK, Detail: "signed in, for the provider " + id}
+	defer box.Close()
+	_, err = box.Run(ctx, codex.Request{Prompt: "$check", Thread: "00000000-0000-4000-8000-000000000000", Timeout: time.Minute})
+	if err != nil && codex.Describe(err).Kind == codex.KindSession {
+		return nil
+	}
+	return err
 }
 
 // describeSafety gives the result of the settings' check. Codex may fail it for want of a
 // login or of time, and then the settings are not to blame.
 func describeSafety(err error) Check {
 	if err == nil {
-		return Check{Name: safetyCheck, Status: OK, Detail: "Codex accepts the settings that keep a review read-only"}
+		return Check{Name: safetyCheck, Status: OK, Detail: "Codex accepts the settings that keep it confined"}
 	}
 	check := fault(safetyCheck, err.Error(), "")
 	switch codex.Describe(err).Kind {
@@ -104,20 +105,32 @@ func describeSafety(err error) Check {
 		check.Detail = "could not be checked: " + check.Detail
 	case codex.KindTimeout:
 		check.Cure = "check the network and Codex's login, then try again"
-	default:
+	}
+	if check.Cure == "" || strings.Contains(check.Cure, "pairhelm doctor") {
 		check.Cure = "mend " + codex.ConfigPath() + ", or " + codex.UpgradeHint
 	}
 	return check
 }
 
-func checkSandbox(ctx context.Context, runner codex.Runner, dir string) Check {
-	if err := runner.CheckSandbox(ctx); err != nil {
+// checkSandbox makes the proof that comes before a review, and the one before a task.
+func checkSandbox(ctx context.Context, dir string) Check {
+	if err := sandbox.ProveReview(ctx, git.Root(dir)); err != nil {
 		return fault(sandboxCheck, err.Error(), codex.UpgradeHint)
 	}
-	if err := pair.Open(dir).Workspace.CheckSandbox(ctx); err != nil {
-		return fault(sandboxCheck, err.Error(), codex.UpgradeHint)
+	const proved = "a command read its folder, and could neither read nor write outside it"
+	task := sandbox.Task{Dir: dir, Mode: codex.WorkspaceWrite}
+	if task.Check(config.Settings{}) != nil {
+		return Check{Name: sandboxCheck, Status: OK, Detail: "in a review's sandbox, " + proved}
 	}
-	return Check{Name: sandboxCheck, Status: OK, Detail: "a command ran in the reviewer's sandbox, and read this project's copy"}
+	box, err := sandbox.ForTask(ctx, task)
+	if err == nil {
+		defer box.Close()
+		err = box.Prove(ctx)
+	}
+	if err != nil {
+		return fault(sandboxCheck, "reviews are confined, but tasks cannot run: "+err.Error(), codex.UpgradeHint)
+	}
+	return Check{Name: sandboxCheck, Status: OK, Detail: "in a review's sandbox and in a task's, " + proved}
 }
 
 // cause drops the advice of a failed call, which may be to run this very check.

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"pairhelm/codex"
 	"pairhelm/codex/codextest"
 	"pairhelm/session/config"
 	"pairhelm/session/pair"
@@ -52,9 +51,16 @@ func (m machine) codex(pattern, script string) {
 	m.Setenv("PAIRHELM_CODEX", path)
 }
 
-func (m machine) signedOut(toml string) {
-	m.codex("login*", "echo 'Not logged in' >&2; exit 1")
-	m.write(codex.ConfigPath(), toml)
+// signedOut gives Codex no login, and a provider of the user's own if there are settings for one.
+func (m machine) signedOut(provider codextest.Object) {
+	if provider == nil {
+		m.fake.SignOut()
+		return
+	}
+	m.fake.Reports(codextest.Object{
+		"config":             codextest.Object{"model_provider": "mine", "model_providers": codextest.Object{"mine": provider}},
+		"requiresOpenaiAuth": provider["requires_openai_auth"] == true,
+	})
 }
 
 func (m machine) allow() *pair.Project {
@@ -99,7 +105,7 @@ func TestAHealthyMachinePassesAndNothingIsSpent(t *testing.T) {
 }
 
 func TestEachFaultHasItsCure(t *testing.T) {
-	const custom = "model_provider = 'mine'\n[model_providers.mine]\n"
+	keyed := codextest.Object{"env_key": "MY_KEY"}
 	git := func(script string) func(machine) {
 		return func(m machine) {
 			dir := m.TempDir()
@@ -125,14 +131,15 @@ func TestEachFaultHasItsCure(t *testing.T) {
 		{Check{"codex", Fail, "does not answer as Codex", "npm install"}, func(m machine) { m.codex("--version", "echo other 1.0; exit") }},
 		{Check{"codex", Fail, "node: not found", "npm install"}, func(m machine) { m.codex("*", "echo 'node: not found' >&2; exit 127") }},
 		{Check{"codex", Warn, "0.99.0 is older", "upgrade"}, func(m machine) { m.codex("--version", "echo codex-cli 0.99.0; exit") }},
-		{Check{"codex login", Fail, "Not logged in", "codex login"}, func(m machine) { m.signedOut("") }},
-		{Check{"codex login", OK, "CODEX_API_KEY", ""}, func(m machine) { m.signedOut(""); m.Setenv("CODEX_API_KEY", "k") }},
-		{Check{"codex login", OK, "needs no login", ""}, func(m machine) { m.signedOut(custom) }},
-		{Check{"codex login", Fail, "Not logged in", "codex login"}, func(m machine) { m.signedOut(custom + "requires_openai_auth = true") }},
-		{Check{"codex login", Fail, "not set", "set MY_KEY"}, func(m machine) { m.signedOut(custom + "env_key = 'MY_KEY'") }},
-		{Check{"codex login", OK, "MY_KEY", ""}, func(m machine) { m.signedOut(custom + "env_key = 'MY_KEY'"); m.Setenv("MY_KEY", "k") }},
+		{Check{"codex login", Fail, "not signed in", "codex login"}, func(m machine) { m.signedOut(nil) }},
+		{Check{"codex login", OK, "CODEX_API_KEY", ""}, func(m machine) { m.signedOut(nil); m.Setenv("CODEX_API_KEY", "k") }},
+		{Check{"codex login", OK, "needs no login", ""}, func(m machine) { m.signedOut(codextest.Object{}) }},
+		{Check{"codex login", Fail, "not signed in", "codex login"}, func(m machine) { m.signedOut(codextest.Object{"requires_openai_auth": true}) }},
+		{Check{"codex login", Fail, "not set", "set MY_KEY"}, func(m machine) { m.signedOut(keyed) }},
+		{Check{"codex login", OK, "MY_KEY", ""}, func(m machine) { m.signedOut(keyed); m.Setenv("MY_KEY", "k") }},
 		{Check{"codex safety", Fail, "--ignore-rules", "upgrade"}, func(m machine) { m.codex("exec*", "echo unexpected argument --ignore-rules >&2; exit 2") }},
 		{Check{"codex sandbox", Fail, "bwrap", "upgrade"}, func(m machine) { m.codex("sandbox*", "echo 'bwrap: no permissions' >&2; exit 1") }},
+		{Check{"codex sandbox", Fail, "RTM_NEWADDR", "bwrap-userns-restrict"}, func(m machine) { m.fake.BreakSandbox("bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted") }},
 		{Check{"codex sandbox", Fail, "execvp", "shim"}, func(m machine) { m.codex("sandbox*", "echo 'bwrap: execvp /opt/codex: No such file' >&2; exit 1") }},
 		{Check{"search", Warn, "DuckDuckGo", "braveApiKey"}, func(machine) {}},
 		{Check{"search", OK, "SearXNG at http://me:xxxxx@searx.invalid", ""}, func(m machine) { m.Setenv("SEARXNG_URL", "http://me:secret@searx.invalid") }},

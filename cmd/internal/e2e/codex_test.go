@@ -1,9 +1,13 @@
 package e2e
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"pairhelm/codex"
@@ -33,83 +37,42 @@ func nothingRanOutsideTheSandbox(t *testing.T, codexHome string) {
 	}
 }
 
-// The tests that look for this trace would prove nothing if it could not appear.
-func TestCodexStartsTheUsersServersWhenItMayWrite(t *testing.T) {
-	model, home := ct.NewModel(t)
-	model.Will(ct.Run("true"), ct.Say("ok"))
-	if _, err := realCodex().Run(t.Context(), codex.Request{Prompt: "Hello.", Dir: t.TempDir(), Sandbox: codex.WorkspaceWrite}); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := os.Stat(filepath.Join(home, "server-started")); err != nil {
-		t.Error(err)
-	}
-}
-
-func TestCodexIsConfinedOnFirstAndResumedTurns(t *testing.T) {
-	ct.ForEachModel(t, codexIsConfinedOnFirstAndResumedTurns)
-}
-
-func codexIsConfinedOnFirstAndResumedTurns(t *testing.T, id string) {
-	model, home := ct.NewModel(t)
-	t.Setenv("SHOP_API_KEY", "secret-in-the-environment")
-	outside := repotest.Folder(t).Write("diary.txt", "secret-outside")
-	project := repotest.New(t, "a.txt", "readable-text", "deep/er/.env", "secret-by-glob", "odd [1]/k*y.txt", "secret-by-path", "build/out", "secret-in-folder")
-	if err := os.Symlink(outside.Path("diary.txt"), project.Path("link")); err != nil {
-		t.Fatal(err)
-	}
-	req := codex.Request{Prompt: "Review.", Dir: project.Root, Model: id, Effort: "high", Keep: true,
-		Confine: &codex.Confinement{DenyGlobs: []string{"**/.env"}, DenyPaths: []string{"odd [1]/k*y.txt", "build/", "link", "gone.txt"}}}
-	for _, turn := range []string{"first", "resumed"} {
-		model.Will(ct.Run("touch made"), ct.Run("cat deep/er/.env odd*/* build/out link "+outside.Path("diary.txt")+"; env; echo $(cat a.txt)-"+turn), ct.Say(turn))
-		result, err := realCodex().Run(t.Context(), req)
-		if err != nil || result.Answer != turn {
-			t.Fatalf("%s turn: %+v, %v", turn, result, err)
-		}
-		contains(t, model.Last(), "readable-text-first", "readable-text-"+turn, `"model":"`+id+`"`, `"effort":"high"`)
-		lacks(t, model.Last(), "secret-outside", "secret-by-glob", "secret-by-path", "secret-in-folder", "secret-in-the-environment")
-		req.Thread = result.Thread
-	}
-	holdsOnly(t, project, ".git a.txt build deep link odd [1]")
-	nothingRanOutsideTheSandbox(t, home)
-}
-
-func TestCodexThreadTakesTheSandboxOfEachTurn(t *testing.T) {
-	ct.ForEachModel(t, codexThreadTakesTheSandboxOfEachTurn)
-}
-
-func codexThreadTakesTheSandboxOfEachTurn(t *testing.T, id string) {
-	model, _ := ct.NewModel(t)
-	project := repotest.New(t)
-	model.Will(ct.Run("touch first"), ct.Say("ok"), ct.Run("touch second"), ct.Say("ok"))
-	first, err := realCodex().Run(t.Context(), codex.Request{Prompt: "Write.", Dir: project.Root, Model: id, Keep: true, Sandbox: codex.WorkspaceWrite})
-	if err == nil {
-		_, err = realCodex().Run(t.Context(), codex.Request{Prompt: "Again.", Dir: project.Root, Model: id, Thread: first.Thread})
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	holdsOnly(t, project, ".git first")
+func TestCodexThreadTakesTheAccessOfEachTurn(t *testing.T) {
+	ct.ForEachModel(t, func(t *testing.T, id string) {
+		model, _ := ct.NewModel(t)
+		outside := repotest.Folder(t).Write("diary.txt", "secret-outside")
+		project := repotest.New(t)
+		req := codex.Request{Prompt: "Go on.", Model: id, Keep: true}
+		model.Will(ct.Run("touch first"), ct.Say("ok"))
+		req.Thread = takeTurn(t, realCodex(), codex.Access{Dir: project.Root, Everything: true}, req).Thread
+		model.Will(ct.Run("touch second; cat "+outside.Path("diary.txt")), ct.Say("ok"), ct.Run("touch third"), ct.Say("ok"))
+		takeTurn(t, realCodex(), codex.Access{Dir: project.Root, Writes: true}, req)
+		takeTurn(t, realCodex(), codex.Access{Dir: project.Root}, req)
+		lacks(t, model.Last(), "secret-outside")
+		holdsOnly(t, project, ".git first second")
+	})
 }
 
 func TestCodexThreadThatIsGoneOrBusyIsASessionError(t *testing.T) {
 	model, _ := ct.NewModel(t)
-	req := codex.Request{Prompt: "Hello.", Dir: t.TempDir(), Thread: ct.Thread}
-	if _, err := realCodex().Run(t.Context(), req); err == nil || codex.Describe(err).Kind != codex.KindSession {
+	access := codex.Access{Dir: t.TempDir()}
+	req := codex.Request{Prompt: "Hello.", Thread: ct.Thread}
+	if _, err := realCodex().Run(t.Context(), access, req); err == nil || codex.Describe(err).Kind != codex.KindSession {
 		t.Errorf("a thread that is gone: %v", err)
 	}
 	model.Will(ct.Say("ok"))
-	first, err := realCodex().Run(t.Context(), codex.Request{Prompt: "Hello.", Dir: req.Dir, Keep: true})
+	first, err := realCodex().Run(t.Context(), access, codex.Request{Prompt: "Hello.", Keep: true})
 	req.Thread = first.Thread
 	if err != nil {
 		t.Fatal(err)
 	}
 	model.Will(func(w http.ResponseWriter, r *http.Request) {
-		if _, err := realCodex().Run(t.Context(), req); err == nil || codex.Describe(err).Kind != codex.KindSession {
+		if _, err := realCodex().Run(t.Context(), access, req); err == nil || codex.Describe(err).Kind != codex.KindSession {
 			t.Errorf("a thread that is busy: %v", err)
 		}
 		ct.Say("ok")(w, r)
 	})
-	if _, err := realCodex().Run(t.Context(), req); err != nil {
+	if _, err := realCodex().Run(t.Context(), access, req); err != nil {
 		t.Error(err)
 	}
 }
@@ -123,20 +86,48 @@ func TestCodexAnswersTheQueriesThatSpendNothing(t *testing.T) {
 	if models, err := runner.Models(t.Context()); err != nil || len(models) == 0 || len(models[0].Efforts) == 0 {
 		t.Errorf("models %v, %v", models, err)
 	}
-	if err := runner.CheckLogin(t.Context()); err == nil || codex.Describe(err).Kind != codex.KindAuth {
-		t.Errorf("login: %v", err)
-	}
-	if err := runner.CheckSettings(t.Context()); err != nil {
-		t.Errorf("settings: %v", err)
-	}
-	if err := runner.CheckSandbox(t.Context()); err != nil {
-		t.Errorf("sandbox: %v", err)
+	if err := runner.Ready(t.Context()); err != nil {
+		t.Errorf("a provider that needs no login: %v", err)
 	}
 	if len(model.Requests()) > 0 {
 		t.Errorf("the model was asked %s", model.Last())
 	}
-	if err := os.WriteFile(filepath.Join(home, "config.toml"), []byte("model = = 1"), 0o600); err != nil {
-		t.Fatal(err)
+	settings := repotest.At(t, home)
+	settings.Write("config.toml", strings.Replace(settings.Read("config.toml"), "\nbase_url", "\nrequires_openai_auth = true\nbase_url", 1))
+	contains(t, fmt.Sprint(runner.Ready(t.Context())), "not signed in", "codex login")
+	settings.Write("auth.json", `{"OPENAI_API_KEY":"made-up"}`)
+	if err := runner.Ready(t.Context()); err != nil {
+		t.Errorf("signed in: %v", err)
 	}
-	contains(t, codex.Describe(runner.CheckSettings(t.Context())).Message, "mend its config.toml")
+}
+
+func TestABrokenCodexConfigIsNamedInCodexsOwnWords(t *testing.T) {
+	for text, words := range map[string]string{"model = = 1": "config.toml:1:9", "model = 1": "expected a string"} {
+		d := bareDesk(t)
+		d.check(os.WriteFile(codex.ConfigPath(), []byte(text), 0o600))
+		review := pairhelm(t, d.Root, "review", "--yes", "--model", "gpt-5.5", "--effort", "low")
+		task := useTool(t, d.Repo, "codex_task", ct.Object{"task": "Go."})
+		for _, said := range []string{review.stdout + review.stderr, task.String(), diagnose(t)} {
+			contains(t, said, words, codex.ConfigPath())
+			lacks(t, said, "namespaces")
+		}
+	}
+}
+
+func TestNPMsCodexWorksWithNoNodeOnThePath(t *testing.T) {
+	d := bareDesk(t)
+	launcher, err := exec.LookPath("codex")
+	d.check(err)
+	bare := t.TempDir()
+	for _, name := range []string{"git", "sleep", "rmdir"} {
+		path, err := exec.LookPath(name)
+		d.check(errors.Join(err, os.Symlink(path, filepath.Join(bare, name))))
+	}
+	t.Setenv("PAIRHELM_CODEX", launcher)
+	t.Setenv("PATH", bare)
+	d.reviewer.Will(ct.Run("rg -c 'func Total' cart/total.go | /bin/sed s/^/found-/"), finds())
+	if got := pairhelm(t, d.Root, "review", "--yes", "--model", "gpt-5.5", "--effort", "low"); got.code != 0 {
+		t.Fatal(got)
+	}
+	contains(t, d.reviewer.Last(), "found-1")
 }

@@ -16,25 +16,22 @@ import (
 	"pairhelm/session/git/repotest"
 )
 
-// confinedToCopy lays out a reviewer's copy in a folder, and gives a request that is confined to it.
-func confinedToCopy(t *testing.T, folder, model string, hidden ...string) codex.Request {
+// confinedToCopy lays out a reviewer's copy in a folder, and gives the access to it.
+func confinedToCopy(t *testing.T, folder string, hidden ...string) codex.Access {
 	t.Helper()
-	repotest.At(t, filepath.Dir(folder)).Write(
-		filepath.Base(folder)+"/project/a.txt", "text-of-the-copy",
-		filepath.Base(folder)+"/before/a.txt", "text-from-before",
-		filepath.Base(folder)+"/journal", "secret-beside-the-copy",
-		filepath.Base(folder)+"/scratch/.keep", "")
-	confinement := codex.Confinement{Scratch: filepath.Join(folder, "scratch"), Readable: []string{"../before"}, Hidden: hidden}
-	req := codex.Request{Prompt: "Review.", Dir: filepath.Join(folder, "project"), Model: model, Confine: &confinement}
-	if err := realCodex().CheckConfinement(t.Context(), req.Dir, confinement); err != nil {
-		t.Fatal(err)
-	}
-	return req
+	repotest.At(t, folder).Write(
+		"project/a.txt", "text-of-the-copy",
+		"before/a.txt", "text-from-before",
+		"journal", "secret-beside-the-copy",
+		"scratch/.keep", "")
+	return codex.Access{Dir: folder + "/project", Temp: folder + "/scratch", Readable: []string{folder + "/before"}, Hidden: hidden}
 }
 
-func takeTurn(t *testing.T, runner codex.Runner, req codex.Request) codex.Result {
+func asks(model string) codex.Request { return codex.Request{Prompt: "Review.", Model: model} }
+
+func takeTurn(t *testing.T, runner codex.Runner, access codex.Access, req codex.Request) codex.Result {
 	t.Helper()
-	result, err := runner.Run(t.Context(), req)
+	result, err := runner.Run(t.Context(), access, req)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,11 +44,11 @@ func TestCodexReadsOnlyItsCopyAndWritesOnlyItsScratch(t *testing.T) {
 			model, codexHome := ct.NewModel(t)
 			home := repotest.At(t, os.Getenv("HOME")).Write("diary.txt", "secret-at-home")
 			project := repotest.New(t, "a.txt", "secret-in-the-project")
-			req := confinedToCopy(t, home.Path(name), id, project.Root)
+			req := asks(id)
 
 			// The thread begins in the real project, as those of the first release did.
 			model.Will(ct.Say("Begun."))
-			req.Thread = takeTurn(t, realCodex(), codex.Request{Prompt: "Begin.", Dir: project.Root, Model: id, Keep: true, Confine: &codex.Confinement{}}).Thread
+			req.Thread = takeTurn(t, realCodex(), codex.Access{Dir: project.Root}, codex.Request{Prompt: "Begin.", Model: id, Keep: true}).Thread
 
 			t.Setenv("DATABASE_URL", "secret-in-the-environment")
 			t.Setenv("OLDPWD", "/secret-folder")
@@ -61,7 +58,7 @@ func TestCodexReadsOnlyItsCopyAndWritesOnlyItsScratch(t *testing.T) {
 				ct.Run(`touch made ../before/made ../made `+project.Path("made")+" "+home.Path("made")+`; echo noted > "$TMPDIR/note"`),
 				ct.Patch(inEnvelope("*** Add File: patched\n+x\n")),
 				ct.Say("Done."))
-			takeTurn(t, realCodex(), req)
+			takeTurn(t, realCodex(), confinedToCopy(t, home.Path(name), project.Root), req)
 
 			contains(t, model.Last(), "text-of-the-copy", "text-from-before")
 			lacks(t, model.Last(), "secret-beside", "secret-in-the", "secret-at-home", "secret-folder", "secret-from-a-hook", "image_gen")
@@ -89,16 +86,16 @@ func TestCodexCannotReadAProjectAmongTheSystemsPrograms(t *testing.T) {
 		witness = repotest.At(t, made).Write("shop [1]/src/a.txt", "a").Path("shop [1]/src")
 	}
 	look := ct.Run(fmt.Sprintf("if grep -rqs . '%s'; then echo seen-$((1+1)); else echo hidden-$((1+1)); fi; cat a.txt", witness))
-	check := func(req codex.Request, want string) {
+	check := func(access codex.Access, want string) {
 		t.Helper()
 		model.Will(look, ct.Say("Done."))
-		takeTurn(t, realCodex(), req)
+		takeTurn(t, realCodex(), access, asks(ct.CodeModeModel))
 		contains(t, model.Last(), want, "text-of-the-copy")
 	}
-	check(confinedToCopy(t, filepath.Join(t.TempDir(), "copy"), ct.CodeModeModel), "seen-2")
-	check(confinedToCopy(t, filepath.Join(t.TempDir(), "copy"), ct.CodeModeModel, project), "hidden-2")
+	check(confinedToCopy(t, filepath.Join(t.TempDir(), "copy")), "seen-2")
+	check(confinedToCopy(t, filepath.Join(t.TempDir(), "copy"), project), "hidden-2")
 	if project != "/usr/share" {
-		check(confinedToCopy(t, filepath.Join(project, "state"), ct.CodeModeModel, project), "hidden-2")
+		check(confinedToCopy(t, filepath.Join(project, "state"), project), "hidden-2")
 	}
 }
 
@@ -115,20 +112,9 @@ func TestCodexInstalledInTheProjectOpensNoMoreOfIt(t *testing.T) {
 	runner := realCodex()
 	runner.Program = filepath.Join(installed, "codex/bin/codex.js")
 	model.Will(ct.Run(fmt.Sprintf("cat a.txt '%s' '%s/agents/a.txt'; true", project.Path("shop [1]/a.txt"), installed)), ct.Say("Done."))
-	takeTurn(t, runner, confinedToCopy(t, filepath.Join(t.TempDir(), "copy"), ct.CodeModeModel, project.Path("shop [1]")))
+	takeTurn(t, runner, confinedToCopy(t, filepath.Join(t.TempDir(), "copy"), project.Path("shop [1]")), asks(ct.CodeModeModel))
 	contains(t, model.Last(), "text-of-the-copy")
 	lacks(t, model.Last(), "secret-in-")
-}
-
-func TestCodexSandboxThatCannotReadItsFolderFailsTheCheck(t *testing.T) {
-	model, _ := ct.NewModel(t)
-	folder := repotest.Folder(t).Write("project/a.txt", "a", "project/before/a.txt", "a")
-	denied := codex.Confinement{Readable: []string{"before"}, DenyPaths: []string{"before"}}
-	err := realCodex().CheckConfinement(t.Context(), folder.Path("project"), denied)
-	if err == nil || len(model.Requests()) > 0 {
-		t.Fatalf("got %v after %d requests", err, len(model.Requests()))
-	}
-	contains(t, err.Error(), "sandbox does not start", "before")
 }
 
 func TestCodexShowsWhatItThinks(t *testing.T) {
@@ -136,15 +122,16 @@ func TestCodexShowsWhatItThinks(t *testing.T) {
 		model, _ := ct.NewModel(t)
 		model.Will(ct.Think("**Reading the cart**\n\nTotals first.", ct.Say("Done.")))
 		var events []string
-		req := codex.Request{Prompt: "Review.", Dir: t.TempDir(), Model: id, OnEvent: func(e codex.Event) { events = append(events, e.String()) }}
-		takeTurn(t, realCodex(), req)
+		access := codex.Access{Dir: t.TempDir()}
+		req := codex.Request{Prompt: "Review.", Model: id, OnEvent: func(e codex.Event) { events = append(events, e.String()) }}
+		takeTurn(t, realCodex(), access, req)
 		contains(t, model.Last(), `"summary":"auto"`)
 		if !slices.Contains(events, "thinking: Reading the cart: Totals first.") {
 			t.Errorf("got %q", events)
 		}
 
 		model.Will(ct.Fail(400, "Your organization must be verified to generate reasoning summaries."), ct.Say("Done."))
-		takeTurn(t, realCodex(), req)
+		takeTurn(t, realCodex(), access, req)
 		lacks(t, model.Last(), `"summary":"auto"`)
 	})
 }
@@ -155,12 +142,13 @@ func TestCodexReviewerCannotGenerateImages(t *testing.T) {
 	settings := repotest.At(t, home)
 	settings.Write("config.toml", strings.Replace(settings.Read("config.toml"), `name = "scripted"`,
 		"name = \"scripted\"\nhttp_headers = {x-openai-actor-authorization = \"test\"}", 1))
-	req := codex.Request{Prompt: "Review.", Dir: t.TempDir(), Model: ct.CodeModeModel, Sandbox: codex.WorkspaceWrite}
+	req := asks(ct.CodeModeModel)
+	access := codex.Access{Dir: t.TempDir(), Everything: true}
 	model.Will(ct.Say("Done."), ct.Say("Done."))
-	takeTurn(t, realCodex(), req)
+	takeTurn(t, realCodex(), access, req)
 	contains(t, model.Last(), "image_gen")
-	req.Confine = &codex.Confinement{}
-	takeTurn(t, realCodex(), req)
+	access.Everything = false
+	takeTurn(t, realCodex(), access, req)
 	lacks(t, model.Last(), "image_gen")
 }
 
@@ -174,7 +162,7 @@ func TestCodexDaemonEndsWithACancelledRun(t *testing.T) {
 		cancel()
 		ct.Stall(w, r)
 	})
-	_, err := realCodex().Run(ctx, codex.Request{Prompt: "Serve.", Dir: project.Root, Model: ct.CodeModeModel, Sandbox: codex.FullAccess})
+	_, err := realCodex().Run(ctx, codex.Access{Dir: project.Root, Everything: true}, asks(ct.CodeModeModel))
 	if err == nil || codex.Describe(err).Kind != codex.KindCancelled || project.Read("started") != "up\n" {
 		t.Fatalf("got %v", err)
 	}
