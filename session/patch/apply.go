@@ -30,7 +30,7 @@ func (pl *Plan) Apply() error {
 
 func (pl *Plan) apply(t *transaction) error {
 	defer t.removeTemps()
-	t.sweep(pl.Files())
+	Sweep(pl.root, pl.Files())
 	var steps []step
 	for _, c := range pl.withoutOldSpellings() {
 		staged, err := t.stage(c)
@@ -134,9 +134,14 @@ func (t *transaction) stage(c *change) (s step, err error) {
 	return s, err
 }
 
+// TempName names a new temporary file in a folder. Sweep removes it if this process is killed.
+func TempName(dir string) string {
+	return filepath.Join(dir, fmt.Sprint(tempPrefix, os.Getpid(), "-", rand.Text()))
+}
+
 // tempBeside names a file in the nearest folder that exists, which is on the same device.
 func (t *transaction) tempBeside(path string) string {
-	name := filepath.Join(t.nearestFolder(path), fmt.Sprint(tempPrefix, os.Getpid(), "-", rand.Text()))
+	name := TempName(t.nearestFolder(path))
 	t.temps = append(t.temps, name)
 	return name
 }
@@ -229,18 +234,23 @@ func (t *transaction) removeTemps() {
 	}
 }
 
-// sweep removes the temporary files that a killed process left beside paths or, as their
+// Sweep removes the temporary files that a killed process left beside paths or, as their
 // folders may be new, above them.
-func (t *transaction) sweep(paths []string) {
+func Sweep(root string, paths []string) {
+	folder, err := os.OpenRoot(root)
+	if err != nil {
+		return
+	}
+	defer folder.Close()
 	swept := map[string]bool{}
 	for _, path := range paths {
 		for dir := filepath.Dir(path); !swept[dir]; dir = filepath.Dir(dir) {
 			swept[dir] = true
-			entries, _ := fs.ReadDir(t.folder.FS(), dir)
+			entries, _ := fs.ReadDir(folder.FS(), dir)
 			for _, entry := range entries {
 				var pid int
 				if _, err := fmt.Sscanf(entry.Name(), tempPrefix+"%d-", &pid); err == nil && pid > 0 && syscall.Kill(pid, 0) == syscall.ESRCH {
-					_ = t.folder.Remove(filepath.Join(dir, entry.Name()))
+					_ = folder.Remove(filepath.Join(dir, entry.Name()))
 				}
 			}
 		}

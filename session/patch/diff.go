@@ -1,7 +1,9 @@
 package patch
 
 import (
+	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,7 +37,8 @@ func (pl *Plan) Diff() string {
 	return b.String()
 }
 
-func writeFileDiff(b *strings.Builder, from, to string, before, after *file) {
+// writeHeader writes what comes before a file's hunks, and says whether any are to follow.
+func writeHeader(b *strings.Builder, from, to string, before, after *file) bool {
 	minus, plus := quote("a/"+from), quote("b/"+to)
 	fmt.Fprintf(b, "diff --git %s %s\n", minus, plus)
 	switch {
@@ -53,15 +56,24 @@ func writeFileDiff(b *strings.Builder, from, to string, before, after *file) {
 	if from != to {
 		fmt.Fprintf(b, "rename from %s\nrename to %s\n", quote(from), quote(to))
 	}
-	blocks := changedBlocks(before.lines, after.lines)
 	switch {
-	case len(blocks) == 0:
-		return
+	case joinLines(before.lines) == joinLines(after.lines):
+		return false
 	case before.isBinary() || after.isBinary():
 		fmt.Fprintf(b, "Binary files %s and %s differ\n", minus, plus)
-		return
+		return false
 	}
 	fmt.Fprintf(b, "--- %s\n+++ %s\n", endName(minus), endName(plus))
+	return true
+}
+
+func writeFileDiff(b *strings.Builder, from, to string, before, after *file) {
+	if !writeHeader(b, from, to, before, after) {
+		return
+	}
+	before = cmp.Or(before, &file{})
+	after = cmp.Or(after, &file{})
+	blocks := changedBlocks(before.lines, after.lines)
 	for len(blocks) > 0 {
 		n := 1
 		for n < len(blocks) && blocks[n].oldStart-blocks[n-1].oldEnd <= 2*contextLines {
@@ -134,6 +146,9 @@ func lineRange(start, end int) string {
 }
 
 func (f *file) gitMode() string {
+	if f.mode.Type() == fs.ModeSymlink {
+		return "120000"
+	}
 	if f.mode&0o100 != 0 {
 		return "100755"
 	}

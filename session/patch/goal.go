@@ -37,7 +37,7 @@ func (g Goal) Settle(root string) (reached, missed []string, err error) {
 			missed = append(missed, path)
 		}
 	}
-	(&transaction{folder: folder}).sweep(paths)
+	Sweep(root, paths)
 	return reached, missed, nil
 }
 

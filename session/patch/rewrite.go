@@ -1,11 +1,12 @@
 package patch
 
 import (
-	"fmt"
+	"bytes"
+
 	"io/fs"
-	"os"
-	"slices"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 // Content is a whole file.
@@ -37,43 +38,53 @@ func (f *file) content() *Content {
 	return &Content{Text: []byte(joinLines(f.lines)), Mode: f.mode}
 }
 
-// PlanRewrite plans to replace whole files, under the same rules as a patch. It asks next
-// what each path is to hold, given what it holds now; nil is a file that does not exist.
-func PlanRewrite(root string, paths []string, next func(path string, now *Content) (*Content, error)) (*Plan, error) {
-	proj, err := openProject(root, ".")
-	if err != nil {
-		return nil, err
-	}
-	folder, err := os.OpenRoot(proj.root)
-	if err != nil {
-		return nil, fmt.Errorf("open the folder to patch: %w", err)
-	}
-	defer folder.Close()
-	d := draft{project: proj, folder: folder, read: readFile, changes: map[string]*change{}, byFoldedPath: map[string]*change{}}
-	plan := &Plan{root: proj.root}
-	for _, path := range paths {
-		c, err := d.open(path, 0)
-		if err != nil {
-			return nil, err
-		}
-		if c.path != path || c.respells != nil {
-			return nil, fmt.Errorf("%s is another spelling of a file that is rewritten too, so nothing was changed; rename it by hand", quote(path))
-		}
-		content, err := next(path, c.before.content())
-		if err != nil {
-			return nil, err
-		}
-		c.after = nil
-		if content != nil {
-			c.after = &file{lines: splitLines(string(content.Text)), mode: content.Mode}
-		}
-		if c.after != nil && c.before != nil {
-			c.after.info = c.before.info
-		}
-		if !c.before.equal(c.after) {
-			plan.changes = append(plan.changes, c)
+// Diff shows whole files' changes as a git diff. A file that only moved is a rename.
+func Diff(rewrites []Rewrite) string {
+	deleted := map[string][]Rewrite{} // By their text.
+	for _, r := range rewrites {
+		if r.After == nil && len(r.Before.Text) > 0 {
+			deleted[string(r.Before.Text)] = append(deleted[string(r.Before.Text)], r)
 		}
 	}
-	slices.SortFunc(plan.changes, func(a, b *change) int { return strings.Compare(a.path, b.path) })
-	return plan, nil
+	renamedFrom := map[string]Rewrite{}
+	moved := map[string]bool{}
+	for _, r := range rewrites {
+		if r.Before != nil {
+			continue
+		}
+		if same := deleted[string(r.After.Text)]; len(same) > 0 {
+			renamedFrom[r.Path] = same[0]
+			moved[same[0].Path] = true
+			deleted[string(r.After.Text)] = same[1:]
+		}
+	}
+	var b strings.Builder
+	for _, r := range rewrites {
+		from, isRename := renamedFrom[r.Path]
+		if !isRename {
+			from = r
+		}
+		if moved[r.Path] || !writeHeader(&b, from.Path, r.Path, from.Before.file(), r.After.file()) {
+			continue
+		}
+		// Nothing tells which lines were kept, as a patch does, so they are matched up.
+		_, hunks, _ := bytes.Cut(diff.Diff("a", from.Before.text(), "b", r.After.text()), []byte("+++ b\n"))
+		b.Write(hunks)
+	}
+	return b.String()
+}
+
+func (c *Content) text() []byte {
+	if c == nil {
+		return nil
+	}
+	return c.Text
+}
+
+// file is the content as one line, which is all that a diff's header needs.
+func (c *Content) file() *file {
+	if c == nil {
+		return nil
+	}
+	return &file{lines: []line{{text: string(c.Text)}}, mode: c.Mode}
 }

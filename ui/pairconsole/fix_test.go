@@ -36,6 +36,19 @@ func TestAFixIsPreviewedAppliedConfirmedAndTakenBack(t *testing.T) {
 	s.has(s.Read("cart/total.go"), "var sum float64")
 }
 
+func TestAFixWithAFileThatWasEditedSinceIsTakenBackOnlyOnAYes(t *testing.T) {
+	s := newScene(t)
+	d := s.triage(100, 24)
+	const patch = "*** Begin Patch\n*** Update File: cart/total.go\n-\tvar sum float64\n+\tvar sum Cents\n*** Add File: notes.md\n+Cents.\n*** End Patch\n"
+	s.codex.Will(ct.Answers(ct.Object{"summary": "Sums in Cents.", "patch": patch}))
+	d.Press("F").Sees("y agree").Press("y").Sees("y apply").Press("y").Sees("Applied: 2 files")
+	s.Write("notes.md", "Mine.\n")
+	d.Press("U").Sees("Undo the rest of fix 1", "conflict notes.md (changed since)").Inspect("undo-conflict").Press("n")
+	s.has(s.Read("cart/total.go"), "var sum Cents")
+	d.Press("U").Sees("y undo the rest").Press("y").Sees("taken back in cart/total.go")
+	s.has(s.Read("cart/total.go")+s.Read("notes.md"), "var sum float64", "Mine.")
+}
+
 func TestAFixThatNoLongerFitsStaysOnTheScreen(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(80, 24)

@@ -34,7 +34,7 @@ has Codex review your work while you triage its findings.`,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return runApp(cmd, opening{screen: toolsScreen}) },
 	}
 	root.SetVersionTemplate("pairhelm {{.Version}}\n")
-	root.AddCommand(toolsCommand(), pairCommand(), reviewCommand(), bridgeCommand())
+	root.AddCommand(toolsCommand(), pairCommand(), reviewCommand(), shell().UndoCommand(nil), bridgeCommand())
 	root.AddCommand(callCommand(), searchCommand(), fetchCommand(), extractCommand(), mcpCommand())
 	root.AddCommand(installCommand(), uninstallCommand(), configCommand(), doctorCommand())
 	return root

@@ -12,12 +12,13 @@ import (
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/fix"
 	"pairhelm/session/pair/journal"
-	"pairhelm/tools"
+	"pairhelm/session/undo"
 )
 
-// fix is one run of the fix command.
-type fix struct {
+// fixRun is one run of the fix command.
+type fixRun struct {
 	Env
 	cmd     *cobra.Command
 	project *pair.Project
@@ -30,7 +31,7 @@ type fix struct {
 }
 
 func (e Env) fixCommand() *cobra.Command {
-	f := &fix{Env: e}
+	f := &fixRun{Env: e}
 	f.cmd = &cobra.Command{
 		Use:   "fix [ID...]",
 		Short: "Have Codex propose a patch for findings, or undo the last one",
@@ -38,9 +39,9 @@ func (e Env) fixCommand() *cobra.Command {
 all the accepted findings. You see it as a diff, and can apply it or ask for another.
 With --yes and no --apply it is only printed.
 
-An applied fix labels its findings fixed; 'pairhelm review --continue' has the reviewer
-confirm that. The fix runs on the pairing's model; a comment with no pairing needs --model
-and --effort.`,
+An applied fix labels the findings that it dealt with as fixed; 'pairhelm review --continue'
+has the reviewer confirm that. The fix runs on the pairing's model; a comment with no pairing
+needs --model and --effort.`,
 		Example: `  pairhelm pair fix 3f9a1c
   pairhelm pair fix 3f9a1c 7c01d2 --apply --yes
   pairhelm pair fix --undo`,
@@ -50,14 +51,14 @@ and --effort.`,
 	modelFlags(f.cmd, &f.terms)
 	flags := f.cmd.Flags()
 	flags.BoolVar(&f.apply, "apply", false, "apply the patch without asking, all or nothing")
-	flags.BoolVar(&f.undo, "undo", false, "take the last fix back, unless its lines have changed since")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to send without being asked")
+	flags.BoolVar(&f.undo, "undo", false, "take the last fix back, keeping later edits")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to send, or to undo only part of a fix, without being asked")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be sent, and send nothing")
 	f.cmd.MarkFlagsMutuallyExclusive("apply", "undo", "dry-run")
 	return f.cmd
 }
 
-func (f *fix) run(ids []string) error {
+func (f *fixRun) run(ids []string) error {
 	ctx := f.cmd.Context()
 	f.project = f.Project()
 	if f.undo {
@@ -67,7 +68,7 @@ func (f *fix) run(ids []string) error {
 	if err != nil {
 		return err
 	}
-	request, err := tools.PrepareFix(ctx, f.project, pairing, findings)
+	request, err := fix.Prepare(ctx, f.project, pairing, findings)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (f *fix) run(ids []string) error {
 }
 
 // choose gives what is to be fixed, and the pairing whose reviewer and rules the fix goes by.
-func (f *fix) choose(ctx context.Context, ids []string) (*journal.Pairing, []finding.Finding, error) {
+func (f *fixRun) choose(ctx context.Context, ids []string) (*journal.Pairing, []finding.Finding, error) {
 	pairing, findings, err := f.lookUp(ctx, ids)
 	if err != nil {
 		return nil, nil, err
@@ -110,7 +111,7 @@ func (f *fix) choose(ctx context.Context, ids []string) (*journal.Pairing, []fin
 	return pairing, findings, checkSameReviewer(f.terms, pairing, "its fixes keep that; leave out --model and --effort")
 }
 
-func (f *fix) lookUp(ctx context.Context, ids []string) (*journal.Pairing, []finding.Finding, error) {
+func (f *fixRun) lookUp(ctx context.Context, ids []string) (*journal.Pairing, []finding.Finding, error) {
 	if len(ids) == 0 {
 		return f.accepted(ctx)
 	}
@@ -143,7 +144,7 @@ func (f *fix) lookUp(ctx context.Context, ids []string) (*journal.Pairing, []fin
 	return ofFindings, findings, nil
 }
 
-func (f *fix) accepted(ctx context.Context) (*journal.Pairing, []finding.Finding, error) {
+func (f *fixRun) accepted(ctx context.Context) (*journal.Pairing, []finding.Finding, error) {
 	pairing, err := f.project.Current(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -160,7 +161,7 @@ func (f *fix) accepted(ctx context.Context) (*journal.Pairing, []finding.Finding
 }
 
 // discuss shows each proposal, until the user applies one or has no more to say.
-func (f *fix) discuss(ctx context.Context, proposed *tools.Fix) error {
+func (f *fixRun) discuss(ctx context.Context, proposed *fix.Fix) error {
 	for {
 		agreed, err := f.User.Confirm(ctx, aboutFix(proposed)+"\n\n"+proposed.Diff, "Apply this fix?")
 		if err != nil {
@@ -184,25 +185,40 @@ func (f *fix) discuss(ctx context.Context, proposed *tools.Fix) error {
 	}
 }
 
-func aboutFix(proposed *tools.Fix) string {
+func aboutFix(proposed *fix.Fix) string {
 	return fmt.Sprintf("%s (%s)", proposed.Summary, proposed.Size())
 }
 
-func (f *fix) applyFix(ctx context.Context, proposed *tools.Fix) error {
-	if err := proposed.Apply(ctx, f.User.Actor()); err != nil {
-		return err
-	}
-	note(f.cmd, f.hint("Applied, and labelled fixed. `pairhelm pair fix --undo` takes it back."))
-	return nil
-}
-
-func (f *fix) undoLast(ctx context.Context, ids []string) error {
-	if len(ids) > 0 {
-		return usagef("--undo takes back the last fix, so it takes no id")
-	}
-	undone, err := tools.UndoFix(ctx, f.project, f.User.Actor())
+func (f *fixRun) applyFix(ctx context.Context, proposed *fix.Fix) error {
+	applied, err := proposed.Apply(ctx, f.User.Actor())
 	if err != nil {
 		return err
 	}
-	return say(f.cmd, fmt.Sprintf("The fix for %s is taken back, in %s.", strings.Join(undone.Findings, ", "), strings.Join(undone.Files, ", ")))
+	text := "Applied, and labelled fixed."
+	if len(applied.Untouched) > 0 {
+		text = "Applied. " + applied.String() + "."
+	}
+	note(f.cmd, text+f.hint(" `pairhelm pair fix --undo` takes it back."))
+	return nil
+}
+
+// undoLast asks only if some of the fix must stay, since the user has seen its diff.
+func (f *fixRun) undoLast(ctx context.Context, ids []string) error {
+	if len(ids) > 0 {
+		return usagef("--undo takes back the last fix, so it takes no id")
+	}
+	reversal, err := undo.Open(f.project.Root).Plan(ctx, undo.Request{Only: undo.Fix})
+	if errors.Is(err, undo.ErrNone) {
+		return errors.New("there is no fix to take back")
+	}
+	if err != nil {
+		return err
+	}
+	if len(reversal.Conflicts) > 0 {
+		agreed, err := f.confirmReversal(f.cmd, reversal, f.yes)
+		if !agreed {
+			return err
+		}
+	}
+	return f.reverse(f.cmd, reversal)
 }

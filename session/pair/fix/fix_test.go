@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"pairhelm/codex/codextest"
 	"pairhelm/session/git/repotest"
+	"pairhelm/session/pair/finding"
 )
 
 const (
@@ -23,21 +22,20 @@ const (
 type project struct {
 	*repotest.Repo
 	t       *testing.T
-	history History
 	prompts []string
 }
 
 func newProject(t *testing.T) *project {
 	repo := repotest.Folder(t).Write("app.conf", source, ".env", "KEY=hunter2\n")
-	return &project{Repo: repo, t: t, history: History{Root: repo.Root, Path: filepath.Join(t.TempDir(), "fixes.json")}}
+	return &project{Repo: repo, t: t}
 }
 
 // propose has the model answer with each patch in turn.
-func (p *project) propose(patches ...string) (Proposal, error) {
-	checkout := Checkout{
-		Root:   p.Root,
-		Masked: func(_, text string) string { return strings.ReplaceAll(text, "hunter2", "[masked:abc123]") },
-		Allow: func(paths ...string) error {
+func (p *project) propose(patches ...string) (proposal, error) {
+	files := checkout{
+		root:   p.Root,
+		masked: func(_, text string) string { return strings.ReplaceAll(text, "hunter2", "[masked:abc123]") },
+		allow: func(paths ...string) error {
 			if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, ".env") }) {
 				return errors.New("it is withheld")
 			}
@@ -45,7 +43,7 @@ func (p *project) propose(patches ...string) (Proposal, error) {
 		},
 	}
 	p.prompts = nil
-	return checkout.Propose(p.t.Context(), func(_ context.Context, prompt string) (string, error) {
+	return files.propose(p.t.Context(), func(_ context.Context, prompt string) (string, error) {
 		p.prompts = append(p.prompts, prompt)
 		return codextest.JSON(codextest.Object{"summary": "Mends it.", "patch": patches[len(p.prompts)-1]}), nil
 	}, "Fix it.")
@@ -53,18 +51,13 @@ func (p *project) propose(patches ...string) (Proposal, error) {
 
 func (p *project) apply(patch string) {
 	p.t.Helper()
-	proposal, err := p.propose(patch, patch)
+	proposed, err := p.propose(patch, patch)
 	if err == nil {
-		err = p.history.Apply(proposal, nil)
+		err = proposed.plan.Apply()
 	}
 	if err != nil {
 		p.t.Fatal(err)
 	}
-}
-
-func (p *project) undo() error {
-	_, err := p.history.Undo(p.t.Context())
-	return err
 }
 
 func (p *project) holds(name, want string) {
@@ -111,80 +104,53 @@ func TestNoChangeIsAnAnswer(t *testing.T) {
 	}
 }
 
-func TestAFileEditedAfterThePreviewStopsTheWholeFix(t *testing.T) {
-	p := newProject(t)
-	proposal, err := p.propose("--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+a\n" + toTHREE)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p.Write("app.conf", source+"eight\n")
-	if err := p.history.Apply(proposal, nil); err == nil {
-		t.Error("it was applied")
-	}
-	p.holds("a", "(absent)")
-	if err := p.undo(); !errors.Is(err, ErrNone) {
-		t.Error(err)
-	}
-}
-
-func TestUndoKeepsEditsToOtherLinesAndRefusesOthers(t *testing.T) {
-	p := newProject(t)
-	p.apply("--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+a\n" + toTHREE)
-	fixed := p.Read("app.conf")
-	for _, edit := range [][2]string{{"app.conf", strings.Replace(fixed, "THREE", "THREE ", 1)}, {"a", "mine\n"}} {
-		p.Write("app.conf", fixed, "a", "a\n").Write(edit[0], edit[1])
-		if err := p.undo(); err == nil || !strings.Contains(err.Error(), "changed since") || p.Read("a") == "(absent)" {
-			t.Errorf("after an edit to %s: %v", edit[0], err)
-		}
-		p.holds(edit[0], edit[1])
-	}
-	p.Write("app.conf", "zero\n"+fixed+"eight\n", "a", "a\n")
-	if err := p.undo(); err != nil {
-		t.Fatal(err)
-	}
-	p.holds("app.conf", "zero\n"+source+"eight\n")
-	p.holds("a", "(absent)")
-}
-
-func TestUndoGoesBackFixByFixToTheSameBytes(t *testing.T) {
-	p := newProject(t)
-	const windows = "\ufeffcaf\xe9\r\nb\r\nlast"
-	p.Write("old name.sh", windows)
-	if err := os.Chmod(p.Path("old name.sh"), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	p.apply("*** Begin Patch\n*** Update File: old name.sh\n*** Move to: new.sh\n@@\n-b\n+B\n*** End Patch\n")
-	p.apply("*** Begin Patch\n*** Delete File: new.sh\n*** End Patch\n")
-	if err := errors.Join(p.undo(), p.undo()); err != nil {
-		t.Fatal(err)
-	}
-	p.holds("old name.sh", windows)
-	if info, _ := os.Stat(p.Path("old name.sh")); info.Mode()&0o100 == 0 {
-		t.Error("it can no longer be run")
-	}
-}
-
 func TestThePreviewListsEachFile(t *testing.T) {
 	p := newProject(t)
 	p.Write("x", "x\n", "y", "y\n")
-	proposal, err := p.propose("*** Begin Patch\n*** Add File: a \"b\"\n+1\n+2\n*** Delete File: x\n*** Update File: y\n*** Move to: zed\n@@\n-y\n+z\n*** End Patch\n" + toTHREE)
+	proposed, err := p.propose("*** Begin Patch\n*** Add File: a \"b\"\n+1\n+2\n*** Delete File: x\n*** Update File: y\n*** Move to: zed\n@@\n-y\n+z\n*** End Patch\n" + toTHREE)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
-	for _, c := range proposal.Changes() {
+	for _, c := range proposed.changes() {
 		got = append(got, fmt.Sprintf("%s %s>%s +%d -%d", c.Status, c.OldPath, c.Path, c.Added, c.Removed))
 	}
 	want := []string{`added >a "b" +2 -0`, "modified >app.conf +1 -1", "deleted >x +0 -1", "renamed y>zed +1 -1"}
-	if !slices.Equal(got, want) || proposal.Sources()["zed"] != "z\n" {
+	if !slices.Equal(got, want) || proposed.sources()["zed"] != "z\n" {
 		t.Errorf("got %q", got)
 	}
 }
 
-func TestOnlyTheLatestFixesAreKept(t *testing.T) {
-	fixes := make([]Applied, maxKeptFixes+3)
-	fixes[len(fixes)-1].Summary = "latest"
-	if kept := withinLimits(fixes); len(kept) != maxKeptFixes || kept[maxKeptFixes-1].Summary != "latest" {
-		t.Error(kept)
+func TestAFixDealsOnlyWithTheFindingsWhoseLinesItChanges(t *testing.T) {
+	at := func(id, file string, line int) finding.Finding {
+		return finding.Finding{ID: id, File: file, LineStart: line, LineEnd: line}
+	}
+	const above = header + "@@ -4 +4,2 @@\n+guard\n four\n"
+	for name, c := range map[string]struct {
+		patch    string
+		findings []finding.Finding
+		want     string
+	}{
+		"another file":        {toTHREE, []finding.Finding{at("A", "app.conf", 3), at("B", "other", 3)}, "A"},
+		"the next line":       {toTHREE, []finding.Finding{at("A", "app.conf", 3), at("B", "app.conf", 4)}, "A"},
+		"the same line":       {toTHREE, []finding.Finding{at("A", "app.conf", 3), at("B", "app.conf", 3)}, "AB"},
+		"a guard above":       {above, []finding.Finding{at("A", "app.conf", 1), at("B", "app.conf", 5)}, "B"},
+		"far from both":       {toTHREE, []finding.Finding{at("A", "app.conf", 30), at("B", "app.conf", 40)}, ""},
+		"alone in its file":   {toTHREE, []finding.Finding{at("A", "app.conf", 30), at("B", "other", 1)}, "A"},
+		"alone, and a caller": {toTHREE, []finding.Finding{at("A", "other", 3)}, "A"},
+	} {
+		proposed, err := newProject(t).propose(c.patch)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for _, f := range c.findings {
+			if dealsWith(proposed.changes(), f, c.findings) {
+				got += f.ID
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s: it deals with %q, want %q", name, got, c.want)
+		}
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"pairhelm/session/git"
 )
 
-// Changes takes the proposal's diff apart by file.
-func (p Proposal) Changes() []git.Change {
+// changes takes the proposal's diff apart by file.
+func (p proposal) changes() []git.Change {
 	const opening = "diff --git "
-	var changes []git.Change
-	for _, section := range strings.Split("\n"+strings.TrimSuffix(p.Plan.Diff(), "\n"), "\n"+opening)[1:] {
+	var all []git.Change
+	for _, section := range strings.Split("\n"+strings.TrimSuffix(p.plan.Diff(), "\n"), "\n"+opening)[1:] {
 		change := describe(section)
 		change.Patch = opening + section + "\n"
 		for _, line := range change.Lines() {
@@ -22,9 +22,9 @@ func (p Proposal) Changes() []git.Change {
 				change.Removed++
 			}
 		}
-		changes = append(changes, change)
+		all = append(all, change)
 	}
-	return changes
+	return all
 }
 
 // describe reads a file's header, from the two names on its first line.
@@ -59,10 +59,10 @@ func unquoted(name string) string {
 	return name
 }
 
-// Sources gives the files as the proposal would leave them.
-func (p Proposal) Sources() map[string]string {
+// sources gives the files as the proposal would leave them.
+func (p proposal) sources() map[string]string {
 	sources := map[string]string{}
-	for _, rewrite := range p.Plan.Rewrites() {
+	for _, rewrite := range p.plan.Rewrites() {
 		if rewrite.After != nil {
 			sources[rewrite.Path] = string(rewrite.After.Text)
 		}

@@ -1,5 +1,5 @@
-// Package fix has a model propose a patch, tries it in memory, and keeps what is needed to
-// take it back. The model saw the project with secrets masked and some files withheld, so
+// Package fix has a model propose a patch for findings, tries it in memory, and applies it on the
+// user's word. The model saw the project with secrets masked and some files withheld, so
 // its patch may neither write a mask nor touch such a file.
 package fix
 
@@ -17,8 +17,8 @@ import (
 	"pairhelm/session/patch"
 )
 
-// Schema is the form of the model's answer.
-const Schema = `{"type":"object","additionalProperties":false,"required":["summary","patch"],` +
+// schema is the form of the model's answer.
+const schema = `{"type":"object","additionalProperties":false,"required":["summary","patch"],` +
 	`"properties":{"summary":{"type":"string"},"patch":{"type":"string"}}}`
 
 const rules = `You propose a fix for faults that a code review found. Your working folder is a read-only copy of the project, with no git. Change nothing in it: your answer is the fix.
@@ -30,11 +30,8 @@ const rules = `You propose a fix for faults that a code review found. Your worki
 
 `
 
-// Prompt is the first request, for items that are already worded and masked.
-func Prompt(items string) string { return rules + items }
-
-// PromptForAnother follows a proposal that the user did not take.
-func PromptForAnother(remark string) string {
+// promptForAnother follows a proposal that the user did not take.
+func promptForAnother(remark string) string {
 	prompt := "Your patch was not applied, and the user asks for another. Answer in the same form, with a whole patch against the files as they are now."
 	if remark != "" {
 		prompt += "\n\nThe user's remark:\n" + remark
@@ -42,76 +39,76 @@ func PromptForAnother(remark string) string {
 	return prompt
 }
 
-// Checkout is the project that a patch is tried on.
-type Checkout struct {
-	Root string
-	// Masked gives a file as the model saw it.
-	Masked func(path, text string) string
-	// Allow refuses paths that the model may not see.
-	Allow func(paths ...string) error
+// checkout is the project that a patch is tried on.
+type checkout struct {
+	root string
+	// masked gives a file as the model saw it.
+	masked func(path, text string) string
+	// allow refuses paths that the model may not see.
+	allow func(paths ...string) error
 }
 
-// Ask puts a prompt to the model, on one thread, and gives its answer.
-type Ask func(ctx context.Context, prompt string) (string, error)
+// asker puts a prompt to the model, on one thread, and gives its answer.
+type asker func(ctx context.Context, prompt string) (string, error)
 
-// Proposal is a patch that fits.
-type Proposal struct {
-	Summary string
-	Plan    *patch.Plan
+// proposal is a patch that fits.
+type proposal struct {
+	summary string
+	plan    *patch.Plan
 }
 
 // errNoChange is the model's own choice, which a second try would only argue with.
 var errNoChange = errors.New("Codex proposed no change") //nolint:staticcheck // It is a name.
 
-// Propose asks for a patch. If that cannot be used, the model gets one more try, with the reason.
-func (c Checkout) Propose(ctx context.Context, ask Ask, prompt string) (Proposal, error) {
+// propose asks for a patch. If that cannot be used, the model gets one more try, with the reason.
+func (c checkout) propose(ctx context.Context, ask asker, prompt string) (proposal, error) {
 	var unusable error
 	for range 2 {
 		answer, err := ask(ctx, prompt)
 		if err != nil {
-			return Proposal{}, err
+			return proposal{}, err
 		}
-		proposal, err := c.try(answer)
+		proposed, err := c.try(answer)
 		if err == nil || errors.Is(err, errNoChange) {
-			return proposal, err
+			return proposed, err
 		}
 		unusable = err
 		prompt = fmt.Sprintf("Your patch was not applied: %v\n\nRead the files again, and answer in the same form with a whole new patch.", err)
 	}
-	return Proposal{}, codex.Errorf(codex.KindMalformed, "Codex's patch could not be used, in two tries, so nothing was changed (%v); try again, or fix it by hand", unusable)
+	return proposal{}, codex.Errorf(codex.KindMalformed, "Codex's patch could not be used, in two tries, so nothing was changed (%v); try again, or fix it by hand", unusable)
 }
 
-func (c Checkout) try(answer string) (Proposal, error) {
+func (c checkout) try(answer string) (proposal, error) {
 	var reply struct{ Summary, Patch *string }
 	if json.Unmarshal([]byte(answer), &reply) != nil || reply.Summary == nil || reply.Patch == nil {
-		return Proposal{}, errors.New(`the answer is not JSON with "summary" and "patch"`)
+		return proposal{}, errors.New(`the answer is not JSON with "summary" and "patch"`)
 	}
 	summary := redact.Text(strings.TrimSpace(*reply.Summary))
 	if strings.TrimSpace(*reply.Patch) == "" {
-		return Proposal{}, fmt.Errorf("%w: %s", errNoChange, summary)
+		return proposal{}, fmt.Errorf("%w: %s", errNoChange, summary)
 	}
 	parsed, err := patch.Parse(*reply.Patch)
 	if err != nil {
-		return Proposal{}, err
+		return proposal{}, err
 	}
 	plan, err := c.plan(parsed)
 	if err != nil {
-		return Proposal{}, err
+		return proposal{}, err
 	}
-	return Proposal{Summary: summary, Plan: plan}, nil
+	return proposal{summary: summary, plan: plan}, nil
 }
 
-func (c Checkout) plan(parsed *patch.Patch) (*patch.Plan, error) {
+func (c checkout) plan(parsed *patch.Patch) (*patch.Plan, error) {
 	var touched []string
-	plan, fitErr := parsed.PlanThrough(c.Root, ".", func(path, text string) string {
+	plan, fitErr := parsed.PlanThrough(c.root, ".", func(path, text string) string {
 		touched = append(touched, path)
-		return c.Masked(path, text)
+		return c.masked(path, text)
 	})
 	if fitErr == nil {
 		touched = append(touched, plan.Files()...)
 	}
 	// This comes first, since why a hunk does not fit would tell what a withheld file holds.
-	if err := cmp.Or(c.Allow(touched...), checkMarker(touched), fitErr); err != nil {
+	if err := cmp.Or(c.allow(touched...), checkMarker(touched), fitErr); err != nil {
 		return nil, err
 	}
 	if len(plan.Files()) == 0 {

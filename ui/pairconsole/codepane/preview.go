@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"pairhelm/session/git"
-	"pairhelm/tools"
+	"pairhelm/session/pair/fix"
 	"pairhelm/ui/diffview"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/card"
@@ -15,14 +15,14 @@ import (
 // changes of white space, since the user is about to have them written.
 type Preview struct {
 	View     diffview.View
-	Fix      *tools.Fix
+	Fix      *fix.Fix
 	Applying bool
 
 	shown bool
 }
 
 // NewPreview starts at the top of the fix.
-func NewPreview(fix *tools.Fix) *Preview { return &Preview{Fix: fix} }
+func NewPreview(written *fix.Fix) *Preview { return &Preview{Fix: written} }
 
 // Settle lays the fix out for the room that it has.
 func (p *Preview) Settle(shelf *Shelf, room Room) {

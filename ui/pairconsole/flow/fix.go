@@ -2,17 +2,15 @@ package flow
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/fix"
 	"pairhelm/session/pair/journal"
-	"pairhelm/tools"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/card"
 	"pairhelm/ui/pairconsole/codepane"
@@ -76,9 +74,9 @@ func (f *Fix) chooseWriter(findings []finding.Finding) tea.Cmd {
 
 func (f *Fix) prepare(pairing *journal.Pairing, findings []finding.Finding) tea.Cmd {
 	env := f.Env
-	var request *tools.FixRequest
+	var request *fix.Request
 	prepare := func(ctx context.Context) (err error) {
-		request, err = tools.PrepareFix(ctx, env.Project, pairing, findings)
+		request, err = fix.Prepare(ctx, env.Project, pairing, findings)
 		return err
 	}
 	return env.Jobs.Try(tasks.Preparing, prepare, func() tea.Cmd {
@@ -96,9 +94,9 @@ func (f *Fix) prepare(pairing *journal.Pairing, findings []finding.Finding) tea.
 }
 
 // propose has Codex write a fix, and previews it. If that fails, any earlier one stays.
-func (f *Fix) propose(write func(context.Context, func(string)) (*tools.Fix, error)) tea.Cmd {
+func (f *Fix) propose(write func(context.Context, func(string)) (*fix.Fix, error)) tea.Cmd {
 	env := f.Env
-	var written *tools.Fix
+	var written *fix.Fix
 	run := func(ctx context.Context) (err error) {
 		written, err = write(ctx, env.Jobs.Report)
 		return err
@@ -151,7 +149,7 @@ func (f *Fix) askForAnother() {
 		Verb:     "ask",
 		Check:    picker.NotEmpty,
 		OnEnter: func(remark string) tea.Cmd {
-			return f.propose(func(ctx context.Context, progress func(string)) (*tools.Fix, error) {
+			return f.propose(func(ctx context.Context, progress func(string)) (*fix.Fix, error) {
 				return written.Another(ctx, remark, progress)
 			})
 		},
@@ -163,35 +161,22 @@ func (f *Fix) apply() tea.Cmd {
 	preview := f.Preview
 	written := preview.Fix
 	preview.Applying = true
+	var result fix.Applied
 	applied := func() tea.Cmd {
 		f.Preview = nil
+		if len(result.Untouched) > 0 {
+			return env.Status.Say(kit.Warning, fmt.Sprintf("Applied: %s. %s", written.Size(), result))
+		}
 		confirm := kit.When(env.State.Open(), "r asks Codex to confirm it; ")
 		return env.Status.Say(kit.Success, fmt.Sprintf("Applied: %s. %sU takes it back", written.Size(), confirm))
 	}
 	return env.Saves.Add(tasks.Save{
-		Write:   func(ctx context.Context) error { return written.Apply(ctx, finding.User) },
+		Write: func(ctx context.Context) (err error) {
+			result, err = written.Apply(ctx, finding.User)
+			return err
+		},
 		Failure: "Not applied",
 		Failed:  kit.Just(func() { preview.Applying = false }),
 		Saved:   func() tea.Cmd { return env.Feed.OnceRead(applied) },
-	})
-}
-
-// Undo takes the last fix back.
-func (f *Fix) Undo() tea.Cmd {
-	env := f.Env
-	var notice kit.Notice
-	say := func() tea.Cmd { return env.Status.Show(notice) }
-	return env.Saves.Add(tasks.Save{
-		Failure: "Not taken back",
-		Write: func(ctx context.Context) error {
-			undone, err := tools.UndoFix(ctx, env.Project, finding.User)
-			if errors.Is(err, tools.ErrNoFix) {
-				notice = kit.Notice{Text: "There is no fix to take back", Tone: kit.Warning}
-				return nil
-			}
-			notice = kit.Notice{Text: "The fix is taken back in " + strings.Join(undone.Files, ", "), Tone: kit.Success}
-			return err
-		},
-		Saved: func() tea.Cmd { return env.Feed.OnceRead(say) },
 	})
 }
