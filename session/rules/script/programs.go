@@ -148,7 +148,7 @@ func steers(name, value string) bool {
 			return true
 		}
 	}
-	return among(name, "PATH CDPATH IFS HOME BASH_ENV ENV PS4 SHELL GIT_EXEC_PATH GIT_EXTERNAL_DIFF GIT_ASKPASS PERL5OPT RUBYOPT")
+	return among(name, "PATH CDPATH HOME BASH_ENV ENV PS4 SHELL GIT_EXEC_PATH GIT_EXTERNAL_DIFF GIT_ASKPASS PERL5OPT RUBYOPT")
 }
 
 // gitSettingSteers reports whether git's -c sets anything but how git prints or signs.

@@ -67,8 +67,11 @@ func (r *reader) unwrap(command *Command, wrapper wrapper, words []word) {
 	if found.has(wrapper.lookUp) || len(rest) == 0 && !hasScript {
 		return
 	}
-	command.Idle = !command.Local
 	r.elevated = r.elevated || wrapper.elevates
+	command.Elevated = r.elevated
+	// A script can do things with no command, such as empty a file.
+	runsScript := hasScript || wrapper.joins
+	command.Idle = !command.Local && (!runsScript || !r.elevated)
 	if dir, given := found.find(wrapper.chdir); given {
 		r.dirs = r.folders(dir)
 	}
@@ -128,7 +131,7 @@ func (r *reader) shell(command *Command, args []word) {
 	switch {
 	case found.has("--version --help -n"):
 	case found.has("-c") && len(operands) > 0:
-		command.Idle = !command.Local
+		command.Idle = !command.Local && !command.Elevated
 		r.inside(func() {
 			for i, operand := range operands[1:min(len(operands), 11)] {
 				r.note(string(rune('0'+i)), []word{operand})
@@ -136,7 +139,7 @@ func (r *reader) shell(command *Command, args []word) {
 			r.nested(operands[0])
 		})
 	case len(operands) == 0 || found.has("-s"):
-		command.Idle = !command.Local && r.stdin != nil
+		command.Idle = !command.Local && !command.Elevated && r.stdin != nil
 		r.scriptFrom("/dev/stdin")
 	case isStream(operands[0].text):
 		r.scriptFrom(operands[0].text)

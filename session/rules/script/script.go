@@ -166,6 +166,9 @@ func (r *reader) statement(stmt *syntax.Stmt) {
 		syntax.Walk(cmd, r.visit)
 		r.assign(cmd.Args)
 		r.add(r.declarationWords(cmd))
+	case *syntax.TestClause:
+		syntax.Walk(cmd, r.visit)
+		r.add([]word{{text: "[["}, {text: Unknown}})
 	case *syntax.BinaryCmd:
 		r.binary(cmd)
 	case *syntax.Subshell:
@@ -309,6 +312,8 @@ func (r *reader) note(variable string, values []word) {
 	known := r.values[variable]
 	for _, value := range values {
 		known = append(known, value.spellings()...)
+		// Arithmetic on a variable runs the substitutions in its value.
+		r.steered = r.steered || strings.Contains(value.text, "$(") || strings.Contains(value.text, "`")
 	}
 	r.values[variable] = known[max(len(known)-maxGuesses, 0):]
 }
