@@ -14,6 +14,7 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/patch"
+	"pairhelm/session/rules"
 	"pairhelm/session/sandbox"
 )
 
@@ -52,7 +53,8 @@ func (d *patchDetails) adapt(ctx context.Context, w workspace, args patchArgs, p
 	if err != nil {
 		return err
 	}
-	today, err := sandbox.ForQuestion(ctx, sandbox.Question{Dir: w.job.dir, Cwd: w.dir, Focus: named, Edits: !args.DryRun})
+	hidden := w.job.stopped(rules.Read).Globs()
+	today, err := sandbox.ForQuestion(ctx, sandbox.Question{Dir: w.job.dir, Cwd: w.dir, Focus: named, Hidden: hidden, Edits: !args.DryRun})
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
+	"pairhelm/session/rules"
 	"pairhelm/session/sandbox"
 )
 
@@ -123,7 +124,7 @@ func ask(ctx context.Context, job *job, args askArgs, mode codex.Sandbox, detail
 }
 
 func askInCopy(ctx context.Context, job *job, req codex.Request, includeDirs []string) (sandbox.Result, error) {
-	question := sandbox.Question{Dir: job.dir}
+	question := sandbox.Question{Dir: job.dir, Hidden: job.stopped(rules.Read).Globs()}
 	for _, dir := range includeDirs {
 		question.Focus = append(question.Focus, config.RealPath(filepath.Join(job.dir, strings.TrimSpace(dir))))
 	}

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 
+	"pairhelm/codex"
 	"pairhelm/session/patch"
 	"pairhelm/session/rules"
 	"pairhelm/tools/page"
@@ -63,6 +64,34 @@ func (j *job) permitPatch(args patchArgs) error {
 		return err
 	}
 	return j.permit(func(set rules.Set) rules.Verdict { return set.JudgePatch(j.call.Name, paths, args.DryRun) })
+}
+
+// stopped gives the files that Codex may not read, or not edit. It has nobody to ask.
+func (j *job) stopped(kind string) rules.Files {
+	return j.call.Rules.Files(kind, rules.Block, rules.Ask)
+}
+
+// watchStopped gives a check that a task has made no file that a rule on edit covers. The
+// sandbox can only protect the files that exist.
+func (w workspace) watchStopped(mode codex.Sandbox) (check func() error) {
+	if mode == codex.ReadOnly {
+		return func() error { return nil }
+	}
+	stopped := w.job.stopped(rules.Edit)
+	before := stopped.InProject()
+	return func() error {
+		var made []string
+		for path, rule := range stopped.InProject() {
+			if _, existed := before[path]; !existed {
+				made = append(made, fmt.Sprintf("%s, which the rule `%s` covers", path, rule))
+			}
+		}
+		if len(made) == 0 {
+			return nil
+		}
+		slices.Sort(made)
+		return fmt.Errorf("the task made %s. Nothing was rolled back; tell the user", listed(made))
+	}
 }
 
 // loadPermitted loads a page whose own URL has been permitted. At a redirect that the rules do

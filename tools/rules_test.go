@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"pairhelm/session/config"
 	"pairhelm/session/rules"
 )
 
@@ -103,4 +104,25 @@ func TestAPatchIsHeldToTheRulesOnItsPaths(t *testing.T) {
 	lacks(t, r.Text, "private")
 	patches(args{"patch": change("docs/a.md")}, "ask edit", "allow edit(docs/**)", "block edit(db/**)").works()
 	u.finds("docs/a.md", "two\n")
+}
+
+func TestATaskThatMakesAFileAgainstARuleFails(t *testing.T) {
+	u := newUser(t, ".gitignore", "*.local\n", "old.local", "kept\n", "main.go", "a\n")
+	call := u.under("codex_task", "block edit(*.local)", "ask edit(db/**)")
+	u.codex.Will("echo b > main.go", claims(nil))
+	u.callsWith(t.Context(), call, args{"task": "Change main."}).works()
+	u.codex.Will("mkdir db; touch db/1.sql new.local", claims(nil))
+	r := u.callsWith(t.Context(), call, args{"task": "Add files."}).
+		fails("db, which the rule `ask edit(db/**)` covers", "new.local, which the rule `block edit(*.local)` covers").
+		has("files_changed", `["db/1.sql"]`)
+	lacks(t, r.Text, "old.local")
+}
+
+func TestFullAccessIsRefusedWhileARuleOnPathsStands(t *testing.T) {
+	u := newUser(t)
+	if err := config.Set("allowFullAccess", "true"); err != nil {
+		t.Fatal(err)
+	}
+	u.callsWith(t.Context(), u.under("codex_task", "block read(notes/**)"), args{"task": "Look.", "sandbox": "danger-full-access"}).fails("use workspace-write")
+	u.neverRanCodex()
 }

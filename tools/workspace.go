@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"pairhelm/codex"
 	"pairhelm/session/config"
 	"pairhelm/session/git"
+	"pairhelm/session/rules"
 	"pairhelm/session/sandbox"
 	"pairhelm/session/snapshot"
 )
@@ -42,13 +44,20 @@ func (j *job) workspace(cwd string) (workspace, error) {
 
 // task describes a run of Codex in this workspace.
 func (w workspace) task(mode codex.Sandbox) sandbox.Task {
-	return sandbox.Task{Dir: w.job.dir, Cwd: w.dir, Mode: mode}
+	return sandbox.Task{
+		Dir:           w.job.dir,
+		Cwd:           w.dir,
+		Mode:          mode,
+		HiddenGlobs:   w.job.stopped(rules.Read).Globs(),
+		ReadOnlyGlobs: w.job.stopped(rules.Edit).Globs(),
+	}
 }
 
 // delegate runs Codex in the project and records what it really changed, also when it
 // fails. If it may write, the caller has the writer's turn.
 func (w workspace) delegate(ctx context.Context, task sandbox.Task, req codex.Request, o *outcome) (result sandbox.Result, err error) {
 	o.Root = w.root
+	checkNewFiles := w.watchStopped(task.Mode)
 	run := func() {
 		req = w.job.watched(req)
 		var box *sandbox.Sandbox
@@ -70,7 +79,7 @@ func (w workspace) delegate(ctx context.Context, task sandbox.Task, req codex.Re
 	if err != nil {
 		o.ErrorKind = codex.Describe(err).Kind
 	}
-	return result, err
+	return result, errors.Join(err, checkNewFiles())
 }
 
 // watched gives a request whose events are the call's progress.

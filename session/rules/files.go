@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
 )
 
 // Files tells the files that some rules stop, for work that has nobody to ask.
@@ -46,4 +49,27 @@ func (f Files) RuleOn(name string) (rule Rule, found bool) {
 		}
 	}
 	return Rule{}, false
+}
+
+// InProject finds the covered files that exist, by their paths from the root. It gives a covered
+// folder in place of what is in it, and does not look into git's or installed packages.
+func (f Files) InProject() map[string]Rule {
+	found := map[string]Rule{}
+	if len(f.rules) == 0 {
+		return found
+	}
+	_ = fs.WalkDir(os.DirFS(f.root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return nil
+		}
+		rule, covered := f.RuleOn(name)
+		if covered {
+			found[name] = rule
+		}
+		if entry.IsDir() && (covered || slices.Contains([]string{".git", "node_modules", "site-packages"}, entry.Name())) {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return found
 }

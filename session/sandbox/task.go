@@ -33,6 +33,9 @@ func (t Task) Check(settings config.Settings) error {
 		if !settings.AllowFullAccess {
 			return errors.New("danger-full-access is not allowed; use workspace-write, or ask the user to run `pairhelm config set allowFullAccess true`")
 		}
+		if len(t.HiddenGlobs)+len(t.ReadOnlyGlobs) > 0 {
+			return errors.New("danger-full-access cannot keep to the user's rules on read(…) and edit(…), so nothing ran; use workspace-write")
+		}
 		return nil
 	}
 	if root, found := projectOf(t.Dir); !found {
