@@ -3,6 +3,7 @@ package git
 import (
 	"bufio"
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -30,6 +31,16 @@ type Change struct {
 
 // PathBefore is the file's name before the change.
 func (c Change) PathBefore() string { return cmp.Or(c.OldPath, c.Path) }
+
+// Paths lists the files that changes touch, under their old names too.
+func Paths(changes []Change) []string {
+	var paths []string
+	for _, change := range changes {
+		paths = append(paths, change.Path, change.PathBefore())
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
 
 // The modes that git gives to what is not a file.
 const (

@@ -155,6 +155,25 @@ func (h History) BaseBranch(ctx context.Context) string {
 	return base
 }
 
+// RemoteCopies names the branches of the same name that a local branch follows, or that the
+// usual remotes have.
+func (h History) RemoteCopies(ctx context.Context, branch string) []string {
+	const remotes = "refs/remotes/"
+	out, _ := h.Git.Line(ctx, "for-each-ref", "--format=%(refname) %(upstream)",
+		"refs/heads/"+branch, remotes+"origin/"+branch, remotes+"upstream/"+branch)
+	refs := strings.Fields(out)
+	if !slices.Contains(refs, "refs/heads/"+branch) {
+		return nil
+	}
+	var copies []string
+	for _, ref := range refs {
+		if name, isRemote := strings.CutPrefix(ref, remotes); isRemote && strings.HasSuffix(name, "/"+branch) && !slices.Contains(copies, name) {
+			copies = append(copies, name)
+		}
+	}
+	return copies
+}
+
 // Remotes gives the URL of each remote by its name, as configured: url.insteadOf is not applied.
 func (h History) Remotes(ctx context.Context) (map[string]string, error) {
 	remotes := map[string]string{}

@@ -2,7 +2,9 @@ package git
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"io/fs"
@@ -85,8 +87,23 @@ func parseWithheld(text string) (digest string, lines int) {
 	return digest, lines
 }
 
-// StandsFor reports whether a blob is what Withhold gave for a file with this text.
-func StandsFor(blob, text string) bool {
-	digest, _ := parseWithheld(blob)
-	return strings.HasPrefix(blob, withheldStart) && digest == fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+// Digest is that by which Withhold knows a file.
+func Digest(file io.Reader) (string, error) {
+	sum := sha256.New()
+	_, err := io.Copy(sum, file)
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// WithheldDigests gives the digests of the files that some blobs stand for, if Withhold made
+// them. An empty file, which is like any other, has none.
+func (t Trees) WithheldDigests(ctx context.Context, ids []string) (map[string]bool, error) {
+	digests := map[string]bool{}
+	err := t.Blobs(ctx, ids, func(_ string, _ int64, blob io.Reader) error {
+		start, err := io.ReadAll(io.LimitReader(blob, sniffBytes))
+		if digest, lines := parseWithheld(string(start)); bytes.HasPrefix(start, []byte(withheldStart)) && lines > 0 {
+			digests[digest] = true
+		}
+		return err
+	})
+	return digests, err
 }

@@ -12,7 +12,6 @@ import (
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/report"
-	"pairhelm/session/pair/scope"
 	"pairhelm/session/pair/view"
 )
 
@@ -89,10 +88,9 @@ func TestAnAgentThatCommitsItsFirstEditsIsReviewed(t *testing.T) {
 }
 
 func TestStagedFindingsOutliveARefusedCommit(t *testing.T) {
-	s, staged := newScene(t), terms()
-	staged.Scope.Kind = scope.Staged
+	s := newScene(t)
 	s.Git("add", "--all")
-	s.start(staged, pt.Float())
+	s.start(s.hookTerms(), pt.Float())
 	s.Git("reset", "--quiet")
 	pairing := s.current()
 	if work := must(s.project.Viewer.Work(t.Context(), pairing, view.Work{})); pairing.Findings[0].Evidence != finding.Verified || len(work.Changes) != 1 {

@@ -25,7 +25,7 @@ func (p *Project) Plan(ctx context.Context, terms consent.Terms) (*plan.Plan, er
 	if err := p.Checkout.CheckFolders(terms.Includes); err != nil {
 		return nil, err
 	}
-	terms.Scope.Widened = false
+	terms.Scope = terms.Scope.ForReview()
 	// The plan's sheet lists the requests, where there are any to be had.
 	terms.AgentRequests = p.planner().Requests != nil
 	return p.PlanNext(ctx, &journal.Pairing{Terms: terms})
@@ -51,7 +51,7 @@ func (p *Project) plan(ctx context.Context, pairing *journal.Pairing, next plan.
 		pairing = pairing.Clone()
 		pairing.AgentRequests = standing.Consent != nil && standing.Consent.AgentRequests
 	}
-	p.tidy(ctx)
+	p.Tidy(ctx)
 	return p.planner().Plan(ctx, pairing, next, agent)
 }
 
@@ -61,9 +61,9 @@ func (p *Project) Unreviewed(ctx context.Context, pairing *journal.Pairing) (boo
 	return p.planner().Unreviewed(ctx, journal.OrNone(pairing))
 }
 
-// tidy drops, now and then, the pairings, snapshots and copies that are no longer needed.
+// Tidy drops, now and then, the pairings, snapshots and copies that are no longer needed.
 // It only saves room, so its failures need not stop a review.
-func (p *Project) tidy(ctx context.Context) {
+func (p *Project) Tidy(ctx context.Context) {
 	repo, err := p.Checkout.Repo(ctx)
 	if err != nil {
 		return

@@ -9,6 +9,7 @@ import (
 
 	"pairhelm/session/git"
 	"pairhelm/session/snapshot"
+	"pairhelm/session/withhold"
 )
 
 // Want is what the copy must hold.
@@ -98,7 +99,8 @@ func wantedFiles(ctx context.Context, repo *snapshot.Repo, want Want) ([]file, H
 	files := make([]file, 0, len(entries)+len(earlier))
 	add := func(folder string, entries []git.Entry) {
 		for _, entry := range entries {
-			if mayBeText(entry) && isSafe(entry.Path) && (want.Withheld == nil || !want.Withheld(entry.Path)) {
+			isWithheld := want.Withheld != nil && want.Withheld(entry.Path) || withhold.TooBulky(entry.Path, entry.Size)
+			if mayBeText(entry) && isSafe(entry.Path) && !isWithheld {
 				files = append(files, file{Name: folder + "/" + entry.Path, ID: entry.ID, Executable: entry.Executable})
 			}
 		}

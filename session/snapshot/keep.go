@@ -34,6 +34,7 @@ const forever = time.Duration(1<<63 - 1)
 type Store struct {
 	dir      string
 	gitDir   string   // The user's, or outside git the store itself.
+	pins     string   // The folder of pins.
 	borrowed []string // The object folders that are read but never written.
 	history  git.History
 	trees    git.Trees

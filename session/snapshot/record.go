@@ -39,8 +39,8 @@ type diskFile struct {
 
 // substitute is what the index gets in place of a file's content.
 type substitute struct {
-	diskFile
-	text string
+	path, text string
+	executable bool
 }
 
 // recorder brings a temporary index up to date with the disk.
@@ -131,7 +131,7 @@ func (r recorder) chooseContent(ctx context.Context, files []diskFile) (whole []
 	}
 	for _, file := range files {
 		if text := r.substituteFor(file, inLFS[file.path]); text != "" {
-			substitutes = append(substitutes, substitute{diskFile: file, text: text})
+			substitutes = append(substitutes, substitute{path: file.path, text: text, executable: file.info.Mode()&0o100 != 0})
 		} else {
 			whole = append(whole, file)
 		}
@@ -167,7 +167,7 @@ func (r recorder) recordSubstitutes(ctx context.Context, substitutes []substitut
 	}
 	entries := make([]git.Entry, len(substitutes))
 	for i, id := range strings.Fields(out) {
-		entries[i] = git.Entry{Path: substitutes[i].path, ID: id, Executable: substitutes[i].info.Mode()&0o100 != 0}
+		entries[i] = git.Entry{Path: substitutes[i].path, ID: id, Executable: substitutes[i].executable}
 	}
 	return r.index.Put(ctx, entries)
 }

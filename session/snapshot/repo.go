@@ -28,7 +28,7 @@ type Repo struct {
 
 // Open prepares to keep snapshots of the project at root in the folder dir.
 func Open(ctx context.Context, root, dir string) (*Repo, error) {
-	store := Store{dir: dir, gitDir: dir}
+	store := Store{dir: dir, gitDir: dir, pins: filepath.Join(dir, "objects", pinsFolder)}
 	if err := os.MkdirAll(store.objects(), 0o700); err != nil {
 		return nil, git.StoreError(err)
 	}
@@ -106,7 +106,9 @@ func (r *Repo) Temporary() (repo *Repo, discard func(), err error) {
 		return nil, nil, git.StoreError(err)
 	}
 	discard = func() { _ = os.RemoveAll(dir) }
-	store := Store{dir: dir, gitDir: r.Store.gitDir, borrowed: append([]string{r.Store.objects()}, r.Store.borrowed...)}
+	store := r.Store
+	store.dir = dir
+	store.borrowed = append([]string{r.Store.objects()}, r.Store.borrowed...)
 	index := r.index
 	err = os.Mkdir(store.objects(), 0o700)
 	if err == nil && !r.History.Exists {

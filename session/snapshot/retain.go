@@ -24,8 +24,8 @@ const (
 	maxPacks    = 16
 )
 
-// Retain removes from the store all that is not needed by the given trees or commits, or
-// by the latest few of the past hour. The trees come in order of importance: the last
+// Retain removes from the store all that is not needed by the given trees or commits,
+// by pinned ones, or by the latest few of the past hour. The trees come in order of importance: the last
 // are given up while the store is over MaxStoreBytes. It only saves room, so it reports
 // no failure, and does nothing while somebody is writing to the store.
 func (s Store) Retain(ctx context.Context, trees []string) {
@@ -52,6 +52,7 @@ func (s Store) retainWithin(ctx context.Context, trees []string, maxBytes int64)
 	if err := s.unmarkAllBut(recentMarks, recent); err != nil {
 		return
 	}
+	recent = slices.Concat(s.allPinned(), recent)
 	first := min(len(trees), essential)
 	roots := slices.Concat(trees[:first], without(recent, trees[:first]), without(trees[first:], recent))
 	for {
@@ -70,6 +71,7 @@ func (s Store) removeLeftovers() {
 		temporaryPrefix + "*": time.Hour,
 		"sizes":               0,
 		".listing*":           time.Hour,
+		"objects/pins/*":      pinnedFor,
 		"objects/*/tmp_*":     time.Hour,
 	} {
 		for _, path := range namesIn(s.dir, pattern) {

@@ -121,6 +121,28 @@ func (r *Repo) WithFolders(ctx context.Context, tree string, dirs []string) (str
 	})
 }
 
+// WithTexts gives a tree in which some files have the given texts, by their paths.
+func (r *Repo) WithTexts(ctx context.Context, tree string, texts map[string]string, executable map[string]bool) (string, error) {
+	if len(texts) == 0 {
+		return tree, nil
+	}
+	index, err := r.Trees.IndexOf(ctx, tree)
+	if err != nil {
+		return "", err
+	}
+	defer index.Discard()
+	var substitutes []substitute
+	for path, text := range texts {
+		substitutes = append(substitutes, substitute{path: path, executable: executable[path], text: text})
+	}
+	return r.Store.add(ctx, func() (string, error) {
+		if err := r.recorder(index, nil).recordSubstitutes(ctx, substitutes); err != nil {
+			return "", err
+		}
+		return index.WriteTree(ctx)
+	})
+}
+
 // Graft gives a tree in which some files are as another tree has them, or absent if it
 // lacks them.
 func (r *Repo) Graft(ctx context.Context, tree, from string, paths []string) (string, error) {

@@ -217,9 +217,3 @@ func (d Disk) TrackedIgnored(ctx context.Context) ([]string, error) {
 	out, err := d.git.Run(ctx, "", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 	return git.SplitNUL(out), err
 }
-
-// UnseenBy is Unseen for a snapshot that has just been taken.
-func (r *Repo) UnseenBy(ctx context.Context, tree string) ([]Unseen, error) {
-	overlooked, err := r.OverlookedBy(ctx, tree)
-	return overlooked.Unseen, err
-}

@@ -13,15 +13,15 @@ import (
 // Ignores answers for a project's ignore files, and reads each once. All of them hold,
 // whichever marker is in use, since a review covers the whole project.
 type Ignores struct {
-	root string
+	settings SettingsFiles
 
 	mu       sync.Mutex
 	byFolder map[string]globs
 	err      error
 }
 
-// NewIgnores starts a fresh reading of the ignore files of the project at root.
-func NewIgnores(root string) *Ignores { return &Ignores{root: root, byFolder: map[string]globs{}} }
+// Ignores starts a fresh reading of the ignore files.
+func (s SettingsFiles) Ignores() *Ignores { return &Ignores{settings: s, byFolder: map[string]globs{}} }
 
 // Match reports whether an ignore file above a file names it. An ignore file that cannot
 // be read names everything below it, and Err then says why.
@@ -45,7 +45,7 @@ func (ig *Ignores) in(folder string) globs {
 	if lines, read := ig.byFolder[folder]; read {
 		return lines
 	}
-	lines, err := readGlobs(ig.root, folder, "ignore")
+	lines, err := ig.settings.globs(folder, "ignore")
 	if err != nil && !ig.isClosed(folder) {
 		lines = globs{{pattern: "**"}}
 		ig.err = err
@@ -56,7 +56,7 @@ func (ig *Ignores) in(folder string) globs {
 
 // isClosed reports a folder that the user may not look into, and so has put no marker in.
 func (ig *Ignores) isClosed(folder string) bool {
-	_, err := os.Lstat(filepath.Join(ig.root, folder, SettingsFolder))
+	_, err := os.Lstat(filepath.Join(ig.settings.Root, folder, SettingsFolder))
 	return errors.Is(err, fs.ErrPermission)
 }
 

@@ -30,11 +30,14 @@ const (
 	Binary
 	LockFile
 	Generated
+	Outputs
+	Deleted
 	NoRoom
 
 	Unreadable
 	NotText
 	TrackedIgnored
+	NewlyIgnored
 	LongLines
 	TooLarge
 	OverRequests
@@ -62,10 +65,13 @@ func (r Reason) String() string {
 		Binary:         "binary",
 		LockFile:       "lock file",
 		Generated:      "generated",
+		Outputs:        "notebook outputs",
+		Deleted:        "deleted, and too large to show",
 		NoRoom:         "no room for more background",
 		Unreadable:     "unreadable, over 16 MB or in UTF-16",
 		NotText:        "source code with a NUL byte in it",
 		TrackedIgnored: "tracked, but ignored by git and so not sent",
+		NewlyIgnored:   "kept back by a rule that this same change adds to .codex-pair/",
 		LongLines:      "has a changed line too long for a request",
 		TooLarge:       "too large for the 40 requests of a round",
 		OverRequests:   "part of a change that needs over 40 requests",
@@ -86,6 +92,8 @@ func (r Reason) Cure() string {
 		return "make it readable UTF-8 text"
 	case TrackedIgnored:
 		return "take it out of .gitignore"
+	case NewlyIgnored:
+		return "commit the rule first, by itself"
 	case LongLines:
 		return "break the line up"
 	case Cut:

@@ -3,10 +3,10 @@ package withhold
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/alecthomas/chroma/v2/lexers"
 
 	"pairhelm/codex/redact"
 	"pairhelm/session/git"
@@ -20,6 +20,8 @@ type Rules struct {
 	GitIgnored     Set
 	Ignores        *Ignores
 	Include        Include
+	// Earlier has the Ignores and Include from before the change, if that has edited settings.
+	Earlier *Rules
 	// Foreign marks someone else's change, in which a new file cannot exempt itself at all.
 	Foreign bool
 }
@@ -52,12 +54,24 @@ func (r Rules) Private(file string) Reason {
 		return LeftOut
 	case r.RenamedPrivate.Has(file):
 		return Renamed
+	case r.Earlier != nil && r.Earlier.bySettings(file) != None:
+		return r.Earlier.bySettings(file)
+	case r.Earlier != nil && r.bySettings(file) != None:
+		return NewlyIgnored
+	case r.bySettings(file) != None:
+		return r.bySettings(file)
+	case r.GitIgnored[file]:
+		return GitIgnored
+	}
+	return None
+}
+
+func (r Rules) bySettings(file string) Reason {
+	switch {
 	case r.Ignores != nil && r.Ignores.Match(file):
 		return MarkerIgnored
 	case !r.Include.Allows(file):
 		return NotIncluded
-	case r.GitIgnored[file]:
-		return GitIgnored
 	}
 	return None
 }
@@ -67,29 +81,36 @@ func (r Rules) PrivateChange(change git.Change) Reason {
 	if change.OldPath == "" {
 		return r.Private(change.Path)
 	}
+	if redact.IsSecretSource(change.OldPath) && !redact.IsSecretSource(change.Path) {
+		// Under its new name, its strings would no longer be masked.
+		return Renamed
+	}
 	return cmp.Or(r.Private(change.Path), r.Private(change.OldPath))
 }
 
 // Judge says why a change is not sent, given the file's text before and after it.
 func (r Rules) Judge(change git.Change, before, after string) Reason {
 	private := r.PrivateChange(change)
-	if private != None && private != GitIgnored {
+	if private != None && private != GitIgnored && private != NewlyIgnored {
 		return private
 	}
 	if kind := r.byKind(change, before, after); kind != None {
 		return kind
 	}
-	// A line in .gitignore keeps the file from being sent, but it is still being committed.
-	if private == GitIgnored {
+	switch {
+	case private == NewlyIgnored && change.Status == "deleted":
+		return MarkerIgnored
+	case private == GitIgnored && change.Status != "deleted":
+		// A line in .gitignore keeps the file from being sent, but it is still being committed.
 		return TrackedIgnored
 	}
-	return None
+	return private
 }
 
 // NeedsReview reports a change that is not exempt, as far as is known without its text.
 func (r Rules) NeedsReview(change git.Change) bool {
 	reason := r.Judge(change, "", "")
-	return reason == None || reason.Missed()
+	return reason == None || reason == Deleted || reason.Missed()
 }
 
 func (r Rules) byKind(change git.Change, before, after string) Reason {
@@ -101,10 +122,12 @@ func (r Rules) byKind(change git.Change, before, after string) Reason {
 		return LFS
 	case named != None:
 		return named
-	case change.Binary && change.Status == "added" && r.mayBeCode(change):
+	case change.Binary && hasNewContent(change) && r.mayBeCode(change):
 		return NotText
 	case change.Binary:
 		return Binary
+	case change.Status == "deleted" && (change.Unread || change.Omitted):
+		return Deleted
 	case change.Unread:
 		return Unreadable
 	case r.isGenerated(change, before, after):
@@ -126,6 +149,14 @@ func (r Rules) byNames(change git.Change) Reason {
 	return named
 }
 
+func hasNewContent(change git.Change) bool {
+	return change.Status == "added" || change.Status != "deleted" && change.Before.ID != change.After.ID
+}
+
+// TooBulky reports a file that its name exempts from review, and that is too large to be
+// worth a place in the reviewer's copy.
+func TooBulky(file string, size int64) bool { return size > 1<<20 && byName(file) != None }
+
 func byName(file string) Reason {
 	folders := strings.Split(path.Dir(file), "/")
 	switch {
@@ -133,12 +164,17 @@ func byName(file string) Reason {
 		return Settings
 	case slices.Contains(folders, "node_modules"), slices.Contains(folders, "__pycache__"):
 		return Dependencies
-	case hasName(file, "*.lock", "*.lockb", "*-lock.json", "*-lock.yaml", "*.lock.json", "go.sum", "go.work.sum", "npm-shrinkwrap.json", "*.lock.hcl"):
+	case IsLockFile(file):
 		return LockFile
 	case hasName(file, "*.min.js", "*.min.css", "*.js.map", "*.css.map", "*.pb.go", "*_pb2.py"):
 		return Generated
 	}
 	return None
+}
+
+// IsLockFile reports a file in which a package manager records versions.
+func IsLockFile(file string) bool {
+	return hasName(file, "*.lock", "*.lockb", "*-lock.json", "*-lock.yaml", "*.lock.json", "go.sum", "go.work.sum", "npm-shrinkwrap.json", "*.lock.hcl")
 }
 
 func hasName(file string, patterns ...string) bool {
@@ -150,27 +186,21 @@ func hasName(file string, patterns ...string) bool {
 
 // mayBeCode reports a binary file that might run as source code, NUL bytes and all.
 func (r Rules) mayBeCode(change git.Change) bool {
-	ending := path.Ext(change.Path)
-	onlyCode := strings.Fields(".c .cc .cpp .cs .go .h .java .js .cjs .mjs .jsx .tsx .kt .lua .php .pl .py .rb .rs .sh .bash .sql .swift")
+	ending := strings.ToLower(path.Ext(change.Path))
+	onlyCode := strings.Fields(".c .cc .cpp .cs .go .h .java .js .cjs .mjs .jsx .tsx .kt .lua .php .pl .ps1 .py .rb .rs .scala .sh .bash .sql .swift")
+	if slices.Contains(onlyCode, ending) {
+		return true
+	}
 	// A video may end in .ts too, and a program has no ending, as a script may not.
-	oftenCode := []string{"", ".ts", ".mts", ".cts", ".vue", ".svelte", ".html", ".ps1", ".zsh"}
-	return slices.Contains(onlyCode, ending) || change.MostlyText && (r.Foreign || slices.Contains(oftenCode, ending))
+	return change.MostlyText && (r.Foreign || ending == "" || lexers.Match(path.Base(change.Path)) != nil)
 }
 
 // isGenerated wants the mark on both sides, so that a file which gains it is reviewed.
 // The user's own new file may be born with it.
 func (r Rules) isGenerated(change git.Change, before, after string) bool {
-	wasMarked := hasGeneratedMark(before) || change.Status == "added" && !r.Foreign
-	isMarked := hasGeneratedMark(after) || change.Status == "deleted"
+	wasMarked := hasGeneratedMark(change.PathBefore(), before) || change.Status == "added" && !r.Foreign
+	isMarked := hasGeneratedMark(change.Path, after) || change.Status == "deleted"
 	return wasMarked && isMarked
-}
-
-var generatedMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\W*(Code generated .* DO NOT EDIT|@generated\b|(?i:auto-?generated.*do not (edit|modify)))`)
-})
-
-func hasGeneratedMark(source string) bool {
-	return generatedMark().MatchString(source[:min(len(source), 600)])
 }
 
 // Absent says why something on disk is in no snapshot.

@@ -20,7 +20,8 @@ func Load(root string) (Rules, Masker, error) {
 func LoadRules(root string) (Rules, error) {
 	root = config.RealPath(root)
 	leftOut, leftOutErr := LeftOutOf(root).Read()
-	include, includeErr := ReadInclude(root, ".")
-	rules := Rules{LeftOut: SetOf(leftOut), Ignores: NewIgnores(root), Include: include}
+	settings := SettingsFiles{Root: root}
+	include, includeErr := settings.Include(".")
+	rules := Rules{LeftOut: SetOf(leftOut), Ignores: settings.Ignores(), Include: include}
 	return rules, cmp.Or(leftOutErr, includeErr)
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"pairhelm/codex"
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
@@ -25,6 +23,9 @@ type review struct {
 	Env
 	cmd     *cobra.Command
 	project *pair.Project
+
+	// threshold is the plan's, which a commit that edits the marker has not changed.
+	threshold finding.Severity
 
 	terms     consent.Terms
 	scope     scopeFlags
@@ -50,8 +51,9 @@ func (e Env) ReviewCommand() *cobra.Command {
 Exits 1 when a finding that is open, accepted or not yet confirmed as fixed reaches the
 surface threshold, 3 when any of the work was not reviewed, and otherwise 0.
 
---hook reviews the staged work under your standing consent ('pairhelm pair allow'). With
-no consent, or when Codex cannot be reached, it says so and exits 0.`,
+--hook reviews the staged work under your standing consent ('pairhelm pair allow'). It
+exits 0 unreviewed, and says so, only for no consent, a pause, nothing to send or an
+outage that will pass.`,
 		Example: `  pairhelm review --model gpt-6.2-sol --effort high
   pairhelm review --model gpt-6.2-sol --effort high --since main --path api --dry-run
   pairhelm review --model gpt-6.2-sol --effort high --pr 41 --yes --format sarif
@@ -90,8 +92,11 @@ func (r *review) run(args []string) error {
 		return err
 	}
 	if err != nil {
+		marker, _ := r.project.Markers.Nearest()
+		r.threshold = marker.Threshold
 		return r.report(pairing, err)
 	}
+	r.threshold = plan.Marker.Threshold
 	if r.dryRun {
 		return r.preview(plan)
 	}
@@ -283,27 +288,18 @@ func (r *review) report(pairing *journal.Pairing, failure error) error {
 	var printErr error
 	if format := r.output.format(); format != formatText || pairing.ID != "" {
 		printErr = r.printReport(r.cmd, format, summary)
+	} else {
+		for _, remark := range pairing.Remarks {
+			note(r.cmd, remark)
+		}
 	}
-	marker, _ := r.project.Markers.Nearest()
-	counts := func(f finding.Finding) bool { return f.Counts(marker.Threshold) }
 	switch {
-	case summary.Blocks(marker.Threshold):
+	case r.hook:
+		return cmp.Or(hookVerdict(r.cmd, summary, failure, r.threshold), printErr)
+	case summary.Blocks(r.threshold):
 		return ErrBlocked
-	case r.hook && slices.ContainsFunc(summary.Findings, counts):
-		// An outage in a later request does not take back what an earlier one found.
-		return ErrBlocked
-	case summary.Outcome != report.NotReviewed:
-		return printErr
-	case r.hook && letsCommitThrough(summary.Error):
-		note(r.cmd, "pairhelm did not review this commit, and lets it through.")
-		return printErr
+	case summary.Outcome == report.NotReviewed:
+		return ErrNotReviewed
 	}
-	return ErrNotReviewed
-}
-
-// letsCommitThrough reports a failure that is not the commit's doing, such as an outage or a
-// lack of consent. A commit with lines that cannot be reviewed is stopped, as is one whose
-// review the user interrupted.
-func letsCommitThrough(failure *codex.Error) bool {
-	return failure != nil && failure.Kind != codex.KindIncomplete && failure.Kind != codex.KindCancelled
+	return printErr
 }

@@ -15,6 +15,7 @@ import (
 	"pairhelm/session/pair/report"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/pair/view"
+	"pairhelm/session/withhold"
 )
 
 // Host is the agent session that Auto reviews for.
@@ -51,20 +52,20 @@ type Auto struct {
 	workers sync.WaitGroup
 
 	requests requestLog
-	run      runWatcher
 	relayed  sync.Map   // The ids of the findings that this session's model has been given.
 	showing  sync.Mutex // Keeps status lines in order.
 
-	mu           sync.Mutex
-	timer        *time.Timer
-	waitingSince time.Time           // When the oldest edit that waits was made; zero if none does.
-	editsBegan   *scope.HeadPosition // HEAD before the edits that wait.
-	running      *round
-	latest       *round // The one that ended last.
-	shownStatus  string
-	lastWarning  string
-	prompted     bool
-	gate         gate
+	mu             sync.Mutex
+	timer          *time.Timer
+	waitingSince   time.Time                   // When the oldest edit that waits was made; zero if none does.
+	editsBegan     *scope.HeadPosition         // HEAD before the edits that wait.
+	settingsBefore map[string]withhold.Version // As the run found them. Nil between runs.
+	running        *round
+	latest         *round // The one that ended last.
+	shownStatus    string
+	lastWarning    string
+	prompted       bool
+	gate           gate
 }
 
 type round struct {
@@ -85,7 +86,6 @@ func (a *Auto) Wait() {
 	a.waitingSince = time.Time{}
 	a.mu.Unlock()
 	a.workers.Wait()
-	a.run.stop()
 }
 
 // enabled gives the marker, and whether there is one and the user has consented.
@@ -133,6 +133,10 @@ func (a *Auto) review(ctx context.Context, r *round, agent *scope.HeadPosition) 
 	defer r.cancel()
 	a.Refresh()
 	a.remindOfOlderConsent()
+	// In the middle of a run, the shell may have edited the settings that this review goes by.
+	if paths, _ := a.shellEdits(); len(paths) > 0 {
+		a.recordEdits(paths)
+	}
 	result := a.project.Review(ctx, agent)
 	r.failure = result.Failure
 	switch {

@@ -25,6 +25,7 @@ type gate struct {
 
 // Gated reports whether the marker asks for the gate, so that others need not wait.
 func (a *Auto) Gated() bool {
+	a.holdSettings(nil)
 	m, enabled := a.enabled()
 	return enabled && m.BlockOnHigh
 }

@@ -16,6 +16,27 @@ type File struct {
 	Mode          string // Its new mode, if that has changed.
 	Before, After string
 	Edits         []Edit // In order.
+	Hidden        Hidden
+	Notes         []string // What else the reviewer should know of it.
+}
+
+// Hidden are the lines of a file that are not shown, by their numbers before and after.
+type Hidden struct{ Old, New map[int]bool }
+
+// In counts the hidden lines among those that an edit changes.
+func (h Hidden) In(edit Edit) int {
+	count := 0
+	for i := range edit.Removed {
+		if h.Old[edit.Old+i] {
+			count++
+		}
+	}
+	for i := range edit.Added {
+		if h.New[edit.New+i] {
+			count++
+		}
+	}
+	return count
 }
 
 // Edit is a run of removed lines, and the added lines that take their place. Lines count
@@ -41,6 +62,9 @@ func (f File) attributes() string {
 	}
 	if f.Mode != "" {
 		text += fmt.Sprintf(" mode=%q", f.Mode)
+	}
+	if len(f.Notes) > 0 {
+		text += fmt.Sprintf(" note=%q", strings.Join(f.Notes, "; "))
 	}
 	// Lines are shown without their endings, so a change to those would look like none.
 	if f.Before != "" && f.After != "" && strings.Contains(f.Before, "\r\n") != strings.Contains(f.After, "\r\n") {

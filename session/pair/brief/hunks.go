@@ -121,38 +121,91 @@ func (r *renderer) around(edit Edit, width int) lineRange {
 }
 
 func (r *renderer) rows(shown lineRange, edits []Edit, tooLong *int) []row {
-	numberWidth := len(strconv.Itoa(shown.end))
-	var rows []row
-	changed := func(number string, mark byte, lines []string, i int) {
-		text := ""
-		if i < len(lines) {
-			text = fmt.Sprintf("%*s %c%s\n", numberWidth, number, mark, plain(lines[i]))
-		}
-		if text == "" || len(text) > r.room-len(hunkStart) {
-			*tooLong++
-			rows = append(rows, row{text: fmt.Sprintf("%*s %c[a line too long to send]\n", numberWidth, number, mark)})
-			return
-		}
-		rows = append(rows, row{text: text, changed: true})
-	}
+	h := hunk{numberWidth: len(strconv.Itoa(shown.end)), room: r.room - len(hunkStart) - len(noNewline)}
 	next := shown.first
 	unchangedUpTo := func(end int) {
 		for ; next < min(end, len(r.after)); next++ {
-			rows = append(rows, row{text: fmt.Sprintf("%*d  %s\n", numberWidth, next+1, Clip(r.after[next], maxContextLineBytes))})
+			h.addUnchanged(r.after, next+1, r.Hidden.New[next+1])
 		}
 	}
 	for _, edit := range edits {
 		unchangedUpTo(edit.New - 1)
-		for i := range edit.Removed {
-			changed("", '-', r.before, edit.Old-1+i)
+		for number := edit.Old; number < edit.Old+edit.Removed; number++ {
+			h.addChanged('-', r.before, number, r.Hidden.Old[number])
+			h.noteEnding(r.Before, number == len(r.before))
 		}
-		for i := range edit.Added {
-			changed(strconv.Itoa(edit.New+i), '+', r.after, edit.New-1+i)
+		for number := edit.New; number < edit.New+edit.Added; number++ {
+			h.addChanged('+', r.after, number, r.Hidden.New[number])
+			h.noteEnding(r.After, number == len(r.after))
 		}
 		next = edit.New - 1 + edit.Added
 	}
 	unchangedUpTo(shown.end)
-	return rows
+	*tooLong += h.tooLong
+	return h.rows
+}
+
+const noNewline = "\\ No newline at end of file\n"
+
+// hunk gathers rows. It takes lines by their numbers, from 1.
+type hunk struct {
+	numberWidth, room int
+
+	rows    []row
+	tooLong int
+	// The last row may stand for a run of hidden lines that have one mark.
+	hidden     int
+	hiddenMark byte
+}
+
+func (h *hunk) add(number string, mark byte, text string, changed bool) {
+	h.rows = append(h.rows, row{text: fmt.Sprintf("%*s %c%s\n", h.numberWidth, number, mark, text), changed: changed})
+	h.hidden = 0
+}
+
+func (h *hunk) hide(mark byte) {
+	count := 1
+	if h.hidden > 0 && h.hiddenMark == mark {
+		count += h.hidden
+		h.rows = h.rows[:len(h.rows)-1]
+	}
+	h.add("", mark, fmt.Sprintf("[lines not shown: %d]", count), false)
+	h.hidden = count
+	h.hiddenMark = mark
+}
+
+func (h *hunk) addUnchanged(lines []string, number int, hidden bool) {
+	if hidden {
+		h.hide(' ')
+		return
+	}
+	h.add(strconv.Itoa(number), ' ', Clip(lines[number-1], maxContextLineBytes), false)
+}
+
+func (h *hunk) addChanged(mark byte, lines []string, number int, hidden bool) {
+	if hidden {
+		h.hide(mark)
+		return
+	}
+	label := ""
+	if mark == '+' {
+		label = strconv.Itoa(number)
+	}
+	if number <= len(lines) {
+		if text := plain(lines[number-1]); h.numberWidth+len(" +\n")+len(text) <= h.room {
+			h.add(label, mark, text, true)
+			return
+		}
+	}
+	h.tooLong++
+	h.add(label, mark, "[a line too long to send]", false)
+}
+
+// noteEnding marks a last line that has no newline, which may be all that has changed.
+func (h *hunk) noteEnding(text string, isLast bool) {
+	if isLast && !strings.HasSuffix(text, "\n") {
+		h.rows[len(h.rows)-1].text += noNewline
+	}
 }
 
 const hunkStart = "@@\n"
@@ -168,15 +221,15 @@ func cut(hunks [][]row, room int) []piece {
 		text.Reset()
 		lines = 0
 	}
-	for _, hunk := range hunks {
+	for _, rows := range hunks {
 		size := len(hunkStart)
-		for _, r := range hunk {
+		for _, r := range rows {
 			size += len(r.text)
 		}
 		if text.Len() > 0 && size <= room && text.Len()+size > room {
 			finish()
 		}
-		for i, r := range hunk {
+		for i, r := range rows {
 			if text.Len()+len(hunkStart)+len(r.text) > room && text.Len() > 0 {
 				finish()
 			}

@@ -37,6 +37,8 @@ type File struct {
 	Reason withhold.Reason
 	// TooLong is the number of lines that no request can hold, when Reason is LongLines.
 	TooLong int
+	// Exempt is the number of lines that are exempt although the file is not, as a notebook's outputs are.
+	Exempt int
 	// Parts are what this round sends of it. Earlier rounds have reviewed the rest.
 	Parts []Part
 }
@@ -59,7 +61,8 @@ func Count(files []File, answered int) Coverage {
 		c.Changed += lines
 		switch {
 		case file.Reason == withhold.None || file.Reason == withhold.LongLines:
-			c.Reviewed += max(lines-file.unanswered(answered), 0)
+			c.Exempt += file.Exempt
+			c.Reviewed += max(lines-file.Exempt-file.unanswered(answered), 0)
 		case !file.Reason.Missed():
 			c.Exempt += lines
 		}
@@ -107,6 +110,8 @@ func Incomplete(withheld []withhold.Withheld) error {
 	if len(missed) > maxNamedFiles {
 		names = append(names, fmt.Sprintf("and %d more", len(missed)-maxNamedFiles))
 	}
-	return codex.Errorf(codex.KindIncomplete, "changed lines were missed in %s; %s, or exempt it in .codex-pair/ignore",
-		strings.Join(names, ", "), strings.Join(cures, ", or "))
+	if slices.ContainsFunc(missed, func(w withhold.Withheld) bool { return w.Reason != withhold.NewlyIgnored }) {
+		cures = append(cures, "exempt it in .codex-pair/ignore")
+	}
+	return codex.Errorf(codex.KindIncomplete, "changed lines were missed in %s; %s", strings.Join(names, ", "), strings.Join(cures, ", or "))
 }

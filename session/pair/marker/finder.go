@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"sync"
 
 	"pairhelm/session/withhold"
@@ -22,36 +21,40 @@ type Finder struct {
 
 	mu   sync.Mutex
 	near string // Where the search starts, from the root.
+	held map[string]heldFile
 }
 
 // NewFinder searches from a folder, named from the root, up to the root.
 func NewFinder(root, near string) *Finder { return &Finder{root: root, near: near} }
 
 // Nearest reads the marker in use.
-func (f *Finder) Nearest() (Marker, error) {
+func (f *Finder) Nearest() (Marker, error) { return f.NearestIn(f.Settings()) }
+
+// NearestIn is Nearest for another version of the settings.
+func (f *Finder) NearestIn(settings withhold.SettingsFiles) (Marker, error) {
 	f.mu.Lock()
 	near := f.near
 	f.mu.Unlock()
-	folder, found := f.above(near)
+	folder, found := above(settings, near)
 
 	m := defaults()
 	if found {
 		m.Path = path.Join(folder, File)
 	}
-	text, err := withhold.ReadSettings(f.root, path.Join(folder, File))
+	text, err := settings.Read(path.Join(folder, File))
 	if err == nil {
 		err = m.parse(text)
 	}
 	if err != nil {
 		return m, fmt.Errorf("%s: %w", path.Join(folder, Folder), err)
 	}
-	m.Include, err = withhold.ReadInclude(f.root, folder)
+	m.Include, err = settings.Include(folder)
 	return m, err
 }
 
 // LookNear moves the search to a folder, if there is a marker in or above it.
 func (f *Finder) LookNear(folder string) {
-	folder, found := f.above(folder)
+	folder, found := above(f.Settings(), folder)
 	if !found {
 		return
 	}
@@ -61,19 +64,14 @@ func (f *Finder) LookNear(folder string) {
 }
 
 // above gives the nearest folder that has a marker, or else the root.
-func (f *Finder) above(folder string) (nearest string, found bool) {
-	for !f.exists(folder) {
+func above(settings withhold.SettingsFiles, folder string) (nearest string, found bool) {
+	for !settings.Exists(path.Join(folder, File)) {
 		if folder == "." {
 			return folder, false
 		}
 		folder = path.Dir(folder)
 	}
 	return folder, true
-}
-
-func (f *Finder) exists(folder string) bool {
-	_, err := os.Lstat(filepath.Join(f.root, folder, File))
-	return err == nil
 }
 
 // Create writes a marker at the root for the user to fill in, unless there is one.
@@ -83,7 +81,7 @@ func (f *Finder) Create() error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	if f.exists(".") {
+	if (withhold.SettingsFiles{Root: f.root}).Exists(File) {
 		return nil
 	}
 	if err := root.MkdirAll(Folder, 0o755); err != nil {

@@ -16,9 +16,11 @@ import (
 func (d *draft) account(written brief.Brief) {
 	d.overflow = written.Overflow
 	for _, e := range d.entries {
-		lines := coverage.File{Lines: e.change.Added + e.change.Removed, Reason: e.reason, TooLong: e.tooLong}
+		lines := coverage.File{Lines: e.change.Added + e.change.Removed, Reason: e.reason, TooLong: e.tooLong, Exempt: e.hidden}
 		placement, placed := written.Files[e.change.Path]
 		switch {
+		case e.change.Status == "deleted" && (placement.TooLarge || placed && written.Overflow):
+			lines.Reason = withhold.Deleted
 		case placement.TooLarge:
 			lines.Reason = withhold.TooLarge
 		case placed && written.Overflow:
@@ -33,7 +35,8 @@ func (d *draft) account(written brief.Brief) {
 		}
 		// The marker's text is sent as background, so to list it as withheld would be untrue.
 		isMarker := e.change.Path == d.Marker.Path && lines.Reason == withhold.Settings
-		if lines.Reason != withhold.None && !isMarker {
+		isTakenBack := e.change.Status == "" && lines.Reason == withhold.Deleted
+		if lines.Reason != withhold.None && !isMarker && !isTakenBack {
 			d.withhold(e.change.Path, lines.Reason)
 		}
 		d.Round.Lines = append(d.Round.Lines, lines)

@@ -3,7 +3,9 @@ package plan
 import (
 	"context"
 	"errors"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,6 +31,9 @@ func (d *draft) addBackground(ctx context.Context) error {
 }
 
 func (d *draft) addDocument(path string, role Role, text string, reason withhold.Reason) {
+	if _, isAdded := d.masks[path]; isAdded {
+		return
+	}
 	if reason == withhold.None && strings.Contains(text, "\x00") {
 		reason = withhold.Binary
 	}
@@ -57,7 +62,7 @@ func (d *draft) addInstructions(ctx context.Context) error {
 			names = append(names, path.Join(folder, "AGENTS.md"), path.Join(folder, "CLAUDE.md"))
 		}
 	}
-	names = journal.Union(nil, names)
+	names = d.followLinks(journal.Union(nil, names))
 	if !d.Scope.IsForeign() {
 		names = d.unchanged(names)
 	}
@@ -68,6 +73,29 @@ func (d *draft) addInstructions(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// followLinks puts the files that links lead to in their place, each once.
+func (d *draft) followLinks(names []string) []string {
+	checkout := d.planner.Checkout
+	var files []string
+	for _, name := range names {
+		full := filepath.Join(checkout.Root, name)
+		if _, err := os.Readlink(full); err != nil {
+			files = append(files, name)
+			continue
+		}
+		target, inside := checkout.Relative(full)
+		switch {
+		case d.rules.Private(name) != withhold.None:
+			d.withholdOnce(name, d.rules.Private(name))
+		case !inside || target == name:
+			d.withholdOnce(name, withhold.Link)
+		default:
+			files = append(files, target)
+		}
+	}
+	return journal.Union(nil, files)
 }
 
 // readInstructions takes them from the tree under review, unless that is someone else's.

@@ -15,6 +15,9 @@ import (
 	"pairhelm/session/withhold"
 )
 
+// A deleted file with more lines is data, which the reviewer's copy is better without.
+const maxCopiedDeletionLines = 5000
+
 // contents says what the reviewer's copy holds for some changes between two trees.
 func contents(rules withhold.Rules, before, tree string, changes []git.Change, includes []string) reviewer.Contents {
 	c := reviewer.Contents{Tree: tree, BeforeTree: before, Includes: includes}
@@ -34,7 +37,8 @@ func (d *draft) planCopy(ctx context.Context) error {
 	c := contents(d.rules, d.span.From, d.span.Target, slices.Concat(d.allChanges, d.newChanges), d.Includes)
 	var fromOrigin []string
 	for _, e := range d.entries {
-		if e.send != nil && e.reason == withhold.None {
+		isWorthReading := e.reason == withhold.Deleted && e.isNew && e.send.Removed <= maxCopiedDeletionLines
+		if e.send != nil && e.reason == withhold.None || isWorthReading {
 			c.Add(*e.send)
 			if e.fromOrigin {
 				fromOrigin = append(fromOrigin, oldPath(*e.send))
@@ -70,7 +74,7 @@ func (pl Planner) Contents(ctx context.Context, pairing *journal.Pairing, tree s
 	if err != nil {
 		return reviewer.Contents{}, err
 	}
-	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, tree, changes)
+	rules, err := pl.rulesOutsideRound(ctx, repo, pairing, tree, changes)
 	if err != nil {
 		return reviewer.Contents{}, err
 	}
@@ -91,7 +95,7 @@ func diffFromOrigin(ctx context.Context, repo *snapshot.Repo, pairing *journal.P
 		}
 		origin = head.Commit
 	}
-	changes, err := repo.Trees.Diff(ctx, origin, tree)
+	changes, err := repo.Trees.Changes(ctx, origin, tree)
 	return origin, changes, err
 }
 
@@ -121,14 +125,14 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 	for _, path := range paths {
 		asked = append(asked, byPath[path])
 	}
-	rules, err := pl.rules(ctx, repo, pairing.Terms, pairing.RenamedPrivate, tree, asked)
+	rules, err := pl.rulesOutsideRound(ctx, repo, pairing, tree, asked)
 	if err != nil {
 		return nil, err
 	}
-	unseen, err := repo.UnseenBy(ctx, tree)
+	overlooked, err := repo.OverlookedBy(ctx, tree)
 	var withheld []withhold.Withheld
 	for _, change := range asked {
-		reason := cmp.Or(rules.PrivateChange(change), unseenFolderOf(change.Path, unseen))
+		reason := cmp.Or(rules.PrivateChange(change), unseenFolderOf(change.Path, overlooked.Unseen))
 		if reason != withhold.None {
 			withheld = append(withheld, withhold.File(change.Path, reason))
 		}

@@ -1,22 +1,9 @@
 package plan
 
 import (
-	"regexp"
-	"strings"
-
 	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
 )
-
-// newMode gives the mode that a patch sets, or nothing.
-func newMode(patch string) string {
-	header, _, _ := strings.Cut(patch, "\n@@ ")
-	_, rest, changed := strings.Cut(header, "\nnew mode ")
-	if !changed {
-		return ""
-	}
-	return regexp.MustCompile(`^\d+`).FindString(rest)
-}
 
 // editsOf gathers a patch's changed lines into runs.
 func editsOf(change git.Change) []brief.Edit {

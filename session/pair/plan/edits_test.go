@@ -19,14 +19,3 @@ func TestChangedLinesAreGatheredIntoRunsNumberedOnBothSides(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
-
-func TestOnlyAPatchsHeaderSetsAMode(t *testing.T) {
-	for patch, want := range map[string]string{
-		"diff\nold mode 100644\nnew mode 100755\n": "100755",
-		"diff\n@@ -1 +1 @@\nnew mode 100755\n":     "",
-	} {
-		if got := newMode(patch); got != want {
-			t.Errorf("%q sets %q", patch, got)
-		}
-	}
-}

@@ -3,8 +3,10 @@ package plan
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"pairhelm/codex/redact"
 	"pairhelm/session/git"
@@ -23,22 +25,41 @@ type entry struct {
 	fromOrigin bool // Send starts at the origin, although the round starts later.
 	isNew      bool // It has changed since the baseline.
 
-	before, after string // The two sides of send.
+	before, after string   // The two sides of send.
+	notes         []string // For the reviewer.
+	hidden        int      // The lines of change that are exempt although the file is not.
 	tooLong       int
 	masked        int
 }
 
+// isNews reports a change since the baseline that the reviewer is to hear of.
+func (e entry) isNews() bool {
+	return e.isNew && (e.reason == withhold.None || e.reason == withhold.Deleted)
+}
+
 // judgeFiles decides for each changed file whether it is sent, and how much of it.
-func (d *draft) judgeFiles(ctx context.Context) (err error) {
-	changes := slices.Concat(d.allChanges, d.newChanges)
-	d.rules, err = d.planner.rules(ctx, d.repo, d.Terms, d.pairing.RenamedPrivate, d.span.Target, changes)
+func (d *draft) judgeFiles(ctx context.Context) error {
+	d.Round.Change = reviewer.Change{Span: d.span, All: d.allChanges, New: d.newChanges}
+	d.listEntries()
+	texts, err := d.repo.Trees.Texts(ctx, sourceIDs(d.rules, d.entries))
 	if err != nil {
 		return err
 	}
-	d.Round.RenamedPrivate = newlyRenamedPrivate(d.rules, changes)
-	d.Round.Change = reviewer.Change{Span: d.span, All: d.allChanges, New: d.newChanges}
-	d.listEntries()
-	return d.readSources(ctx)
+	reviewed := withhold.SetOf(d.pairing.Files)
+	for i := range d.entries {
+		e := &d.entries[i]
+		// A new file that the reviewer has been sent cannot turn out to be generated.
+		isKnown := e.change.Status == "" || e.change.Status == "added" && reviewed.Has(e.change.Path)
+		if e.reason == withhold.None && !isKnown {
+			e.reason = d.rules.Judge(e.change, texts[e.change.Before.ID], texts[e.change.After.ID])
+		}
+	}
+	sendHandEdits(d.rules, d.entries)
+	nameManyDeletions(d.entries)
+	for i := range d.entries {
+		d.fillIn(&d.entries[i], texts)
+	}
+	return nil
 }
 
 // listEntries makes an entry for each changed file in scope, with the part of its change
@@ -77,8 +98,15 @@ func (d *draft) listEntries() {
 	}
 	// The rest is back as it was at the origin, which the reviewer should know.
 	for _, change := range newInScope {
-		if newByPath[change.Path] != nil && startsFromSeenText(&change) && d.rules.Judge(change, "", "") == withhold.None {
-			d.entries = append(d.entries, entry{change: git.Change{Path: change.Path}, send: &change, isNew: true})
+		if newByPath[change.Path] == nil || !startsFromSeenText(&change) {
+			continue
+		}
+		e := entry{change: git.Change{Path: change.Path}, reason: d.rules.Judge(change, "", ""), send: &change, isNew: true}
+		if editsGenerated(d.rules, change, e.reason) && isSmallEdit(change) {
+			e.reason = withhold.None
+		}
+		if e.isNews() {
+			d.entries = append(d.entries, e)
 		}
 	}
 }
@@ -92,60 +120,89 @@ func (d *draft) privateSinceBaseline(change git.Change) withhold.Reason {
 }
 
 func isText(change git.Change) bool {
-	return !change.Binary && !change.Link && !change.LFS && !change.Unread
+	return !change.Binary && !change.Link && !change.LFS && !change.Unread && !change.Omitted
 }
 
 func oldPath(change git.Change) string { return cmp.Or(change.OldPath, change.Path) }
 
-// readSources reads the files that may be sent, and judges them again by their text.
-func (d *draft) readSources(ctx context.Context) error {
-	var atTarget, atOrigin, atBaseline []string
-	for _, e := range d.entries {
-		if e.reason != withhold.None {
+// sourceIDs lists the blobs of the files that may be sent, and of links.
+func sourceIDs(rules withhold.Rules, entries []entry) []string {
+	var ids []string
+	for _, e := range entries {
+		if e.change.After.Mode == git.ModeLink && rules.PrivateChange(e.change) == withhold.None {
+			ids = append(ids, e.change.After.ID)
+		}
+		mayBeHandEdit := editsGenerated(rules, e.change, e.reason) && isSmallEdit(e.change)
+		if e.reason != withhold.None && !mayBeHandEdit {
 			continue
 		}
-		atTarget = append(atTarget, e.change.Path)
-		atOrigin = append(atOrigin, oldPath(e.change))
-		if e.send != nil && !e.fromOrigin && d.span.From != d.span.Origin {
-			atBaseline = append(atBaseline, oldPath(*e.send))
+		sides := []git.Side{e.change.Before, e.change.After}
+		if e.send != nil {
+			sides = append(sides, e.send.Before, e.send.After)
+		}
+		for _, side := range sides {
+			if side.IsFile() {
+				ids = append(ids, side.ID)
+			}
 		}
 	}
-	target, targetErr := d.repo.Trees.Read(ctx, d.span.Target, atTarget)
-	origin, originErr := d.repo.Trees.Read(ctx, d.span.Origin, atOrigin)
-	baseline, baselineErr := d.repo.Trees.Read(ctx, d.span.From, atBaseline)
-	reviewed := withhold.SetOf(d.pairing.Files)
-	for i := range d.entries {
-		e := &d.entries[i]
-		if e.reason != withhold.None {
-			continue
-		}
-		e.after = target[e.change.Path]
-		e.before = origin[oldPath(e.change)]
-		// A file that the reviewer has been sent cannot turn out to be generated.
-		if !reviewed.Has(e.change.Path) && e.change.Status != "" {
-			e.reason = d.rules.Judge(e.change, e.before, e.after)
-		}
-		if e.send != nil && !e.fromOrigin && d.span.From != d.span.Origin {
-			e.before = baseline[oldPath(*e.send)]
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
+}
+
+// fillIn gives an entry its texts, and what the reviewer should know beside them.
+func (d *draft) fillIn(e *entry, texts map[string]string) {
+	if e.isNew && d.rules.PrivateChange(e.change) == withhold.None {
+		if points := whereItPoints(e.change, texts[e.change.After.ID]); points != "" {
+			e.notes = append(e.notes, d.masker.Prose(points))
 		}
 	}
-	return errors.Join(targetErr, originErr, baselineErr)
+	if e.reason != withhold.None {
+		return
+	}
+	textOf := func(side git.Side) string {
+		if !side.IsFile() {
+			return ""
+		}
+		return texts[side.ID]
+	}
+	e.after = textOf(e.change.After)
+	if e.send != nil {
+		e.before = textOf(e.send.Before)
+		e.after = textOf(e.send.After)
+	}
+	whole := shown(e.change, textOf(e.change.Before), textOf(e.change.After), d.Marker.MaxFileBytes)
+	e.hidden = hiddenLines(e.change, whole)
+	if e.hidden > 0 && len(whole.Edits) == 0 && !slices.Contains(d.pairing.Files, e.change.Path) {
+		e.reason = withhold.Outputs
+	}
 }
 
 // addFiles masks what is to be sent, and gives it to the brief.
 func (d *draft) addFiles() {
+	var garbled []string
 	for i := range d.entries {
 		e := &d.entries[i]
 		if e.reason != withhold.None && e.isNew {
 			change := e.change
+			if change.Status == "" {
+				change = *e.send
+			}
 			d.input.Skipped = append(d.input.Skipped, brief.Skipped{
-				Path: change.Path, Status: change.Status, Added: change.Added, Removed: change.Removed, Reason: e.reason.String(),
+				Path:    change.Path,
+				Status:  change.Status,
+				Added:   change.Added,
+				Removed: change.Removed,
+				Reason:  strings.Join(append([]string{e.reason.String()}, e.notes...), "; "),
 			})
 		}
 		if e.reason != withhold.None || e.send == nil {
 			continue
 		}
 		file := d.masked(e)
+		if onlyOutputs := len(file.Edits) == 0 && e.send.Added+e.send.Removed > 0 && file.OldPath == ""; onlyOutputs {
+			e.send = nil
+			continue
+		}
 		// The rest of a file with a line that cannot be sent need not be sent again and again.
 		if !e.isNew && slices.Contains(d.pairing.Withheld, withhold.File(file.Path, withhold.LongLines)) {
 			e.tooLong = brief.TooLong(file, d.Marker.MaxFileBytes)
@@ -154,26 +211,26 @@ func (d *draft) addFiles() {
 			e.send = nil
 			continue
 		}
+		if !utf8.ValidString(e.after) || !utf8.ValidString(e.before) {
+			garbled = append(garbled, file.Path)
+			file.Notes = append(file.Notes, "it is not in UTF-8, and \ufffd stands for bytes that cannot be shown")
+		}
 		d.input.Files = append(d.input.Files, file)
+	}
+	if len(garbled) > 0 {
+		d.Remarks = append(d.Remarks, fmt.Sprintf("Some bytes of %s could not be shown to the reviewer, since they are not UTF-8; "+
+			"convert them, or name their working-tree-encoding in .gitattributes.", strings.Join(garbled, ", ")))
 	}
 }
 
 // masked masks whole files, since a diff may lack the line that shows a secret to be one.
 func (d *draft) masked(e *entry) brief.File {
-	change := *e.send
-	before, _ := d.masker.File(oldPath(change), e.before)
-	after, count := d.masker.File(change.Path, e.after)
-	e.masked = count
-	if count == 0 && redact.HasMask(before) {
+	file := shown(*e.send, e.before, e.after, d.Marker.MaxFileBytes)
+	file.Notes = append(file.Notes, e.notes...)
+	file.Before, _ = d.masker.File(e.send.PathBefore(), file.Before)
+	file.After, e.masked = d.masker.File(file.Path, file.After)
+	if e.masked == 0 && redact.HasMask(file.Before) {
 		e.masked = 1
 	}
-	return brief.File{
-		Path:    change.Path,
-		OldPath: change.OldPath,
-		Status:  change.Status,
-		Mode:    newMode(change.Patch),
-		Before:  before,
-		After:   after,
-		Edits:   editsOf(change),
-	}
+	return file
 }

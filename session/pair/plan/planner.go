@@ -1,13 +1,10 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
@@ -45,6 +42,8 @@ type draft struct {
 
 	allChanges []git.Change // Since the origin.
 	newChanges []git.Change // Since the baseline.
+	overlooked snapshot.Overlooked
+	settings   earlierSettings
 	rules      withhold.Rules
 	entries    []entry
 	input      brief.Input
@@ -67,37 +66,21 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	if err := d.compare(ctx, agent); err != nil {
 		return nil, err
 	}
-	// To find what the snapshot lacks takes a walk of the checkout, so it is done meanwhile.
-	var (
-		meanwhile errgroup.Group
-		unseen    []snapshot.Unseen
-	)
-	if d.Scope.EndsInCheckout() {
-		meanwhile.Go(func() (err error) {
-			unseen, err = d.repo.UnseenBy(ctx, d.span.Target)
-			return err
-		})
-	}
-	if err := cmp.Or(d.judgeAndWrite(ctx), meanwhile.Wait()); err != nil {
+	if err := d.refuseForeignSettings(ctx); err != nil {
 		return nil, err
 	}
-	d.listUnseen(unseen)
-	d.Coverage = coverage.Count(d.Round.Lines, 0)
-	return d.Plan, nil
-}
-
-// judgeAndWrite goes from the changed files to the requests.
-func (d *draft) judgeAndWrite(ctx context.Context) error {
-	if err := d.refuseForeignSettings(ctx); err != nil {
-		return err
-	}
 	if err := d.judgeFiles(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	if err := d.lookOutside(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	return d.writeBrief(ctx)
+	if err := d.writeBrief(ctx); err != nil {
+		return nil, err
+	}
+	d.listUnseen(d.overlooked.Unseen)
+	d.Coverage = coverage.Count(d.Round.Lines, 0)
+	return d.Plan, nil
 }
 
 // Unreviewed reports whether a checkpoint, widened if need be, would have an edit to send.
@@ -119,7 +102,7 @@ func (pl Planner) Unreviewed(ctx context.Context, pairing *journal.Pairing) (boo
 	if err := d.judgeFiles(ctx); err != nil {
 		return false, err
 	}
-	if slices.ContainsFunc(d.entries, func(e entry) bool { return e.isNew && e.reason == withhold.None }) {
+	if slices.ContainsFunc(d.entries, entry.isNews) {
 		return true, nil
 	}
 	err = d.lookOutside(ctx)
@@ -157,33 +140,6 @@ func (pl Planner) begin(ctx context.Context, pairing *journal.Pairing, next Next
 	return &draft{Plan: plan, planner: pl, repo: repo, masker: masker, pairing: pairing, masks: map[string]int{}}, nil
 }
 
-// compare finds the round's trees, and what differs between them.
-func (d *draft) compare(ctx context.Context, agent *scope.HeadPosition) error {
-	input := scope.ResolveInput{Position: d.pairing.Position, Agent: agent, PullRequest: d.pr}
-	err := d.compareFrom(ctx, input)
-	if err != nil && d.pairing.Placed && ctx.Err() == nil {
-		// The first release did not keep what git may drop, and a user may empty the state folder.
-		input.BaselineLost = true
-		err = d.compareFrom(ctx, input)
-	}
-	d.Round.Span = d.span
-	d.Remarks = append(d.Remarks, d.span.Remarks(d.Scope)...)
-	return err
-}
-
-func (d *draft) compareFrom(ctx context.Context, input scope.ResolveInput) (err error) {
-	d.span, err = d.Scope.Resolve(ctx, d.repo, input)
-	if err != nil {
-		return err
-	}
-	d.allChanges, err = d.repo.Trees.Diff(ctx, d.span.Origin, d.span.Target)
-	d.newChanges = d.allChanges
-	if err == nil && d.span.From != d.span.Origin {
-		d.newChanges, err = d.repo.Trees.Diff(ctx, d.span.From, d.span.Target)
-	}
-	return err
-}
-
 // writeBrief makes the requests, and notes what became of each file.
 func (d *draft) writeBrief(ctx context.Context) error {
 	d.input = brief.Input{
@@ -200,7 +156,8 @@ func (d *draft) writeBrief(ctx context.Context) error {
 	if err := d.addFindings(ctx); err != nil {
 		return err
 	}
-	if len(d.input.Files) == 0 && !d.hasFixToConfirm() {
+	isNamed := func(e entry) bool { return e.isNew && e.reason == withhold.Deleted }
+	if len(d.input.Files) == 0 && !slices.ContainsFunc(d.entries, isNamed) && !d.hasFixToConfirm() {
 		d.account(brief.Brief{})
 		return nil
 	}

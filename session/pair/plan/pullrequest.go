@@ -84,7 +84,7 @@ func (d *draft) changesInCheckout(ctx context.Context) ([]git.Change, error) {
 		return nil, err
 	}
 	defer done()
-	differences, err := repo.Trees.Diff(ctx, checkout, d.pr.HeadCommit)
+	differences, err := repo.Trees.Changes(ctx, checkout, d.pr.HeadCommit)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +93,6 @@ func (d *draft) changesInCheckout(ctx context.Context) ([]git.Change, error) {
 		differs[change.Path] = true
 		differs[oldPath(change)] = true
 	}
-	changes, err := repo.Trees.Diff(ctx, d.span.Origin, d.pr.HeadCommit)
+	changes, err := repo.Trees.Changes(ctx, d.span.Origin, d.pr.HeadCommit)
 	return slices.DeleteFunc(changes, func(change git.Change) bool { return differs[change.Path] }), err
 }

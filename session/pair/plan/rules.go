@@ -1,10 +1,13 @@
 package plan
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"io"
+	"maps"
 	"slices"
 
+	"pairhelm/codex/redact"
 	"pairhelm/session/git"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/journal"
@@ -13,70 +16,122 @@ import (
 	"pairhelm/session/withhold"
 )
 
-// rules gathers what decides on a pairing's files. They all come from the user's checkout,
-// never from the tree under review.
-func (pl Planner) rules(ctx context.Context, repo *snapshot.Repo, terms consent.Terms, renamedPrivate []string, tree string, changes []git.Change) (withhold.Rules, error) {
-	m, err := pl.Markers.Nearest()
-	if err != nil {
-		return withhold.Rules{}, err
-	}
-	leftOut, err := withhold.LeftOutOf(pl.Checkout.Root).Read()
-	if err != nil {
-		return withhold.Rules{}, err
-	}
-	ignores := withhold.NewIgnores(pl.Checkout.Root)
-	var paths []string
-	for _, change := range changes {
-		paths = append(paths, change.Path, oldPath(change))
-	}
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+// rules gathers what decides on a pairing's files, but for git's own rules. They all come from
+// the user's checkout, never from the tree under review.
+func (pl Planner) rules(terms consent.Terms, renamedPrivate, paths []string) (withhold.Rules, error) {
+	onDisk := withhold.SettingsFiles{Root: pl.Checkout.Root}
+	m, markerErr := pl.Markers.NearestIn(onDisk)
+	leftOut, leftOutErr := withhold.LeftOutOf(pl.Checkout.Root).Read()
+	ignores := onDisk.Ignores()
 	for _, path := range paths {
 		ignores.Match(path)
 	}
+	return withhold.Rules{
+		LeftOut:        withhold.SetOf(append(leftOut, terms.OwnLeftOut()...)),
+		RenamedPrivate: withhold.SetOf(renamedPrivate),
+		Ignores:        ignores,
+		Include:        m.Include,
+		Foreign:        terms.Scope.IsForeign(),
+	}, cmp.Or(markerErr, leftOutErr, ignores.Err())
+}
+
+// rulesOutsideRound is for some changes that lead to any tree.
+func (pl Planner) rulesOutsideRound(ctx context.Context, repo *snapshot.Repo, pairing *journal.Pairing, tree string, changes []git.Change) (withhold.Rules, error) {
+	paths := git.Paths(changes)
+	rules, err := pl.rules(pairing.Terms, pairing.RenamedPrivate, paths)
+	if err != nil {
+		return rules, err
+	}
+	tracked, err := repo.Disk.TrackedIgnored(ctx)
+	if err != nil {
+		return rules, err
+	}
+	rules.GitIgnored, err = gitIgnored(ctx, repo, pairing.Terms, tree, tracked, paths)
+	return rules, err
+}
+
+// readRules gathers the rules for the round's changes, of which it needs only the names.
+func (d *draft) readRules(ctx context.Context) (err error) {
+	changes := slices.Concat(d.allChanges, d.newChanges)
+	paths := git.Paths(changes)
+	d.rules, err = d.planner.rules(d.Terms, d.pairing.RenamedPrivate, paths)
+	if err != nil {
+		return err
+	}
+	// A file of the target that git ignores is tracked, so only those that are gone need asking about.
+	var gone []string
+	for _, change := range changes {
+		if change.Status == "deleted" || change.OldPath != "" {
+			gone = append(gone, change.PathBefore())
+		}
+	}
+	d.rules.GitIgnored, err = gitIgnored(ctx, d.repo, d.Terms, d.span.Target, d.overlooked.TrackedIgnored, gone)
+	if err != nil {
+		return err
+	}
+	d.settings, err = d.planner.settingsBefore(ctx, d.IsHook(), d.repo.Trees, d.span.Origin, d.allChanges)
+	if err != nil {
+		return err
+	}
+	if len(d.settings.changed) > 0 {
+		d.judgeByEarlier(paths)
+	}
+	moved, err := movedCredentials(ctx, d.repo.Trees, changes)
+	d.Round.RenamedPrivate = journal.Union(newlyRenamedPrivate(d.rules, changes), moved)
+	for _, path := range moved {
+		d.rules.RenamedPrivate[path] = true
+	}
+	return err
+}
+
+// gitIgnored adds to the tracked files that git ignores those among some other paths, and takes
+// out those in the include directories.
+func gitIgnored(ctx context.Context, repo *snapshot.Repo, terms consent.Terms, tree string, tracked, paths []string) (withhold.Set, error) {
 	if terms.Scope.EndsInCommit() {
 		// Git may ignore a commit's file now, although the index no longer has it.
 		entries, err := repo.Trees.List(ctx, tree)
 		if err != nil {
-			return withhold.Rules{}, err
+			return nil, err
 		}
 		for _, entry := range entries {
 			paths = append(paths, entry.Path)
 		}
 	}
-	ignored, ignoredErr := gitIgnored(ctx, repo, paths, terms.Includes)
-	return withhold.Rules{
-		LeftOut:        withhold.SetOf(append(leftOut, terms.OwnLeftOut()...)),
-		RenamedPrivate: withhold.SetOf(renamedPrivate),
-		GitIgnored:     ignored,
-		Ignores:        ignores,
-		Include:        m.Include,
-		Foreign:        terms.Scope.IsForeign(),
-	}, errors.Join(ignores.Err(), ignoredErr)
+	ignored, err := repo.Disk.Ignored(ctx, paths)
+	maps.Copy(ignored, withhold.SetOf(tracked))
+	maps.DeleteFunc(ignored, func(path string, _ bool) bool { return scope.Within(path, terms.Includes) })
+	return ignored, err
 }
 
-// gitIgnored gives the files that git's rules match among the paths and the tracked files,
-// less those in the include directories.
-func gitIgnored(ctx context.Context, repo *snapshot.Repo, paths, includes []string) (withhold.Set, error) {
-	tracked, err := repo.Disk.TrackedIgnored(ctx)
-	if err != nil {
+// movedCredentials finds the new names of untracked credential files. Git cannot, since no
+// snapshot holds their text.
+func movedCredentials(ctx context.Context, trees git.Trees, changes []git.Change) (moved []string, err error) {
+	var goneIDs []string
+	pathsOf := map[string][]string{}
+	for _, change := range changes {
+		isCredential := redact.IsCredentialFile(change.Path)
+		if isCredential && change.Status == "deleted" && change.Before.IsFile() {
+			goneIDs = append(goneIDs, change.Before.ID)
+		}
+		if !isCredential && change.After.IsFile() {
+			pathsOf[change.After.ID] = append(pathsOf[change.After.ID], change.Path)
+		}
+	}
+	if len(goneIDs) == 0 {
+		return nil, nil
+	}
+	gone, err := trees.WithheldDigests(ctx, goneIDs)
+	if err != nil || len(gone) == 0 {
 		return nil, err
 	}
-	ignored := withhold.SetOf(tracked)
-	if len(paths) > 0 {
-		matched, err := repo.Disk.Ignored(ctx, paths)
-		if err != nil {
-			return nil, err
+	err = trees.Blobs(ctx, slices.Sorted(maps.Keys(pathsOf)), func(id string, _ int64, blob io.Reader) error {
+		digest, err := git.Digest(blob)
+		if gone[digest] {
+			moved = append(moved, pathsOf[id]...)
 		}
-		for path := range matched {
-			ignored[path] = true
-		}
-	}
-	for path := range ignored {
-		if scope.Within(path, includes) {
-			delete(ignored, path)
-		}
-	}
-	return ignored, nil
+		return err
+	})
+	return moved, err
 }
 
 // newlyRenamedPrivate lists the new names of the credential and left-out files that were renamed.

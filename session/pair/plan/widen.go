@@ -41,7 +41,7 @@ func (d *draft) lookOutside(ctx context.Context) error {
 		return err
 	}
 	defer done()
-	changes, err := repo.Trees.Diff(ctx, d.span.Target, checkout)
+	changes, err := repo.Trees.DiffWithin(ctx, d.span.Target, checkout, countOnly)
 	for _, change := range scope.Narrow(changes, d.Paths) {
 		if d.rules.NeedsReview(change) {
 			d.Outside = append(d.Outside, change.Path)

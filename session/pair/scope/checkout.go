@@ -17,6 +17,7 @@ import (
 // parallel use.
 type Checkout struct {
 	Root  string
+	Run   Run // The agent's, if this process has one.
 	store string
 
 	mu   sync.Mutex
@@ -24,7 +25,11 @@ type Checkout struct {
 }
 
 // NewCheckout will keep the snapshots of the project at root in the folder store.
-func NewCheckout(root, store string) *Checkout { return &Checkout{Root: root, store: store} }
+func NewCheckout(root, store string) *Checkout {
+	c := &Checkout{Root: root, store: store}
+	c.Run.checkout = c
+	return c
+}
 
 // Repo opens the repository.
 func (c *Checkout) Repo(ctx context.Context) (*snapshot.Repo, error) {

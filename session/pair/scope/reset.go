@@ -86,14 +86,21 @@ func (r *resolver) noteLeftBehind(ctx context.Context, made []string) error {
 	return err
 }
 
-// Remarks tell the user of a reset, and of each commit that the round does not cover.
+// Remarks tell the user where the round starts, if not where they would expect, and of each
+// commit that it does not cover.
 func (s Span) Remarks(scope Scope) []string {
-	if s.Reset == "" {
-		return s.NotCovered()
+	var remarks []string
+	if s.Base != "" {
+		remarks = append(remarks, fmt.Sprintf("The base is %s, since your %s is behind it; the commits in between are not reviewed.", s.Base, scope.Ref))
 	}
-	work := strings.TrimPrefix(scope.String(), "this ")
-	reset := fmt.Sprintf("The baseline was reset %s, so this checkpoint covers all of the %s.", s.Reset, work)
-	return append([]string{reset}, s.NotCovered()...)
+	if s.Merge {
+		remarks = append(remarks, "This commit is a merge, so only what differs from git's own merge is reviewed.")
+	}
+	if s.Reset != "" {
+		work := strings.TrimPrefix(scope.String(), "this ")
+		remarks = append(remarks, fmt.Sprintf("The baseline was reset %s, so this checkpoint covers all of the %s.", s.Reset, work))
+	}
+	return append(remarks, s.NotCovered()...)
 }
 
 // NotCovered names the commits that the round does not cover.

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pairhelm/session/git"
@@ -28,6 +29,12 @@ const (
 	Commit        // The one commit Ref.
 	Range         // The commits Ref, written A..B.
 	PullRequest   // The pull request PR.
+	LastRun       // What the agent changed in its latest run that changed anything.
+
+	// The rest are only for reading.
+
+	SinceCheckpoint // What a pairing has not reviewed.
+	SinceViewed     // The uncommitted work, or the Branch since Ref, less what package view knows to be viewed.
 )
 
 // Scope is the work under review. The zero value is the uncommitted work.
@@ -64,6 +71,12 @@ func (s Scope) String() string {
 		text = "commits " + s.Ref
 	case PullRequest:
 		text = fmt.Sprint("pull request #", s.PR)
+	case LastRun:
+		text = "Pi's last run"
+	case SinceCheckpoint:
+		text = "changes since the last checkpoint"
+	case SinceViewed:
+		text = "changes since you viewed them"
 	}
 	if s.Widened {
 		text += ", with later commits and uncommitted work"
@@ -73,11 +86,28 @@ func (s Scope) String() string {
 
 // EndsInCheckout reports a scope that ends with the files as they are on disk.
 func (s Scope) EndsInCheckout() bool {
-	return s.Widened || s.Kind == Uncommitted || s.Kind == Branch
+	return s.Widened || slices.Contains([]Kind{Uncommitted, Branch, SinceCheckpoint, SinceViewed}, s.Kind)
+}
+
+// ForReview is the scope in which the work that is being read can be reviewed.
+func (s Scope) ForReview() Scope {
+	switch {
+	case s.Kind == LastRun:
+		// Its checkpoints must see the fixes that come after it.
+		return Scope{Kind: LastRun, Widened: true}
+	case s.Kind == SinceViewed && s.Ref != "":
+		return Scope{Kind: Branch, Ref: s.Ref}
+	case s.Kind == SinceViewed, s.Kind == SinceCheckpoint:
+		return Scope{}
+	}
+	s.Widened = false
+	return s
 }
 
 // EndsInCommit reports a scope that leaves out all uncommitted work.
-func (s Scope) EndsInCommit() bool { return !s.EndsInCheckout() && s.Kind != Staged }
+func (s Scope) EndsInCommit() bool {
+	return !s.EndsInCheckout() && s.Kind != Staged && s.Kind != LastRun
+}
 
 // IsForeign reports a scope whose files are someone else's text, and so never settings.
 func (s Scope) IsForeign() bool { return s.Kind == PullRequest }
@@ -103,6 +133,9 @@ func (s Scope) target(ctx context.Context, repo *snapshot.Repo) (string, error) 
 	switch s.Kind {
 	case Staged:
 		return repo.Staged(ctx)
+	case LastRun:
+		_, after, err := lastRun(repo)
+		return after, err
 	case BranchCommits:
 		return repo.History.Resolve(ctx, "HEAD")
 	case Range:
@@ -143,6 +176,9 @@ func (s Scope) Fingerprint(ctx context.Context, repo *snapshot.Repo) (string, er
 		return repo.StagedFingerprint(ctx)
 	case s.Kind == PullRequest:
 		return s.String(), nil
+	case s.Kind == LastRun:
+		before, after, err := lastRun(repo)
+		return before + after, err
 	}
 	return s.target(ctx, repo)
 }

@@ -42,6 +42,8 @@ type ResolveInput struct {
 	PullRequest *github.PullRequest
 	// BaselineLost says that the baseline can no longer be read.
 	BaselineLost bool
+	// Committing says that the staged work is a commit's, which may be a merge.
+	Committing bool
 }
 
 // Span is what a round compares.
@@ -51,6 +53,8 @@ type Span struct {
 	Target string // The tree under review.
 	HeadPosition
 
+	Base      string // The remote branch that stands in for the scope's own base, which lags behind it.
+	Merge     bool   // Origin is what git made of a merge by itself.
 	Continues bool   // From is the pairing's baseline.
 	Reset     string // Why it is not, although the pairing has one.
 	// Skipped are commits that came from elsewhere, and that a reset puts out of scope.
@@ -68,6 +72,9 @@ type Span struct {
 // Going on from the baseline is always safe, since all that differs from it is sent. A
 // reset only spares the reviewer other people's commits, so it must never skip our own.
 func (s Scope) Resolve(ctx context.Context, repo *snapshot.Repo, q ResolveInput) (Span, error) {
+	if s.Kind == SinceViewed || s.Kind == SinceCheckpoint && !q.Placed {
+		s = s.ForReview()
+	}
 	r := resolver{ResolveInput: q, scope: s, repo: repo}
 	isRemote := s.Kind == PullRequest && !s.Widened
 	var meanwhile errgroup.Group
@@ -82,13 +89,26 @@ func (s Scope) Resolve(ctx context.Context, repo *snapshot.Repo, q ResolveInput)
 	if err := cmp.Or(meanwhile.Wait(), err); err != nil {
 		return r.span, err
 	}
+	if q.Committing && q.Placed && !q.BaselineLost && !s.Widened {
+		r.span.Target, err = r.withFixesOnDisk(ctx)
+		if err != nil {
+			return r.span, err
+		}
+	}
 	if isRemote {
 		err = r.placePullRequest(ctx)
 		return r.span, err
 	}
-	if s.FollowsHead() {
+	switch {
+	case s.Kind == LastRun && (!q.Placed || !s.Widened):
+		r.span.Mark = r.reflog.Mark()
+		r.span.Origin, _, err = lastRun(repo)
+		r.span.From = r.span.Origin
+	case s.Kind == SinceCheckpoint:
+		r.startAt(q.Baseline, "")
+	case s.FollowsHead():
 		err = r.placeOnHead(ctx)
-	} else {
+	default:
 		err = r.placeCommits(ctx)
 	}
 	return r.span, err
@@ -103,6 +123,21 @@ type resolver struct {
 	repo   *snapshot.Repo
 	reflog git.Reflog
 	span   Span
+}
+
+// withFixesOnDisk takes the files of a commit that was stopped as they are now, staged or not.
+// After git commit -a, the index has none of them.
+func (r *resolver) withFixesOnDisk(ctx context.Context) (string, error) {
+	changes, err := r.repo.Trees.Changes(ctx, r.Origin, r.Target)
+	if err != nil {
+		return "", err
+	}
+	onDisk, err := r.repo.Snapshot(ctx)
+	if err != nil {
+		return "", err
+	}
+	files := slices.DeleteFunc(changes, func(change git.Change) bool { return change.Link })
+	return r.repo.Graft(ctx, r.span.Target, onDisk, git.Paths(files))
 }
 
 // startAt has the round send all that differs from a tree.
@@ -127,7 +162,7 @@ func (r *resolver) goOn(ctx context.Context) error {
 		r.startAt(r.Origin, reset)
 		return nil
 	}
-	start, named, err := r.scope.start(ctx, r.repo)
+	start, named, err := r.start(ctx)
 	if !named {
 		return r.resetToHead(ctx, r.reflog.Since(r.Head.Commit, r.Mark).Made, reset)
 	}
@@ -155,7 +190,7 @@ func (r *resolver) placePullRequest(ctx context.Context) error {
 
 // placeCommits is for a commit or a range, whose names may have come to mean others.
 func (r *resolver) placeCommits(ctx context.Context) error {
-	start, _, err := r.scope.start(ctx, r.repo)
+	start, _, err := r.start(ctx)
 	if err != nil {
 		return err
 	}
@@ -174,6 +209,14 @@ func (r *resolver) placeOnHead(ctx context.Context) error {
 	}
 	if r.Placed && moves.Jump == "" {
 		return r.goOn(ctx)
+	}
+	if r.Committing && !r.Placed {
+		merged, err := r.repo.AutoMerge(ctx)
+		if merged != "" || err != nil {
+			r.span.Merge = true
+			r.startAt(merged, "")
+			return err
+		}
 	}
 	start, named, err := r.startOnHead(ctx)
 	if err != nil {
@@ -203,7 +246,7 @@ func (r *resolver) startOnHead(ctx context.Context) (commit string, named bool, 
 	if r.scope.Widened && (r.scope.NamesCommits() || r.scope.IsForeign()) {
 		return r.Origin, r.repo.History.IsAncestor(ctx, r.Origin, r.span.Head.Commit), nil
 	}
-	return r.scope.start(ctx, r.repo)
+	return r.start(ctx)
 }
 
 // movesIn gives the moves since the last good round, with all commits that wait for one.

@@ -9,6 +9,7 @@ type stored struct {
 	Since   string `json:"since,omitempty"`
 	Commit  string `json:"commit,omitempty"`
 	PR      int    `json:"pr,omitempty"`
+	LastRun bool   `json:"last_run,omitempty"`
 	Widened bool   `json:"widened,omitempty"`
 }
 
@@ -16,7 +17,9 @@ type stored struct {
 func (s Scope) MarshalJSON() ([]byte, error) {
 	form := stored{Widened: s.Widened}
 	switch s.Kind {
-	case Uncommitted:
+	case Uncommitted, SinceCheckpoint, SinceViewed:
+	case LastRun:
+		form.LastRun = true
 	case Staged:
 		form.Staged = true
 	case BranchCommits:
@@ -48,6 +51,8 @@ func (s *Scope) UnmarshalJSON(data []byte) error {
 		*s = OfCommits(form.Commit)
 	case form.PR != 0:
 		*s = Scope{Kind: PullRequest, PR: form.PR}
+	case form.LastRun:
+		*s = Scope{Kind: LastRun}
 	default:
 		*s = Scope{}
 	}

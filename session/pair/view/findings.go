@@ -36,8 +36,8 @@ func (v Viewer) codeOf(ctx context.Context, pairing *journal.Pairing) (code foll
 		return disk, func() {}, nil
 	}
 	g, err := v.glanceAt(ctx, pairing)
-	if err != nil || g.onDisk {
-		return disk, g.done, err
+	if err != nil {
+		return nil, nil, err
 	}
 	return follow.Tree{Repo: g.repo, ID: g.target, Head: git.Head{Branch: g.branch}}, g.done, nil
 }

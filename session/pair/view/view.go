@@ -35,7 +35,6 @@ type glance struct {
 	repo           *snapshot.Repo
 	origin, target string
 	branch         string
-	onDisk         bool // The target is the checkout's files.
 	done           func()
 }
 
@@ -45,26 +44,16 @@ func (v Viewer) glanceAt(ctx context.Context, pairing *journal.Pairing) (glance,
 		return glance{}, err
 	}
 	input := scope.ResolveInput{Position: pairing.Position, BaselineLost: !repo.Trees.Has(ctx, pairing.Origin)}
+	input.Committing = pairing.IsHook() && pairing.Scope.Kind == scope.Staged
 	span, err := pairing.Scope.Resolve(ctx, repo, input)
 	g := glance{repo: repo, origin: span.Origin, target: span.Target, branch: span.Head.Branch, done: done}
-	if err == nil && g.wasUnstaged(ctx, pairing) {
-		g.onDisk = true
-		g.target, err = repo.Snapshot(ctx)
+	if err == nil && pairing.Scope.Kind == scope.SinceViewed {
+		g.origin, err = v.asViewed(ctx, g)
 	}
 	if err != nil {
 		done()
 	}
 	return g, err
-}
-
-// wasUnstaged reports a staged change that is gone whole, as when a hook has refused
-// `git commit -a`. It then lives on only in the working files.
-func (g glance) wasUnstaged(ctx context.Context, pairing *journal.Pairing) bool {
-	if pairing.Scope.Kind != scope.Staged || pairing.Scope.Widened || !pairing.Placed {
-		return false
-	}
-	changes, err := g.repo.Trees.Diff(ctx, pairing.Origin, g.target)
-	return err == nil && len(changes) == 0
 }
 
 // Work gives all that a pairing covers. It reuses known if nothing has changed since.
@@ -114,6 +103,6 @@ func (v Viewer) state(ctx context.Context, pairing *journal.Pairing) (string, er
 	if err == nil && pairing.Scope.Kind == scope.Staged {
 		checkout, err = repo.Fingerprint(ctx)
 	}
-	state := fmt.Sprint(head, target, checkout, pairing.Scope, pairing.Paths, pairing.Origin, pairing.Target)
+	state := fmt.Sprint(head, target, checkout, pairing.Scope, pairing.Paths, pairing.Origin, pairing.Baseline, pairing.Target)
 	return state, errors.Join(headErr, err)
 }
