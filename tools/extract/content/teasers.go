@@ -95,7 +95,7 @@ func dropFeeds(parent *dom.Node, mustStay func(*dom.Node) bool, text *dom.Node) 
 // teaserLength says how many siblings make the teaser that starts with the first: one, or a
 // linked title and the summary after it. It is zero if none starts there.
 func teaserLength(siblings []*dom.Node, mustStay func(*dom.Node) bool) int {
-	isShort := func(n *dom.Node) bool { return n.Size <= 2*maxTeaserSize && !mustStay(n) && paragraphsIn(n).count <= 3 }
+	isShort := func(n *dom.Node) bool { return n.Size <= maxTeaserSize && !mustStay(n) && paragraphsIn(n).count <= 2 }
 	if len(siblings) == 0 || !isShort(siblings[0]) || !opensWithLink(siblings[0]) {
 		return 0
 	}
