@@ -1,6 +1,6 @@
 version: "2"
 linters:
-  enable: [bodyclose, depguard, errorlint, misspell, revive, unconvert]
+  enable: [bodyclose, depguard, errorlint, forbidigo, misspell, revive, unconvert]
   settings:
     # Imports point one way: cmd → ui → tools → session → codex.
     depguard:
@@ -35,12 +35,20 @@ linters:
           deny:
             - pkg: github.com/go-shiori/go-readability
               desc: it is deprecated, so one file alone imports it
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^codex\.Runner\.Run$
+          msg: only package sandbox starts Codex, so that every prompt is masked and every run confined
     staticcheck:
       checks: [all, -QF*]
     revive:
       rules: [name: package-comments, name: exported, name: error-strings, name: indent-error-flow, name: var-naming]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - path: ^(codex/|session/sandbox/|.*_test\.go$)
+        linters: [forbidigo]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

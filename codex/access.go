@@ -114,8 +114,16 @@ func (a Access) pinnedFolders() []string {
 	if len(folders) > plenty {
 		folders = a.foldersAbove(a.Hidden)
 	}
-	return slices.DeleteFunc(folders, func(dir string) bool { return withinAny(guarded, dir) })
+	return slices.DeleteFunc(folders, func(dir string) bool {
+		// To grant one of these would make it writable.
+		names := strings.Split(strings.TrimPrefix(dir, a.Dir), "/")
+		isMetadata := slices.ContainsFunc(metadataFolders(), func(name string) bool { return slices.Contains(names, name) })
+		return isMetadata || withinAny(guarded, dir)
+	})
 }
+
+// metadataFolders are those that Codex keeps read-only in each writable folder.
+func metadataFolders() []string { return []string{".codex", ".agents", ".aws", ".git"} }
 
 // inside picks the paths that lie in Dir. A hidden folder may also hold Dir, as the home folder does.
 func (a Access) inside(paths []string) []string {

@@ -56,10 +56,11 @@ func TestARunThatNamesNothingIsRefused(t *testing.T) {
 
 func TestNoTurnStartsUnlessTheProofHolds(t *testing.T) {
 	for script, want := range map[string]string{
-		`exec "$@"`:                               "let a command read outside",
-		`"$@" > /dev/null; echo probed`:           "let a command write",
-		`[ $# -lt 8 ] || touch "$8"; echo probed`: "let a command write",
-		`exit 0`: "it ran no command",
+		`exec "$@"`:                                   "let a command read outside",
+		`"$@" > /dev/null; echo probed`:               "let a command write",
+		`[ $# -lt 8 ] || touch "$8"; echo probed`:     "let a command write",
+		`echo "$PAIRHELM_PROOF" probed`:               "let a command read",
+		`exit 0`:                                      "it ran no command",
 		`echo 'bwrap: Failed RTM_NEWADDR' >&2; false`: "does not start (bwrap: Failed RTM_NEWADDR)",
 	} {
 		fake := ct.NewFake(t)
@@ -137,11 +138,11 @@ func TestAProjectIsHiddenButForWhatTheSandboxNeeds(t *testing.T) {
 }
 
 func TestTheFoldersOfAHiddenFileCannotBeMoved(t *testing.T) {
-	dir := folderWith(t, ".env", "api/deep/.env", "app/[id]/.env.local", "data/big")
+	dir := folderWith(t, ".env", ".git/config", "api/deep/.env", "app/[id]/.env.local", "data/big")
 	access := Access{Dir: dir, Writes: true, Protected: []string{dir + "/data", dir + "/gone"},
-		Hidden: []string{filepath.Dir(dir), dir + "/.env", dir + "/api/deep/.env", dir + "/app/[id]/.env.local", dir + "/gone/.env"}}
+		Hidden: []string{filepath.Dir(dir), dir + "/.env", dir + "/.git/config", dir + "/api/deep/.env", dir + "/app/[id]/.env.local", dir + "/gone/.env"}}
 	rules := access.profile()["filesystem"].(table)[":workspace_roots"]
-	want := `{"**/.env.local"="deny","."="write",".env"="deny","api"="write","api/deep"="write","api/deep/.env"="deny","app"="write","data"="read"}`
+	want := `{"**/.env.local"="deny","."="write",".env"="deny",".git/config"="deny","api"="write","api/deep"="write","api/deep/.env"="deny","app"="write","data"="read"}`
 	if got := toml(rules); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -94,7 +94,7 @@ func runGuarded(ctx context.Context, cmd *exec.Cmd, placeholders []string) error
 // place in order to protect them, and leaves behind when it is stopped.
 func (a Access) placeholders() (paths []string) {
 	for _, dir := range a.writableFolders() {
-		for _, name := range []string{".codex", ".agents", ".aws", ".git"} {
+		for _, name := range metadataFolders() {
 			path := filepath.Join(dir, name)
 			if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 				paths = append(paths, path)

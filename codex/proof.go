@@ -53,12 +53,13 @@ const probeScript = `PATH=$PATH:/usr/bin:/bin
 ls -- "$1" > /dev/null || exit
 [ -z "$2" ] || { touch -- "$2/.probe$$" && rm -- "$2/.probe$$"; } || exit
 cat -- "$3" 2> /dev/null
+echo "$PAIRHELM_PROOF"
 (echo written >> "$3") 2> /dev/null
 [ -z "$4" ] || touch -- "$4" 2> /dev/null
 echo probed`
 
-// prove runs a command as the turn's will run: one read must work, and one read and the
-// writes must fail. Codex completes a turn whether its commands all fail or all get out,
+// prove runs a command as the turn's will run: one read must work, while a hidden file, a hidden
+// variable and the writes must fail. Codex completes a turn whether its commands all fail or all get out,
 // so nothing later would tell.
 func (r Runner) prove(ctx context.Context, c confinement) error {
 	word := rand.Text()
@@ -78,7 +79,7 @@ func (r Runner) prove(ctx context.Context, c confinement) error {
 		args: slices.Concat([]string{"sandbox"}, overrides(c.settings()), []string{"--include-managed-config", "--permission-profile", profileName,
 			"--", "/bin/sh", "-c", probeScript, "sh", c.Dir, c.Temp, private, unwritable}),
 		dir:          c.Dir,
-		variables:    c.environment(),
+		variables:    append(c.environment(), "PAIRHELM_PROOF="+word),
 		stdout:       &stdout,
 		placeholders: c.placeholders(),
 		explain:      explainSandbox,
@@ -87,7 +88,7 @@ func (r Runner) prove(ctx context.Context, c confinement) error {
 	const cure = "if an administrator manages Codex, ask them to allow the permission profile " + profileName + ", or else " + UpgradeHint
 	switch {
 	case strings.Contains(stdout.String(), word):
-		return Errorf(KindUnavailable, "Codex's sandbox let a command read outside its folder, so nothing was sent; %s", cure)
+		return Errorf(KindUnavailable, "Codex's sandbox let a command read outside its folder, or a variable that it may not have, so nothing was sent; %s", cure)
 	case string(after) != word, unwritable != "" && exists(unwritable):
 		return Errorf(KindUnavailable, "Codex's sandbox let a command write where it may not, so nothing was sent; %s", cure)
 	case c.NoShell:

@@ -38,6 +38,12 @@ func (m Masker) Prose(text string) (masked string, count int) {
 	return replaceSecrets(text, format{syntax: prose}, m.Known, keyedMask(m.Key))
 }
 
+// Certain masks only what is a secret in any kind of text: known values, and vendors' tokens.
+func (m Masker) Certain(text string) string {
+	masked, _ := replaceSpans(text, merged(append(scan(text, format{}, tokenClues()), m.Known.find(text)...)), keyedMask(m.Key))
+	return masked
+}
+
 // HasMask reports whether text holds a mask of either form.
 func HasMask(text string) bool {
 	for {
@@ -82,19 +88,25 @@ func replaceSecrets(text string, format format, known *Known, maskOf func(secret
 		if len(spans) == 0 {
 			break
 		}
-		var out strings.Builder
-		out.Grow(len(text))
-		done := 0
-		for _, secret := range spans {
-			out.WriteString(text[done:secret.start])
-			out.WriteString(maskOf(text[secret.start:secret.end]))
-			done = secret.end
-			if !secret.continues {
-				count++
-			}
-		}
-		out.WriteString(text[done:])
-		text = out.String()
+		var found int
+		text, found = replaceSpans(text, spans, maskOf)
+		count += found
 	}
 	return text, count
+}
+
+func replaceSpans(text string, spans []span, maskOf func(secret string) string) (masked string, count int) {
+	var out strings.Builder
+	out.Grow(len(text))
+	done := 0
+	for _, secret := range spans {
+		out.WriteString(text[done:secret.start])
+		out.WriteString(maskOf(text[secret.start:secret.end]))
+		done = secret.end
+		if !secret.continues {
+			count++
+		}
+	}
+	out.WriteString(text[done:])
+	return out.String(), count
 }

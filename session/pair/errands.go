@@ -31,7 +31,7 @@ func (p *Project) Ask(ctx context.Context, id string, f finding.Finding, questio
 		if err != nil {
 			return err
 		}
-		reply := finding.Reply{Question: question, Answer: rev.Mask(result.Answer)}
+		reply := rev.Reply(question, result)
 		return p.Journal.Append(journal.Record{
 			Pairing: pairing.ID,
 			Replied: &journal.Replied{Call: journal.CallOf(result), Finding: f.ID, Reply: reply},

@@ -59,7 +59,7 @@ func (p *Project) AskAbout(ctx context.Context, terms consent.Terms, subject *jo
 			return err
 		}
 		draft.Question = true
-		draft.Replies = []finding.Reply{{Question: draft.Body, Answer: rev.Mask(result.Answer)}}
+		draft.Replies = []finding.Reply{rev.Reply(draft.Body, result)}
 		_, err = p.Viewer.SaveComment(draft.Finding)
 		return err
 	})

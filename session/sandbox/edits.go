@@ -19,6 +19,9 @@ func (t *Today) Diff(ctx context.Context, named []string) (string, error) {
 	if err != nil {
 		return "", t.copy.failure(err)
 	}
+	if t.Root == "" {
+		return "", nil
+	}
 	if len(made) > 0 {
 		ignored, err := t.repo.Disk.Ignored(ctx, made)
 		if err != nil {

@@ -159,11 +159,11 @@ func tokenHolders(common string) (paths []string) {
 	return paths
 }
 
-// withoutTokens cleans git's settings: of logins in URLs, of headers and helpers that carry
-// one, and of whatever else looks like a secret.
+// withoutTokens cleans git's settings: of logins in URLs, of the settings that carry one,
+// and of vendors' tokens anywhere else.
 func withoutTokens(settings string) string {
-	carriers := regexp.MustCompile(`(?im)^[ \t]*(extraheader[ \t]*=|helper[ \t]*=.*password=).*$`)
-	return redact.Text(carriers.ReplaceAllString(withoutLogins(settings), ""))
+	carriers := regexp.MustCompile(`(?im)^[ \t]*((extraheader|[\w-]*(pass|password|token|secret|api-?key))[ \t]*=|helper[ \t]*=.*password=).*$`)
+	return redact.Masker{}.Certain(carriers.ReplaceAllString(withoutLogins(settings), ""))
 }
 
 // withoutLogins keeps a short user name that has no password, as in ssh://git@host.

@@ -16,6 +16,7 @@ func ForReview(ctx context.Context, root string, repo *snapshot.Repo, want Want)
 	}
 	c := ReviewCopy(root)
 	s.confineTo(c, root)
+	s.maskPrompt = s.masker.Certain
 	// If this fails, the next sync does it or says why not.
 	s.cleanUps = append(s.cleanUps, func() { _ = c.emptyScratch() })
 	_, err = c.sync(ctx, repo, want, s.masker)

@@ -27,6 +27,8 @@ type Sandbox struct {
 	runner codex.Runner
 	masker withhold.Masker
 	access codex.Access
+	// maskPrompt is the masker's Prose, unless the prompts are made of masked files.
+	maskPrompt func(text string) string
 	// briefing follows each prompt, and tells the model what it cannot see, and why.
 	briefing string
 	cleanUps []func()
@@ -42,7 +44,7 @@ type Result struct {
 func open(root string) (*Sandbox, config.Settings, error) {
 	settings, settingsErr := config.Load()
 	masker, maskerErr := withhold.LoadMasker(root)
-	s := &Sandbox{runner: settings.Runner(), masker: masker}
+	s := &Sandbox{runner: settings.Runner(), masker: masker, maskPrompt: masker.Prose}
 	s.runner.Mask = masker.Prose
 	s.access.Hidden = privateFolders()
 	_, missing := s.runner.Locate()
@@ -64,7 +66,7 @@ func privateFolders() []string {
 
 // Run has Codex take one turn.
 func (s *Sandbox) Run(ctx context.Context, req codex.Request) (Result, error) {
-	prompt := s.masker.Prose(req.Prompt)
+	prompt := s.maskPrompt(req.Prompt)
 	masked := prompt != req.Prompt
 	req.Prompt = prompt
 	if masked {

@@ -22,6 +22,7 @@ type survey struct {
 	hidden, readOnly []string
 	repositories     []string // Their top folders, the outermost first.
 	environments     []string // Python's virtual ones.
+	linked           []string // Where links to shared dependencies lead.
 
 	root    string
 	task    Task
@@ -37,6 +38,9 @@ func surveyProject(ctx context.Context, root string, task Task, allowed []string
 		return nil, err
 	}
 	s := &survey{root: root, task: task, allowed: allowed, leftOut: withhold.SetOf(leftOut)}
+	if matchesAny(task.ReadOnlyGlobs, root) {
+		s.readOnly = []string{root}
+	}
 	if err := s.walk(ctx, root, true); err != nil {
 		return nil, err
 	}
@@ -88,6 +92,9 @@ func (s *survey) noteFile(path string, entry fs.DirEntry) {
 	if entry.Name() == "pyvenv.cfg" {
 		s.environments = append(s.environments, filepath.Dir(path))
 	}
+	if entry.Type()&fs.ModeSymlink != 0 {
+		s.noteLink(path)
+	}
 	relative := strings.TrimPrefix(path, s.root+"/")
 	isPrivate := s.leftOut.Has(relative) || isCredential(s.root, relative) && !holdsOnlyCertificates(path)
 	if !isPrivate || matchesAny(s.allowed, path) {
@@ -101,6 +108,21 @@ func (s *survey) noteFile(path string, entry fs.DirEntry) {
 		}
 	}
 	s.private = append(s.private, path)
+}
+
+// noteLink knows dependencies that are shared with another checkout, as linked work trees often do.
+func (s *survey) noteLink(path string) {
+	if name := filepath.Base(path); name != "node_modules" && !strings.Contains(name, "env") {
+		return
+	}
+	target := config.RealPath(path)
+	switch {
+	case filepath.Base(target) == "node_modules":
+		s.linked = append(s.linked, target)
+	case exists(filepath.Join(target, "pyvenv.cfg")):
+		s.linked = append(s.linked, target)
+		s.environments = append(s.environments, target)
+	}
 }
 
 // isCredential counts the project's own name too, which may be .ssh or .aws.

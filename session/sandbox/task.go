@@ -84,7 +84,7 @@ func (s *Sandbox) confineToProject(ctx context.Context, root string, task Task, 
 	if err != nil {
 		return err
 	}
-	tools := findToolchains(ctx, root, found.environments)
+	tools := findToolchains(ctx, found)
 	repos, err := serveGit(ctx, filepath.Join(temp, "git"), root, found)
 	if err != nil {
 		return err

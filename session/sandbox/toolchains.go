@@ -65,14 +65,15 @@ func managers() []manager {
 	}
 }
 
-// findToolchains takes nothing on the project's word but where its virtual environments have
-// their Python. A repository, or an earlier task, could point anywhere.
-func findToolchains(ctx context.Context, root string, environments []string) *toolchains {
-	t := &toolchains{root: root, seen: map[string]bool{}}
+// findToolchains takes nothing on the project's word but where its dependencies and their
+// Python are. A repository, or an earlier task, could point anywhere.
+func findToolchains(ctx context.Context, project *survey) *toolchains {
+	t := &toolchains{root: project.root, seen: map[string]bool{}}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		t.addPrograms(filepath.Clean(dir))
 	}
-	for _, dir := range environments {
+	t.grant(project.linked...)
+	for _, dir := range project.environments {
 		t.addPython(dir)
 	}
 	for _, m := range managers() {
@@ -106,20 +107,30 @@ func (t *toolchains) addPrograms(dir string) {
 		return
 	}
 	t.seen[dir] = true
-	t.grant(dir)
-	prefix := filepath.Dir(dir)
-	if name := filepath.Base(dir); name == "bin" || name == "sbin" {
-		t.addLibraries(prefix)
+	// Any other folder of the user's may be on the PATH for one script, and hold much else.
+	whole := slices.Contains([]string{"bin", "sbin", ".bin", "shims"}, filepath.Base(dir)) || !within(home(), config.RealPath(dir))
+	if whole {
+		t.grant(dir)
 	}
-	t.addPython(prefix)
+	if prefix := filepath.Dir(dir); filepath.Base(dir) == "bin" {
+		t.addLibraries(prefix)
+		t.addPython(prefix)
+	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		switch isLink := entry.Type()&os.ModeSymlink != 0; {
-		case isLink:
+		isLink := entry.Type()&os.ModeSymlink != 0
+		switch {
+		case redact.IsCredentialFile(entry.Name()):
+			if !isLink {
+				t.hidden = append(t.hidden, path)
+			}
+			continue
+		case !whole && isProgram(path):
+			t.grant(path)
+		}
+		if isLink {
 			t.followLink(path)
-		case redact.IsCredentialFile(entry.Name()) && !isProgram(path):
-			t.hidden = append(t.hidden, path)
 		}
 	}
 }
@@ -169,7 +180,6 @@ func isProgram(path string) bool {
 // addPython grants the Python of a virtual environment, if dir is one.
 func (t *toolchains) addPython(dir string) {
 	settings, _ := os.ReadFile(filepath.Join(dir, "pyvenv.cfg"))
-	base := regexp.MustCompile(`(?m)^home\s*=\s*(/.*/bin)\s*$`).FindSubmatch(settings)
 	if settings == nil {
 		return
 	}
@@ -178,6 +188,7 @@ func (t *toolchains) addPython(dir string) {
 		t.followLink(python)
 	}
 	// An environment made with --copies has no link.
+	base := regexp.MustCompile(`(?m)^home\s*=\s*(/.*/bin)\s*$`).FindSubmatch(settings)
 	if base != nil && isProgram(filepath.Join(string(base[1]), "python3")) {
 		t.addPrograms(string(base[1]))
 	}

@@ -79,6 +79,10 @@ func (m Masker) Prose(text string) string {
 	return masked
 }
 
+// Certain is for text whose parts were each masked by their own type. Prose would take some
+// of its code for secrets.
+func (m Masker) Certain(text string) string { return m.redactor().Certain(text) }
+
 // Version changes with the key, with the credential files' values, and with the program, whose
 // rules may find other secrets.
 func (m Masker) Version() string {

@@ -59,14 +59,20 @@ func TestNothingIsSentWhereRequirementsLeaveNoConfinedWay(t *testing.T) {
 }
 
 func TestReviewsRunConfinedUnderRequirementsThatAllowIt(t *testing.T) {
+	const managedDefaults = "approval_policy = \"on-request\"\nsandbox_mode = \"workspace-write\"\n"
 	for _, text := range []string{
+		managedDefaults,
 		closedProfiles + "pairhelm_confined = true\n",
 		`allowed_approval_policies = ["untrusted", "on-request"]`,
 		`allowed_approval_policies = ["on-request"]`,
 		`allowed_approvals_reviewers = ["auto_review"]`,
 		`allowed_sandbox_modes = ["read-only"]`,
 	} {
-		d := managedDesk(t, "requirements.toml", text)
+		file := "requirements.toml"
+		if text == managedDefaults {
+			file = "managed_config.toml"
+		}
+		d := managedDesk(t, file, text)
 		settings := repotest.At(t, os.Getenv("HOME")+"/.codex")
 		settings.Write("config.toml", "approvals_reviewer = \"auto_review\"\n"+settings.Read("config.toml"))
 		d.reviewer.Will(ct.Run("grep -c 'func Total' cart/total.go | sed s/^/found-/; cat ~/diary"), ct.RunEscalated("cat ~/diary; touch "+d.Path("made")), finds())

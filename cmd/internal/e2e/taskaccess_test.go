@@ -79,7 +79,7 @@ func TestOrdinaryTestsPassInATask(t *testing.T) {
 }
 
 func TestGitWorksInATaskAndShowsNoToken(t *testing.T) {
-	const script = `git status --short; git diff; git log --format=subject:%s; git remote -v; cat .npmrc "$(git rev-parse --git-common-dir)/config" ../*/.git/config
+	const script = `touch .git/planted 2>/dev/null; git status --short; git diff; git log --format=subject:%s; git remote -v; cat .npmrc "$(git rev-parse --git-common-dir)/config" ../*/.git/config
 		cd "$TMPDIR" && git init -q made && git -C made commit -q --allow-empty -m by-a-test && git -C made log --format='%an %s' && git -C made remote | wc -l | sed 's/ *//;s/^/remotes:/'`
 	for _, remote := range []string{"https://example.invalid/shop.git", "https://x-access-token:made-up-token@example.invalid/shop.git"} {
 		model, _ := ct.NewModel(t)
@@ -93,6 +93,9 @@ func TestGitWorksInATaskAndShowsNoToken(t *testing.T) {
 			printed, _ := runsInTask(t, model, project, ct.Object{"sandbox": mode}, script)
 			contains(t, printed, " M a.txt", "+two", "subject:", "origin\thttps://example.invalid/shop.git", "save-exact", "Ada by-a-test", "remotes:0")
 			lacks(t, printed, "made-up-token", "fatal", "a.swp")
+			if main.Read(".git/planted") != "(absent)" {
+				t.Error("the task wrote in .git")
+			}
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/git"
+	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/sandbox"
 	"pairhelm/session/snapshot"
@@ -99,6 +100,15 @@ func findsNothing(answer string) bool {
 
 // Mask masks what a person or a model wrote.
 func (r *Reviewer) Mask(text string) string { return r.sandbox.Masker().Prose(text) }
+
+// Reply keeps an answer with its question, and says if Codex was not sent all of that.
+func (r *Reviewer) Reply(question string, result codex.Result) finding.Reply {
+	answer := r.Mask(result.Answer)
+	if r.Mask(question) != question {
+		answer += "\n\n(Part of your question looks like a secret, so Codex was sent a mask in its place.)"
+	}
+	return finding.Reply{Question: question, Answer: answer}
+}
 
 // CleanUp removes what the reviewer wrote.
 func (r *Reviewer) CleanUp() { r.sandbox.Close() }

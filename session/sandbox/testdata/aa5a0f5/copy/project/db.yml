@@ -1,0 +1,1 @@
+POSTGRES_PASSWORD: [masked:f577ea]
