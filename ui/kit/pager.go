@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/viewport"
@@ -15,6 +16,8 @@ type Pager struct {
 	// is the word for that, such as "post".
 	Yes   string
 	OnYes func() tea.Cmd
+	// More are other ways on. Each closes the pager.
+	More Keymap
 
 	port viewport.Model
 	area Area // What the text was wrapped for. Wrapping it for every key would be felt.
@@ -36,6 +39,11 @@ func (p *Pager) fit(area Area) {
 func (p *Pager) Press(key tea.KeyMsg, area Area) (bool, func() tea.Cmd) {
 	asks := p.OnYes != nil
 	name := KeyName(key)
+	for _, b := range p.More {
+		if slices.Contains(b.Keys, name) {
+			return true, b.Do
+		}
+	}
 	switch {
 	case asks && name == "y":
 		return true, p.OnYes
@@ -60,6 +68,7 @@ func (p *Pager) Box(area Area) Box {
 	if p.OnYes != nil {
 		hints = Hints("y", p.Yes, "n", "cancel")
 	}
+	hints = append(hints, p.More...)
 	total := p.port.TotalLineCount()
 	if total > area.Rows {
 		hints = append(hints, Hints("↑↓", "scroll")...)

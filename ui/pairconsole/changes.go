@@ -22,6 +22,8 @@ type changesPanes struct {
 	shelf    *codepane.Shelf
 	pane     *codepane.Pane
 	room     codepane.Room
+	// threads gives a file's cards from a pull request.
+	threads func(path string) []diffview.Card
 }
 
 func (t *changesPanes) code() *codepane.Pane { return t.pane }
@@ -58,6 +60,7 @@ func (t *changesPanes) cards(file state.File) (cards []diffview.Card) {
 	if file.Missed || file.Exempt {
 		cards = append(cards, card.Withheld(file.Missed, file.Reason))
 	}
+	cards = append(cards, t.threads(file.Path)...)
 	for _, f := range t.findings.In(file.Path) {
 		cards = append(cards, card.Of(f, 0))
 	}

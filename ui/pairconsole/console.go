@@ -17,6 +17,7 @@ import (
 	"pairhelm/codex"
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/pull"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/card"
 	"pairhelm/ui/pairconsole/flow"
@@ -36,6 +37,8 @@ type Options struct {
 	// Agents lists the Pi sessions that could take findings.
 	Agents      func(context.Context) []flow.Agent
 	OfferMarker bool
+	// PullRequest, if set, is what the console opens on.
+	PullRequest *pull.Request
 }
 
 // Console is the Pair screen.
@@ -71,7 +74,7 @@ func (c *Console) Modal() bool { return c.env.Dialogs.Open() || c.reading.typing
 // Unsaved implements kit.Screen.
 func (c *Console) Unsaved() string {
 	var lost []string
-	if job := c.env.Jobs.Current; job != nil && job.Kind != tasks.Preparing {
+	if job := c.env.Jobs.Current; job != nil && job.Kind != tasks.Preparing && job.Kind != tasks.Fetching {
 		lost = append(lost, "the "+job.Kind.Noun()+" that is running")
 	}
 	if preview := c.flows.fix.Preview; preview != nil && !preview.Applying {
@@ -91,7 +94,11 @@ func (c *Console) Linger() bool { return c.env.Saves.CloseWhenDone() }
 
 // Init implements kit.Screen.
 func (c *Console) Init() tea.Cmd {
-	start := c.env.Feed.Start()
+	var start tea.Cmd
+	if c.options.PullRequest != nil {
+		start = c.flows.pull.Show(c.options.PullRequest)
+	}
+	start = tea.Batch(start, c.env.Feed.Start())
 	switch terms := c.options.Terms; {
 	case terms.Model == "" || terms.Effort == "":
 		return start

@@ -13,6 +13,7 @@ type flows struct {
 	ask      *flow.Ask
 	fix      *flow.Fix
 	post     *flow.Post
+	pull     *flow.Pull
 	send     *flow.Send
 	edit     *flow.Edit
 	history  *flow.History
@@ -47,6 +48,12 @@ func newFlows(env *flow.Env, options Options, body *body) *flows {
 		Deciding: func() bool { return f.consent.Sheet != nil || f.fix.Preview != nil },
 	}
 	f.standing = &flow.Standing{Env: env, Consent: f.consent, OnRevoke: f.watch.Stop}
+	f.pull = &flow.Pull{Env: env, Send: f.send, OnChange: body.changes.pane.Redraw}
+	shown := threads{pull: f.pull, body: body}
+	f.pull.OnOpen = shown.showStart
+	body.changes.threads = shown.cards
+	f.history.OnPullRequest = f.pull.Open
+	f.post.OnPosted = f.pull.ShowPosted
 	env.Feed.OnChoose = f.leaveWork
 	return f
 }

@@ -42,6 +42,9 @@ func (h header) context() string {
 	if work := scopeContext(now.Changes.Branch, scope); work != "" {
 		context += " · " + work
 	}
+	if request := h.flows.pull.Shown(); request != nil && scope.PR == request.Number {
+		context += " " + ansi.Truncate(kit.Line(request.Title), h.layout.Width/3, "…")
+	}
 	if sheet != nil && (now.Pairing != nil || scope != now.Scope) {
 		// The count is not that of the sheet's files.
 		return context
@@ -187,6 +190,8 @@ func (h header) modes(room int) string {
 	missed := []string{kit.Count(tally.Missed, "file") + " not covered", fmt.Sprint(tally.Missed, " missed")}
 	add(tally.Missed > 0 && !h.env.Jobs.ReviewerAtWork(), th.Bad, missed...)
 	add(h.env.State.Unreviewed && !h.env.Jobs.ReviewerAtWork(), th.Warn, "new edits")
+	unresolved := threads{pull: h.flows.pull, body: h.body}.unresolved()
+	add(unresolved > 0, th.Accent, kit.Count(unresolved, "open thread")+" (T)", kit.Count(unresolved, "thread"))
 	add(h.flows.watch.On(), th.Accent, "watching")
 	add(h.env.State.Standing.Pause != nil, th.Warn, "paused")
 	add(h.env.State.Allowed() && h.env.State.Standing.Pause == nil, th.Accent, "automatic")

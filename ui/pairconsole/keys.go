@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/session/pair/finding"
+	"pairhelm/session/pair/github"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/card"
 	"pairhelm/ui/pairconsole/flow"
@@ -34,6 +35,7 @@ func (k keys) sections() []section {
 		{title: "Read", keys: slices.Concat(k.reading.keys(), k.reading.lookKeys(), k.fileKeys())},
 		{title: "Comment", keys: k.commentKeys()},
 		{title: "Decide", keys: k.findingKeys()},
+		{title: "A pull request", keys: slices.Concat(k.threads().keys(), k.threads().keysOn(github.Thread{}))},
 		{title: "Review", keys: k.reviewKeys()},
 		{title: "Everywhere", keys: k.lastKeys()},
 	}
@@ -41,14 +43,32 @@ func (k keys) sections() []section {
 
 // all has the keys in the order of the footer, which drops the later hints first.
 func (k keys) all() kit.Keymap {
+	if thread, onThread := k.threads().selected(); onThread {
+		return slices.Concat(k.threads().keysOn(thread), k.threads().keys(), k.reading.keys(), withoutHints(k.others()))
+	}
+	return k.others()
+}
+
+// withoutHints keeps the footer for the keys that come before these.
+func withoutHints(keys kit.Keymap) kit.Keymap {
+	for i, b := range keys {
+		keys[i].Hint = kit.When(b.Pinned, b.Hint)
+	}
+	return keys
+}
+
+func (k keys) threads() threads { return threads{pull: k.flows.pull, body: k.body} }
+
+// others are the keys in force away from a thread.
+func (k keys) others() kit.Keymap {
 	onCard := k.selected != nil && !k.selected.Comment
 	if onCard {
-		return slices.Concat(k.findingKeys(), k.commentKeys(), k.reading.keys(), k.reviewKeys(), k.fileKeys(), k.reading.lookKeys(), k.lastKeys())
+		return slices.Concat(k.findingKeys(), k.commentKeys(), k.reading.keys(), k.threads().keys(), k.reviewKeys(), k.fileKeys(), k.reading.lookKeys(), k.lastKeys())
 	}
 	if k.selected != nil {
-		return slices.Concat(k.commentKeys(), k.findingKeys(), k.reading.keys(), k.reviewKeys(), k.fileKeys(), k.reading.lookKeys(), k.lastKeys())
+		return slices.Concat(k.commentKeys(), k.findingKeys(), k.reading.keys(), k.threads().keys(), k.reviewKeys(), k.fileKeys(), k.reading.lookKeys(), k.lastKeys())
 	}
-	return slices.Concat(k.reading.keys(), k.commentKeys(), k.fileKeys(), k.reading.lookKeys(), k.findingKeys(), k.reviewKeys(), k.lastKeys())
+	return slices.Concat(k.reading.keys(), k.commentKeys(), k.threads().keys(), k.fileKeys(), k.reading.lookKeys(), k.findingKeys(), k.reviewKeys(), k.lastKeys())
 }
 
 func (k keys) fileKeys() kit.Keymap {
@@ -87,8 +107,8 @@ func (k keys) findingKeys() kit.Keymap {
 			Hint: kit.When(deciding && needsWork && !isWanted, "defer"), Do: k.decider(finding.Deferred), Blocked: k.needReviewersFinding},
 		{Keys: kit.Keys("F"), Help: "Have Codex fix all accepted ones, or this one", Hint: kit.When(needsWork, "fix"),
 			Do: func() tea.Cmd { return k.flows.fix.Start(id) }, Blocked: func() string { return k.flows.fix.WhyNot(id) }},
-		{Keys: kit.Keys("P"), Help: "Post accepted findings and comments on the pull request",
-			Hint: kit.When(hasPost, "post"), Do: k.flows.post.Start, Blocked: k.flows.post.WhyNot},
+		{Keys: kit.Keys("P"), Help: "Post accepted findings and comments on the pull request, or approve it",
+			Pinned: k.env.State.Scope.PR != 0, Hint: kit.When(hasPost || k.env.State.Scope.PR != 0, "post"), Do: k.flows.post.Start, Blocked: k.env.Jobs.NeedIdle},
 		{Keys: kit.Keys("R"), Help: "Reopen the finding",
 			Hint: kit.When(!needsWork, "reopen"), Do: k.decider(finding.Undecided), Blocked: k.needFinding},
 		{Keys: kit.Keys("u"), Help: "Undo your last decision (in the list)",

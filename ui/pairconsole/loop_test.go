@@ -103,7 +103,7 @@ func TestPostingShowsWhatItPostsAndNeverRepeats(t *testing.T) {
 	s.codex.Will(ct.Answers(pt.Review(pt.Float(), pt.EmptyCart())))
 	hub.Open(41, "topic", "Sum in dollars", "As asked.")
 	d := s.consent(100, 30).Sees("Send 1 file").Press("s").Click("A pull request").Type("x").Press("enter").Sees("such as 41").Press("ctrl+u").Type("#41").Press("enter")
-	d.Sees("PR #41", "Send 1 file").Press("y").Sees("2 open findings").Press("W").Sees("cannot be watched").Press("P", "c").Sees("Wait for this preview", "! Nothing")
+	d.Sees("PR #41", "Send 1 file").Press("y").Sees("2 open findings").Press("W").Sees("cannot be watched").Press("P", "c").Sees("Wait for this preview", "Nothing to post").Press("esc")
 	d.Press("j", "tab", "k", "c").Type("Add a test").Press("enter", "esc", "home", "a", "P").Sees("y post", "Money summed as float", "Add a test").Inspect("post").Press("enter", "n").Lacks("y post")
 	hub.FailNext("POST", 403, "API rate limit exceeded")
 	d.Press("P").Sees("y post").Press("y").Sees("✗ ", "rate limit")

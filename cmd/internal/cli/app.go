@@ -15,6 +15,7 @@ import (
 	"pairhelm/session/config"
 	"pairhelm/session/pair"
 	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/pull"
 	"pairhelm/tools"
 	"pairhelm/ui"
 	"pairhelm/ui/kit"
@@ -34,6 +35,7 @@ type opening struct {
 	screen      int
 	defaultOnly bool // Leave running Pi sessions alone.
 	terms       consent.Terms
+	pullRequest int
 }
 
 func toolsCommand() *cobra.Command {
@@ -67,6 +69,15 @@ func runApp(cmd *cobra.Command, how opening) error {
 	_, codexErr := settings.Runner().Locate()
 	project, registry := pair.Open(dir), tools.New()
 	how.terms.Host = "pairhelm"
+	var request *pull.Request
+	if how.pullRequest != 0 {
+		cmd.PrintErrf("Fetching pull request #%d…\n", how.pullRequest)
+		request, err = pull.Open(cmd.Context(), project.Checkout, how.pullRequest)
+		if err != nil {
+			return err
+		}
+		how.terms.Scope = request.Work.Scope
+	}
 	panel := toolpanel.New(toolpanel.Options{
 		Dir: dir, Root: project.Root, Registry: registry, ApplyKey: settings.ApplyKey,
 		Remarks: messages(settingsErr, install.Missing(dir), codexErr),
@@ -81,6 +92,7 @@ func runApp(cmd *cobra.Command, how opening) error {
 	})
 	console := pairconsole.New(pairconsole.Options{
 		Project: project, Runner: settings.Runner(), Host: ui.Terminal{}, Terms: how.terms, ApplyKey: settings.ApplyKey,
+		PullRequest: request,
 		Agents: func(ctx context.Context) (agents []flow.Agent) {
 			for _, session := range pi.Sessions(ctx, project.Root) {
 				agents = append(agents, session)

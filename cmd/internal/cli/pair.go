@@ -27,8 +27,10 @@ func pairCommand() *cobra.Command {
 		Use:   "pair",
 		Short: "Open the Pair screen, or work on findings and consent",
 		Long: `Have Codex review your work, read-only, and triage its findings by keyboard.
-With a model and an effort it opens on the consent sheet.`,
+With a model and an effort it opens on the consent sheet.
+With --pr it opens a pull request to read and comment on, with no Codex and no checkout.`,
 		Example: `  pairhelm pair
+  pairhelm pair --pr 41
   pairhelm pair --model gpt-6.2-sol --effort high --include docs`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if how.terms.Model+how.terms.Effort != "" || len(args) > 0 {
@@ -42,6 +44,7 @@ With a model and an effort it opens on the consent sheet.`,
 		},
 	}
 	paircmd.ReviewerFlags(cmd, &how.terms)
+	paircmd.PullRequestFlag(cmd, &how.pullRequest, "open pull request `N`, with its description and threads")
 	cmd.AddCommand(env.Subcommands()...)
 	return cmd
 }

@@ -24,6 +24,11 @@ func (n *pullRequestNumber) Set(typed string) error {
 	return nil
 }
 
+// PullRequestFlag adds --pr to a command.
+func PullRequestFlag(cmd *cobra.Command, number *int, usage string) {
+	cmd.Flags().Var((*pullRequestNumber)(number), "pr", usage)
+}
+
 // textTakenForFlag gives the cure to a command whose free text was read as a flag.
 func textTakenForFlag(_ *cobra.Command, err error) error {
 	return usagef("%w; put -- before a text that starts with a dash", err)

@@ -39,7 +39,7 @@ The review only comments, unless you pass --approve or --request-changes.`,
 		RunE: func(*cobra.Command, []string) error { return p.run() },
 	}
 	flags := p.cmd.Flags()
-	flags.Var((*pullRequestNumber)(&p.options.PR), "pr", "post to pull request `N`; by default the one reviewed, or this branch's")
+	PullRequestFlag(p.cmd, &p.options.PR, "post to pull request `N`; by default the one reviewed, or this branch's")
 	flags.BoolVar(&p.options.Open, "open", false, "also post the open findings that reach the threshold")
 	flags.BoolVar(&p.approve, "approve", false, "approve the pull request")
 	flags.BoolVar(&p.requestChanges, "request-changes", false, "request changes to the pull request")

@@ -15,8 +15,8 @@ import (
 // ErrNothing means that there is nothing, or nothing new, to post.
 var ErrNothing = errors.New("nothing to post")
 
-// errNeedsBody is a request for changes that does not say which.
-var errNeedsBody = errors.New("GitHub wants a request for changes to say which, and there is nothing new to post with it; give it a text with --body")
+// ErrNeedsBody is a request for changes that does not say which.
+var ErrNeedsBody = errors.New("GitHub wants a request for changes to say which, and there is nothing new to post with it; give it a text with --body")
 
 // request is what the user asks to post.
 type request struct {
@@ -75,7 +75,7 @@ func prepare(ctx context.Context, repo *snapshot.Repo, r request) (*Plan, error)
 	plan.dropUnrelated()
 	plan.draft, err = plan.compose(ctx)
 	if err == nil && r.verdict == github.RequestChanges && plan.draft.HasReview && plan.draft.Review.Body == "" {
-		return nil, errNeedsBody
+		return nil, ErrNeedsBody
 	}
 	return plan, err
 }
@@ -125,6 +125,9 @@ func (p *Plan) compose(ctx context.Context) (Draft, error) {
 	source.Posted = posted
 	return Compose(source), nil
 }
+
+// IsOwn reports a pull request that gh's account opened, on which it can give no verdict.
+func (p *Plan) IsOwn() bool { return p.account.IsAuthor }
 
 // Nothing says why there is nothing to post, or is nil when there is something.
 func (p *Plan) Nothing() error {

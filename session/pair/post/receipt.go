@@ -56,6 +56,9 @@ var receiptLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^` + receiptStart + `(\w+) (\w+) (\w+) (\d) -->`)
 })
 
+// IsMark reports a line that is only the hidden mark of a posted item.
+func IsMark(line string) bool { return line != "" && receiptLine().FindString(line) == line }
+
 // signed is a posted item: its receipt, and the text before that.
 type signed struct {
 	receipt

@@ -16,6 +16,7 @@ type History struct {
 	// OnPairing and OnChanges run once what was chosen has been read, so that no key acts
 	// on what was there before.
 	OnPairing, OnChanges func()
+	OnPullRequest        func(number int) tea.Cmd
 }
 
 // Open shows a pairing.
@@ -23,6 +24,9 @@ func (h *History) Open(id string) tea.Cmd { return h.show(state.Choice{Pairing: 
 
 // Browse shows a scope's changes, with no pairing.
 func (h *History) Browse(scope scope.Scope) tea.Cmd {
+	if scope.PR != 0 {
+		return h.OnPullRequest(scope.PR)
+	}
 	return h.show(state.Choice{Browsing: true, Scope: scope}, h.OnChanges)
 }
 
@@ -36,6 +40,7 @@ func (h *History) PickScope() {
 	now := h.Env.State
 	scopes := picker.Scope{Dialogs: h.Env.Dialogs, BaseBranch: now.BaseBranch, Picked: h.Browse}
 	menu := scopes.Menu("Which changes do you want to read?")
+	scopes.AddPullRequest(menu)
 	if len(now.History) > 0 {
 		menu.Add("The latest pairing's", now.History[0].Scope, func() tea.Cmd { return h.show(state.Choice{}, h.OnChanges) })
 	}

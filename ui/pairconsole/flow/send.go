@@ -49,12 +49,7 @@ func (s *Send) findAgents() tea.Cmd {
 	if len(findings) == 0 {
 		return s.Env.Status.Say(kit.Warning, nothingToSend)
 	}
-	text := finding.Instruction(findings)
-	count := card.Count(findings)
-	return tasks.Do(s.Env.Work, func(ctx context.Context) tasks.Then {
-		agents := s.Agents(ctx)
-		return func() tea.Cmd { return s.toOneOf(agents, text, count) }
-	})
+	return s.Text(finding.Instruction(findings), card.Count(findings))
 }
 
 func (s *Send) toOneOf(agents []Agent, text, count string) tea.Cmd {
@@ -84,4 +79,12 @@ func (s *Send) copyInstead(text, count string) tea.Cmd {
 		notice.Text = "No Pi runs here to take " + count + ". " + notice.Text
 		return notice
 	}
+}
+
+// Text sends any text. What names it in messages.
+func (s *Send) Text(text, what string) tea.Cmd {
+	return tasks.Do(s.Env.Work, func(ctx context.Context) tasks.Then {
+		agents := s.Agents(ctx)
+		return func() tea.Cmd { return s.toOneOf(agents, text, what) }
+	})
 }

@@ -19,6 +19,8 @@ type Choice struct {
 	Pairing  string
 	Browsing bool // The changes of Scope, with no pairing.
 	Scope    scope.Scope
+	// PullRequest stands for the work, when Scope is a pull request that has been fetched.
+	PullRequest *journal.Pairing
 }
 
 // Project is one reading of a project, which other processes change too. Commands may hold
@@ -66,6 +68,9 @@ func (p *Project) OtherBranch() string {
 
 // Subject stands for the work that is shown, also when that has no pairing.
 func (p *Project) Subject() *journal.Pairing {
+	if p.ReadFor.PullRequest != nil {
+		return p.ReadFor.PullRequest
+	}
 	if p.Pairing == nil && p.Scope != (scope.Scope{}) {
 		return &journal.Pairing{Terms: consent.Terms{Scope: p.Scope}}
 	}

@@ -26,14 +26,17 @@ const (
 	Preparing
 	Fixing
 	Posting
+	Fetching
 )
 
 func (k Kind) String() string {
-	return [...]string{"reviewing", "asking", "preparing", "fixing", "posting"}[k]
+	return [...]string{"reviewing", "asking", "preparing", "fixing", "posting", "fetching"}[k]
 }
 
 // Noun is the word for one job of the kind.
-func (k Kind) Noun() string { return [...]string{"review", "question", "preview", "fix", "post"}[k] }
+func (k Kind) Noun() string {
+	return [...]string{"review", "question", "preview", "fix", "post", "fetch"}[k]
+}
 
 // Job is a slow call that this screen started, and that Escape cancels.
 type Job struct {
