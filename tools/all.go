@@ -27,6 +27,11 @@ func needsCodex(tool Tool) Tool {
 // DefaultCatalog is the project default, over our own tools and those last seen in Pi.
 // With an error it still has all that could be read.
 func (r *Registry) DefaultCatalog(root string) (selection.Catalog, error) {
+	return selection.DefaultCatalog(root, r.Rows(root))
+}
+
+// Rows gives our own tools as a catalog has them before any choice.
+func (r *Registry) Rows(root string) []selection.Tool {
 	own := make([]selection.Tool, len(r.tools))
 	for i, tool := range r.tools {
 		row := &own[i]
@@ -51,16 +56,20 @@ func (r *Registry) DefaultCatalog(root string) (selection.Catalog, error) {
 			row.RestsOff = true
 		}
 	}
-	return selection.DefaultCatalog(root, own)
+	return own
 }
 
 // Offered gives the tools that the project default allows over MCP. A client there has no
 // dialog of ours to ask in, and decides for itself what to declare.
 func (r *Registry) Offered(root string) ([]Tool, error) {
 	catalog, err := r.DefaultCatalog(root)
-	offered := map[string]bool{}
-	for _, row := range catalog.Tools {
-		offered[row.Name] = row.State == selection.Active || row.State == selection.OnDemand
-	}
-	return slices.DeleteFunc(r.List(), func(tool Tool) bool { return !offered[tool.Name] }), err
+	offered := slices.DeleteFunc(r.List(), func(tool Tool) bool {
+		row := catalog.Find(tool.Name)
+		// ask-codex is there to answer questions, so it stays, and refuses only to write.
+		if row.Decision.NoWrites {
+			return !tool.MCPOnly || row.State == selection.Inactive || row.Decision.Asks()
+		}
+		return row.State != selection.Active && row.State != selection.OnDemand
+	})
+	return offered, err
 }

@@ -3,11 +3,15 @@
 // Choices are what the user chose, by name and by rule, and an Edit changes them. They are
 // stored in a Pi branch's Entry, in a Default or in a Preset. A Snapshot of Pi and the
 // choices give a Catalog to show, and a Plan that brings Pi's tools in line.
+//
+// A Decision has two parts: how a tool is offered (on, on demand, off or blocked), and
+// whether its calls wait for the user. Asking never changes the first part, except that
+// an ask by name switches on a tool that was off.
 package selection
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 )
@@ -15,89 +19,16 @@ import (
 // BytesPerToken is the rate at which a declaration's size becomes a cost.
 const BytesPerToken = 4
 
-// State says what the model can do with a tool.
-type State string
-
-// The states.
-const (
-	Active   State = "active"
-	Inactive State = "inactive"
-	OnDemand State = "on demand" // Not declared, but the model can find and run it.
-	AskFirst State = "ask first" // Declared, but each call needs the user's leave.
-	Blocked  State = "blocked"
-)
-
-// Declared reports whether requests carry a tool in this state.
-func (s State) Declared() bool { return s == Active || s == AskFirst }
-
-// Choice is the choice that leads to the state.
-func (s State) Choice() Choice {
-	switch s {
-	case Active:
-		return On
-	case OnDemand:
-		return Demand
-	case AskFirst:
-		return Ask
-	case Blocked:
-		return Block
-	default:
-		return Off
-	}
-}
-
-// Choice is what the user asks of a tool.
-type Choice string
-
-// The choices, as files spell them.
-const (
-	On     Choice = "on"
-	Off    Choice = "off"
-	Demand Choice = "demand"
-	Ask    Choice = "ask"
-	Block  Choice = "blocked"
-)
-
-// Word is the choice as commands spell it.
-func (c Choice) Word() string {
-	if c == Block {
-		return "block"
-	}
-	return string(c)
-}
-
-// Words are all the choices, as commands spell them.
-func Words() []string { return []string{"on", "off", "demand", "ask", "block"} }
-
-// UnmarshalText refuses any other word, since passing over it could leave a tool on.
-func (c *Choice) UnmarshalText(text []byte) error {
-	word := Choice(strings.ToLower(strings.TrimSpace(string(text))))
-	switch word {
-	case On, Off, Demand, Ask, Block:
-		*c = word
-	case "block":
-		*c = Block
-	default:
-		return fmt.Errorf("a tool must be demand, ask, on, off or blocked, not %q", text)
-	}
-	return nil
-}
-
-// StopsCalls reports whether the choice holds calls back, whoever switches the tool on.
-func (c Choice) StopsCalls() bool { return c == Block || c == Ask }
-
-// Changes are choices by registered tool name.
-type Changes map[string]Choice
-
 // The sources, which are the panel's tabs.
 const (
 	BuiltIn   = "Built-in"
 	MCP       = "MCP"
 	Extension = "Extension"
 	SDK       = "SDK"
+	Skills    = "Skills"
 )
 
-// Tool is a row of the catalog. All its texts come from outside.
+// Tool is a row of the catalog: a tool, or a skill. All its texts come from outside.
 type Tool struct {
 	Name        string          `json:"name"`  // As registered.
 	Label       string          `json:"label"` // As displayed.
@@ -121,13 +52,13 @@ type Tool struct {
 
 	State    State    `json:"state"`
 	Decision Decision `json:"decision,omitzero"`
-	Deferred bool     `json:"deferred,omitempty"` // Off leaves it within reach of codemode and tool search.
+	Deferred bool     `json:"deferred,omitempty"` // Codemode and tool search reach it while it is not active.
 	Managed  bool     `json:"managed,omitempty"`  // Something else decides when it is active.
 	RestsOff bool     `json:"restsOff,omitempty"` // Lifting a block leaves it off.
 	Locked   string   `json:"locked,omitempty"`   // Why it cannot be switched on.
 	Returns  string   `json:"returns,omitempty"`  // When Pi switches it on by itself.
 
-	Proxied      bool `json:"proxied,omitempty"`      // Off leaves it within reach of pi-mcp-adapter's proxy.
+	Proxied      bool `json:"proxied,omitempty"`      // pi-mcp-adapter's proxy reaches it while it is not active.
 	ProxyOnly    bool `json:"proxyOnly,omitempty"`    // Only that proxy reaches it, so it is never declared.
 	StartsOff    bool `json:"startsOff,omitempty"`    // With no choice it is off.
 	OffElsewhere bool `json:"offElsewhere,omitempty"` // Pi's settings or another extension switched it off.
@@ -138,37 +69,91 @@ type Tool struct {
 	RefusesToWrite bool `json:"refusesToWrite,omitempty"`
 }
 
-// Catalog is every tool of one Pi branch, or of the project default.
+// Catalog is every tool and skill of one Pi branch, or of a default.
 type Catalog struct {
 	// Branch changes whenever staged changes would land somewhere else.
 	Branch string    `json:"branch,omitempty"`
 	Seen   time.Time `json:"seen,omitzero"` // When Pi last showed these tools, if it is not here now.
 	Tools  []Tool    `json:"tools"`
 
-	Choices Choices `json:"choices,omitzero"`
+	Choices Choices        `json:"choices,omitzero"`
+	Fired   map[string]int `json:"fired,omitempty"` // How often each rule on arguments has decided a call, by its subject.
 	// ContextTokens is the size of the conversation so far, which a provider has cached.
 	ContextTokens int      `json:"contextTokens,omitempty"`
 	Remarks       []string `json:"remarks,omitempty"` // Where a choice may not hold.
 }
 
-// Under is the state that a choice leads to. No choice leaves the state as it is.
-func (t *Tool) Under(choice Choice) State {
-	switch {
-	case choice == "":
-		return t.State
-	case choice == Block:
-		return Blocked
-	case choice == Ask:
-		return AskFirst
-	case choice == On && !t.ProxyOnly:
-		return Active
-	case choice == Demand, t.reachableWhenOff():
-		return OnDemand
+// Find gives the row of a name, or one with no name.
+func (c Catalog) Find(name string) Tool {
+	for i := range c.Tools {
+		if c.Tools[i].Name == name {
+			return c.Tools[i]
+		}
 	}
-	return Inactive
+	return Tool{}
 }
 
-func (t *Tool) reachableWhenOff() bool { return t.Deferred || t.Proxied }
+// Under is the state that a choice by name leads to. No choice leaves the state as it is.
+func (t *Tool) Under(choice Choice) State {
+	if choice == "" {
+		return t.State
+	}
+	decision := Decision{Choice: choice, Beneath: On}
+	return t.stateOf(decision.offer(), decision)
+}
+
+// Satisfies reports whether a state is what a choice asks of the tool.
+func (t *Tool) Satisfies(state State, choice Choice) bool {
+	return state == t.Under(choice) || choice == Ask && state == AskOnDemand
+}
+
+// After is the state that the tool will have once a decision holds. With again, the user
+// has just chosen so, which overrules what others have done to the tool since the last time.
+func (t *Tool) After(decision Decision, again bool) State {
+	offer := cmp.Or(t.possible(t.nextOffer(decision, again)), t.State.offer())
+	return t.stateOf(offer, decision)
+}
+
+// nextOffer says how to offer the tool once a decision holds. It is "" where the decision
+// changes nothing about that, so that others' changes to the tool stay.
+func (t *Tool) nextOffer(decision Decision, again bool) Choice {
+	was, next := t.Decision.offer(), decision.offer()
+	switch {
+	case was == "" && next == "":
+		return ""
+	case next == "", decision.WasOn && t.OffElsewhere:
+		return t.unchosen()
+	// A rule that asks first, or puts on demand, does not bring back what plan mode switched off.
+	case t.OffElsewhere && !decision.ByName() && (decision.Choice == Ask || decision.Choice == Demand):
+		return Off
+	case again, next != was:
+		return next
+	}
+	return ""
+}
+
+// stateOf combines how the tool is offered, where Off stands for not active, with what the
+// decision does to its calls.
+func (t *Tool) stateOf(offer Choice, decision Decision) State {
+	declared := offer == On && !t.ProxyOnly
+	switch {
+	case offer == Block:
+		return Blocked
+	case offer == Off && (decision.Choice == Off || !t.reachableWhenInactive()):
+		return Inactive
+	case declared && decision.NoWrites:
+		return NoWrites
+	case declared && decision.Asks():
+		return AskFirst
+	case declared:
+		return Active
+	case decision.Asks():
+		return AskOnDemand
+	}
+	return OnDemand
+}
+
+func (t *Tool) reachableWhenInactive() bool { return t.Deferred || t.Proxied }
 
 // isGateway reports whether it is one of Pi's two ways to the tools that are not declared.
 func (t *Tool) isGateway() bool {
@@ -181,7 +166,9 @@ func isGatewayName(name string) bool { return name == "codemode" || name == "too
 // reach may be blocked, and any block may be lifted.
 func (t *Tool) Allows(choice Choice) bool {
 	switch {
-	case t.Locked == "", t.Under(choice) == t.State:
+	case t.IsSkill() && choice != On && choice != Off:
+		return false
+	case t.Locked == "", t.Satisfies(t.State, choice):
 		return true
 	case t.Deferred:
 		return choice != On
@@ -189,8 +176,8 @@ func (t *Tool) Allows(choice Choice) bool {
 	return t.State == Blocked && choice == Off
 }
 
-// Possible is the choice itself, or Off where that would switch a locked tool on.
-func (t *Tool) Possible(choice Choice) Choice {
+// possible is the choice itself, or Off where that would switch a locked tool on.
+func (t *Tool) possible(choice Choice) Choice {
 	if t.Locked != "" && choice != "" && choice != Block && (choice == On || !t.Deferred) {
 		return Off
 	}
@@ -199,13 +186,18 @@ func (t *Tool) Possible(choice Choice) Choice {
 
 // Unblocked is the choice that lifts a block.
 func (t *Tool) Unblocked() Choice {
-	if t.RestsOff || t.Deferred || t.ProxyOnly || t.Locked != "" {
+	switch {
+	case t.RestsOff:
+		return Off
+	case t.Deferred, t.ProxyOnly:
+		return Demand
+	case t.Locked != "":
 		return Off
 	}
 	return On
 }
 
-// unchosen is the choice that leaves the tool as Pi would have it.
+// unchosen says whether Pi would have the tool active by itself.
 func (t *Tool) unchosen() Choice {
 	if t.StartsOff && !t.OnElsewhere || t.OffElsewhere || t.Deferred || t.ProxyOnly || t.Locked != "" {
 		return Off

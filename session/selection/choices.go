@@ -13,15 +13,26 @@ type Choices struct {
 	// WereOn names the tools that were on when the first release saved a default or a
 	// preset. It stored every tool, so these may never have been chosen.
 	WereOn []string `json:"wereOn,omitempty"`
+	// Beneath has, by subject, the choice that an ask replaced. It still says how the tools are offered.
+	Beneath Changes `json:"beneath,omitempty"`
 
 	Preset string `json:"preset,omitempty"` // The last one applied.
 	Edited bool   `json:"edited,omitempty"` // Something was chosen after the preset.
 	// FromPreset has the names and the rules' subjects that the next preset takes away.
 	FromPreset []string `json:"fromPreset,omitempty"`
+	// Kept names the asks that are older than the preset, and so do not open what it stops.
+	Kept []string `json:"kept,omitempty"`
+
+	// Default is the default as a session last saw it, if it has any block, ask or rule on
+	// arguments. Those hold over the session's own choices.
+	Default *Choices `json:"default,omitempty"`
+	// Lifted has the subjects for which the session has since overruled the default.
+	Lifted []string `json:"lifted,omitempty"`
 }
 
 // Edit is a change to a set of choices. Its parts take effect in this order.
 type Edit struct {
+	Reset  bool     `json:"reset,omitempty"` // A session goes back to the defaults, and a default is cleared.
 	Preset *Choices `json:"preset,omitempty"`
 	Drop   []Rule   `json:"drop,omitempty"`
 	Rules  []Rule   `json:"rules,omitempty"`
@@ -32,25 +43,66 @@ type Edit struct {
 // Empty reports whether nothing is chosen.
 func (c Choices) Empty() bool { return len(c.Names)+len(c.Rules)+len(c.WereOn) == 0 }
 
-// With gives the choices after an edit.
+// Repeats reports whether the edit itself makes the decision for a tool.
+func (e *Edit) Repeats(tool *Tool, decision Decision) bool {
+	return e.Reset || e.Preset != nil || e.Names[tool.Name] != "" || slices.Contains(e.Rules, decision.Rule)
+}
+
+// chosen gives the edit's new choices by their subjects.
+func (e *Edit) chosen() Changes { return Choices{Names: e.Names, Rules: e.Rules}.bySubject() }
+
+// Removed gives the subjects whose choices the edit takes back.
+func (e *Edit) Removed() []string { return slices.Concat(e.Forget, subjects(e.Drop)) }
+
+// bySubject gives the choices by name, and those of the rules.
+func (c Choices) bySubject() Changes {
+	all := merged(c.Names, nil)
+	for _, rule := range c.Rules {
+		all[rule.Subject()] = rule.Choice
+	}
+	return all
+}
+
+// With gives the choices after an edit, less its Reset, which needs the defaults.
 func (c Choices) With(edit Edit) Choices {
 	if edit.Preset != nil {
 		c = c.withPreset(*edit.Preset)
 	}
-	touched := setOf(slices.Concat(edit.Forget, slices.Collect(maps.Keys(edit.Names)), subjects(edit.Drop), subjects(edit.Rules)))
+	touched := setOf(slices.Concat(edit.Removed(), slices.Collect(maps.Keys(edit.chosen()))))
+	c.Lifted = c.liftedAfter(edit)
+	c.Beneath = c.beneathAfter(edit)
 	c.Rules = append(withoutSubjects(c.Rules, touched), edit.Rules...)
 	c.WereOn = without(c.WereOn, touched)
 	c.FromPreset = without(c.FromPreset, touched)
+	c.Kept = without(c.Kept, touched)
 	c.Names = merged(c.Names, nil)
-	for _, name := range edit.Forget {
-		delete(c.Names, name)
+	for subject := range touched {
+		delete(c.Names, subject)
 	}
 	maps.Copy(c.Names, edit.Names)
 	c.Edited = c.Preset != "" && (c.Edited || len(touched) > 0)
 	if c.Empty() && c.Edited {
-		return Choices{}
+		return Choices{Default: c.Default, Lifted: c.Lifted}
 	}
 	return c
+}
+
+func (c Choices) beneathAfter(edit Edit) Changes {
+	beneath, before := merged(c.Beneath, nil), c.bySubject()
+	for _, subject := range edit.Removed() {
+		delete(beneath, subject)
+		delete(before, subject)
+	}
+	for subject, choice := range edit.chosen() {
+		switch was := before[subject]; {
+		case choice == Ask && was == Ask:
+		case choice == Ask && (was == On || was == Off || was == Demand):
+			beneath[subject] = was
+		default:
+			delete(beneath, subject)
+		}
+	}
+	return beneath
 }
 
 // Leaves reports whether these choices, applied as a preset, leave one that the user made by
@@ -67,12 +119,25 @@ func (c Choices) Leaves(name string, choice Choice) bool {
 func (c Choices) withPreset(preset Choices) Choices {
 	brought := slices.Concat(slices.Sorted(maps.Keys(preset.Names)), subjects(preset.Rules))
 	replaced := setOf(slices.Concat(c.FromPreset, brought, preset.WereOn))
-	next := Choices{Names: merged(preset.Names, nil), WereOn: preset.WereOn, Preset: preset.Preset, FromPreset: brought}
-	for name, choice := range c.Names {
-		if preset.Leaves(name, choice) && !replaced[name] {
-			next.Names[name] = choice
+	next := Choices{
+		Names: merged(preset.Names, nil), WereOn: preset.WereOn, Beneath: merged(c.Beneath, nil),
+		Preset: preset.Preset, FromPreset: brought, Kept: slices.Clone(preset.Kept), Default: c.Default,
+	}
+	maps.DeleteFunc(next.Beneath, func(subject string, _ Choice) bool { return replaced[subject] })
+	maps.Copy(next.Beneath, preset.Beneath)
+	for _, name := range slices.Sorted(maps.Keys(c.Names)) {
+		choice := c.Names[name]
+		if !preset.Leaves(name, choice) || replaced[name] {
+			replaced[name] = true
+			continue
+		}
+		next.Names[name] = choice
+		if choice == Ask {
+			next.Kept = append(next.Kept, name)
 		}
 	}
+	// A preset never lifts a block or an ask of the default.
+	next.Lifted = without(c.Lifted, replaced)
 	// The preset's rules come after the user's, and so win. But the user's blocks stay on top,
 	// and so do their asks unless those would open what the preset blocks.
 	presetBlocks := slices.ContainsFunc(preset.Rules, func(rule Rule) bool { return rule.ReadOnly || rule.Choice == Block })
@@ -100,9 +165,19 @@ func (c Choices) under(top Choices) Choices {
 	both := c.With(Edit{Rules: top.Rules, Forget: overruled, Names: top.Names})
 	both.WereOn = members(setOf(slices.Concat(both.WereOn, top.WereOn)))
 	both.FromPreset = slices.Concat(both.FromPreset, top.FromPreset)
-	if top.Preset != "" {
-		both.Preset, both.Edited = top.Preset, top.Edited
+	both.Beneath = merged(both.Beneath, top.Beneath)
+	both.Kept = slices.Concat(both.Kept, top.Kept)
+	if top.Preset == "" {
+		return both
 	}
+	both.Preset = top.Preset
+	both.Edited = top.Edited
+	for name, choice := range c.Names {
+		if choice == Ask && top.Names[name] == "" {
+			both.Kept = append(both.Kept, name)
+		}
+	}
+	both.Kept = members(setOf(both.Kept))
 	return both
 }
 

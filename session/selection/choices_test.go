@@ -134,18 +134,18 @@ func TestTheFirstReleasesOnIsNoChoice(t *testing.T) {
 	root := stored(t)
 	must(t, os.WriteFile(string(ProjectDefault(root)), []byte("\ufeff"+`{"version":1,"tools":{"write":"on","grep":"on","lint":"on","read":"on"}}`), 0o600))
 	must(t, ProjectDefault(root).Change(Edit{Rules: []Rule{{Glob: "li*", Choice: Off}}}))
-	begin := func(s Snapshot) Snapshot {
+	newSession := func(s Snapshot) Snapshot {
 		defaults, err := DefaultChoices(root)
 		must(t, err)
-		return follow(s, s.Begin(defaults))
+		return follow(s, begin(s, defaults))
 	}
 	s := started()
 	s.Active = []string{"lint"}
 	s.Switched = map[string]bool{"write": false}
 	s.DefaultTools = []string{"write"}
-	statesAre(t, begin(s), map[string]State{"write": Inactive, "read": Inactive, "grep": Active, "lint": Inactive})
+	statesAre(t, newSession(s), map[string]State{"write": Inactive, "read": Inactive, "grep": Active, "lint": Inactive})
 	must(t, ProjectDefault(root).Change(Edit{Names: Changes{"write": On, "lint": On}}))
-	statesAre(t, begin(s), map[string]State{"write": Active, "read": Inactive, "lint": Active})
+	statesAre(t, newSession(s), map[string]State{"write": Active, "read": Inactive, "lint": Active})
 }
 
 func TestRestoreLeavesWhatPiRecorded(t *testing.T) {
@@ -157,11 +157,11 @@ func TestRestoreLeavesWhatPiRecorded(t *testing.T) {
 
 func TestOurWritersFollowEditAndWrite(t *testing.T) {
 	s := started()
-	if !s.MayWrite("codex_task") {
+	if s.MayWrite("codex_task") != nil {
 		t.Error("it may not write while write is on")
 	}
 	s = edited(s, Edit{Names: Changes{"write": Off, "apply_patch_codex": On}, Rules: []Rule{{Glob: "codex_*", Choice: On}}})
-	if s.MayWrite("codex_task") || !s.MayWrite("apply_patch_codex") {
+	if s.MayWrite("codex_task") == nil || s.MayWrite("apply_patch_codex") != nil {
 		t.Error("only a choice by name may let it write")
 	}
 }

@@ -1,106 +1,84 @@
 package selection
 
-import "slices"
+import "fmt"
 
 // Decision is the choice that holds for one tool, and where it comes from.
 type Decision struct {
 	Choice Choice `json:"choice,omitempty"`
-	Rule   Rule   `json:"rule,omitzero"`
-	WasOn  bool   `json:"wasOn,omitempty"` // See Choices.WereOn.
+	// Beneath says how a tool that asks is offered: On, Demand, or "" for as Pi has it.
+	Beneath Choice `json:"beneath,omitempty"`
+	// StillAsks is set on a tool that is off or stopped by read-only, and asks if something else switches it on.
+	StillAsks bool `json:"stillAsks,omitempty"`
+	// NoWrites is set on one of our writers that may change no file.
+	NoWrites bool `json:"noWrites,omitempty"`
+
+	Rule        Rule   `json:"rule,omitzero"`
+	WasOn       bool   `json:"wasOn,omitempty"`       // See Choices.WereOn.
+	FromDefault bool   `json:"fromDefault,omitempty"` // See Choices.Default.
+	Follows     string `json:"follows,omitempty"`     // The tool whose block or ask this one takes.
 }
 
-// ByName reports whether the user chose for this very tool.
-func (d Decision) ByName() bool { return d.Choice != "" && d.Rule == Rule{} && !d.WasOn }
+// ByName reports whether the user chose for this very tool, in these very choices.
+func (d Decision) ByName() bool {
+	return d.Choice != "" && d.Rule == Rule{} && !d.WasOn && !d.FromDefault && d.Follows == ""
+}
+
+// Asks reports whether each call waits for the user.
+func (d Decision) Asks() bool { return d.Choice == Ask || d.StillAsks }
+
+// PutsOnDemand reports whether the user put the tool on demand, whether or not it also asks.
+func (d Decision) PutsOnDemand() bool { return d.offer() == Demand }
+
+// offer says how the tool is offered to the model, or "" for as Pi has it.
+func (d Decision) offer() Choice {
+	if d.Choice == Ask {
+		return d.Beneath
+	}
+	return d.Choice
+}
+
+// limit says what the decision does to calls: Block, Ask or nothing.
+func (d Decision) limit() Choice {
+	switch {
+	case d.Choice == Block:
+		return Block
+	case d.Asks():
+		return Ask
+	}
+	return ""
+}
+
+// asking adds an ask to the decision, and leaves the tool offered as it is.
+func (d Decision) asking(ask Decision) Decision {
+	switch {
+	case ask.Choice == "":
+		return d
+	case d.Choice == Off, d.Choice == Block && d.Rule.ReadOnly:
+		d.StillAsks = true
+		return d
+	case d.Choice.StopsCalls():
+		return d
+	}
+	ask.Beneath = d.Choice
+	return ask
+}
 
 func (d Decision) String() string {
 	switch {
+	case d.NoWrites:
+		return fmt.Sprintf("your choice for %s, which leaves it only what changes no file", d.Follows)
 	case d.Choice == "":
 		return ""
+	case d.Follows != "":
+		return fmt.Sprintf("the %s on %s", d.Choice.Word(), d.Follows)
 	case d.WasOn:
 		return "a default or preset saved while it was on"
 	case d.ByName():
 		return "your choice by name: " + d.Choice.Word()
+	case d.FromDefault && d.Rule == Rule{}:
+		return "the default: " + d.Choice.Word()
+	case d.FromDefault:
+		return "the default's rule: " + d.Rule.String()
 	}
 	return "the rule: " + d.Rule.String()
-}
-
-// Decider finds the choice that holds for each tool. The Pi extension's policy.ts does the
-// same for tools that Go has not seen yet.
-type Decider struct {
-	names    Changes
-	rules    []matcher
-	wereOn   map[string]bool
-	readOnly bool // One of the rules is read-only.
-}
-
-// Decider makes the choices ready for thousands of tools.
-func (c Choices) Decider() *Decider {
-	d := &Decider{names: c.Names, wereOn: setOf(c.WereOn)}
-	for _, rule := range c.Rules {
-		d.rules = append(d.rules, newMatcher(rule))
-		d.readOnly = d.readOnly || rule.ReadOnly
-	}
-	return d
-}
-
-// Names reports whether the choices have anything under a tool's name.
-func (d *Decider) Names(name string) bool { return d.names[name] != "" || d.wereOn[name] }
-
-// Decide goes by the tool's name, then by the rules, and last by Choices.WereOn.
-func (d *Decider) Decide(tool *Tool) Decision {
-	decision := d.DecideIfNamed(tool, d.names[tool.Name])
-	if decision.Choice == "" && d.wereOn[tool.Name] {
-		return Decision{Choice: On, WasOn: true}
-	}
-	return decision
-}
-
-// DecideIfNamed gives what would hold if the tool had this choice by name, which may be none.
-func (d *Decider) DecideIfNamed(tool *Tool, byName Choice) Decision {
-	decision := Decision{Choice: byName}
-	if byName == "" {
-		decision = d.byRule(tool)
-	}
-	// Off leaves some tools within the model's reach, and must not undo read-only that way.
-	if decision.Choice == Off && d.readOnly && readOnlyChoice(tool) == Block {
-		return Decision{Choice: Block, Rule: Rule{ReadOnly: true}}
-	}
-	return decision
-}
-
-func (d *Decider) byRule(tool *Tool) Decision {
-	var found Decision
-	for i := len(d.rules) - 1; i >= 0; i-- {
-		rule := &d.rules[i]
-		choice := rule.choose(tool)
-		if choice == "" {
-			continue
-		}
-		found = Decision{Choice: choice, Rule: rule.Rule}
-		// Read-only switches Pi's readers on only where no other rule is about them.
-		if !rule.ReadOnly || choice != On {
-			break
-		}
-	}
-	return found
-}
-
-// ChoiceFor gives what an edit does to a tool now, given the decision that holds after it.
-// It is "" for a tool that the edit is not about, so that others' changes to it stay.
-func (e *Edit) ChoiceFor(tool *Tool, after Decision) Choice {
-	if after.Choice == "" && tool.Decision.Choice == "" {
-		return ""
-	}
-	if after.Choice == "" || after.WasOn && tool.OffElsewhere {
-		return tool.unchosen()
-	}
-	// A rule that asks first, or puts on demand, does not bring back what plan mode switched off.
-	if tool.OffElsewhere && !after.ByName() && (after.Choice == Ask || after.Choice == Demand) {
-		return Off
-	}
-	chosenAgain := e.Preset != nil || e.Names[tool.Name] != "" || slices.Contains(e.Rules, after.Rule)
-	if chosenAgain || after != tool.Decision {
-		return after.Choice
-	}
-	return ""
 }

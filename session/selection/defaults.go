@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"pairhelm/session/config"
 	"pairhelm/session/storage"
@@ -74,13 +73,17 @@ type choicesFile struct {
 type laterFields struct {
 	ChosenOn   []string `json:"chosenOn,omitempty"` // Any other "on" is one of Choices.WereOn.
 	Rules      []Rule   `json:"rules,omitempty"`
+	Beneath    Changes  `json:"beneath,omitempty"`
+	Kept       []string `json:"kept,omitempty"`
 	Preset     string   `json:"preset,omitempty"`
 	Edited     bool     `json:"edited,omitempty"`
 	FromPreset []string `json:"fromPreset,omitempty"`
 }
 
 func toFile(c Choices) choicesFile {
-	file := choicesFile{Tools: Changes{}, laterFields: laterFields{Rules: c.Rules, Preset: c.Preset, Edited: c.Edited, FromPreset: c.FromPreset}}
+	file := choicesFile{Tools: Changes{}, laterFields: laterFields{
+		Rules: c.Rules, Beneath: c.Beneath, Kept: c.Kept, Preset: c.Preset, Edited: c.Edited, FromPreset: c.FromPreset,
+	}}
 	for _, name := range c.WereOn {
 		file.Tools[name] = On
 	}
@@ -94,16 +97,19 @@ func toFile(c Choices) choicesFile {
 }
 
 func (f choicesFile) choices(path string) (Choices, error) {
-	c := Choices{Names: Changes{}, Preset: f.Preset, Edited: f.Edited, FromPreset: f.FromPreset}
+	c := Choices{Names: Changes{}, Beneath: f.Beneath, Kept: f.Kept, Preset: f.Preset, Edited: f.Edited, FromPreset: f.FromPreset}
+	var faults []error
 	chosenOn := setOf(f.ChosenOn)
 	for _, name := range slices.Sorted(maps.Keys(f.Tools)) {
-		if f.Tools[name] == On && !chosenOn[name] {
+		switch choice := f.Tools[name]; {
+		case choice == Allow:
+			faults = append(faults, fmt.Errorf("%s, tool %s: %w", path, name, errAllow))
+		case choice == On && !chosenOn[name]:
 			c.WereOn = append(c.WereOn, name)
-		} else if f.Tools[name] != "" {
-			c.Names[name] = f.Tools[name]
+		case choice != "":
+			c.Names[name] = choice
 		}
 	}
-	var faults []error
 	for i, rule := range f.Rules {
 		if err := rule.check(); err != nil {
 			faults = append(faults, fmt.Errorf("%s, rule %d: %w", path, i+1, err))
@@ -122,11 +128,16 @@ func (d Default) read() (Choices, error) {
 	return choices, cmp.Or(readErr, err)
 }
 
+// DefaultFiles are the defaults that hold in a project, the weakest first. They may not exist.
+func DefaultFiles(root string) []Default {
+	return slices.Compact([]Default{UserDefault(), defaultOf(mainWorkTree(root)), defaultOf(root)})
+}
+
 // DefaultChoices gives the choices that new sessions in a project start from.
 func DefaultChoices(root string) (Choices, error) {
 	var all Choices
 	var faults []error
-	for _, file := range slices.Compact([]Default{UserDefault(), defaultOf(mainWorkTree(root)), defaultOf(root)}) {
+	for _, file := range DefaultFiles(root) {
 		choices, err := file.read()
 		all = all.under(choices)
 		faults = append(faults, err)
@@ -145,6 +156,9 @@ func (d Default) update(change func(Choices) Choices) error {
 
 // Change applies an edit, and keeps the other choices.
 func (d Default) Change(edit Edit) error {
+	if edit.Reset {
+		return d.Clear()
+	}
 	return d.update(func(choices Choices) Choices { return choices.With(edit) })
 }
 
@@ -156,7 +170,9 @@ func (d Default) Replace(selection Choices, tools []Tool) error {
 	}
 	return d.update(func(old Choices) Choices {
 		maps.DeleteFunc(old.Names, func(name string, _ Choice) bool { return shown[name] })
+		maps.DeleteFunc(old.Beneath, func(name string, _ Choice) bool { return old.Names[name] == "" })
 		selection.Names = merged(old.Names, selection.Names)
+		selection.Beneath = merged(old.Beneath, selection.Beneath)
 		selection.WereOn = slices.Concat(without(old.WereOn, shown), selection.WereOn)
 		return selection
 	})
@@ -169,55 +185,4 @@ func (d Default) Clear() error {
 		file = toFile(Choices{})
 		return nil
 	})
-}
-
-func lastSeenPath(root string) string { return filepath.Join(config.ProjectDir(root), "catalog.json") }
-
-// Remember keeps Pi's catalog, with the states that a new session would start from, so
-// that the project default can be edited while Pi is not running.
-func (s Snapshot) Remember(root string) error {
-	// Under an allowlist Pi shows only a part of its tools.
-	if s.Flags.allowlist() {
-		return nil
-	}
-	s.Entry = nil
-	s.Calls = nil
-	s.Switched = nil
-	s.Flags = Flags{}
-	tools := slices.DeleteFunc(s.Catalog().Tools, func(t Tool) bool { return t.Own })
-	for i := range tools {
-		if tool := &tools[i]; !tool.isGateway() {
-			tool.State = tool.Under(tool.unchosen())
-		}
-	}
-	var file Catalog
-	return storage.UpdateJSON(lastSeenPath(root), fileVersion, &file, func() error {
-		file = Catalog{Seen: time.Now(), Tools: tools}
-		return nil
-	})
-}
-
-// DefaultCatalog is the project default over the tools last seen in Pi and our own.
-// With an error it still has all that could be read.
-func DefaultCatalog(root string, own []Tool) (Catalog, error) {
-	var catalog Catalog
-	seenErr := storage.ReadJSON(lastSeenPath(root), fileVersion, &catalog)
-	if seenErr == nil && catalog.Tools == nil {
-		seenErr = storage.ReadJSON(lastSeenPath(mainWorkTree(root)), fileVersion, &catalog)
-	}
-	// Where another extension has taken one of our names, ours is still the MCP server's.
-	catalog.Tools = append(slices.DeleteFunc(catalog.Tools, func(seen Tool) bool {
-		return slices.ContainsFunc(own, func(t Tool) bool { return t.Name == seen.Name })
-	}), own...)
-	choices, err := DefaultChoices(root)
-	catalog.Choices = choices
-	decider := choices.Decider()
-	for i := range catalog.Tools {
-		tool := &catalog.Tools[i]
-		tool.StartsOff = tool.State != Active
-		decision := decider.Decide(tool)
-		tool.State = tool.Under(tool.Possible(new(Edit).ChoiceFor(tool, decision)))
-		tool.Decision = decision
-	}
-	return catalog, errors.Join(seenErr, err)
 }

@@ -30,7 +30,18 @@ type PiTool struct {
 		Aliases []string
 	}
 	Annotations struct{ ReadOnlyHint, DestructiveHint bool }
-	SourceInfo  struct{ Path, Source, Scope string }
+	SourceInfo  SourceInfo
+}
+
+// SourceInfo says where Pi has a tool or a skill from.
+type SourceInfo struct{ Path, Source, Scope string }
+
+// packageName is empty unless it comes from npm or git.
+func (i SourceInfo) packageName() string {
+	if kind, name, _ := strings.Cut(i.Source, ":"); kind == "npm" || kind == "git" {
+		return name
+	}
+	return ""
 }
 
 // describe gives the rows, without their states.
@@ -73,6 +84,10 @@ func (s Snapshot) describe() []Tool {
 			tools = append(tools, tool)
 		}
 	}
+	ownToolActive := slices.ContainsFunc(s.Active, func(name string) bool { return own[name] })
+	for _, skill := range s.Skills {
+		tools = append(tools, skill.describe(ownToolActive))
+	}
 	return tools
 }
 
@@ -96,6 +111,8 @@ func (a AdapterTool) describe(tool *Tool) {
 	tool.Proxied = true
 }
 
+func (p PiTool) isDeferred() bool { return p.Exposure == "deferred" || p.Exposure == "codemode" }
+
 func (p PiTool) source() string {
 	switch {
 	case p.SourceInfo.Path == "builtin:mcp":
@@ -113,7 +130,7 @@ func (p PiTool) describe(own bool) Tool {
 		Name: p.Name, Label: p.Name, Description: p.Description, Parameters: p.Parameters, Guidelines: p.PromptGuidelines,
 		Source: p.source(), Registrar: "Pi", Scope: p.SourceInfo.Scope, Path: p.SourceInfo.Path, Own: own,
 		ReadOnly: p.Annotations.ReadOnlyHint, Destructive: p.Annotations.DestructiveHint && !p.Annotations.ReadOnlyHint,
-		Deferred: p.Exposure == "deferred" || p.Exposure == "codemode",
+		Deferred: p.isDeferred(),
 	}
 	switch tool.Source {
 	case MCP:
@@ -147,14 +164,13 @@ func onInBarePi(name string) bool {
 // registrar names the package, or else the file or folder, of an extension.
 func (p PiTool) registrar(own bool) string {
 	file := strings.TrimSuffix(p.SourceInfo.Path, path.Ext(p.SourceInfo.Path))
-	switch source := p.SourceInfo.Source; {
+	switch {
 	case own:
 		return "pairhelm"
-	case source == "sdk":
+	case p.SourceInfo.Source == "sdk":
 		return "host program"
-	case strings.HasPrefix(source, "npm:"), strings.HasPrefix(source, "git:"):
-		_, name, _ := strings.Cut(source, ":")
-		return name
+	case p.SourceInfo.packageName() != "":
+		return p.SourceInfo.packageName()
 	}
 	for slices.Contains([]string{"index", "src", "dist", "extension", "extensions"}, path.Base(file)) {
 		file = path.Dir(file)
@@ -177,8 +193,6 @@ func (s Snapshot) restrict(tool *Tool, exposure string, searchable bool) {
 	switch {
 	case tool.isGateway():
 		tool.Returns = "on every prompt, while an MCP server needs it"
-	case tool.Deferred:
-		tool.Returns = "when the model loads it with tool search; codemode can run it even while it is off"
 	case s.Flags.settle(tool.Name, tool.Source) && tool.Locked == "":
 		tool.Returns = "if its command line says so, which wins on a reload or resume"
 	}

@@ -1,7 +1,7 @@
 package selection
 
-// Entry is the data of a tool-control-selection entry in a Pi session. The three lists
-// are for older readers, and Inactive also has what Pi left off at its start.
+// Entry is the data of a tool-control-selection entry in a Pi session. Its three lists
+// are all that tool-control and the first release wrote. Inactive also has what Pi left off at its start.
 type Entry struct {
 	Version  int      `json:"version"`
 	Inactive []string `json:"inactiveToolNames"`
@@ -35,6 +35,10 @@ func (s Snapshot) choices(entry *Entry) Choices {
 		choices.Names[name] = Off
 	}
 	for _, tool := range s.Tools {
+		// These writers listed a tool as inactive while it was merely on demand.
+		if tool.isDeferred() && choices.Names[tool.Name] == Off {
+			delete(choices.Names, tool.Name)
+		}
 		if tool.source() != BuiltIn || onInBarePi(tool.Name) || isGatewayName(tool.Name) {
 			continue
 		}
@@ -63,7 +67,7 @@ func (s Snapshot) entryFor(catalog Catalog, choices Choices) *Entry {
 		tool := &catalog.Tools[i]
 		// Consent alone brings the pairing tool back.
 		ordinary[tool.Name] = !tool.Managed || tool.Name == PairTool
-		if tool.Decision.Choice != "" && choices.Names[tool.Name] == "" {
+		if tool.Decision.offer() != "" && choices.Names[tool.Name] == "" {
 			inactive[tool.Name] = tool.StartsOff && !tool.Managed
 		}
 	}
@@ -71,11 +75,14 @@ func (s Snapshot) entryFor(catalog Catalog, choices Choices) *Entry {
 	for _, name := range choices.WereOn {
 		inactive[name] = false
 	}
-	for name, choice := range choices.Names {
+	for name, choice := range choices.AllNames() {
+		if IsSkillName(name) {
+			continue
+		}
 		blocked[name] = choice == Block
 		active[name] = choice == On && !ordinary[name]
 		// A block leaves what is under it, for when it is lifted.
-		if choice != Block {
+		if choice != Block && choices.Names[name] != "" {
 			inactive[name] = choice == Off
 		}
 	}

@@ -17,8 +17,8 @@ type Loader struct{ tools, nameBytes int }
 func (t *Tool) NeedsLoader() bool { return !t.ProxyOnly && (!t.Deferred || t.Source != MCP) }
 
 // Add counts a tool that is on demand and needs the loader, if the user put it there.
-func (l *Loader) Add(tool *Tool, choice Choice) {
-	if choice != Demand {
+func (l *Loader) Add(tool *Tool, decision Decision) {
+	if !decision.PutsOnDemand() {
 		return
 	}
 	l.tools++

@@ -18,6 +18,8 @@ type Plan struct {
 	// back when it no longer does.
 	Leave []string `json:"leave,omitempty"`
 	Save  *Entry   `json:"save,omitempty"`
+	// AskAgain has the tools whose "allow for this session" ends, since the user chose for them anew.
+	AskAgain []string `json:"askAgain,omitempty"`
 	// Unusable tools are to stay off, whoever switches them on.
 	Unusable []string `json:"unusable,omitempty"`
 }
@@ -43,7 +45,7 @@ func (s *startUp) leftOff(tool *Tool) bool {
 	if tool.Deferred || tool.Own && tool.Name == PairTool {
 		return tool.Deferred
 	}
-	return s.inactive[tool.Name] && !flagged && s.chosen.Decide(tool).Choice == ""
+	return s.inactive[tool.Name] && !flagged && s.chosen.Decide(tool).offer() == ""
 }
 
 // baseline names the ordinary tools that Pi leaves off by itself.
@@ -51,7 +53,7 @@ func (s Snapshot) baseline() []string {
 	start := s.startUp()
 	off := map[string]bool{}
 	for _, raw := range s.Tools {
-		if raw.Exposure == "hidden" || raw.Exposure == "deferred" || raw.Exposure == "codemode" || raw.Name == PairTool {
+		if raw.Exposure == "hidden" || raw.isDeferred() || raw.Name == PairTool {
 			continue
 		}
 		if tool := raw.describe(false); !tool.isGateway() && start.leftOff(&tool) {
@@ -63,14 +65,14 @@ func (s Snapshot) baseline() []string {
 
 // Begin is the plan for a session that has just started. Without an entry, a new session
 // takes the defaults, and any other keeps Pi's own selection.
-func (s Snapshot) Begin(defaults Choices) Plan {
+func (s Snapshot) Begin() Plan {
 	switch {
 	case s.Entry != nil:
 		return s.Restore()
-	case !s.Fresh || defaults.Empty():
+	case !s.Fresh || s.Defaults.Empty():
 		return s.FollowConsent()
 	}
-	s.Entry = s.entryFor(s.Catalog(), defaults)
+	s.Entry = s.entryFor(s.Catalog(), s.Defaults.forNewSession())
 	plan := s.Restore()
 	plan.Save = s.Entry
 	return plan
@@ -105,14 +107,14 @@ func (s Snapshot) onArrival(tool *Tool, asRecorded func(*Tool) bool) Choice {
 	case decision.Choice == Off:
 		return Off
 	// Pi forgets its record of a server that is still connecting when any tool is switched off.
-	case asRecorded(tool) && (tool.Source != MCP || decision.Choice == ""):
+	case asRecorded(tool) && (tool.Source != MCP || decision.offer() == ""):
 		return ""
 	case decision.Choice == On && !decision.WasOn:
 		return On
 	case tool.OffElsewhere:
 		return ""
-	case decision.Choice != "":
-		return decision.Choice
+	case decision.offer() != "":
+		return decision.offer()
 	case tool.Managed || switched:
 		return ""
 	case tool.RestsOff:
@@ -128,7 +130,7 @@ func (s Snapshot) asRecorded() func(*Tool) bool {
 		return func(*Tool) bool { return false }
 	}
 	then := s.choices(s.Recorded).Decider()
-	return func(tool *Tool) bool { return then.Decide(tool).Choice == tool.Decision.Choice }
+	return func(tool *Tool) bool { return then.Decide(tool).offer() == tool.Decision.offer() }
 }
 
 // FollowConsent is the plan that offers the pairing tool only while it has consent.
@@ -160,22 +162,38 @@ func (s Snapshot) Reconnect() Plan {
 	return plan
 }
 
+// FollowDefaults is the plan that holds the branch to the defaults as they are now. It saves
+// nothing if the branch has seen them.
+func (s Snapshot) FollowDefaults() Plan {
+	if s.choices(s.Entry).follows(s.Defaults) {
+		return s.noChange()
+	}
+	return s.Change(Edit{})
+}
+
 // Change is the plan for the user's edit.
 func (s Snapshot) Change(edit Edit) Plan {
 	catalog := s.Catalog()
-	choices := catalog.Choices.With(edit)
-	entry := s.entryFor(catalog, choices)
+	choices := catalog.Choices.following(s.Defaults, catalog.Tools)
+	if edit.Reset {
+		choices = s.Defaults.forNewSession()
+	}
+	choices = choices.With(edit)
 	plan := s.noChange()
-	plan.Save = entry
+	plan.Save = s.entryFor(catalog, choices)
 	after := choices.Decider()
 	for i := range catalog.Tools {
 		tool := &catalog.Tools[i]
 		decision := after.Decide(tool)
-		switch choice := edit.ChoiceFor(tool, decision); {
-		case choice == Off && tool.OffElsewhere && decision.Choice != Off:
+		again := edit.Repeats(tool, decision)
+		if tool.Allowed && (again || decision != tool.Decision) {
+			plan.AskAgain = append(plan.AskAgain, tool.Name)
+		}
+		switch offer := tool.nextOffer(decision, again); {
+		case offer == Off && tool.OffElsewhere && decision.Choice != Off:
 			plan.Leave = append(plan.Leave, tool.Name)
-		case choice != "":
-			plan.set(tool, tool.Possible(choice))
+		case offer != "":
+			plan.set(tool, tool.possible(offer))
 		}
 	}
 	return plan
@@ -184,12 +202,12 @@ func (s Snapshot) Change(edit Edit) Plan {
 // needsActive reports whether Pi must have the tool active. The extension keeps an
 // ordinary tool that is on demand active, and hides its declaration.
 func needsActive(tool *Tool, choice Choice) bool {
-	return choice == On || choice == Ask || choice == Demand && !tool.Deferred
+	return choice == On || choice == Demand && !tool.Deferred
 }
 
 func (p *Plan) set(tool *Tool, choice Choice) {
 	switch {
-	case tool.ProxyOnly:
+	case tool.ProxyOnly, tool.IsSkill():
 	case needsActive(tool, choice):
 		p.Add = append(p.Add, tool.Name)
 	default:

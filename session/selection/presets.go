@@ -15,6 +15,9 @@ import (
 // ReadOnlyPreset is the built-in preset's name, as commands spell it.
 const ReadOnlyPreset = "read-only"
 
+// ResetWord is what /tools takes in place of a preset, to go back to the defaults.
+const ResetWord = "reset"
+
 // Preset is a named set of choices.
 type Preset struct {
 	Name    string
@@ -85,13 +88,13 @@ func FindPreset(name string) (Preset, error) {
 // SaveAsPreset adds or replaces a preset.
 func SaveAsPreset(name string, choices Choices) error {
 	name = strings.TrimSpace(name)
-	if name == "" || strings.EqualFold(name, ReadOnlyPreset) {
-		return fmt.Errorf("a preset needs a name other than %s", ReadOnlyPreset)
+	if name == "" || strings.EqualFold(name, ReadOnlyPreset) || strings.EqualFold(name, ResetWord) {
+		return fmt.Errorf("a preset needs a name other than %s and %s", ReadOnlyPreset, ResetWord)
 	}
 	stored := toFile(choices)
 	return updatePresets(func(file *presetFile) {
 		file.Presets[name] = stored.Tools
-		file.More[name] = laterFields{ChosenOn: stored.ChosenOn, Rules: stored.Rules}
+		file.More[name] = laterFields{ChosenOn: stored.ChosenOn, Rules: stored.Rules, Beneath: stored.Beneath, Kept: stored.Kept}
 	})
 }
 

@@ -45,6 +45,11 @@ func follow(s Snapshot, plan Plan) Snapshot {
 	return s
 }
 
+func begin(s Snapshot, defaults Choices) Plan {
+	s.Defaults = defaults
+	return s.Begin()
+}
+
 func states(s Snapshot) map[string]State {
 	all := map[string]State{}
 	for _, tool := range s.Catalog().Tools {
@@ -83,9 +88,9 @@ func TestBranchRules(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", what, show(plan), want)
 		}
 	}
-	check("no default", s.Begin(Choices{}), "[] [] <nil>")
+	check("no default", begin(s, Choices{}), "[] [] <nil>")
 	check("no entry", s.Restore(), "[] [] <nil>")
-	check("a default", s.Begin(Choices{Names: Changes{"write": Off, "late": On}}), "[] [write] &{1 [grep write] [] [late]}")
+	check("a default", begin(s, Choices{Names: Changes{"write": Off, "late": On}}), "[] [write] &{1 [grep write] [] [late]}")
 	s.Entry = &Entry{Version: 1, Inactive: []string{}}
 	check("an empty entry", s.Restore(), "[grep] [] <nil>")
 	s.Entry.Inactive = []string{"missing", "write", "grep"}
@@ -94,7 +99,7 @@ func TestBranchRules(t *testing.T) {
 	check("flags", s.Restore(), "[] [read] <nil>")
 	s = started()
 	s.Fresh = false
-	check("an old session", s.Begin(Choices{Names: Changes{"write": Off}}), "[] [] <nil>")
+	check("an old session", begin(s, Choices{Names: Changes{"write": Off}}), "[] [] <nil>")
 }
 
 func TestToolsAreGroupedByWhereTheyComeFrom(t *testing.T) {

@@ -50,17 +50,28 @@ type describer struct {
 func (d describer) describe(r row) []string {
 	th, width := d.theme, d.width
 	switch {
+	case r.rule != nil:
+		return d.rule(r.rule)
+	case r.tool != nil && r.tool.IsSkill():
+		return slices.Concat(d.summary(r.tool), []string{""}, kit.Wrap(r.tool.Description, width))
 	case r.tool != nil:
 		return slices.Concat(d.summary(r.tool), d.declaration(r.tool))
 	case r.group == nil:
 		return nil
+	case len(r.group.tools) == 0:
+		return kit.Wrap("These rules hold whenever Pi has their tools.", width)
 	}
+	noun := "tool"
 	keys := fmt.Sprintf("space, a, d and b act on the %s shown, as do !, o and x. Enter folds the group.", kit.Count(len(r.group.matching), "tool"))
+	if r.group.source == selection.Skills {
+		noun = "skill"
+		keys = fmt.Sprintf("space, a, d and x act on the %s shown. Enter folds the group.", kit.Count(len(r.group.matching), noun))
+	}
 	if d.list.chosenServer() != "" {
 		keys += " A choice here is a rule, which also holds for the server's later tools."
 	}
 	return slices.Concat(kit.Styled(th.Title, r.group.name, width),
-		kit.Wrap(fmt.Sprintf("%s, ~%s tokens a request after apply\n", kit.Count(len(r.group.tools), "tool"), kit.Thousands(r.group.tokens)), width),
+		kit.Wrap(fmt.Sprintf("%s, ~%s tokens a request after apply\n", kit.Count(len(r.group.tools), noun), kit.Thousands(r.group.tokens)), width),
 		kit.Styled(th.Muted, keys, width))
 }
 
@@ -70,11 +81,14 @@ func (d describer) why(tool *stage.Tool) string {
 	switch {
 	case tool.OffElsewhere && tool.After() == selection.Inactive && decision.Choice != selection.Off:
 		return "Switched off by Pi's settings or another extension."
+	case decision.NoWrites:
 	case decision.Choice == "":
 		return ""
-	case tool.Loaded && decision.Choice == selection.Demand && tool.After() == selection.Active:
+	case tool.Loaded && decision.PutsOnDemand() && tool.After().Declared():
 		return "It was on demand, and the model has loaded it. o puts it back."
-	case tool.Under(decision.Choice) != tool.After():
+	case decision.Choice == selection.Ask && tool.After() == selection.Inactive:
+		return "Pi has it off. If it is switched on, it asks, by " + decision.String() + "."
+	case !tool.WillBe(decision.Choice):
 		return "Pi or another extension has changed it since " + decision.String() + "."
 	}
 	return "Decided by " + decision.String() + "."
@@ -89,16 +103,22 @@ func (d describer) cautions(tool *stage.Tool) (texts []string) {
 	if tool.Returns != "" && after != selection.Blocked {
 		texts = append(texts, "Pi switches it on by itself "+tool.Returns+". Only b stops that.")
 	}
-	if tool.Allowed && after == selection.AskFirst {
+	if tool.Allowed && tool.WillBe(selection.Ask) {
 		texts = append(texts, "You allowed it for this session, so it does not ask now.")
 	}
-	if tool.Proxied && after == selection.OnDemand {
-		texts = append(texts, "The adapter's proxy and scripts reach it. Only b stops that.")
+	if tool.IsSkill() && after == selection.Inactive {
+		texts = append(texts, "The prompt leaves it out, and /"+tool.Name+" still works.")
+	}
+	if tool.Proxied && after.IsOnDemand() {
+		texts = append(texts, "The adapter's proxy and scripts reach it.")
 	}
 	if wouldRefuseToWrite(d.stage, tool) {
 		texts = append(texts, "It refuses to write while edit and write are off. a allows it anyway.")
 	}
-	if after == selection.OnDemand && tool.NeedsLoader() && d.stage.Decision(tool).Choice == selection.Demand {
+	if follows := d.stage.Decision(tool).Follows; follows != "" {
+		texts = append(texts, fmt.Sprintf("It can do the job of %s, so it follows that until you choose for it by name.", follows))
+	}
+	if after.IsOnDemand() && tool.NeedsLoader() && d.stage.Decision(tool).PutsOnDemand() {
 		texts = append(texts, fmt.Sprintf("The model loads it with %s, which adds ~%d tokens to the total for all such tools.", selection.LoaderTool, d.list.totals.loaderTokens))
 	}
 	return texts
@@ -127,7 +147,7 @@ func (d describer) summary(tool *stage.Tool) []string {
 	if tool.Destructive {
 		hint = "destructive"
 	}
-	use := kit.When(d.live, kit.Count(tool.Calls, "call")+" on this branch")
+	use := kit.When(d.live && !tool.IsSkill(), kit.Count(tool.Calls, "call")+" on this branch")
 	cost := kit.When(!tool.ProxyOnly, fmt.Sprintf("~%d tokens a request while active", tool.Tokens))
 	lines = append(lines, "")
 	for _, field := range []struct{ label, text string }{
@@ -139,6 +159,30 @@ func (d describer) summary(tool *stage.Tool) []string {
 		}
 	}
 	return lines
+}
+
+func (d describer) rule(rule *stage.Rule) []string {
+	th, width := d.theme, d.width
+	style, mark := ruleLook(th, rule.Now)
+	state := fmt.Sprintf("%s %s now and after apply", mark, rule.Now.Word())
+	if rule.After != rule.Now {
+		style = th.Pending
+		state = fmt.Sprintf("%s now, %s after %s", cmp.Or(rule.Now.Word(), "no rule"), cmp.Or(rule.After.Word(), "no rule"), d.applyKey)
+	}
+	effects := map[selection.Choice]string{
+		selection.Allow: "A call that fits runs unasked, though the whole tool asks. A rule that asks or blocks wins over it.",
+		selection.Ask:   "A call that fits waits for your answer. A rule that blocks wins over it.",
+		selection.Block: "A call that fits never runs, and the model is told of this rule.",
+	}
+	lines := slices.Concat(kit.Styled(th.Title, rule.Text, width), kit.Styled(style, state, width), []string{""},
+		kit.Wrap(effects[cmp.Or(rule.After, rule.Now)], width), []string{""})
+	if rule.FromDefault {
+		lines = append(lines, kit.Field(th, "From", "a default; a change here holds only for this session", fieldColumn, width)...)
+	}
+	if d.live {
+		lines = append(lines, kit.Field(th, "Fired", kit.Count(rule.Fired, "time")+" on this branch", fieldColumn, width)...)
+	}
+	return slices.Concat(lines, []string{""}, kit.Styled(th.Muted, "e edits it and x removes it. a makes it allow, ! ask, and b block.", width))
 }
 
 func (d describer) declaration(tool *stage.Tool) []string {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"pairhelm/session/rules"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/session/selection"
@@ -23,20 +25,24 @@ func (p *Panel) keymap() kit.Keymap {
 	choosing := func(step func(selection.Choice) kit.Notice, choice selection.Choice) func() tea.Cmd {
 		return do(func() { p.afterStaging(step(choice)) })
 	}
-	onTool := list.selected().tool != nil
+	prompts := rulePrompts{stage: &p.stage, list: list, staged: p.afterStaging}
+	selected := list.selected()
+	onTool, onRule := selected.tool != nil, selected.rule != nil
+	takesRules := onRule || onTool && rules.Kinds(selected.tool.Name) != nil
+	canStop := !list.onSkills()
 	return kit.Keymap{
 		{Keys: keys("up down k j"), Help: "Move, or scroll Details"},
 		{Keys: keys("pgup pgdown home end"), Help: "Move by a page, or to either end"},
-		{Keys: keys("space"), Help: "Stage the opposite state; on a group, for all its tools", Hint: "toggle", Do: staging(stager.toggle), Blocked: panes.needRow},
+		{Keys: keys("space"), Help: "Stage the opposite state; on a group, for all its tools", Hint: when(!onRule, "toggle"), Do: staging(stager.toggle), Blocked: panes.needRow},
 		{Keys: keys("a"), Help: "Stage the tool, or the group's matching tools, as active", Do: choosing(stager.set, selection.On), Blocked: panes.needRow},
 		{Keys: keys("d"), Help: "Stage them as inactive", Do: choosing(stager.set, selection.Off), Blocked: panes.needRow},
-		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: "block", Do: choosing(stager.flip, selection.Block), Blocked: panes.needRow},
+		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: when(canStop, "block"), Do: choosing(stager.flip, selection.Block), Blocked: panes.needRow},
 		{Keys: keys("u"), Help: "Undo the last staging step", Hint: when(p.stage.Len() > 0, "undo"), Do: staging(stager.undo)},
 		{Keys: keys("t"), Help: "Try one of pairhelm's own tools", Hint: "try", Do: p.try, Blocked: p.whyNotTry},
 		{Keys: keys("/"), Help: "Filter by name; Tab adds descriptions, Enter keeps the filter", Hint: "filter", Do: do(panes.startFilter)},
-		{Keys: keys("!"), Help: "Stage ask first, or lift it", Hint: "ask", Do: choosing(stager.flip, selection.Ask), Blocked: panes.needRow},
-		{Keys: keys("o"), Help: "Stage on demand", Hint: "demand", Do: choosing(stager.set, selection.Demand), Blocked: panes.needRow},
-		{Keys: keys("x"), Help: "Forget choices made by name", Do: staging(stager.forget), Blocked: panes.needRow},
+		{Keys: keys("!"), Help: "Stage ask first, or lift it", Hint: when(canStop, "ask"), Do: choosing(stager.flip, selection.Ask), Blocked: panes.needRow},
+		{Keys: keys("o"), Help: "Stage on demand", Hint: when(canStop && !onRule, "demand"), Do: choosing(stager.set, selection.Demand), Blocked: panes.needRow},
+		{Keys: keys("x"), Help: "Forget choices made by name, or remove the selected rule", Hint: when(onRule, "remove"), Do: staging(stager.forget), Blocked: panes.needRow},
 		{Keys: keys("enter"), Help: "Fold or unfold the group, or open Details", Hint: when(onTool && !panes.wide() && panes.focus == onList, "details"), Do: do(panes.enter), Blocked: panes.needRow},
 		{Keys: keys("left h"), Help: "Fold the group, or go back to the list", Do: do(func() { panes.sideways(true) })},
 		{Keys: keys("right l"), Help: "Unfold the group, or go to Details", Do: do(func() { panes.sideways(false) })},
@@ -45,6 +51,8 @@ func (p *Panel) keymap() kit.Keymap {
 		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { list.stepTab(1) })},
 		{Keys: keys("s"), Help: "Sort by name, by cost, by use (least first) or as registered", Hint: "sort", Do: do(list.nextOrder)},
 		{Keys: keys("p"), Help: "Presets, defaults and rules", Hint: "presets", Do: p.showPresets, Blocked: p.needTools},
+		{Keys: keys("r"), Help: "Add a rule on a command, a path or a site", Hint: when(takesRules, "rule"), Do: do(func() { p.dialogs.Show(prompts.add()) }), Blocked: p.needTools},
+		{Keys: keys("e"), Help: "Edit the selected rule", Hint: "edit", Do: do(func() { p.dialogs.Show(prompts.edit()) }), Blocked: panes.needRule},
 		{Keys: keys("c"), Help: "Choose another Pi session, or the project default", Do: func() tea.Cmd { return p.findTargets(true) }, Blocked: p.whyNotLeave},
 		{Keys: keys("esc"), Help: "Go back from narrow Details, clear the filter, or close", Hint: string(panes.escapeAction()), Pinned: panes.escapeAction() != escapeCloses, Do: panes.escape},
 		{Keys: keys(p.ApplyKey), Help: "Apply and save every staged change", Hint: "apply", Pinned: true, Do: p.apply, Blocked: p.whyNotApply},
@@ -89,10 +97,11 @@ func (p *Panel) guide(th *kit.Theme, width int) (lines []string) {
 		{mark(th, selection.Active), "Active: declared to the model."},
 		{mark(th, selection.Inactive), "Inactive: the model cannot call it, unless something switches it on."},
 		{mark(th, selection.OnDemand), "On demand: not declared, but the model can find and run it."},
-		{mark(th, selection.AskFirst), "Ask first: declared, but each call waits for your answer."},
+		{mark(th, selection.AskFirst), "Ask first: each call waits for your answer."},
 		{mark(th, selection.Blocked), "Blocked: never declared and never run."},
 		{th.Pending.Render("●→○"), "Staged: the state now, and after " + p.ApplyKey + ". △ counts these."},
-		{"×3", "Calls on this branch."},
+		{th.Good.Render("✓"), "A rule that allows calls of a tool that asks."},
+		{"×3", "Calls on this branch, or how often a rule fired."},
 		{"180", fmt.Sprintf("Tokens added to each request while active, at %d bytes a token.", selection.BytesPerToken)},
 	} {
 		lines = append(lines, kit.Field(th, state[0], state[1], 4, width)...)

@@ -1,6 +1,7 @@
 package toolpanel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -41,7 +42,7 @@ type catalogMsg struct {
 // sent is what an apply asked for.
 type sent struct {
 	edit    selection.Edit
-	changes selection.Changes // What it means for each tool.
+	changes map[string]selection.State // What it means for each tool.
 	count   int
 }
 
@@ -178,7 +179,7 @@ func readBack(applied *sent, catalog selection.Catalog) kit.Notice {
 		keeper = "the default everywhere"
 	}
 	for i := range catalog.Tools {
-		if tool := &catalog.Tools[i]; tool.Under(applied.changes[tool.Name]) != tool.State {
+		if tool := &catalog.Tools[i]; cmp.Or(applied.changes[tool.Name], tool.State) != tool.State {
 			return kit.Notice{Text: fmt.Sprintf("Saved, but %s keeps %s %s", keeper, tool.Name, tool.State), Tone: kit.Warning}
 		}
 	}

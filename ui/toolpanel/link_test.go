@@ -73,7 +73,7 @@ func TestTheProjectDefault(t *testing.T) {
 	o.Remarks = []string{"Pi was not found. Install it with npm, then run `pairhelm install pi` to get /tools and /codex-pair."}
 	d := openDefault(t, o).Sees("ask-codex", "! Pi was not found").Lacks("on this branch").Inspect("default")
 	d.Press("c").Sees("There is nothing else to edit")
-	d.Press("space", "j", "b", "ctrl+s").Sees("Applied 2 changes, for new Pi sessions")
+	d.Press("space", "j", "b", "ctrl+s").Sees("⊘    web_fetch_codex", "Applied 3 changes, for new Pi sessions")
 	defaultsAre(t, o.Root, selection.Changes{"web_search": selection.Off, "web_fetch": selection.Block})
 	openDefault(t, o).Sees("○    web_search", "⊘    web_fetch")
 }

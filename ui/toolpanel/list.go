@@ -16,7 +16,7 @@ import (
 const allTab = "ALL"
 
 func sources() []string {
-	return []string{allTab, selection.BuiltIn, selection.MCP, selection.Extension, selection.SDK}
+	return []string{allTab, selection.BuiltIn, selection.MCP, selection.Extension, selection.SDK, selection.Skills}
 }
 
 type order int
@@ -42,25 +42,17 @@ type group struct {
 	tokens       int // After apply.
 }
 
-// row is a tool, or a group's heading when tool is nil.
+// row is a tool, a rule on arguments, or else a group's heading.
 type row struct {
 	group *group
 	tool  *stage.Tool
+	rule  *stage.Rule
 }
 
-func (r row) isHeading() bool { return r.group != nil && r.tool == nil }
+func (r row) isHeading() bool { return r.group != nil && r.tool == nil && r.rule == nil }
 
 // fold holds under one filter, so that a new filter never hides its matches.
 type fold struct{ group, filter string }
-
-// totals are the header's numbers. Those that do not say "now" are after apply.
-type totals struct {
-	tools, active, inactive, onDemand, askFirst, blocked int
-
-	tokensNow, tokens int  // These include the loader's.
-	loaderTokens      int  // What the tools on demand cost.
-	changesRequest    bool // Apply changes which tools are declared.
-}
 
 // list is the tools as rows: grouped, sorted, filtered and folded. bubbles/list has no
 // groups to fold or headings that stick, and turns whole pages instead of scrolling.
@@ -69,6 +61,7 @@ type list struct {
 	groups []*group
 	counts map[string]int // By tab.
 	totals totals
+	rules  []stage.Rule
 
 	tab    int
 	order  order
@@ -86,7 +79,7 @@ func newList(staged *stage.Stage) list { return list{stage: staged, folded: map[
 func (l *list) load() {
 	tools := l.stage.Tools()
 	l.groups = nil
-	l.counts = map[string]int{allTab: len(tools)}
+	l.counts = map[string]int{}
 	byGroup := map[string]*group{}
 	for _, tool := range tools {
 		g := byGroup[tool.Group]
@@ -98,6 +91,7 @@ func (l *list) load() {
 		g.tools = append(g.tools, tool)
 		l.counts[tool.Source]++
 	}
+	l.counts[allTab] = len(tools) - l.counts[selection.Skills]
 	if l.counts[sources()[l.tab]] == 0 {
 		l.tab = 0
 	}
@@ -119,7 +113,7 @@ func (l *list) sort() {
 	for _, g := range l.groups {
 		slices.SortStableFunc(g.tools, func(a, b *stage.Tool) int {
 			// What is paid for now comes before what would only cost if it were on.
-			cost := cmp.Or(cmp.Compare(paid(b), paid(a)), b.Tokens-a.Tokens)
+			cost := cmp.Or(cmp.Compare(paid(b, b.State), paid(a, a.State)), b.Tokens-a.Tokens)
 			switch l.order {
 			case byName:
 				return cmp.Compare(a.Label, b.Label)
@@ -132,13 +126,6 @@ func (l *list) sort() {
 	}
 }
 
-func paid(tool *stage.Tool) int {
-	if !tool.State.Declared() {
-		return 0
-	}
-	return tool.Tokens
-}
-
 func (l *list) nextOrder() {
 	l.order = (l.order + 1) % orderCount
 	l.load()
@@ -146,47 +133,10 @@ func (l *list) nextOrder() {
 
 // recount follows any change to the stage.
 func (l *list) recount() {
-	l.totals = totals{tools: len(l.stage.Tools())}
-	var loaderNow, loader selection.Loader
-	for _, g := range l.groups {
-		g.tokens = 0
-		for _, tool := range g.tools {
-			after := tool.After()
-			l.totals.count(tool, after)
-			if after.Declared() {
-				g.tokens += tool.Tokens
-			}
-			if tool.State == selection.OnDemand && tool.NeedsLoader() {
-				loaderNow.Add(tool.Tool, tool.Decision.Choice)
-			}
-			if after == selection.OnDemand && tool.NeedsLoader() {
-				loader.Add(tool.Tool, l.stage.Decision(tool).Choice)
-			}
-		}
-		l.totals.tokens += g.tokens
-	}
-	l.totals.loaderTokens = loader.Tokens()
-	l.totals.tokens += loader.Tokens()
-	l.totals.tokensNow += loaderNow.Tokens()
-	l.totals.changesRequest = l.totals.changesRequest || loader != loaderNow
-}
-
-func (t *totals) count(tool *stage.Tool, after selection.State) {
-	t.tokensNow += paid(tool)
-	if after.Declared() != tool.State.Declared() && !tool.ProxyOnly {
-		t.changesRequest = true
-	}
-	switch after {
-	case selection.Active:
-		t.active++
-	case selection.Inactive:
-		t.inactive++
-	case selection.OnDemand:
-		t.onDemand++
-	case selection.AskFirst:
-		t.askFirst++
-	case selection.Blocked:
-		t.blocked++
+	l.totals = sumUp(l.stage, l.groups)
+	if !slices.Equal(l.rules, l.stage.Rules()) {
+		l.rules = l.stage.Rules()
+		l.rebuild()
 	}
 }
 
@@ -194,9 +144,13 @@ func (t *totals) count(tool *stage.Tool, after selection.State) {
 func (l *list) rebuild() {
 	was := l.selected()
 	l.rows = l.rows[:0]
+	rules := map[string][]stage.Rule{}
+	for _, rule := range l.rules {
+		rules[rule.Tool()] = append(rules[rule.Tool()], rule)
+	}
 	for _, g := range l.groups {
 		g.matching = nil
-		if l.tab == 0 || g.source == sources()[l.tab] {
+		if l.tab == 0 && g.source != selection.Skills || g.source == sources()[l.tab] {
 			g.matching = l.match(g)
 		}
 		if len(g.matching) == 0 {
@@ -206,21 +160,48 @@ func (l *list) rebuild() {
 		if !l.isFolded(g) {
 			for _, tool := range g.matching {
 				l.rows = append(l.rows, row{group: g, tool: tool})
+				l.addRules(g, rules[tool.Name])
 			}
 		}
 	}
+	l.addStrayRules()
 	at := slices.IndexFunc(l.rows, was.same)
+	if at < 0 && was.rule != nil {
+		at = l.cursor - 1
+	}
 	if at < 0 {
 		at = slices.IndexFunc(l.rows, func(r row) bool { return r.tool != nil })
 	}
 	l.moveTo(at)
 }
 
-func (r row) same(other row) bool {
-	if r.tool != nil {
-		return other.tool != nil && r.tool.Name == other.tool.Name
+func (l *list) addRules(g *group, rules []stage.Rule) {
+	for i := range rules {
+		l.rows = append(l.rows, row{group: g, rule: &rules[i]})
 	}
-	return r.group != nil && other.group != nil && other.tool == nil && r.group.name == other.group.name
+}
+
+// addStrayRules lists the rules whose tool is not in the catalog, as before Pi has run in a project.
+func (l *list) addStrayRules() {
+	stray := slices.DeleteFunc(slices.Clone(l.rules), func(rule stage.Rule) bool { return l.stage.Has(rule.Tool()) })
+	if len(stray) == 0 || l.tab != 0 || l.filter != "" {
+		return
+	}
+	g := &group{name: "Rules for tools that are not listed"}
+	l.rows = append(l.rows, row{group: g})
+	if !l.isFolded(g) {
+		l.addRules(g, stray)
+	}
+}
+
+func (r row) same(other row) bool {
+	switch {
+	case r.tool != nil:
+		return other.tool != nil && r.tool.Name == other.tool.Name
+	case r.rule != nil:
+		return other.rule != nil && r.rule.Text == other.rule.Text
+	}
+	return r.isHeading() && other.isHeading() && r.group.name == other.group.name
 }
 
 func (l *list) match(g *group) (matching []*stage.Tool) {
@@ -273,7 +254,7 @@ func (l *list) chosen() []*stage.Tool {
 	switch r := l.selected(); {
 	case r.tool != nil:
 		return []*stage.Tool{r.tool}
-	case r.group != nil:
+	case r.isHeading():
 		return r.group.matching
 	}
 	return nil
@@ -282,10 +263,19 @@ func (l *list) chosen() []*stage.Tool {
 // chosenServer names the MCP server whose heading is selected, unless a filter shows only a part of it.
 func (l *list) chosenServer() string {
 	r := l.selected()
-	if r.group == nil || r.tool != nil || len(r.group.matching) < len(r.group.tools) {
+	if !r.isHeading() || len(r.group.matching) < max(len(r.group.tools), 1) {
 		return ""
 	}
 	return r.group.tools[0].Server
+}
+
+func (l *list) onSkills() bool { return sources()[l.tab] == selection.Skills }
+
+// selectRule moves to a rule, if it is shown.
+func (l *list) selectRule(text string) {
+	if at := slices.IndexFunc(l.rows, row{rule: &stage.Rule{Text: text}}.same); at >= 0 {
+		l.moveTo(at)
+	}
 }
 
 func (l *list) moveTo(row int) { l.cursor = max(min(row, len(l.rows)-1), 0) }
@@ -293,7 +283,7 @@ func (l *list) moveTo(row int) { l.cursor = max(min(row, len(l.rows)-1), 0) }
 // reveal leaves a row above the cursor, for the heading that sticks to the top.
 func (l *list) reveal(page int) {
 	l.top = kit.Reveal(l.top, l.cursor, page, len(l.rows))
-	if l.top == l.cursor && l.selected().tool != nil && page > 1 {
+	if l.top == l.cursor && l.top > 0 && !l.selected().isHeading() && page > 1 {
 		l.top--
 	}
 }
@@ -302,7 +292,7 @@ func (l *list) reveal(page int) {
 // the group that the window starts in.
 func (l *list) rowAt(line int) int {
 	at := l.top + line
-	for line == 0 && at != l.cursor && l.rows[at].tool != nil {
+	for line == 0 && at != l.cursor && !l.rows[at].isHeading() {
 		at--
 	}
 	return at

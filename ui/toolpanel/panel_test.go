@@ -115,13 +115,13 @@ func TestTheFilter(t *testing.T) {
 
 func TestOnDemandToolsAndBlocks(t *testing.T) {
 	d, pi := open(t, 120, 30)
-	find(d, "create").Sees("Pi switches it on by itself").Press("d").Sees("only b stops it", "△ 0")
+	find(d, "create").Press("d").Sees("◌→○  create_issue").Press("o").Sees("△ 0")
 	d.Press("space").Sees("◌→●  create_issue").Press("space").Sees("◌    create_issue")
-	d.Press("b").Sees("◌→⊘  create_issue", "⊘ 1").Lacks("by itself").Press("b").Sees("△ 0")
+	d.Press("b").Sees("◌→⊘  create_issue", "⊘ 1").Press("b").Sees("△ 0")
 	d.Press("k", "k", "k", "b", "ctrl+s").Sees("Applied 4 changes", "⊘    list_issues").Lacks("◌ ")
 	d.Press("j", "space").Sees("list_issues is blocked; b lifts that", "△ 0").Inspect("blocked")
 	d.Press("b").Sees("⊘→◌  list_issues").Press("ctrl+s").Sees("Applied 1 change")
-	if len(pi.applied) != 2 || pi.applied[1]["mcp__tracker__list_issues"] != selection.Off {
+	if len(pi.applied) != 2 || pi.applied[1]["mcp__tracker__list_issues"] != selection.Demand {
 		t.Errorf("Pi was sent %v", pi.applied)
 	}
 }

@@ -113,7 +113,7 @@ func (p *panes) click(row, x int) (onToolsMark bool) {
 	if onMark && selected.isHeading() {
 		p.list.fold(!p.list.isFolded(selected.group))
 	}
-	return onMark && !selected.isHeading()
+	return onMark && selected.tool != nil
 }
 
 func (p *panes) switchPane() {
@@ -172,3 +172,7 @@ func (p *panes) escape() tea.Cmd {
 }
 
 func (p *panes) needRow() string { return kit.When(len(p.list.rows) == 0, "No tool is selected") }
+
+func (p *panes) needRule() string {
+	return kit.When(p.list.selected().rule == nil, "No rule is selected; r adds one")
+}

@@ -62,7 +62,8 @@ func (p *presetsDialog) take(read presetsMsg) {
 }
 
 func (p *presetsDialog) newMenu() kit.Menu {
-	chosen := p.stage.Choices()
+	choices, tools := p.stage.Choices(), p.tools
+	chosen := func() selection.Choices { return choices.Standalone(tools) }
 	menu := kit.Menu{Title: "Presets"}
 	if p.read.err != nil {
 		menu.Remark = p.read.err.Error()
@@ -74,15 +75,15 @@ func (p *presetsDialog) newMenu() kit.Menu {
 	}
 	menu.Add("Save this selection as…", "staged changes included", kit.Just(func() { p.askPresetName(chosen) }))
 
-	root, tools := p.root, p.tools
+	root := p.root
 	menu.Add("Make it this project's default", "for new Pi sessions and MCP",
-		p.save("Saved as this project's default", func() error { return selection.ProjectDefault(root).Replace(chosen, tools) }))
+		p.save("Saved as this project's default", func() error { return selection.ProjectDefault(root).Replace(chosen(), tools) }))
 	menu.Add("Make it the default everywhere", "a project's own default wins",
-		p.save("Saved as the default for all projects", func() error { return selection.UserDefault().Replace(chosen, tools) }))
+		p.save("Saved as the default for all projects", func() error { return selection.UserDefault().Replace(chosen(), tools) }))
 	menu.Add("Clear this project's default", "", p.confirmClear("this project's default", func() error { return selection.ProjectDefault(root).Clear() }))
 	menu.Add("Clear the default everywhere", "", p.confirmClear("the default for all projects", selection.UserDefault().Clear))
-	if len(chosen.Rules) > 0 {
-		menu.Add("Remove a rule…", kit.Count(len(chosen.Rules), "rule"), kit.Just(func() { p.showRules(chosen.Rules) }))
+	if rules := choices.AllRules(); len(rules) > 0 {
+		menu.Add("Remove a rule…", kit.Count(len(rules), "rule"), kit.Just(func() { p.showRules(rules) }))
 	}
 	if len(saved) > 0 {
 		menu.Add("Delete a preset…", "", kit.Just(func() { p.showDeletions(saved) }))
@@ -90,11 +91,11 @@ func (p *presetsDialog) newMenu() kit.Menu {
 	return menu
 }
 
-func (p *presetsDialog) askPresetName(chosen selection.Choices) {
+func (p *presetsDialog) askPresetName(chosen func() selection.Choices) {
 	p.dialogs.Show(&kit.Prompt{
 		Title: "Name the preset", Input: kit.NewInput("", "an existing name replaces that preset"), Verb: "save",
 		OnEnter: func(name string) tea.Cmd {
-			return p.save("Saved the preset "+name, func() error { return selection.SaveAsPreset(name, chosen) })()
+			return p.save("Saved the preset "+name, func() error { return selection.SaveAsPreset(name, chosen()) })()
 		},
 	})
 }
@@ -120,7 +121,7 @@ func (p *presetsDialog) showDeletions(saved []selection.Preset) {
 
 func (p *presetsDialog) confirmClear(name string, clearIt func() error) func() tea.Cmd {
 	return kit.Just(func() {
-		p.dialogs.Show(kit.Confirm{Title: "Clear " + name + "?", Text: "Its choices and blocks are forgotten. Running sessions keep theirs.",
+		p.dialogs.Show(kit.Confirm{Title: "Clear " + name + "?", Text: "Its choices are forgotten. Its blocks, asks and rules on arguments end in every session.",
 			Yes: "clear", OnYes: p.save("Cleared "+name, clearIt)})
 	})
 }

@@ -1,6 +1,7 @@
 package toolpanel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +40,41 @@ func (d rowDrawer) line(r row, width int) string {
 	if r.isHeading() {
 		return d.groupLine(r.group, width)
 	}
+	if r.rule != nil {
+		return d.ruleLine(r.rule, width)
+	}
 	return d.toolLine(r.tool, width)
+}
+
+// ruleLine sets a rule in from its tool, with its count in the column of the tool's calls.
+func (d rowDrawer) ruleLine(rule *stage.Rule, width int) string {
+	const indent = "    "
+	th := d.theme
+	style, now := ruleLook(th, rule.Now)
+	mark := style.Render(now) + "    "
+	if rule.After != rule.Now {
+		_, after := ruleLook(th, rule.After)
+		mark = th.Pending.Render(now+"→"+after) + "  "
+	}
+	if width+2 < figuresWidth {
+		return indent + mark + kit.Line(rule.Text)
+	}
+	fired := kit.When(rule.Fired > 0, fmt.Sprint("×", rule.Fired))
+	right := th.Muted.Render(fmt.Sprintf(" %s %4s     ", cmp.Or(rule.After, rule.Now).Word(), fired))
+	return indent + mark + kit.Fit(kit.Line(rule.Text), width-markColumn-2-kit.Width(right)) + right
+}
+
+func ruleLook(th *kit.Theme, choice selection.Choice) (kit.Style, string) {
+	switch choice {
+	case selection.Allow:
+		return th.Good, "✓"
+	case selection.Ask:
+		return look(th, selection.AskFirst)
+	case selection.Block:
+		return look(th, selection.Blocked)
+	default:
+		return th.Muted, "·"
+	}
 }
 
 func (d rowDrawer) groupLine(g *group, width int) string {
@@ -50,6 +85,9 @@ func (d rowDrawer) groupLine(g *group, width int) string {
 	}
 	if d.list.filter != "" {
 		count = fmt.Sprintf(" (%d/%d)", len(g.matching), len(g.tools))
+	}
+	if len(g.tools) == 0 {
+		return d.theme.Bold.Render(arrow + g.name)
 	}
 	name := ansi.Truncate(kit.Line(g.name), max(width-len(count)-9, 8), "…")
 	return kit.Spread(d.theme.Bold.Render(arrow+name)+d.theme.Muted.Render(count), d.theme.Bold.Render(kit.Thousands(g.tokens)), width)
@@ -88,7 +126,9 @@ func hints(th *kit.Theme, tool *stage.Tool) (full, short string) {
 	switch {
 	case tool.Locked != "":
 		return th.Muted.Render("unavailable"), th.Muted.Render("n/a")
-	case tool.RefusesToWrite && tool.State.Declared():
+	case tool.After() == selection.AskOnDemand:
+		return th.Muted.Render("on demand"), th.Muted.Render("◌")
+	case tool.After() == selection.NoWrites, tool.RefusesToWrite && tool.State.Declared():
 		return th.Muted.Render("no writes"), th.Muted.Render("r/o")
 	case tool.Destructive:
 		return th.Warn.Render("destructive"), th.Warn.Render("destr.")
@@ -130,9 +170,9 @@ func look(th *kit.Theme, state selection.State) (kit.Style, string) {
 		return th.Good, "●"
 	case selection.OnDemand:
 		return th.Accent, "◌"
-	case selection.AskFirst:
+	case selection.AskFirst, selection.AskOnDemand:
 		return th.Warn, "◐"
-	case selection.Blocked:
+	case selection.Blocked, selection.NoWrites:
 		return th.Bad, "⊘"
 	default:
 		return th.Muted, "○"

@@ -59,11 +59,14 @@ func (f *fakePi) Edit(_ context.Context, branch string, edit selection.Edit) (se
 		after := selection.Choices{}.With(edit).Decider()
 		for i := range f.catalog.Tools {
 			tool := &f.catalog.Tools[i]
-			if choice := edit.ChoiceFor(tool, after.Decide(tool)); choice != "" {
-				changes[tool.Name] = choice
+			decision := after.Decide(tool)
+			if decision.Choice == "" && !slices.Contains(edit.Forget, tool.Name) {
+				continue
 			}
+			state := tool.After(decision, true)
+			changes[tool.Name] = state.Choice()
 			if tool.Name != f.keeps {
-				tool.State = tool.Under(changes[tool.Name])
+				tool.State, tool.Decision = state, decision
 			}
 		}
 	}

@@ -19,24 +19,58 @@ func (s stager) anyChosen(holds func(*stage.Tool) bool) bool {
 	return slices.ContainsFunc(s.list.chosen(), holds)
 }
 
+// toggle switches off what will be declared, and else switches on. A second press takes back the first.
 func (s stager) toggle() kit.Notice {
-	if s.anyChosen(func(tool *stage.Tool) bool { return tool.After().Declared() }) {
-		return s.stageAll(selection.Off)
+	if rule := s.list.selected().rule; rule != nil {
+		return s.toggleRule(rule)
 	}
-	return s.stageAll(selection.On)
+	if !s.anyChosen(func(tool *stage.Tool) bool { return tool.After().Declared() }) {
+		return s.stageAll(selection.On)
+	}
+	if !s.anyChosen(func(tool *stage.Tool) bool {
+		return tool.State != selection.OnDemand && tool.State != selection.Blocked
+	}) {
+		return s.stageAll(selection.Demand)
+	}
+	return s.stageAll(selection.Off)
+}
+
+// toggleRule removes a rule, or brings back one that is about to be removed.
+func (s stager) toggleRule(rule *stage.Rule) kit.Notice {
+	if rule.After == "" {
+		return s.setRule(rule, rule.Now)
+	}
+	return s.setRule(rule, selection.Off)
+}
+
+// setRule takes On for allow, and Off for removing the rule.
+func (s stager) setRule(rule *stage.Rule, choice selection.Choice) kit.Notice {
+	if choice == selection.On {
+		choice = selection.Allow
+	}
+	switch {
+	case choice == selection.Demand:
+		return kit.Notice{Text: "A rule can allow (a), ask (!) or block (b)"}
+	case choice == rule.After, choice == selection.Off && rule.After == "":
+		return kit.Notice{Text: "Nothing to change in this rule"}
+	case choice == selection.Off:
+		s.stage.Drop(rule.With(rule.After))
+	default:
+		s.stage.Replace(nil, []selection.Rule{rule.With(choice)})
+	}
+	return kit.Notice{}
 }
 
 func (s stager) set(choice selection.Choice) kit.Notice {
-	if tool := s.list.selected().tool; choice == selection.On && tool != nil && wouldRefuseToWrite(s.stage, tool) {
+	selected := s.list.selected()
+	if selected.rule != nil {
+		return s.setRule(selected.rule, choice)
+	}
+	if tool := selected.tool; choice == selection.On && tool != nil && wouldRefuseToWrite(s.stage, tool) {
 		s.stage.Name(tool, selection.On)
 		return kit.Notice{Text: tool.Label + " will write even while edit and write are off"}
 	}
-	notice := s.stageAll(choice)
-	onDemand := func(tool *stage.Tool) bool { return tool.After() == selection.OnDemand }
-	if choice == selection.Off && s.anyChosen(onDemand) {
-		return kit.Notice{Text: "◌ stays within the model's reach; only b stops it", Tone: kit.Warning}
-	}
-	return notice
+	return s.stageAll(choice)
 }
 
 func wouldRefuseToWrite(staged *stage.Stage, tool *stage.Tool) bool {
@@ -44,10 +78,25 @@ func wouldRefuseToWrite(staged *stage.Stage, tool *stage.Tool) bool {
 	return tool.RefusesToWrite && tool.After() == selection.Active && !byName
 }
 
-// stageAll leaves blocks alone, so that no key but b can lift one.
+// leavesAlone reports whether a key passes over a tool. No key but b lifts a block. A key on a
+// group leaves alone a tool that follows a block, and its ask switches nothing on.
+func (s stager) leavesAlone(tool *stage.Tool, choice selection.Choice) bool {
+	onGroup := s.list.selected().isHeading()
+	switch tool.After() {
+	case selection.Blocked:
+		return choice != selection.Block
+	case selection.NoWrites:
+		return onGroup && choice != selection.Block && choice != selection.Off
+	case selection.Inactive:
+		return onGroup && choice == selection.Ask
+	default:
+		return false
+	}
+}
+
 func (s stager) stageAll(choice selection.Choice) kit.Notice {
 	choose := func(tool *stage.Tool) selection.Choice {
-		if choice != selection.Block && tool.After() == selection.Blocked {
+		if s.leavesAlone(tool, choice) {
 			return ""
 		}
 		return choice
@@ -60,21 +109,25 @@ func (s stager) stageAll(choice selection.Choice) kit.Notice {
 
 // flip stages a block or an ask, or lifts it if every chosen tool that can have it has it.
 func (s stager) flip(choice selection.Choice) kit.Notice {
+	if rule := s.list.selected().rule; rule != nil {
+		return s.setRule(rule, choice)
+	}
 	lacksIt := func(tool *stage.Tool) bool {
-		after := tool.After()
-		return after != tool.Under(choice) && after != selection.Blocked && tool.Allows(choice)
+		return !tool.WillBe(choice) && !s.leavesAlone(tool, choice) && tool.Allows(choice)
 	}
 	if s.anyChosen(lacksIt) {
 		return s.stageAll(choice)
 	}
 	return s.outcome(s.stage.Lift(s.list.chosenServer(), s.list.chosen(), func(tool *stage.Tool) selection.Choice {
 		switch {
-		case tool.After() != tool.Under(choice):
+		case !tool.WillBe(choice):
 			return ""
-		case tool.State != tool.Under(choice):
+		case !tool.Is(choice) && tool.State != selection.NoWrites:
 			return tool.State.Choice()
-		case choice == selection.Block || tool.Deferred:
+		case choice == selection.Block:
 			return tool.Unblocked()
+		case tool.After() == selection.AskOnDemand:
+			return selection.Demand
 		}
 		return selection.On
 	}))
@@ -83,23 +136,30 @@ func (s stager) flip(choice selection.Choice) kit.Notice {
 // outcome says why a step changed no tool, and nothing if it changed some.
 func (s stager) outcome(changed int) kit.Notice {
 	chosen := s.list.chosen()
-	switch tool := chosen[0]; {
-	case changed > 0:
+	if changed > 0 {
 		return kit.Notice{}
-	case len(chosen) > 1:
+	}
+	if len(chosen) != 1 {
 		return kit.Notice{Text: "Nothing to change in this group"}
+	}
+	switch tool := chosen[0]; {
 	case tool.After() == selection.Blocked:
 		return kit.Notice{Text: tool.Label + " is blocked; b lifts that", Tone: kit.Warning}
 	case tool.Locked != "":
 		return kit.Notice{Text: fmt.Sprintf("%s is %s", tool.Label, tool.Locked), Tone: kit.Warning}
+	case tool.IsSkill():
+		return kit.Notice{Text: fmt.Sprintf("%s is %s; a skill is only active or inactive", tool.Label, tool.After())}
 	case tool.ProxyOnly:
-		return kit.Notice{Text: fmt.Sprintf("Only the adapter's proxy reaches %s; b blocks it and ! asks first", tool.Label)}
+		return kit.Notice{Text: fmt.Sprintf("Only the adapter's proxy reaches %s; o puts it on demand, d switches it off", tool.Label)}
 	default:
 		return kit.Notice{Text: fmt.Sprintf("%s is already %s", tool.Label, tool.After())}
 	}
 }
 
 func (s stager) forget() kit.Notice {
+	if rule := s.list.selected().rule; rule != nil {
+		return s.setRule(rule, selection.Off)
+	}
 	forgotten := s.stage.Forget(s.list.chosen())
 	return kit.Notice{Text: kit.When(forgotten == 0, "Nothing is chosen by name here; p removes a rule")}
 }

@@ -45,3 +45,22 @@ func (ProjectDefault) Wait(ctx context.Context) error {
 	<-ctx.Done()
 	return ctx.Err()
 }
+
+// UserDefault is the Target for every project. It is shown over one project's tools.
+type UserDefault struct{ ProjectDefault }
+
+// Title implements Target.
+func (UserDefault) Title() string { return "the default everywhere" }
+
+// Load implements Target.
+func (d UserDefault) Load(context.Context) (selection.Catalog, error) {
+	return selection.UserDefaultCatalog(d.Root, d.Registry.Rows(d.Root))
+}
+
+// Edit implements Target.
+func (d UserDefault) Edit(ctx context.Context, _ string, edit selection.Edit) (selection.Catalog, error) {
+	if err := selection.UserDefault().Change(edit); err != nil {
+		return selection.Catalog{}, err
+	}
+	return d.Load(ctx)
+}

@@ -33,11 +33,15 @@ func (p *Panel) View() string {
 }
 
 func (p *Panel) counts() string {
-	th, t := p.theme, p.panes.list.totals
-	if t.tools == 0 && (!p.link.loaded || p.link.fault != nil) {
+	th, totals := p.theme, p.panes.list.totals
+	title, t := "Tools ", totals.tools
+	if p.panes.list.onSkills() {
+		title, t = "Skills ", totals.skills
+	}
+	if t.all == 0 && (!p.link.loaded || p.link.fault != nil) {
 		return th.Bold.Render("Tools")
 	}
-	parts := []string{th.Bold.Render(fmt.Sprint("Tools ", t.tools)), th.Good.Render(fmt.Sprint("● ", t.active)), th.Muted.Render(fmt.Sprint("○ ", t.inactive))}
+	parts := []string{th.Bold.Render(fmt.Sprint(title, t.all)), th.Good.Render(fmt.Sprint("● ", t.active)), th.Muted.Render(fmt.Sprint("○ ", t.inactive))}
 	if t.onDemand > 0 {
 		parts = append(parts, th.Accent.Render(fmt.Sprint("◌ ", t.onDemand)))
 	}
@@ -48,10 +52,10 @@ func (p *Panel) counts() string {
 		parts = append(parts, th.Bad.Render(fmt.Sprint("⊘ ", t.blocked)))
 	}
 	pending := th.Muted
-	cost := "~" + kit.Thousands(t.tokensNow)
+	cost := "~" + kit.Thousands(totals.tokensNow)
 	if p.stage.Len() > 0 {
 		pending = th.Pending
-		cost += " → " + kit.Thousands(t.tokens)
+		cost += " → " + kit.Thousands(totals.tokens)
 	}
 	parts = append(parts, pending.Render(fmt.Sprint("△ ", p.stage.Len())))
 	var left string
@@ -92,6 +96,9 @@ func (p *Panel) cacheNotice() string {
 
 func (p *Panel) listTitle() string {
 	title := "Tools"
+	if p.panes.list.onSkills() {
+		title = "Skills"
+	}
 	if preset := p.catalog.Choices.Preset; preset != "" {
 		title += " · " + preset + kit.When(p.catalog.Choices.Edited, " (edited)")
 	}

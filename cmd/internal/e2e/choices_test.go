@@ -130,7 +130,7 @@ func TestAnyToolCanBeOnDemand(t *testing.T) {
 	_, catalog := d.live()
 	for _, tool := range catalog.Tools {
 		if tool.State == selection.OnDemand {
-			loader.Add(&tool, tool.Decision.Choice)
+			loader.Add(&tool, tool.Decision)
 		}
 	}
 	var request struct{ Tools []json.RawMessage }

@@ -186,6 +186,7 @@ func TestAPatchLeavesProtectedPathsAlone(t *testing.T) {
 	for _, state := range []string{"on", "off", "block"} {
 		d.live()
 		d.tools("set", state, "edit")
+		d.tools("set", "on", "apply_patch_codex")
 		for _, patch := range []string{
 			"*** Add File: fine.txt\n+text\n*** Add File: .env\n+KEY=1\n",
 			"*** Update File: plain.txt\n*** Move to: .env\n@@\n-text\n+KEY=1\n",

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"pairhelm/cmd/internal/pi/branch"
 
 	"pairhelm/cmd/internal/pi/peer"
 	"pairhelm/session/config"
@@ -17,35 +20,46 @@ import (
 
 // restore brings Pi's tools in line with the branch, or with the defaults in a new session.
 func (s *session) restore(ctx context.Context) error {
+	plan := selection.Snapshot.Begin
 	if s.Restored {
-		return s.branch.Change(ctx, selection.Snapshot.FollowConsent)
+		plan = selection.Snapshot.FollowConsent
 	}
-	defaults, defaultsErr := selection.DefaultChoices(s.project.Root)
-	err := s.branch.Change(ctx, func(now selection.Snapshot) selection.Plan { return now.Begin(defaults) })
-	if name := s.branch.Latest().PresetFlag; err == nil && name != "" {
-		if presetErr := s.branch.ApplyPreset(ctx, name); presetErr != nil {
-			s.say("error", "pairhelm: --tools-preset changed nothing: "+presetErr.Error())
+	if err := s.branch.Change(ctx, plan); err != nil {
+		return err
+	}
+	if name := s.branch.Latest().PresetFlag; name != "" && !s.Restored {
+		preset, err := selection.FindPreset(name)
+		if err == nil {
+			err = s.branch.Edit(ctx, selection.Edit{Preset: &preset.Choices})
+		}
+		if err != nil {
+			s.say("error", "pairhelm: --tools-preset changed nothing: "+err.Error())
 		}
 	}
-	return errors.Join(defaultsErr, err)
+	return s.branch.FollowDefaults(ctx)
 }
 
-// usePreset is /tools NAME.
+// usePreset is /tools NAME, and /tools reset.
 func (s *session) usePreset(ctx context.Context, name string) error {
+	edit, done := selection.Edit{Reset: true}, "The tools are back to the defaults."
+	if !strings.EqualFold(name, selection.ResetWord) {
+		preset, err := selection.FindPreset(name)
+		if err != nil {
+			return err
+		}
+		edit = selection.Edit{Preset: &preset.Choices}
+		done = fmt.Sprintf("Applied the preset %s.", preset.Choices.Preset)
+	}
 	before, err := s.branch.Load(ctx)
 	if err != nil {
 		return err
 	}
-	if err := s.branch.ApplyPreset(ctx, name); err != nil {
-		return err
-	}
-	after, err := s.branch.Load(ctx)
+	after, err := s.branch.Apply(ctx, branch.Staged{Edit: edit})
 	if err != nil {
 		return err
 	}
-	lines := []string{fmt.Sprintf("Applied the preset %s.", after.Catalog.Choices.Preset)}
-	lines = append(lines, selection.Differences(before.Catalog, after.Catalog)...)
-	s.say("info", strings.Join(append(lines, after.Catalog.Remarks...), "\n"))
+	lines := slices.Concat([]string{done}, selection.Differences(before.Catalog, after.Catalog), after.Catalog.Remarks)
+	s.say("info", strings.Join(lines, "\n"))
 	return nil
 }
 
@@ -59,7 +73,7 @@ func completePreset(_ context.Context, typed string) (any, error) {
 	// A damaged file is reported when a preset is applied.
 	names, _ := selection.PresetNames()
 	var items []completion
-	for _, name := range names {
+	for _, name := range append(names, selection.ResetWord) {
 		// While a list is open, Enter picks from it. With nothing or a whole name typed, it must run the command.
 		if typed != "" && name != typed && strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed)) {
 			items = append(items, completion{Value: kit.Line(name), Label: kit.Line(name)})
@@ -95,7 +109,8 @@ func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
 	call.Dir = s.Dir
 	call.Host = hostName
 	call.Progress = peer.Progress(ctx)
-	call.MayWrite = func(paths []string) (string, error) { return s.mayWrite(ctx, call, paths) }
+	approveOnce := sync.OnceValue(func() error { return s.approveWrite(ctx, call) })
+	call.MayWrite = func(paths []string) (string, error) { return s.mayWrite(ctx, call, paths, approveOnce) }
 	call.Call.Requests = s.pairing.requestsFor
 	result := s.registry.Call(ctx, call.Call)
 	s.pairing.edited(result.Changed()...)
@@ -103,15 +118,33 @@ func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
 }
 
 // mayWrite holds our writers to what holds for Pi's own edit and write.
-func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string) (warning string, err error) {
+func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string, approve func() error) (warning string, err error) {
 	now, err := s.branch.Snapshot(ctx)
 	if err != nil {
 		return "", err
 	}
-	if !now.MayWrite(call.Name) {
-		return "", fmt.Errorf("nothing was written: edit and write are both off, as in plan mode, so %s does not write either. "+
-			"A dry run and a read-only task still work. The user can switch it on by name in /tools", call.Name)
+	if err := now.MayWrite(call.Name); err != nil {
+		return "", err
 	}
+	warning, err = s.askGuards(ctx, call, paths)
+	if err != nil {
+		return "", err
+	}
+	return warning, approve()
+}
+
+// approveWrite asks the user, if edit or write would. The extension has the dialog, and knows
+// the blocks and asks of the Pi that started this one.
+func (s *session) approveWrite(ctx context.Context, call toolCall) error {
+	var refusal string
+	if err := s.pi.Call(ctx, "refuseWrite", map[string]any{"id": call.ID, "name": call.Name, "args": call.Args}, &refusal); err != nil || refusal == "" {
+		return err
+	}
+	return errors.New("nothing was written. " + refusal)
+}
+
+// askGuards asks the extensions that protect paths from Pi's edit.
+func (s *session) askGuards(ctx context.Context, call toolCall, paths []string) (warning string, err error) {
 	if len(paths) == 0 {
 		return "", nil
 	}
@@ -138,6 +171,10 @@ func relativeTo(dir string, paths []string) []string {
 	for i, path := range paths {
 		if inside, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(inside) {
 			paths[i] = inside
+		}
+		// Pi would read these as the home folder, a URL or, before 1.11, a mention.
+		if strings.HasPrefix(paths[i], "~") || strings.HasPrefix(paths[i], "file:") || strings.HasPrefix(paths[i], "@") {
+			paths[i] = "./" + paths[i]
 		}
 	}
 	return paths

@@ -60,8 +60,9 @@ func (pi *standIn) start() *standIn {
 		pi.told <- string(body)
 		return nil, nil
 	}
+	nothing := peer.Does(func(context.Context) error { return nil })
 	methods := peer.Methods{
-		"say": note, "toolStatus": note, "status": note, "title": note, "frame": note,
+		"say": note, "toolStatus": note, "status": note, "title": note, "defaultsSeen": nothing, "refuseWrite": nothing, "frame": note,
 		"open":     peer.Does(pi.openOverlay),
 		"snapshot": peer.Takes(pi.snapshot), "select": peer.Takes(pi.carryOut),
 		"guards": peer.Takes(func(_ context.Context, asked struct{ Paths []string }) (any, error) {
@@ -141,9 +142,9 @@ func TestANewSessionTakesTheDefaultAndThenThePresetFlag(t *testing.T) {
 	pi := newStandIn(t)
 	check(t, selection.ProjectDefault(pi.repo.Root).Change(selection.Edit{Names: selection.Changes{"bash": selection.Block, "write": selection.Ask}}))
 	pi.now.PresetFlag = "read-only"
-	pi.start().has("write")
+	pi.start().has("")
 	pi.Notify("changed", 1)
-	pi.hears("tools: read-only · 1 blocked · 1 ask first")
+	pi.hears(`tools: read-only · 1 blocked"`)
 }
 
 func TestTheFooterSaysWhenFlagsOverruleReadOnly(t *testing.T) {
@@ -171,7 +172,7 @@ func TestAnUnknownPresetChangesNothing(t *testing.T) {
 func TestPresetsCompleteAndApply(t *testing.T) {
 	pi := newStandIn(t).start()
 	check(t, selection.SaveAsPreset("Review", selection.Choices{Names: selection.Changes{"bash": selection.Off}}))
-	for typed, want := range map[string]string{"r": "[{read-only read-only} {Review Review}]", "rev": "[{Review Review}]", "": "[]", "Review": "[]", "x": "[]"} {
+	for typed, want := range map[string]string{"r": "[{read-only read-only} {Review Review} {reset reset}]", "rev": "[{Review Review}]", "": "[]", "Review": "[]", "x": "[]"} {
 		var items []completion
 		check(t, pi.Call(t.Context(), "presets", typed, &items))
 		if fmt.Sprint(items) != want {
@@ -191,7 +192,7 @@ func TestAPatchFollowsEditAndItsGuards(t *testing.T) {
 	pi.start().patch("secret/key", "secret/key: protected", "(absent)")
 	pi.patch("unasked", "were not asked", "text\n")
 	live := Sessions(t.Context(), pi.repo.Root)[0]
-	_, err := live.Edit(t.Context(), "first", selection.Edit{Names: selection.Changes{"edit": selection.Off, "write": selection.Block}})
+	_, err := live.Edit(t.Context(), "first", selection.Edit{Names: selection.Changes{"edit": selection.Off, "write": selection.Off}})
 	check(t, err)
 	pi.patch("plain", "edit and write are both off", "(absent)")
 	_, err = live.Edit(t.Context(), "first", selection.Edit{Names: selection.Changes{"apply_patch_codex": selection.On}})

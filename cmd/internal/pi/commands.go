@@ -23,7 +23,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		{Name: "tools", Description: "Choose which tools the model may use (or: PRESET)", run: (*session).showTools},
+		{Name: "tools", Description: "Choose which tools the model may use (or: PRESET, reset)", run: (*session).showTools},
 		{Name: "codex-pair", Description: "Have Codex review this project, read-only (or: review, fix, comment, post, list, show, status, revoke, help)", run: (*session).pair},
 		{Name: "codex-pair-pause", Description: "Pause automatic reviews", run: (*session).pause},
 		{Name: "codex-pair-resume", Description: "Resume automatic reviews", run: (*session).resume},

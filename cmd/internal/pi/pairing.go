@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -63,7 +61,7 @@ func (p *pairing) handle(methods peer.Methods) {
 		p.refresh()
 	})
 	methods["edited"] = peer.Takes(func(_ context.Context, path string) (any, error) {
-		p.edited(resolve(p.session.Dir, path))
+		p.edited(p.session.paths().Existing(path))
 		return nil, nil
 	})
 	methods["gated"] = func(context.Context, json.RawMessage) (any, error) { return p.auto != nil && p.auto.Gated(), nil }
@@ -100,18 +98,6 @@ func (p *pairing) requestsFor(files []string) []string {
 	// Edits made through the shell are otherwise found only when the run ends.
 	p.auto.RunEnded()
 	return p.auto.Requests(files)
-}
-
-// resolve reads a path as Pi's own tools do.
-func resolve(dir, path string) string {
-	path = strings.TrimPrefix(path, "@")
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(os.Getenv("HOME"), rest)
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 func (p *pairing) consented() bool {

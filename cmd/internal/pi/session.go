@@ -10,6 +10,10 @@ import (
 	"io"
 	"sync"
 
+	"golang.org/x/mod/semver"
+
+	"pairhelm/session/rules"
+
 	"pairhelm/cmd/internal/install"
 	"pairhelm/cmd/internal/pi/branch"
 	"pairhelm/cmd/internal/pi/overlay"
@@ -25,11 +29,17 @@ const hostName = "Pi"
 // greeting is the extension's first call. It makes no other until this one is answered.
 type greeting struct {
 	Build, Dir, Mode, Session string
+	PiVersion                 string
 	Trusted                   bool
 	Restored                  bool                // An earlier child of this session did that.
 	Taken                     []install.TakenName // Our names that other extensions have.
 	Way                       install.Way         // How the extension was installed.
 	Launched                  bool                // Pi has just started or reloaded.
+}
+
+// paths reads a path as the running Pi's own tools do.
+func (g *greeting) paths() rules.Set {
+	return rules.Set{Dir: g.Dir, StripsAt: semver.Compare("v"+g.PiVersion, "v1.11.0") < 0}
 }
 
 // session is the child's side of one Pi session.
@@ -61,11 +71,12 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 func (s *session) methods() peer.Methods {
 	methods := peer.Methods{
-		"call":      peer.Takes(s.callTool),
-		"command":   peer.Takes(s.runCommand),
-		"presets":   peer.Takes(completePreset),
-		"restore":   peer.Does(func(ctx context.Context) error { return s.branch.Change(ctx, selection.Snapshot.Restore) }),
-		"reconnect": peer.Does(func(ctx context.Context) error { return s.branch.Change(ctx, selection.Snapshot.Reconnect) }),
+		"call":           peer.Takes(s.callTool),
+		"command":        peer.Takes(s.runCommand),
+		"presets":        peer.Takes(completePreset),
+		"restore":        peer.Does(s.branch.Restore),
+		"followDefaults": peer.Does(s.branch.FollowDefaults),
+		"reconnect":      peer.Does(func(ctx context.Context) error { return s.branch.Change(ctx, selection.Snapshot.Reconnect) }),
 	}
 	s.pairing.handle(methods)
 	for name, handle := range methods {
@@ -101,6 +112,8 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 	}
 	s.greeting = hello
 	s.project = pair.Open(hello.Dir)
+	s.branch.Root = s.project.Root
+	s.branch.Warn = s.warn
 	s.branch.Unusable = s.unusableTools()
 	s.branch.Consented = s.pairing.consented
 	s.pairing.start(s)
@@ -108,7 +121,7 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 
 	s.tellOfInstallation()
 	s.warn(s.restore(ctx))
-	s.workers.Go(func() { s.branch.Follow(s.ctx, s.project.Root) })
+	s.workers.Go(func() { s.branch.Follow(s.ctx) })
 	s.workers.Go(func() { s.pairing.follow(s.ctx) })
 	s.workers.Go(func() {
 		if err := s.listen(); err != nil {

@@ -37,7 +37,7 @@ func child(t *testing.T, root string) (pi *peer.Peer, end func()) {
 		return peer.Takes(func(context.Context, any) (any, error) { return value, nil })
 	}
 	pi = peer.New(here)
-	methods := peer.Methods{"select": answer(nil), "status": answer(nil), "say": answer(nil), "title": answer("mend\x1b[2J it"),
+	methods := peer.Methods{"select": answer(nil), "defaultsSeen": answer(nil), "status": answer(nil), "say": answer(nil), "title": answer("mend\x1b[2J it"),
 		"snapshot": answer(ct.Object{"revision": 1, "tools": []ct.Object{{"name": "read"}}})}
 	go func() { _ = pi.Serve(t.Context(), here, methods) }()
 	end = func() {

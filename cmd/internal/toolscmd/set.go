@@ -3,7 +3,6 @@ package toolscmd
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,16 +20,21 @@ func setCommand() *cobra.Command {
 
 A pattern is a tool's name, a glob with *, ? or [a-z], or 'server NAME' for all the
 tools of an MCP server. A glob or a server is kept as a rule, so it also holds for tools
-that appear later. A choice by name wins over a rule, and a later rule over an earlier one.`,
+that appear later. A choice by name wins over a rule, and a later rule over an earlier one.
+
+A rule on arguments, such as 'bash(git push *)', 'read(**/.env)', 'edit(migrations/**)' or
+'web_fetch(*.example.com)', takes allow, ask or block. A skill, 'skill:NAME', is on or off.`,
 		Example: `  pairhelm tools set ask bash
-  pairhelm tools set --default block 'mcp__tracker__delete_*'`,
+  pairhelm tools set allow 'bash(go test *)'
+  pairhelm tools set --default block 'mcp__tracker__delete_*'
+  pairhelm tools set --everywhere off skill:pdf`,
 		Args: func(_ *cobra.Command, args []string) (err error) {
 			edit, err = parseSet(args)
 			return err
 		},
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
-				return selection.Words(), cobra.ShellCompDirectiveNoFileComp
+				return states(), cobra.ShellCompDirectiveNoFileComp
 			}
 			return to.toolNames(cmd.Context()), cobra.ShellCompDirectiveNoFileComp
 		},
@@ -38,37 +42,21 @@ that appear later. A choice by name wins over a rule, and a later rule over an e
 	})
 }
 
-func parseSet(args []string) (selection.Edit, error) {
-	edit := selection.Edit{Names: selection.Changes{}}
-	states := strings.Join(selection.Words(), ", ")
+func states() []string { return append(selection.Words(), selection.Allow.Word()) }
+
+func parseSet(args []string) (edit selection.Edit, err error) {
+	known := strings.Join(selection.Words(), ", ")
 	if len(args) < 2 {
-		return edit, fmt.Errorf("give a state (%s) and then one or more names or globs", states)
+		return edit, fmt.Errorf("give a state (%s) and then one or more names or globs", known)
 	}
 	state, patterns := args[0], args[1:]
 	var choice selection.Choice
 	if choice.UnmarshalText([]byte(state)) != nil {
-		return edit, fmt.Errorf("there is no state %q; choose from %s", state, states)
+		return edit, fmt.Errorf("there is no state %q; choose from %s, or allow for a rule on arguments", state, known)
 	}
 	for _, pattern := range patterns {
-		pattern = strings.TrimSpace(pattern)
-		if rule, _ := selection.RuleAbout(pattern); rule.Server != "" {
-			rule.Choice = choice
-			edit.Rules = append(edit.Rules, rule)
-			continue
-		}
-		if pattern == "" || strings.ContainsAny(pattern, ", \t\n") {
-			return edit, fmt.Errorf("%q is not a name or a glob; give each as an argument of its own", pattern)
-		}
-		if !selection.IsGlob(pattern) {
-			edit.Names[pattern] = choice
-			continue
-		}
-		rule, err := selection.GlobRule(pattern, choice)
-		if err != nil {
+		if err := edit.Add(choice, pattern); err != nil {
 			return edit, err
-		}
-		if !slices.Contains(edit.Rules, rule) {
-			edit.Rules = append(edit.Rules, rule)
 		}
 	}
 	return edit, nil
@@ -124,5 +112,20 @@ func presetCommand() *cobra.Command {
 			}
 			return to.edit(cmd, selection.Edit{Preset: &preset.Choices})
 		},
+	})
+}
+
+func resetCommand() *cobra.Command {
+	var to target
+	return to.addFlags(&cobra.Command{
+		Use:   "reset",
+		Short: "Put a session back to the defaults",
+		Long: `Put a session back to the defaults, and forget its own choices, rules and preset.
+
+With --default or --everywhere, clear that default.`,
+		Example: `  pairhelm tools reset
+  pairhelm tools reset --default`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return to.edit(cmd, selection.Edit{Reset: true}) },
 	})
 }

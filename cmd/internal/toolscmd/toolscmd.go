@@ -20,21 +20,23 @@ import (
 	"pairhelm/ui/toolpanel"
 )
 
-// Subcommands are list, set, unset and preset.
+// Subcommands are list, set, unset, preset and reset.
 func Subcommands() []*cobra.Command {
-	return []*cobra.Command{listCommand(), setCommand(), unsetCommand(), presetCommand()}
+	return []*cobra.Command{listCommand(), setCommand(), unsetCommand(), presetCommand(), resetCommand()}
 }
 
 // target is what the flags of a tools subcommand point at.
 type target struct {
 	projectDefault bool
+	everywhere     bool
 	session        string
 }
 
 func (t *target) addFlags(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&t.projectDefault, "default", false, "use the project default, not the running Pi session")
+	cmd.Flags().BoolVar(&t.everywhere, "everywhere", false, "use the default for every project")
 	cmd.Flags().StringVar(&t.session, "session", "", "which Pi session, by its `ID` (the start is enough) or its process id")
-	cmd.MarkFlagsMutuallyExclusive("default", "session")
+	cmd.MarkFlagsMutuallyExclusive("default", "everywhere", "session")
 	return cmd
 }
 
@@ -46,6 +48,9 @@ func (t *target) find(ctx context.Context) (toolpanel.Target, error) {
 	root := git.Root(dir)
 	if t.projectDefault {
 		return toolpanel.ProjectDefault{Root: root, Registry: tools.New()}, nil
+	}
+	if t.everywhere {
+		return toolpanel.UserDefault{ProjectDefault: toolpanel.ProjectDefault{Root: root, Registry: tools.New()}}, nil
 	}
 	running := pi.Sessions(ctx, root)
 	if len(running) == 0 {
@@ -77,7 +82,7 @@ func (t *target) toolNames(ctx context.Context) (names []string) {
 		return nil
 	}
 	catalog, _ := found.Load(ctx)
-	for _, row := range toolRows(catalog) {
+	for _, row := range slices.Concat(rows(catalog, false), rows(catalog, true)) {
 		names = append(names, kit.Line(row.Name))
 	}
 	return names

@@ -12,11 +12,17 @@ import (
 type Tool struct {
 	*selection.Tool
 	byName naming
-	change selection.Choice // The choice that will change its state, if any will.
+	after  selection.State
 }
 
 // After is the state that the tool will have after apply.
-func (t *Tool) After() selection.State { return t.Under(t.change) }
+func (t *Tool) After() selection.State { return t.after }
+
+// WillBe reports whether the tool will be as a choice asks, after apply.
+func (t *Tool) WillBe(choice selection.Choice) bool { return t.Satisfies(t.after, choice) }
+
+// Is reports whether the tool is as a choice asks, now.
+func (t *Tool) Is(choice selection.Choice) bool { return t.Satisfies(t.State, choice) }
 
 // naming is what is staged for a tool by name: nothing, a choice, or forgetName.
 type naming selection.Choice
@@ -46,32 +52,49 @@ type Stage struct {
 	draft selection.Edit
 	// drafted decides by the current choices and the draft, without what is staged by name.
 	drafted *selection.Decider
+	rules   []Rule
+	fired   map[string]int
 
-	tools    []*Tool
-	byName   map[string]*Tool
-	changing int // How many tools will change their state.
-	undo     []step
+	tools     []*Tool
+	byName    map[string]*Tool
+	followers []*Tool // Those whose state a choice for another tool can change.
+	changing  int     // How many tools will change their state.
+	undo      []step
 }
 
 // Tools gives the catalog's tools, which are made anew by each Follow.
 func (s *Stage) Tools() []*Tool { return s.tools }
 
+// Has reports whether the catalog has a tool.
+func (s *Stage) Has(name string) bool { return s.byName[name] != nil }
+
 // Decision is the choice that will hold for a tool after apply.
 func (s *Stage) Decision(tool *Tool) selection.Decision {
-	switch {
-	case tool.byName != "":
-		return s.drafted.DecideIfNamed(tool.Tool, tool.byName.choice())
-	case !s.hasDraft():
+	if !s.reaches(tool) {
 		return tool.Decision
 	}
-	return s.drafted.Decide(tool.Tool)
+	return s.drafted.DecideWith(tool.Tool, func(name string) (selection.Choice, bool) {
+		named := tool
+		if name != tool.Name {
+			named = s.byName[name]
+		}
+		if named == nil {
+			return "", false
+		}
+		return named.byName.choice(), named.byName != ""
+	})
 }
 
-// Len counts the tools that will change. A choice that changes none today, such as a
-// new rule, counts as one.
+// reaches reports whether anything that is staged could change the tool.
+func (s *Stage) reaches(tool *Tool) bool {
+	return tool.byName != "" || s.hasDraft() || tool.IsFollower()
+}
+
+// Len counts the tools and the rules on arguments that will change. A choice that changes
+// none today, such as a glob that fits no tool, counts as one.
 func (s *Stage) Len() int {
-	if s.changing > 0 {
-		return s.changing
+	if changes := s.changing + s.changingRules(); changes > 0 {
+		return changes
 	}
 	if s.hasDraft() || slices.ContainsFunc(s.tools, func(tool *Tool) bool { return tool.byName != "" }) {
 		return 1
@@ -80,11 +103,11 @@ func (s *Stage) Len() int {
 }
 
 // Changes gives, by name, what will become of each tool whose state changes.
-func (s *Stage) Changes() selection.Changes {
-	changes := selection.Changes{}
+func (s *Stage) Changes() map[string]selection.State {
+	changes := map[string]selection.State{}
 	for _, tool := range s.tools {
-		if tool.change != "" {
-			changes[tool.Name] = tool.change
+		if tool.after != tool.State {
+			changes[tool.Name] = tool.after
 		}
 	}
 	return changes
@@ -112,14 +135,20 @@ func (s *Stage) Choices() selection.Choices { return s.current.With(s.Edit()) }
 func (s *Stage) Follow(catalog selection.Catalog) {
 	earlier := s.byName
 	s.current = catalog.Choices
+	s.fired = catalog.Fired
 	s.tools = make([]*Tool, len(catalog.Tools))
 	s.byName = make(map[string]*Tool, len(catalog.Tools))
+	s.followers = nil
 	s.changing = 0
 	// One allocation keeps the tools together in memory, for the keys that visit them all.
 	tools := make([]Tool, len(catalog.Tools))
 	for i := range tools {
 		tool := &tools[i]
 		tool.Tool = &catalog.Tools[i]
+		tool.after = tool.State
+		if tool.IsFollower() {
+			s.followers = append(s.followers, tool)
+		}
 		if then := earlier[tool.Name]; then != nil {
 			tool.byName = stillWanted(then.byName, then, tool)
 		}
@@ -135,7 +164,7 @@ func stillWanted(staged naming, then, now *Tool) naming {
 	if !staged.isChoice() || then == now {
 		return staged
 	}
-	happened := now.Under(staged.choice()) == now.State && then.State != now.State
+	happened := now.Is(staged.choice()) && then.State != now.State
 	if happened || !now.Allows(staged.choice()) {
 		return ""
 	}
@@ -159,6 +188,7 @@ func (s *Stage) Sent(edit selection.Edit) {
 			tool.byName = ""
 		}
 	}
+	s.followDraft()
 	s.updateAll()
 	s.undo = nil
 }
@@ -174,26 +204,32 @@ func (s *Stage) unstage(rule selection.Rule) {
 }
 
 // followDraft must follow any change to the staged rules or preset.
-func (s *Stage) followDraft() { s.drafted = s.current.With(s.draft).Decider() }
+func (s *Stage) followDraft() {
+	choices := s.current.With(s.draft)
+	s.drafted = choices.Decider()
+	s.rules = s.listRules(choices)
+}
 
 // put stages something by name, and works out what becomes of the tool.
 func (s *Stage) put(tool *Tool, staged naming) {
 	tool.byName = staged
-	var choice selection.Choice
-	if staged.isChoice() {
-		choice = s.Decision(tool).Choice
-	} else if staged == forgetName || s.hasDraft() {
-		choice = s.draft.ChoiceFor(tool.Tool, s.Decision(tool))
-	}
-	choice = tool.Possible(choice)
-
-	if tool.change != "" {
+	if tool.after != tool.State {
 		s.changing--
 	}
-	tool.change = ""
-	if tool.Under(choice) != tool.State {
-		tool.change = choice
+	tool.after = tool.State
+	if s.reaches(tool) {
+		decision := s.Decision(tool)
+		tool.after = tool.Tool.After(decision, staged.isChoice() || s.draft.Repeats(tool.Tool, decision))
+	}
+	if tool.after != tool.State {
 		s.changing++
+	}
+}
+
+// updateFollowers must end each step that does not update every tool.
+func (s *Stage) updateFollowers() {
+	for _, tool := range s.followers {
+		s.put(tool, tool.byName)
 	}
 }
 

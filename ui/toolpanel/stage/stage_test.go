@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	writer = "mcp__srv__later" // Deferred, so off leaves it within the model's reach.
+	writer = "mcp__srv__later" // Deferred.
 	server = "srv"
 )
 
@@ -24,12 +24,14 @@ func piTool(name, exposure, path, source string) selection.PiTool {
 }
 
 func started() selection.Snapshot {
-	s := selection.Snapshot{Fresh: true, Active: []string{"read", "write", "lint", "mcp__srv__direct"}}
+	s := selection.Snapshot{Fresh: true, Active: []string{"read", "write", "lint", "codex_task", "mcp__srv__direct"}}
+	s.Skills = []selection.PiSkill{{Name: "pdf"}}
 	for _, name := range []string{"read", "write", "grep", "codemode"} {
 		s.Tools = append(s.Tools, piTool(name, "direct", "builtin:"+name, "builtin"))
 	}
 	s.Tools = append(s.Tools,
 		piTool("lint", "direct", "/x/linter/index.ts", "local"),
+		piTool("codex_task", "direct", "/x/pairhelm/index.ts", "local"),
 		piTool("mcp__srv__direct", "direct", "builtin:mcp", "builtin"),
 		piTool(writer, "deferred", "builtin:mcp", "builtin"),
 		piTool("mcp__srv__gone", "hidden", "builtin:mcp", "builtin"))
@@ -121,10 +123,28 @@ func takeAStep(t *rapid.T, stage *Stage) {
 	}
 }
 
+func someDefaults(t *rapid.T) selection.Choices {
+	var edit selection.Edit
+	choices := rapid.SampledFrom([]selection.Choice{selection.On, selection.Off, selection.Block, selection.Ask, selection.Demand})
+	patterns := rapid.SampledFrom([]string{"write", "grep", "codex_task", writer, "*", "*r*", "server " + server})
+	for range rapid.IntRange(0, 3).Draw(t, "defaults") {
+		if err := edit.Add(choices.Draw(t, "choice"), patterns.Draw(t, "pattern")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return selection.Choices{}.With(edit)
+}
+
 func TestApplyAndResumeGiveWhatWasShown(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := started()
+		s.Defaults = someDefaults(t)
+		s = carryOut(s, s.Begin())
 		for range rapid.IntRange(1, 4).Draw(t, "applies") {
+			if rapid.Bool().Draw(t, "the defaults change") {
+				s.Defaults = someDefaults(t)
+				s = carryOut(s, s.FollowDefaults())
+			}
 			stage := over(s)
 			for range rapid.IntRange(1, 4).Draw(t, "steps") {
 				takeAStep(t, stage)
@@ -146,7 +166,7 @@ func TestApplyAndResumeGiveWhatWasShown(t *testing.T) {
 func TestUndoRetracesEveryStep(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		stage := over(started())
-		var history []selection.Changes
+		var history []map[string]selection.State
 		for range rapid.IntRange(0, 12).Draw(t, "steps") {
 			before := stage.Changes()
 			takeAStep(t, stage)

@@ -18,8 +18,9 @@ func (s *Stage) Set(tools []*Tool, choose Chooser) (changed int) {
 		return 0
 	}
 	s.begin(tools)
+	defer s.updateFollowers()
 	for i, tool := range tools {
-		if wanted[i] != "" && tool.Under(wanted[i]) != tool.After() {
+		if wanted[i] != "" && !tool.WillBe(wanted[i]) {
 			s.name(tool, wanted[i])
 		}
 	}
@@ -48,9 +49,10 @@ func (s *Stage) setByRule(rule selection.Rule, stageRule func(selection.Rule), t
 		if wanted[i] == "" {
 			wanted[i] = tool.After().Choice()
 		}
-		backToNow = backToNow && tool.Under(wanted[i]) == tool.State
+		backToNow = backToNow && tool.Is(wanted[i])
 	}
 	s.begin(tools)
+	defer s.updateFollowers()
 	if backToNow {
 		// A second press takes back the first, and leaves no rule behind.
 		s.unstage(rule)
@@ -73,13 +75,11 @@ func (s *Stage) leaveToRules(tool *Tool, wanted selection.Choice) {
 	if wanted == selection.Block && tool.After() == selection.Blocked && s.Decision(tool).ByName() {
 		return
 	}
+	wasOnDemand := tool.After().IsOnDemand()
 	s.unname(tool)
-	if tool.After() != tool.Under(wanted) {
+	askingDeclaresIt := wanted == selection.Ask && wasOnDemand && tool.After().Declared()
+	if !tool.WillBe(wanted) || askingDeclaresIt {
 		s.name(tool, wanted)
-	}
-	// Off does not lift the block of read-only, so the state that was meant is named.
-	if tool.After() == selection.Blocked && tool.Under(wanted) == selection.OnDemand {
-		s.name(tool, selection.Demand)
 	}
 }
 
@@ -92,7 +92,7 @@ func possibleChoices(tools []*Tool, choose Chooser) (wanted []selection.Choice, 
 			continue
 		}
 		wanted[i] = choice
-		if tool.Under(choice) != tool.After() {
+		if !tool.WillBe(choice) {
 			changed++
 		}
 	}
@@ -103,6 +103,7 @@ func possibleChoices(tools []*Tool, choose Chooser) (wanted []selection.Choice, 
 func (s *Stage) Name(tool *Tool, choice selection.Choice) {
 	s.begin([]*Tool{tool})
 	s.put(tool, naming(choice))
+	s.updateFollowers()
 }
 
 // Forget stages the end of the tools' choices by name, and counts them.
@@ -119,13 +120,27 @@ func (s *Stage) Forget(tools []*Tool) int {
 	for _, tool := range named {
 		s.unname(tool)
 	}
+	s.updateFollowers()
 	return len(named)
 }
 
 // Drop stages the end of a rule.
-func (s *Stage) Drop(rule selection.Rule) {
+func (s *Stage) Drop(rule selection.Rule) { s.Replace([]selection.Rule{rule}, nil) }
+
+// Replace stages the end of some rules, and others in their place.
+func (s *Stage) Replace(dropped, added []selection.Rule) {
 	s.begin(s.tools)
-	s.dropRule(rule)
+	for _, rule := range dropped {
+		s.dropRule(rule)
+	}
+	for _, rule := range added {
+		s.unstage(rule)
+		s.followDraft()
+		// A rule on arguments that is back as it was needs no change, since their order does not count.
+		if rule.Call == "" || !slices.Contains(s.current.With(s.draft).AllRules(), rule) {
+			s.putRule(rule)
+		}
+	}
 	s.updateAll()
 }
 
@@ -134,16 +149,22 @@ func (s *Stage) Drop(rule selection.Rule) {
 func (s *Stage) SetPreset(preset selection.Choices) (changed int) {
 	s.begin(s.tools)
 	s.draft.Preset = &preset
-	s.draft.Rules = without(s.draft.Rules, func(rule selection.Rule) bool { return !rule.Choice.StopsCalls() })
+	s.draft.Rules = without(s.draft.Rules, func(rule selection.Rule) bool { return rule.Call == "" && !rule.Choice.StopsCalls() })
 	s.followDraft()
-	for _, tool := range s.tools {
-		before := tool.After()
-		if preset.Leaves(tool.Name, tool.byName.choice()) {
-			s.put(tool, tool.byName)
-		} else {
-			s.put(tool, "")
+	before := make([]selection.State, len(s.tools))
+	ofPreset := preset.Decider()
+	for i, tool := range s.tools {
+		before[i] = tool.After()
+		staged := tool.byName.choice()
+		// An ask that is sent with the preset would count as the later choice, and open the tool again.
+		stopped := staged == selection.Ask && slices.Contains([]selection.Choice{selection.Off, selection.Block}, ofPreset.Decide(tool.Tool).Choice)
+		if stopped || !preset.Leaves(tool.Name, staged) {
+			tool.byName = ""
 		}
-		if tool.After() != before {
+	}
+	s.updateAll()
+	for i, tool := range s.tools {
+		if tool.After() != before[i] {
 			changed++
 		}
 	}
@@ -152,7 +173,7 @@ func (s *Stage) SetPreset(preset selection.Choices) (changed int) {
 
 // name stages a choice by name, unless the tool gets that state by staying as it is.
 func (s *Stage) name(tool *Tool, choice selection.Choice) {
-	if tool.Under(choice) == tool.State {
+	if tool.Is(choice) {
 		s.put(tool, "")
 		if tool.After() == tool.State {
 			return
@@ -178,7 +199,7 @@ func (s *Stage) putRule(rule selection.Rule) {
 
 func (s *Stage) dropRule(rule selection.Rule) {
 	s.unstage(rule)
-	if slices.ContainsFunc(s.current.With(s.draft).Rules, rule.SameSubject) {
+	if slices.ContainsFunc(s.current.With(s.draft).AllRules(), rule.SameSubject) {
 		s.draft.Drop = append(s.draft.Drop, rule)
 	}
 	s.followDraft()

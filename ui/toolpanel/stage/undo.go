@@ -41,5 +41,6 @@ func (s *Stage) Undo() bool {
 	if newCatalog {
 		s.updateAll()
 	}
+	s.updateFollowers()
 	return true
 }

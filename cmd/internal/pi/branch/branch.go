@@ -15,11 +15,14 @@ import (
 // Branch is the tools of one Pi session. Set its exported fields before the first call to Pi.
 type Branch struct {
 	Pi        *peer.Peer
+	Root      string            // The project, whose defaults the branch follows.
+	Warn      func(error)       // It is also called with nil.
 	Consented func() bool       // See selection.Snapshot.Consented.
 	Unusable  map[string]string // See selection.Snapshot.Unusable.
 
 	// Plans take turns, since each new entry builds on the one before.
 	planning sync.Mutex
+	defaults atomic.Pointer[defaults] // Those that the branch last took up.
 	known    atomic.Pointer[Reading]
 	ready    atomic.Pointer[View] // What Follow last saw.
 
@@ -73,6 +76,9 @@ func (b *Branch) Snapshot(ctx context.Context) (selection.Snapshot, error) {
 
 // Load gives the catalog as it is now.
 func (b *Branch) Load(ctx context.Context) (View, error) {
+	if err := b.catchUp(ctx); err != nil {
+		return View{}, err
+	}
 	version, _, _ := b.state()
 	now, err := b.Snapshot(ctx)
 	if err != nil {
@@ -89,30 +95,33 @@ func (b *Branch) Change(ctx context.Context, plan func(selection.Snapshot) selec
 	if err != nil {
 		return err
 	}
+	now.Defaults = readDefaults(b.Root).orSeenBy(now)
 	b.ready.Store(nil)
 	return b.Pi.Call(ctx, "select", plan(now), nil)
 }
 
 // Apply makes the user's edit, and gives the catalog as it then is.
 func (b *Branch) Apply(ctx context.Context, asked Staged) (View, error) {
-	err := b.Change(ctx, func(now selection.Snapshot) selection.Plan {
-		now.Branch = asked.Branch
-		return now.Change(asked.Edit)
-	})
-	if err != nil {
+	if err := b.edit(ctx, asked); err != nil {
 		return View{}, err
 	}
 	return b.Load(ctx)
 }
 
-// ApplyPreset changes nothing if there is no preset of that name.
-func (b *Branch) ApplyPreset(ctx context.Context, name string) error {
-	preset, err := selection.FindPreset(name)
-	if err != nil {
-		return err
+// Edit makes the user's edit on whichever branch Pi is on.
+func (b *Branch) Edit(ctx context.Context, edit selection.Edit) error {
+	return b.edit(ctx, Staged{Edit: edit})
+}
+
+func (b *Branch) edit(ctx context.Context, asked Staged) error {
+	if asked.Edit.Reset {
+		if _, err := selection.DefaultChoices(b.Root); err != nil {
+			return err
+		}
 	}
 	return b.Change(ctx, func(now selection.Snapshot) selection.Plan {
-		return now.Change(selection.Edit{Preset: &preset.Choices})
+		now.Branch = cmp.Or(asked.Branch, now.Branch)
+		return now.Change(asked.Edit)
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Follow keeps Pi's footer up to date, has a catalog ready for /tools, and saves one for
 // a panel that opens while Pi is not running.
-func (b *Branch) Follow(ctx context.Context, root string) {
+func (b *Branch) Follow(ctx context.Context) {
 	var version, arrivals, remembered int
 	var footer string
 	for b.Wait(ctx, version) == nil {
@@ -27,7 +27,7 @@ func (b *Branch) Follow(ctx context.Context, root string) {
 			b.Pi.Notify("toolStatus", footer)
 		}
 		// The panel shows the age of what it finds, so a failure here misleads nobody.
-		if arrivals != remembered && !b.Latest().SubAgent && now.Remember(root) == nil {
+		if arrivals != remembered && !b.Latest().SubAgent && now.Remember(b.Root) == nil {
 			remembered = arrivals
 		}
 	}
@@ -43,13 +43,16 @@ func (b *Branch) Ready() (selection.Catalog, bool) {
 	return ready.Catalog, true
 }
 
-// footerText names the preset, and counts the blocked and ask-first tools.
+// footerText names the preset, and counts the blocks, the asks and the rules on arguments.
 func footerText(catalog selection.Catalog) string {
-	counts := map[selection.State]int{}
+	counts := map[selection.Choice]int{}
 	overruled := false
 	for i := range catalog.Tools {
 		tool := &catalog.Tools[i]
-		counts[tool.State]++
+		// A follower would only count its leader's choice again.
+		if tool.Decision.Follows == "" {
+			counts[tool.State.Choice()]++
+		}
 		if tool.Decision.Rule.ReadOnly && !tool.ReadOnly && tool.State.Declared() {
 			overruled = true
 		}
@@ -62,9 +65,12 @@ func footerText(catalog selection.Catalog) string {
 		parts = append(parts, "--tools keeps writers on")
 	}
 	for _, state := range []selection.State{selection.Blocked, selection.AskFirst} {
-		if counts[state] > 0 {
-			parts = append(parts, fmt.Sprint(counts[state], " ", state))
+		if count := counts[state.Choice()]; count > 0 {
+			parts = append(parts, fmt.Sprint(count, " ", state))
 		}
+	}
+	if count := len(catalog.Choices.CallRules()); count > 0 {
+		parts = append(parts, kit.Count(count, "rule"))
 	}
 	return kit.When(len(parts) > 0, "tools: "+strings.Join(parts, " · "))
 }

@@ -37,7 +37,7 @@ func Join(files map[string][]byte, entry string) ([]byte, error) {
 		otherPattern:  regexp.MustCompile(`(?m)^(import|export)\b.*`),
 	}
 	j.out.WriteString(strings.Replace(string(files[entry]), call, "joinedModules()", 1))
-	j.out.WriteString("\n// The other files of this folder, joined so that Pi starts sooner.\nfunction joinedModules() {\nconst modules = {};\n")
+	j.out.WriteString("\n// The other files of this folder, joined so that Pi starts sooner.\nasync function joinedModules() {\nconst modules = {};\n")
 	if err := j.add(module); err != nil {
 		return nil, fmt.Errorf("join the extension's modules: %w", err)
 	}
@@ -74,7 +74,7 @@ func (j *joiner) add(name string) error {
 		return fmt.Errorf("%s has %q; use named imports, and export functions, classes and constants where they are declared", name, line)
 	}
 	j.exports[name] = exported
-	fmt.Fprintf(&j.out, "modules[%q] = (() => {\n%sreturn { %s };\n})();\n", name, source, strings.Join(exported, ", "))
+	fmt.Fprintf(&j.out, "modules[%q] = await (async () => {\n%sreturn { %s };\n})();\n", name, source, strings.Join(exported, ", "))
 	return nil
 }
 
@@ -85,7 +85,8 @@ type importLine struct {
 	from      string
 }
 
-// binding is the statement that replaces an import. Pi's loader supplies require.
+// binding is the statement that replaces an import. It cannot use require, which does not
+// find Pi's packages in a background sub-agent.
 func (j *joiner) binding(line importLine) (string, error) {
 	values := slices.DeleteFunc(strings.Split(line.names, ","), func(name string) bool {
 		words := strings.Fields(name)
@@ -97,7 +98,7 @@ func (j *joiner) binding(line importLine) (string, error) {
 	pattern := strings.ReplaceAll(strings.TrimSpace(strings.Join(values, ",")), " as ", ": ")
 	module, isOurs := strings.CutPrefix(line.from, "./")
 	if !isOurs {
-		return fmt.Sprintf("const { %s } = require(%q);", pattern, line.from), nil
+		return fmt.Sprintf("const { %s } = await import(%q);", pattern, line.from), nil
 	}
 	return fmt.Sprintf("const { %s } = modules[%q];", pattern, module), j.add(module)
 }

@@ -22,21 +22,21 @@ export async function attach() {}
 	got := string(joined)
 	const want = `const { attach } = await joinedModules();
 // The other files of this folder, joined so that Pi starts sooner.
-function joinedModules() {
+async function joinedModules() {
 const modules = {};
-modules["b.ts"] = (() => {
+modules["b.ts"] = await (async () => {
 
 class B {}
 return { B };
 })();
-modules["a.ts"] = (() => {
+modules["a.ts"] = await (async () => {
 const { B } = modules["b.ts"];
 interface Shape {}
 const a = 1;
 return { a };
 })();
-modules["main.ts"] = (() => {
-const { setTimeout: delay } = require("node:timers/promises");
+modules["main.ts"] = await (async () => {
+const { setTimeout: delay } = await import("node:timers/promises");
 
 const { a } = modules["a.ts"];
 const { B } = modules["b.ts"];

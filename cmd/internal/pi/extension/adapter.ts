@@ -75,7 +75,7 @@ export function factsOfRequest(pi: ExtensionAPI, { serverName, originalToolName,
 	const usual = usualName(serverName, originalToolName);
 	const direct = adapterOwned(pi.getAllTools()).some(({ name }) => name === prefixedToolName);
 	const names = direct ? { name: prefixedToolName, alias: usual } : { name: usual, alias: prefixedToolName };
-	return { ...names, server: serverName, reachableWhenOff: true };
+	return { ...names, server: serverName, reachableWhenInactive: true };
 }
 
 export class Adapter {

@@ -4,10 +4,12 @@ import { APPROVAL_EVENT, type ApprovalRequest, factsOfRequest } from "./adapter.
 import { Asker } from "./ask.ts";
 import { type Facts, factsOf } from "./policy.ts";
 
-/** "ask the parent" is an ask state of the Pi that started this one. */
-export type Limit = "blocked" | "ask" | "ask the parent" | undefined;
+/** "ask the parent" is an ask state of the Pi that started this one. "off" is for a tool that a script or a proxy could still reach. */
+export type Limit = "blocked" | "off" | "ask" | "ask the parent" | undefined;
 
 export interface Limits {
+	/** Takes up a default that has changed, or says why that failed. */
+	refresh?(): Promise<string | undefined>;
 	any(): boolean;
 	of(tool: Facts): Limit;
 	facts?(name: string): Facts | undefined;
@@ -15,6 +17,10 @@ export interface Limits {
 
 function blockNotice(names: string[]): string {
 	return `The user has blocked ${names.join(", ")}. A blocked tool does not run, however it is called; go on without it, or ask the user.`;
+}
+
+export function offNotice(names: string[]): string {
+	return `The user has switched off ${names.join(", ")}. Such a tool cannot be loaded or called; go on without it, or ask the user.`;
 }
 
 /** An edit with nothing to replace changes no file. A patch uses one to consult Pi's guards. */
@@ -39,7 +45,8 @@ export class Guard {
 	) {
 		pi.on("tool_call", async (event, ctx) => {
 			this.ctx = ctx;
-			const reason = limits.any() && !isGuardProbe(event) ? await this.refuseCall(event, ctx) : undefined;
+			const stale = await limits.refresh?.();
+			const reason = stale ?? (limits.any() && !isGuardProbe(event) ? await this.refuseCall(event, ctx) : undefined);
 			return reason ? { block: true, reason } : undefined;
 		});
 		pi.events.on(APPROVAL_EVENT, (request) => this.answerAdapter(request as ApprovalRequest));
@@ -70,9 +77,21 @@ export class Guard {
 		return tools.flatMap((tool) => (this.limits.of(this.limits.facts?.(tool.name) ?? factsOf(tool)) === "blocked" ? tool.name : []));
 	}
 
+	/** Gives why one of our writers may not change files, under the limit that it takes from edit and write. */
+	async refuseWrite(limit: Limit, call: { id: string; name: string; args: object }, signal?: AbortSignal): Promise<string | undefined> {
+		if (limit === "blocked") return `The user has blocked edit or write, so ${call.name} does not write either.`;
+		return this.refusal(limit, call.name, call.args, signal, call.id);
+	}
+
+	private factsOf(name: string): Facts {
+		const known = this.limits.facts?.(name);
+		if (known) return known;
+		const tool = this.pi.getAllTools().find((registered) => registered.name === name);
+		return tool ? factsOf(tool) : { name };
+	}
+
 	private async refuseCall({ toolName, input, parentToolCallId }: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
-		const tool = this.pi.getAllTools().find(({ name }) => name === toolName);
-		const limit = this.limits.of(this.limits.facts?.(toolName) ?? (tool ? factsOf(tool) : { name: toolName }));
+		const limit = this.limits.of(this.factsOf(toolName));
 		const reason = await this.refusal(limit, toolName, input, ctx.signal, parentToolCallId);
 		if (limit === "ask" && !reason) this.askedAlready.set(toolName, (this.askedAlready.get(toolName) ?? 0) + 1);
 		return reason;
@@ -81,6 +100,7 @@ export class Guard {
 	private async refusal(limit: Limit, name: string, args: object, signal?: AbortSignal, caller?: string): Promise<string | undefined> {
 		if (!limit) return undefined;
 		if (limit === "blocked") return blockNotice([name]);
+		if (limit === "off") return offNotice([name]);
 		if (limit === "ask" && this.ctx?.hasUI) return this.asker.refusal(this.ctx, { name, args, signal, caller });
 		const who = limit === "ask" ? "this Pi has no UI" : "a sub-agent has no UI";
 		return `The user must allow each call of ${name}, and ${who} to ask in, so the call was refused. Go on without it.`;

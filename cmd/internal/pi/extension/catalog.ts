@@ -4,6 +4,13 @@ import { type Adapter, type AdapterTool, usualName } from "./adapter.ts";
 
 const INVENTORY = "@async23/pi-mcp-control/tool-inventory";
 
+const FIRED = "pairhelm-rule-fired";
+
+/** Notes on the branch that a rule on arguments has decided a call. */
+export function noteFired(pi: ExtensionAPI, rule: string): void {
+	pi.appendEntry(FIRED, rule);
+}
+
 export interface Inventory {
 	snapshots: unknown[];
 	ask(): void;
@@ -79,8 +86,17 @@ export class Catalog {
 			fresh,
 			contextTokens: fresh ? 0 : Math.round(this.ctx.getContextUsage()?.tokens ?? 0),
 			calls: Object.fromEntries(this.calls()),
+			fired: Object.fromEntries(this.fired()),
 			sentBytes: Object.fromEntries(this.sent.map((tool) => [tool.function?.name ?? tool.name, Buffer.byteLength(JSON.stringify(tool))])),
 		};
+	}
+
+	private fired(): Map<string, number> {
+		const fired = new Map<string, number>();
+		for (const item of this.ctx.sessionManager.getBranch()) {
+			if (item.type === "custom" && item.customType === FIRED) fired.set(String(item.data), (fired.get(String(item.data)) ?? 0) + 1);
+		}
+		return fired;
 	}
 
 	private calls(): Map<string, number> {

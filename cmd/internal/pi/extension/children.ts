@@ -28,8 +28,8 @@ export function inheritedPolicies(ownProcessToo: boolean): Policy[] {
 
 export function inheritedLimit(policies: Policy[], tool: Facts): Limit {
 	const verdicts = policies.map((policy) => policy.decide(tool));
-	if (verdicts.includes("blocked") || verdicts.includes("writer")) return "blocked";
-	return verdicts.includes("ask") ? "ask the parent" : undefined;
+	if (verdicts.some(({ offer }) => offer === "blocked" || offer === "writer")) return "blocked";
+	return verdicts.some(({ asks }) => asks) ? "ask the parent" : undefined;
 }
 
 /** Marks the programs that this Pi starts, and reports whether another Pi started this one. */
@@ -41,8 +41,8 @@ export function startedByAnotherPi(): boolean {
 /** Reports whether the choices fitted the environment. */
 export function handDown(policy: Policy): boolean {
 	const layers = readLayers().filter(({ pid }) => pid !== process.pid);
-	const { names, rules } = policy.choices;
-	if (policy.limits) layers.push({ pid: process.pid, choices: { names, rules } });
+	const { wereOn: _wereOn, ...choices } = policy.choices;
+	if (policy.limits) layers.push({ pid: process.pid, choices });
 	if (layers.length === 0) {
 		delete process.env[LIMITS];
 		return true;

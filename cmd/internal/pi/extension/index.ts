@@ -20,7 +20,7 @@ export default async function pairhelm(pi: ExtensionAPI): Promise<void> {
 		const manifest: Manifest = JSON.parse(readFileSync(`${folder}manifest.json`, "utf8"));
 		repair = manifest.way.repair;
 		// Nothing else is imported until this Pi is known to have it.
-		if (isOlder(piVersion(), manifest.oldestPi)) return standAside(manifest.tooOld);
+		if (isOlder(await piVersion(), manifest.oldestPi)) return standAside(manifest.tooOld);
 		const program = { path: findProgram(folder, manifest.way.programScope), repair };
 		const { attach } = await import("./session.ts");
 		attach(pi, { manifest, folder, program });
@@ -30,10 +30,10 @@ export default async function pairhelm(pi: ExtensionAPI): Promise<void> {
 	}
 }
 
-/** An old Pi has its package under another name. */
-function piVersion(): string {
+/** An old Pi has its package under another name. In a background sub-agent, only an import finds it. */
+async function piVersion(): Promise<string> {
 	try {
-		return require("@earendil-works/pi-coding-agent").VERSION ?? "0";
+		return (await import("@earendil-works/pi-coding-agent")).VERSION ?? "0";
 	} catch {
 		return "0";
 	}

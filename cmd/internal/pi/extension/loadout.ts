@@ -100,6 +100,12 @@ export class Loadout {
 		this.enforce();
 	}
 
+	/** Switches off what Pi's tool search has loaded, which was no other extension's doing. */
+	unload(names: string[]): void {
+		this.change([], names);
+		for (const name of names) this.switched.delete(name);
+	}
+
 	/** Names those of our tools that are off because another extension left them out. */
 	leftOut(): string[] {
 		this.enforceIfChanged();

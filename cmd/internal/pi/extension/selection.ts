@@ -12,12 +12,15 @@ import { Guard, type Limit, undeclare } from "./blocks.ts";
 import { Catalog, type Inventory, serversInInventory, watchInventory } from "./catalog.ts";
 import { type Child, reason } from "./child.ts";
 import { handDown, inheritedLimit, inheritedPolicies, requireGuardInChildren, startedByAnotherPi } from "./children.ts";
+import { Defaults, type Stamps } from "./defaults.ts";
 import { choicesOf, ENTRY, type Entry, readBranch } from "./entry.ts";
 import { readLeftOut, saveLeftOut } from "./leftout.ts";
 import { Loadout } from "./loadout.ts";
 import { type Facts, factsOf, globToRegExp, isDeferred, Policy, type Verdict } from "./policy.ts";
 import { Reach } from "./reach.ts";
+import { Skills } from "./skills.ts";
 import { OwnTools, type ToolSpec } from "./tools.ts";
+import { ToolSearch } from "./toolsearch.ts";
 
 const PRESET_FLAG = "tools-preset";
 const FOOTER = "pairhelm-tools";
@@ -29,6 +32,7 @@ interface Plan {
 	remove: string[];
 	leave?: string[];
 	save?: Entry;
+	askAgain?: string[];
 	unusable?: string[];
 }
 
@@ -52,6 +56,9 @@ export class Selection {
 	private readonly guard: Guard;
 	private readonly reach: Reach;
 	private readonly own: OwnTools;
+	private readonly search: ToolSearch;
+	private readonly skills: Skills;
+	private readonly defaults = new Defaults();
 	private readonly subAgent = startedByAnotherPi();
 	private readonly inherited = inheritedPolicies(false);
 
@@ -70,6 +77,7 @@ export class Selection {
 	constructor(
 		private readonly pi: ExtensionAPI,
 		specs: ToolSpec[],
+		skillFolder: string,
 	) {
 		const { tools, noTools, noBuiltinTools } = parseArgs(process.argv.slice(2));
 		this.flags = { tools, noTools, noBuiltinTools };
@@ -82,14 +90,19 @@ export class Selection {
 			review: (all: ToolInfo[]) => this.reviewServers(all),
 			onArrival: (tool: ToolInfo) => this.onArrival(tool),
 			staysOff: (tool: ToolInfo) => this.unusable.has(tool.name) || (this.limited() && this.isBlocked(tool)),
-			onDemand: (tool: ToolInfo) => this.lookUp(tool).verdict === "demand" && !this.flagged(tool.name),
+			onDemand: (tool: ToolInfo) => this.lookUp(tool).verdict.offer === "demand" && !this.flagged(tool.name),
 		};
 		this.loadout = new Loadout(pi, wishes, () => this.registerOwnTools());
 		this.guard = new Guard(pi, {
-			any: () => this.limited() || this.loadout.isLent("edit"),
-			of: (tool) => (this.loadout.isLent(tool.name) ? "blocked" : this.limit(tool, this.policy.decide(tool))),
+			refresh: () => this.refreshDefaults(),
+			any: () => this.limited() || this.policy.switchesOff || this.loadout.isLent("edit"),
+			of: (tool) => (this.loadout.isLent(tool.name) ? "blocked" : this.limit(tool, this.decide(tool))),
 			facts: (name) => this.known.get(name)?.facts,
 		});
+		const isOff = (name: string): boolean =>
+			pi.getAllTools().some((tool) => tool.name === name && this.lookUp(tool).verdict.offer === "off");
+		this.search = new ToolSearch(pi, isOff, (names) => this.loadout.unload(names));
+		this.skills = new Skills(pi, skillFolder, (name) => this.policy.decide({ name }).offer === "off");
 	}
 
 	/** Gives the names of our tools that Pi has, and of those that another extension has. */
@@ -110,8 +123,12 @@ export class Selection {
 		Object.assign(child.methods, {
 			snapshot: (known: number) => ({ ...catalog.read(known), ...session, ...this.snapshot(ctx) }),
 			select: (plan: Plan) => this.select(ctx, plan),
+			defaultsSeen: (stamps: Stamps) => this.defaults.seen(stamps),
+			refuseWrite: (call: { id: string; name: string; args: object }) =>
+				this.guard.refuseWrite(this.limitOnWriting({ name: call.name }), call, this.own.signalOf(call.id)),
 			toolStatus: (text: string) => ctx.ui.setStatus(FOOTER, text || undefined),
 		});
+		this.defaults.follow = () => child.call("followDefaults");
 		this.announceChanges(ctx, child);
 		let settled: Promise<unknown> | undefined;
 		this.inventory.onSnapshot = () => {
@@ -132,11 +149,16 @@ export class Selection {
 		pi.on("before_agent_start", async () => {
 			const unapplied = (): string => (this.restored || this.entry ? "" : " No default or preset of tools holds in this session.");
 			await Promise.all([settled, child.ready().catch((error) => warn(reason(error) + unapplied()))]);
+			await this.defaults.catchUp();
 			loadout.enforce();
 			saveLeftOut(pi, ctx, loadout.leftOut());
 		});
+		this.skills.offer(ctx, own.names);
 		// Another extension can switch the carrier off, and --tools leaves it out.
-		pi.on("turn_end", () => void loadout.enforce());
+		pi.on("turn_end", async () => {
+			await this.defaults.catchUp();
+			loadout.enforce();
+		});
 		undeclare(pi, (declared) => [...loadout.enforce(), ...this.guard.blockedAmong(declared)]);
 		pi.on("tool_call", () => void requireGuardInChildren(ctx.sessionManager.getSessionId(), this.limited()));
 		pi.on("session_shutdown", (end) => {
@@ -149,6 +171,12 @@ export class Selection {
 
 	stop(): void {
 		this.loadout.stop();
+		this.defaults.stop();
+	}
+
+	private async refreshDefaults(): Promise<string | undefined> {
+		const error = await this.defaults.catchUp();
+		return error ? `The user has changed which tools may run, and the change cannot be read, so no tool runs: ${reason(error)}` : undefined;
 	}
 
 	private registerOwnTools(): void {
@@ -210,6 +238,7 @@ export class Selection {
 			loaded: [...loadout.loaded],
 			allowed: [...this.guard.asker.allowed],
 			defaultTools: pi.getSettings?.().defaultTools,
+			skills: this.skills.list(),
 			inventories: this.inventory.snapshots,
 			remarks: this.remarks(ctx),
 		};
@@ -221,7 +250,7 @@ export class Selection {
 			this.pi.appendEntry(ENTRY, plan.save);
 			this.adopt(plan.save);
 			for (const name of [...plan.add, ...plan.remove]) this.loadout.loaded.delete(name);
-			this.forgetAllowances(plan);
+			for (const name of plan.askAgain ?? []) this.guard.asker.allowed.delete(name);
 		}
 		this.unusable = new Set(plan.unusable);
 		this.restored = true;
@@ -229,16 +258,10 @@ export class Selection {
 		this.loadout.change(plan.add, plan.remove, plan.arrivals);
 	}
 
-	/** "Allow for this session" ends when the user chooses for that tool again. */
-	private forgetAllowances({ add, remove }: Plan): void {
-		const { allowed } = this.guard.asker;
-		const registered = new Set(this.pi.getAllTools().map(({ name }) => name));
-		for (const name of allowed) if (add.includes(name) || remove.includes(name) || !registered.has(name)) allowed.delete(name);
-	}
-
 	/** Learns which server each tool of the adapter or the inventory belongs to, if a rule needs that. */
 	private reviewServers(tools: ToolInfo[]): void {
-		if (!this.policy.choices.rules?.some((rule) => rule.server)) return;
+		const { choices } = this.policy;
+		if (![choices, choices.default].some((layer) => layer?.rules?.some((rule) => rule.server))) return;
 		const adapted = this.adapter.tools(tools);
 		if (adapted === this.serversFrom[0] && this.inventory.snapshots === this.serversFrom[1]) return;
 		this.serversFrom = [adapted, this.inventory.snapshots];
@@ -247,12 +270,18 @@ export class Selection {
 		this.known.clear();
 	}
 
+	private decide(tool: Facts): Verdict {
+		const verdict = this.policy.decide(tool);
+		// An older entry lists a tool as inactive while it is merely on demand.
+		return verdict.offer === "off" && tool.deferred && !this.entry?.choices ? {} : verdict;
+	}
+
 	private lookUp(tool: ToolInfo): { facts: Facts; verdict: Verdict } {
 		let known = this.known.get(tool.name);
 		if (!known) {
 			const facts = factsOf(tool);
 			facts.server ??= this.servers.get(tool.name);
-			known = { facts, verdict: this.policy.decide(facts) };
+			known = { facts, verdict: this.decide(facts) };
 			this.known.set(tool.name, known);
 		}
 		return known;
@@ -261,12 +290,12 @@ export class Selection {
 	private onArrival(tool: ToolInfo): boolean | undefined {
 		// A server may offer a tool anew with other hints.
 		this.known.delete(tool.name);
-		const { verdict } = this.lookUp(tool);
-		if (!verdict || this.flagged(tool.name)) return undefined;
-		if (verdict === "off" || verdict === "blocked" || verdict === "writer") return false;
+		const { offer } = this.lookUp(tool).verdict;
+		if (!offer || this.flagged(tool.name)) return undefined;
+		if (offer === "off" || offer === "blocked" || offer === "writer") return false;
 		// Go knows whether another extension or a setting is why one of Pi's own tools is off.
 		if (!this.restored) return undefined;
-		return verdict !== "demand" || !isDeferred(tool);
+		return offer !== "demand" || !isDeferred(tool);
 	}
 
 	/** Reports whether Pi's command line settles the tool's state. */
@@ -285,12 +314,23 @@ export class Selection {
 		return this.limit(facts, verdict) === "blocked";
 	}
 
-	private limit(tool: Facts, verdict: Verdict): Limit {
+	private limit(tool: Facts, { offer, asks }: Verdict): Limit {
 		if (this.loadout.isHelper(tool.name)) return undefined;
-		// Read-only blocks what off would not stop. Pi's flags may overrule it for the rest.
-		const heldByReadOnly = verdict === "writer" && (tool.reachableWhenOff || !this.flagged(tool.name));
-		if (verdict === "blocked" || heldByReadOnly) return "blocked";
-		return inheritedLimit(this.inherited, tool) ?? (verdict === "ask" ? "ask" : undefined);
+		// Read-only blocks what other extensions could switch on again. Pi's flags may overrule it for ordinary tools.
+		const heldByReadOnly = offer === "writer" && (tool.reachableWhenInactive || !this.flagged(tool.name));
+		const inherited = inheritedLimit(this.inherited, tool);
+		if (offer === "blocked" || heldByReadOnly || inherited === "blocked") return "blocked";
+		if (offer === "off" && tool.reachableWhenInactive && !this.search.isActive(tool.name)) return "off";
+		return inherited ?? (asks ? "ask" : undefined);
+	}
+
+	/** Gives the limit that one of our writers takes from edit and write. If it asks by itself, it has asked already. */
+	private limitOnWriting(writer: Facts): Limit {
+		const inherited = this.inherited.map((policy) => policy.onWriting(writer));
+		const own = this.policy.onWriting(writer);
+		if (own === "blocked" || inherited.includes("blocked")) return "blocked";
+		if (inherited.includes("ask")) return "ask the parent";
+		return this.policy.decide(writer).asks ? undefined : own;
 	}
 
 	/** Says where a choice may not hold. */

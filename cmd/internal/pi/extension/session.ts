@@ -1,13 +1,18 @@
 // Ties one Pi session to its Go child: commands, dialogs and messages.
 import { execFileSync } from "node:child_process";
-import type { ExtensionAPI, ExtensionContext, SessionStartEvent, SourceInfo } from "@earendil-works/pi-coding-agent";
+import {
+	type ExtensionAPI,
+	type ExtensionContext,
+	type SessionStartEvent,
+	type SourceInfo,
+	VERSION,
+} from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { firstPrompt } from "./catalog.ts";
 import { Child, type Program, reason } from "./child.ts";
 import { Overlay } from "./overlay.ts";
 import { findingsMessage, followEdits } from "./pairing.ts";
 import { firstCopy, Selection } from "./selection.ts";
-import { offerSkill } from "./skill.ts";
 import type { ToolSpec } from "./tools.ts";
 
 export interface Manifest {
@@ -47,8 +52,8 @@ const OWN_COMMAND = "pairhelm";
 
 /** Of several installations, the one that Pi loads first is used. */
 export function attach(pi: ExtensionAPI, installation: Installation): void {
-	const { tools } = installation.manifest;
-	const selection = firstCopy(pi) ? new Selection(pi, tools) : undefined;
+	const newSelection = (): Selection => new Selection(pi, installation.manifest.tools, `${installation.folder}skill`);
+	const selection = firstCopy(pi) ? newSelection() : undefined;
 	// This gets its handler in start.
 	if (selection) pi.registerCommand(OWN_COMMAND, { handler: async () => {} });
 	// Pi exits on a clash of names at load, and only now can it say which are taken.
@@ -56,7 +61,7 @@ export function attach(pi: ExtensionAPI, installation: Installation): void {
 		stop();
 		const inUse = selection ? undefined : otherInstallation(pi);
 		// Pi drops a package that it has loaded if a project then names the same one.
-		if (!inUse) start(pi, installation, event, ctx, selection ?? new Selection(pi, tools));
+		if (!inUse) start(pi, installation, event, ctx, selection ?? newSelection());
 		else if (isLaunch(event)) tell(ctx, { text: twiceNotice(installation, ctx, inUse), level: "warning" });
 	});
 }
@@ -109,7 +114,7 @@ function takenTools(pi: ExtensionAPI, names: string[]): Taken[] {
 
 function start(
 	pi: ExtensionAPI,
-	{ manifest, folder, program }: Installation,
+	{ manifest, program }: Installation,
 	event: SessionStartEvent,
 	ctx: ExtensionContext,
 	selection: Selection,
@@ -127,6 +132,7 @@ function start(
 	const taken: Taken[] = [];
 	const greeting = (): unknown => ({
 		build: manifest.build,
+		piVersion: VERSION,
 		dir: ctx.cwd,
 		mode: ctx.mode,
 		session: ctx.sessionManager.getSessionId(),
@@ -160,7 +166,6 @@ function start(
 	if (isLaunch(event)) taken.push(...takenTools(pi, own.taken), ...takenCommands);
 
 	followEdits(pi, ctx, child, overlay, warn);
-	offerSkill(pi, ctx, `${folder}skill`, own.names);
 	pi.on("session_shutdown", async () => {
 		ctx.ui.setStatus("pairhelm", undefined);
 		ended = true;

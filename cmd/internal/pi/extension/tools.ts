@@ -69,6 +69,10 @@ export class OwnTools {
 		};
 	}
 
+	signalOf(call: string): AbortSignal | undefined {
+		return this.running.get(call)?.signal;
+	}
+
 	/** An edit with nothing to replace meets every guard, and then fails without writing. */
 	private async askGuards(call: string, paths: string[]): Promise<GuardsAnswer> {
 		const ctx = this.running.get(call);
