@@ -34,7 +34,7 @@ type server struct {
 	folder   folder
 	root     string
 	watch    *watch
-	alive    context.Context
+	runs     *runs
 	compact  bool
 
 	mu     sync.Mutex
@@ -53,8 +53,9 @@ func Serve(ctx context.Context, transport mcp.Transport, opts Options) error {
 	}
 	s := &server{
 		registry: tools.New(), folder: folder, root: git.Root(folder.path),
-		alive: ctx, compact: opts.Compact, listed: map[string]bool{},
+		runs: newRuns(ctx), compact: opts.Compact, listed: map[string]bool{},
 	}
+	defer s.runs.close()
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: serverName, Version: opts.Version}, &mcp.ServerOptions{
 		// Stated, since a server that starts with every tool off may gain some.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},

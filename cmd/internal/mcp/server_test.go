@@ -153,7 +153,11 @@ func TestToolsHaveSchemasAndHints(t *testing.T) {
 		if hints := tool.Annotations; hints.ReadOnlyHint != web || *hints.DestructiveHint == web || web && !*hints.OpenWorldHint {
 			t.Errorf("%s has the hints %s", tool.Name, codextest.JSON(hints))
 		}
-		contains(t, codextest.JSON(tool.InputSchema), `"required":[`)
+		if input := codextest.JSON(tool.InputSchema); tool.Name == "web_search" || tool.Name == "web_fetch" {
+			contains(t, input, `"required":[`)
+		} else {
+			contains(t, input, `"waitSeconds"`, `"runId"`, `"cancel"`, "Required without runId")
+		}
 		contains(t, codextest.JSON(tool.OutputSchema), `"properties":{`)
 	}
 }
