@@ -313,7 +313,7 @@ func TestEveryWayOfEndingStopsCodex(t *testing.T) {
 	for _, way := range []string{"cancel", "stdin closes", "signal"} {
 		t.Run(way, func(t *testing.T) {
 			fake, repo := project(t)
-			fake.Will("echo $$ > pid", codextest.Ran("make", 0), codextest.Hangs).Will(codextest.Answers("still here"))
+			fake.Will("echo $$ > '"+repo.Path("pid")+"'", codextest.Ran("make", 0), codextest.Hangs).Will(codextest.Answers("still here"))
 			c := connect(t, repo.Root)
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
@@ -374,7 +374,7 @@ func TestAskHasThreeKindsOfSession(t *testing.T) {
 	if result, text := c.call("ask-codex", args{"prompt": "hi"}); text != "once" || result.StructuredContent.(args)["sessionId"] != nil {
 		t.Errorf("got %s", codextest.JSON(result))
 	}
-	contains(t, fake.Args(1), "--ephemeral", "--sandbox read-only", "--model gpt-6")
+	contains(t, fake.Args(1), "--ephemeral", `default_permissions="pairhelm_confined"`, "--model gpt-6")
 
 	result, text := c.call("ask-codex", args{"prompt": "hi", "sessionId": "", "model": "gpt-6", "reasoningEffort": "high", "includeDirs": []string{"src"}})
 	got := result.StructuredContent.(args)
@@ -388,7 +388,7 @@ func TestAskHasThreeKindsOfSession(t *testing.T) {
 	contains(t, fake.Prompt(2), `"src"`)
 
 	c.call("ask-codex", args{"prompt": "hi", "sessionId": codextest.Thread, "model": "gpt-6", "reasoningEffort": "high"})
-	contains(t, fake.Args(3), "resume "+codextest.Thread, "--sandbox read-only", `model_reasoning_effort="high"`)
+	contains(t, fake.Args(3), "resume "+codextest.Thread, `default_permissions="pairhelm_confined"`, `model_reasoning_effort="high"`)
 }
 
 func TestAskRefusesWhatItCannotHonour(t *testing.T) {

@@ -49,7 +49,7 @@ func TestTheServerTakesEveryCallThatTheSkillShows(t *testing.T) {
 			continue
 		}
 		prompts++
-		contains(t, fake.Args(fake.Calls()), "--sandbox read-only", "--model gpt-5.5", `effort="high"`)
+		contains(t, fake.Args(fake.Calls()), `default_permissions="pairhelm_confined"`, "--model gpt-5.5", `effort="high"`)
 	}
 	if prompts != 4 {
 		t.Errorf("the skill shows %d calls, not a first and a later one for each tool", prompts)
