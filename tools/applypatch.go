@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"pairhelm/session/patch"
+	"pairhelm/session/undo"
 )
 
 type patchArgs struct {
@@ -78,11 +79,26 @@ func runPatch(ctx context.Context, job *job, args patchArgs, details *patchDetai
 		label = "Dry run; files that would change"
 	}
 	job.headline = fmt.Sprintf("%s: %d · %s engine", label, len(details.FilesChanged), details.Engine)
-	if details.Engine == "exact" && !args.DryRun {
-		// The caller wrote this diff, and need not read it again.
-		return (&outcome{Summary: details.Summary, FilesChanged: details.FilesChanged, Notes: details.Notes}).text(label, "Engine: exact"), err
+	if details.Engine == "codex" {
+		return details.text(details.aboutAdapting(err)+details.codexSays(), label, "Engine: codex"), err
 	}
-	return details.text(label, "Engine: "+details.Engine), err
+	if args.DryRun {
+		return details.text(details.Summary, label, "Engine: exact"), err
+	}
+	// The caller wrote this diff, and need not read it again.
+	brief := outcome{FilesChanged: details.FilesChanged, Notes: details.Notes}
+	return brief.text(details.Summary, label, "Engine: exact"), err
+}
+
+// aboutAdapting says what came of a patch that Codex adapted, whatever Codex says of it.
+func (d *patchDetails) aboutAdapting(err error) string {
+	switch {
+	case err != nil || len(d.FilesChanged) == 0:
+		return d.filesChanged() + "."
+	case d.DryRun:
+		return "The patch fits as Codex adapted it."
+	}
+	return d.filesChanged() + ", by the patch as Codex adapted it."
 }
 
 func (d *patchDetails) applyExactly(w workspace, plan *patch.Plan) error {
@@ -92,11 +108,14 @@ func (d *patchDetails) applyExactly(w workspace, plan *patch.Plan) error {
 		how = ""
 	}
 	summary := "The patch fits" + how + "."
-	if !d.DryRun {
-		if err := w.intend(intent{Patch: plan.Goal()}); err != nil {
-			return err
-		}
-		if err := plan.Apply(); err != nil {
+	switch {
+	case len(plan.Files()) == 0:
+		summary = "The patch fits, but changes no file."
+	case !d.DryRun:
+		entry, err := w.turn.Apply(plan, undo.About{Kind: undo.Patch})
+		d.UndoID = entry.ID
+		if err != nil {
+			d.FilesChanged = entry.Files()
 			return err
 		}
 		summary = "Applied" + how + ", with no model call."

@@ -166,7 +166,14 @@ func askInPlace(ctx context.Context, job *job, req codex.Request) (sandbox.Resul
 		return sandbox.Result{}, err
 	}
 	defer done()
-	result, err := w.delegate(ctx, task, req, &outcome{})
+	var changes outcome
+	result, err := w.delegate(ctx, task, req, &changes)
+	if changes.UndoID != 0 {
+		job.warn("Codex changed these files: %s. %s", listed(changes.FilesChanged), undoHint(changes.UndoID))
+	}
+	for _, note := range changes.Notes {
+		job.warn("%s", note)
+	}
 	if result.MayLackAccess {
 		job.warn("%s", accessNote)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"pairhelm/codex"
@@ -20,17 +19,20 @@ const (
 
 // outcome is what the details of the tools that change files share.
 type outcome struct {
-	Summary      string       `json:"summary"`
-	FilesChanged []string     `json:"files_changed"`
-	Diff         *string      `json:"diff"`
-	DiffPath     string       `json:"diff_path,omitempty"` // Set when Diff is cut.
-	Notes        []string     `json:"notes"`
-	Warnings     []string     `json:"warnings"`
-	Error        *string      `json:"error"`
-	ErrorKind    codex.Kind   `json:"error_kind,omitempty"`
-	Usage        *codex.Usage `json:"usage,omitempty"`
-	DebugLog     string       `json:"debug_log,omitempty"`
-	Root         string       `json:"root,omitempty"` // What FilesChanged are relative to.
+	Summary      string   `json:"summary"`
+	FilesChanged []string `json:"files_changed"`
+	// IgnoredChanged are those of a task's FilesChanged that git does not show, and nor does Diff.
+	IgnoredChanged []string     `json:"ignored_changed,omitempty"`
+	UndoID         int          `json:"undo_id,omitempty"`
+	Diff           *string      `json:"diff"`
+	DiffPath       string       `json:"diff_path,omitempty"` // Set when Diff is cut.
+	Notes          []string     `json:"notes"`
+	Warnings       []string     `json:"warnings"`
+	Error          *string      `json:"error"`
+	ErrorKind      codex.Kind   `json:"error_kind,omitempty"`
+	Usage          *codex.Usage `json:"usage,omitempty"`
+	DebugLog       string       `json:"debug_log,omitempty"`
+	Root           string       `json:"root,omitempty"` // What FilesChanged are relative to.
 }
 
 func (o *outcome) report(warnings []string, err error) {
@@ -63,9 +65,33 @@ func (o *outcome) record(files []string, diff string) {
 	}
 }
 
-// text words an outcome for the model, with any more lines before the diff.
-func (o *outcome) text(filesLabel string, more ...string) string {
-	lines := slices.Concat([]string{o.Summary, filesLabel + ": " + listed(o.FilesChanged)}, more)
+// filesChanged is as in "No file changed" or "2 files changed".
+func (o *outcome) filesChanged() string {
+	if len(o.FilesChanged) == 0 {
+		return "No file changed"
+	}
+	return count(len(o.FilesChanged), "file") + " changed"
+}
+
+// codexSays gives a summary that is Codex's own, as the claim that it is.
+func (o *outcome) codexSays() string {
+	if o.Summary == "" {
+		return ""
+	}
+	return "\nCodex says: " + o.Summary
+}
+
+// text words an outcome for the model. The opening starts with what was measured, and any
+// more lines come before the diff.
+func (o *outcome) text(opening, filesLabel string, more ...string) string {
+	lines := []string{opening, filesLabel + ": " + listed(o.FilesChanged)}
+	if len(o.IgnoredChanged) > 0 {
+		lines = append(lines, "Of those, ignored by git and not in the diff: "+listed(o.IgnoredChanged))
+	}
+	lines = append(lines, more...)
+	if o.UndoID != 0 {
+		lines = append(lines, undoHint(o.UndoID))
+	}
 	for _, note := range o.Notes[:min(len(o.Notes), maxNotes)] {
 		lines = append(lines, fmt.Sprintf("Note: %.400s", note))
 	}

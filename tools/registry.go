@@ -54,6 +54,8 @@ type Call struct {
 	// MayWrite, if set, is asked before the tool changes files, and its error stops the
 	// call. The paths are absolute, and nil where they cannot be known beforehand.
 	MayWrite func(paths []string) (warning string, err error) `json:"-"`
+	// AskGuards, if set, is asked about the paths that a task has changed. Its error is an objection.
+	AskGuards func(paths []string) (warning string, err error) `json:"-"`
 	// Requests, if set, gives codex_pair the user's requests that led to the edits.
 	Requests pair.Requests `json:"-"`
 	// Rules limit what the call may read, change and fetch. Where they ask, it is refused.

@@ -114,7 +114,7 @@ func TestATaskThatMakesAFileAgainstARuleFails(t *testing.T) {
 	u.codex.Will("mkdir db; touch db/1.sql new.local", claims(nil))
 	r := u.callsWith(t.Context(), call, args{"task": "Add files."}).
 		fails("db, which the rule `ask edit(db/**)` covers", "new.local, which the rule `block edit(*.local)` covers").
-		has("files_changed", `["db/1.sql"]`)
+		has("files_changed", `["db/1.sql","new.local"]`)
 	lacks(t, r.Text, "old.local")
 }
 

@@ -147,7 +147,8 @@ func (d *taskDetails) tell(w workspace, result codex.Result, claimed account, er
 			err = errors.New("the task is not done, by Codex's own account")
 		}
 	}
-	w.job.headline = fmt.Sprintf("%s changed · %.200s", count(len(d.FilesChanged), "file"), firstLine(d.Summary))
+	measured := d.filesChanged() + "; " + d.aboutTests() + "."
+	w.job.headline = measured
 	tests := make([]string, len(d.TestsRun))
 	for i, test := range d.TestsRun {
 		tests[i] = fmt.Sprintf("%.200s (%s)", test.Line, test.Ending())
@@ -156,7 +157,29 @@ func (d *taskDetails) tell(w workspace, result codex.Result, claimed account, er
 	if d.SessionID != "" {
 		more = append(more, "[Thread ID: "+d.SessionID+"]")
 	}
-	return d.text("Files changed", more...), err
+	return d.text(measured+d.codexSays(), "Files changed", more...), err
+}
+
+// failedTests gives the test commands whose last run did not pass.
+func (d *taskDetails) failedTests() (failed []codex.Command) {
+	for i, test := range d.TestsRun {
+		ranAgain := slices.ContainsFunc(d.TestsRun[i+1:], func(later codex.Command) bool { return later.Line == test.Line })
+		if test.ExitCode != 0 && !ranAgain {
+			failed = append(failed, test)
+		}
+	}
+	return failed
+}
+
+func (d *taskDetails) aboutTests() string {
+	if failed := d.failedTests(); len(failed) > 0 {
+		last := failed[len(failed)-1]
+		return fmt.Sprintf("tests failed: %.100s (%s)", firstLine(last.Line), last.Ending())
+	}
+	if len(d.TestsRun) == 0 {
+		return "no tests ran"
+	}
+	return "tests passed"
 }
 
 // testsAmong picks the commands that start a test runner, or that the model calls tests.
@@ -180,7 +203,11 @@ func sameCommand(claim string, ran codex.Command) bool {
 
 // compare notes where the model's account differs from what happened.
 func (d *taskDetails) compare(w workspace, claimed account) {
-	unmentioned := slices.Clone(d.FilesChanged)
+	// Tests and builds write ignored files that the model need not know of.
+	unmentioned := slices.DeleteFunc(slices.Clone(d.FilesChanged), func(file string) bool {
+		_, isIgnored := slices.BinarySearch(d.IgnoredChanged, file)
+		return isIgnored
+	})
 	for _, file := range claimed.FilesChanged {
 		fromDir := file
 		if !filepath.IsAbs(file) {
@@ -190,7 +217,7 @@ func (d *taskDetails) compare(w workspace, claimed account) {
 		meant := func(changed string) bool { return changed == fromDir || changed == filepath.Clean(file) }
 		unmentioned = slices.DeleteFunc(unmentioned, meant)
 		if !slices.ContainsFunc(d.FilesChanged, meant) {
-			d.note("Codex says that it changed %s, but no such change is in the project's files (ignored ones are not watched).", file)
+			d.note("Codex says that it changed %s, but no such change is in the project's files.", file)
 		}
 	}
 	if len(unmentioned) > 0 {
@@ -201,9 +228,8 @@ func (d *taskDetails) compare(w workspace, claimed account) {
 			d.note("Codex says that it ran %q, but no such command ran, or the sandbox refused it.", claim)
 		}
 	}
-	for i, test := range d.TestsRun {
-		ranAgain := slices.ContainsFunc(d.TestsRun[i+1:], func(later codex.Command) bool { return later.Line == test.Line })
-		if claimed.Success && test.ExitCode != 0 && !ranAgain {
+	for _, test := range d.failedTests() {
+		if claimed.Success {
 			d.note("Codex reports success, but the last run of %q did not pass (%s).", test.Line, test.Ending())
 		}
 	}

@@ -53,7 +53,7 @@ func TestTaskNotesWhereTheAccountDiffers(t *testing.T) {
 		claims(args{"files_changed": []string{"./b.go", "a.go"}, "tests_run": []string{"`go test ./...`", "npm test", "./verify (passed)", "pytest"}, "notes": []string{"Docs are left."}}))
 	u.calls("codex_task", args{"task": "Fix.", "cwd": "api"}).works("go test ./... (exit 1); go test ./... (exit 0); cd .. && npm test (exit 2); ./verify (exit 0)").
 		has("files_changed", `["api/b.go","api/c.go"]`, "notes", ct.JSON([]string{
-			"Codex says that it changed a.go, but no such change is in the project's files (ignored ones are not watched).",
+			"Codex says that it changed a.go, but no such change is in the project's files.",
 			"Codex did not mention that it changed api/c.go.",
 			`Codex says that it ran "pytest", but no such command ran, or the sandbox refused it.`,
 			`Codex reports success, but the last run of "cd .. && npm test" did not pass (exit 2).`,

@@ -3,92 +3,121 @@ package tools
 import (
 	"context"
 	"errors"
-	"os"
+	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"pairhelm/codex"
-	"pairhelm/session/config"
-	"pairhelm/session/git"
-	"pairhelm/session/patch"
-	"pairhelm/session/snapshot"
-	"pairhelm/session/storage"
+	"pairhelm/codex/redact"
+	"pairhelm/session/sandbox"
+	"pairhelm/session/undo"
 )
 
-const intentVersion = 1
-
-// intent is what a writer saves before it changes files, and removes when its turn ends.
-// One that the next writer finds is from a process that was killed before it could report.
-type intent struct {
-	Started  time.Time  `json:"started"`
-	Patch    patch.Goal `json:"patch,omitempty"`    // What code was about to write.
-	Snapshot string     `json:"snapshot,omitempty"` // The project before Codex started.
-}
-
-func (w workspace) state(name string) string { return filepath.Join(config.ProjectDir(w.root), name) }
-
 // takeTurn waits for the project's other writers, so that each diff is its writer's own.
-func (w workspace) takeTurn(ctx context.Context, patience time.Duration) (done func(), err error) {
-	waiting, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	unlock, err := storage.Lock(waiting, w.state("write.lock"), storage.Wait{Notify: func(storage.Holder) {
+func (w *workspace) takeTurn(ctx context.Context, patience time.Duration) (done func(), err error) {
+	w.turn, err = undo.Open(w.root).Take(ctx, undo.Wait{Limit: patience, Notify: func() {
 		w.job.progress("waiting for another task or patch in this project")
 	}})
 	switch {
-	case errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(err, undo.ErrBusy):
 		return nil, codex.Errorf(codex.KindTimeout, "another task or patch kept this project busy for %s, so nothing ran; try again when it has ended", patience)
 	case errors.Is(err, context.Canceled):
 		return nil, codex.Describe(err)
 	case err != nil:
 		return nil, err
 	}
-	if err := w.reportKilledWriter(ctx); err != nil {
-		unlock()
-		return nil, err
+	if w.turn.Killed != nil {
+		w.job.warn("%s", aboutKilled(w.turn.Killed))
 	}
-	w.forget()
-	return func() { w.forget(); unlock() }, nil
+	return w.turn.End, nil
 }
 
-func (w workspace) intend(next intent) error {
-	next.Started = time.Now()
-	return storage.UpdateJSON(w.state("intent.json"), intentVersion, &next, func() error { return nil })
+func aboutKilled(killed *undo.Killed) string {
+	started := killed.Entry.Time.Local().Format(time.DateTime)
+	files := listed(killed.Changed)
+	if killed.Unknown != nil {
+		files = "not known, as " + killed.Unknown.Error()
+	}
+	text := fmt.Sprintf("an earlier Codex run, begun at %s, was killed before it could report. Files changed between then and this call: %s.", started, files)
+	if killed.Entry.Kind != undo.Task {
+		text = fmt.Sprintf("an earlier %s, begun at %s, was killed before it could report. Files that had its change before this call: %s. Files that did not: %s.",
+			killed.Entry.Kind, started, files, listed(killed.Missed))
+	}
+	if killed.Entry.ID != 0 && len(killed.Changed) > 0 {
+		text += " " + undoHint(killed.Entry.ID)
+	}
+	return text
 }
 
-// snapshots opens the store that belongs to whoever has the turn.
-func (w workspace) snapshots(ctx context.Context) (*snapshot.Repo, error) {
-	return snapshot.Open(ctx, w.root, w.state("task"))
+// undoHint is for a model, which cannot undo but can tell the user how.
+func undoHint(id int) string {
+	return fmt.Sprintf("The user can take it back with `pairhelm undo %d`.", id)
 }
 
-func (w workspace) forget() {
-	_ = os.Remove(w.state("intent.json"))
-	_ = os.RemoveAll(w.state("task"))
-}
-
-// reportKilledWriter only reports: by now the user may have built on what was left.
-func (w workspace) reportKilledWriter(ctx context.Context) error {
-	var last intent
-	if err := storage.ReadJSON(w.state("intent.json"), intentVersion, &last); err != nil {
+// watch saves an undo point, has run carry out a task that writes, and records what changed.
+// What could not be saved is read-only in the task that run is given.
+func (w workspace) watch(ctx context.Context, task sandbox.Task, prompt string, o *outcome, run func(sandbox.Task)) error {
+	w.job.progress("saving an undo point")
+	unconfined := task.Mode == codex.FullAccess
+	summary := fmt.Sprintf("%.200s", redact.Text(firstLine(strings.TrimSpace(strings.TrimPrefix(prompt, taskPrompt)))))
+	point, err := w.turn.Save(ctx, summary, unconfined)
+	if err != nil {
 		return err
 	}
-	started := last.Started.Local().Format(time.DateTime)
+	for _, path := range point.Unsaved {
+		task.ReadOnly = append(task.ReadOnly, filepath.Join(w.root, path))
+	}
 	switch {
-	case last.Patch != nil:
-		reached, missed, err := last.Patch.Settle(w.root)
-		w.job.warn("an earlier patch, begun at %s, was killed before it could report. Files that had its change before this call: %s. Files that did not: %s.",
-			started, listed(reached), listed(missed))
-		return err
-	case last.Snapshot != "":
-		var changes []git.Change
-		repo, err := w.snapshots(ctx)
-		if err == nil {
-			changes, err = w.changesSince(ctx, repo, last.Snapshot)
-		}
-		files := listed(filesOf(changes))
-		if err != nil {
-			files = "not known, as " + err.Error()
-		}
-		w.job.warn("an earlier Codex run, begun at %s, was killed before it could report. Files changed between then and this call: %s.", started, files)
+	case len(point.Unsaved) == 0:
+	case unconfined:
+		o.note("Not saved for an undo, being too large, and open to a task with full access: %s.", listed(point.Unsaved))
+	default:
+		o.note("Kept read-only, being too large to save for an undo: %s.", listed(point.Unsaved))
 	}
-	return ctx.Err()
+	run(task)
+
+	// A cancelled task has changed files too.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	defer cancel()
+	done, err := point.Finish(ctx)
+	if err != nil {
+		return err
+	}
+	return o.recordTask(done)
+}
+
+func (o *outcome) recordTask(done undo.Outcome) error {
+	diff, err := done.Entry.Diff()
+	o.record(done.Entry.Files(), diff)
+	o.IgnoredChanged = done.Entry.IgnoredFiles()
+	o.UndoID = done.Entry.ID
+	if lost := done.Entry.LostFiles(); len(lost) > 0 {
+		o.note("An undo cannot restore these, which were not saved: %s.", listed(lost))
+	}
+	if len(done.Removed) > 0 {
+		o.note("These folders are gone, and an undo does not restore them: %s. Install or build them again.", listed(done.Removed))
+	}
+	if len(done.Unwatched) > 0 {
+		o.note("Changes in untracked dependency and build folders are not listed: %s. Add them to .gitignore.", listed(done.Unwatched))
+	}
+	return err
+}
+
+// askGuards puts the paths that a task changed to the host's guards, which could not be asked
+// beforehand. If one objects, nothing is rolled back: the user may have edited meanwhile.
+func (w workspace) askGuards(ctx context.Context, o *outcome) error {
+	ask := w.job.call.AskGuards
+	if ask == nil || len(o.FilesChanged) == 0 || ctx.Err() != nil {
+		return nil
+	}
+	warning, err := ask(o.changed())
+	if warning != "" {
+		w.job.warn("%s", warning)
+	}
+	if err != nil {
+		return fmt.Errorf("the task has changed %s, but %.600s. Nothing was rolled back. %s",
+			count(len(o.FilesChanged), "file"), strings.TrimRight(strings.Join(strings.Fields(err.Error()), " "), "."), undoHint(o.UndoID))
+	}
+	return nil
 }

@@ -15,6 +15,7 @@ import (
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
 	"pairhelm/session/git/repotest"
+	"pairhelm/session/undo"
 )
 
 func adds(path string) args {
@@ -74,6 +75,10 @@ func TestPatchKilledAtAnyPointIsReportedByTheNextWriter(t *testing.T) {
 			t.Errorf("left %v", left)
 		}
 		u.calls("apply_patch_codex", adds("later")).works().has("warnings", "[]")
+		if len(reached) > 0 {
+			u.undoes(1)
+			u.finds(reached[0], "(absent)")
+		}
 		t.Logf("killed with %d of %d files written", len(reached), files)
 	}
 }
@@ -108,4 +113,68 @@ func TestStoredIntentOpensAndANewerOneIsLeftAlone(t *testing.T) {
 	if u.finds("new", "(absent)"); state.Read("intent.json") != newer {
 		t.Error("the newer file was overwritten")
 	}
+}
+
+func (u *user) undoes(id int) {
+	u.t.Helper()
+	reversal, err := undo.Open(u.project.Root).Plan(u.t.Context(), undo.Request{ID: id})
+	if err == nil {
+		err = reversal.Apply(u.t.Context())
+	}
+	if err != nil {
+		u.t.Fatal(err)
+	}
+}
+
+func TestATaskListsTheIgnoredFilesThatItDestroysAndNotTheirText(t *testing.T) {
+	u := newUser(t, ".gitignore", "*.db\nnode_modules/\n")
+	u.project.Write("app.db", "private rows\n", ".env", "KEY=private\n", "node_modules/m/i.js", "")
+	u.codex.Will("git clean -qfdx", claims(nil))
+	r := u.calls("codex_task", args{"task": "Clean up."}).
+		works("ignored by git and not in the diff: app.db", "pairhelm undo 1", "does not restore them: node_modules/").
+		has("files_changed", `[".env","app.db"]`, "ignored_changed", `["app.db"]`, "undo_id", "1", "diff", "null")
+	lacks(t, r.Text, "private")
+	u.undoes(1)
+	u.finds("app.db", "private rows\n")
+	u.finds(".env", "KEY=private\n")
+}
+
+func TestEveryWriterCanBeUndone(t *testing.T) {
+	u := newUser(t, "a.txt", "RED\n")
+	u.codex.Will("echo BLUE > a.txt", adapts(true, nil, nil)).Will("echo asked > a.txt", ct.Answers("Done."))
+	u.calls("apply_patch_codex", args{"patch": recolour}).works().has("undo_id", "1")
+	u.calls("ask-codex", args{"prompt": "Write.", "sandbox": "workspace-write", "model": "gpt-6"}).works("changed these files: a.txt", "pairhelm undo 2")
+	u.undoes(2)
+	u.finds("a.txt", "BLUE\n")
+	u.undoes(1)
+	u.finds("a.txt", "RED\n")
+}
+
+func TestTheFirstLineIsWhatWasMeasured(t *testing.T) {
+	u := newUser(t, "a.txt", "red\n")
+	boast := claims(args{"summary": "All fixed, and all tests pass."})
+	for steps, want := range map[string]string{
+		"true":                                   "No file changed; no tests ran.",
+		"touch b\n" + ct.Ran("go test ./...", 1): "1 file changed; tests failed: go test ./... (exit 1).",
+		ct.Ran("pytest", 1) + "\n" + ct.Ran("pytest", 0): "No file changed; tests passed.",
+	} {
+		u.codex.Will(steps, boast)
+		r := u.calls("codex_task", args{"task": "Fix."}).works("\nCodex says: All fixed")
+		if firstLine(r.Text) != want || r.Headline != want {
+			t.Errorf("the result starts with %q and has the headline %q, want %q", firstLine(r.Text), r.Headline, want)
+		}
+	}
+	u.calls("apply_patch_codex", args{"patch": strings.Replace(recolour, "blue", "red", 1)}).works("changes no file").has("undo_id", "(absent)")
+}
+
+func TestAGuardThatObjectsToATasksChangeMakesItAnError(t *testing.T) {
+	u := newUser(t)
+	guard := func(paths []string) (string, error) {
+		return "", fmt.Errorf("the guard refuses %s", filepath.Base(paths[0]))
+	}
+	u.codex.Will("echo x > protected", claims(nil)).Will(claims(nil))
+	u.callsWith(t.Context(), Call{Name: "codex_task", AskGuards: guard}, args{"task": "Write."}).
+		fails("the guard refuses protected. Nothing was rolled back", "pairhelm undo 1").has("success", "false")
+	u.finds("protected", "x\n")
+	u.callsWith(t.Context(), Call{Name: "codex_task", AskGuards: guard}, args{"task": "Look."}).works()
 }

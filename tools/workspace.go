@@ -8,20 +8,20 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"pairhelm/codex"
 	"pairhelm/session/config"
 	"pairhelm/session/git"
 	"pairhelm/session/rules"
 	"pairhelm/session/sandbox"
-	"pairhelm/session/snapshot"
+	"pairhelm/session/undo"
 )
 
 // workspace is where a tool may write: a folder inside the caller's project.
 type workspace struct {
 	job       *job
 	root, dir string
+	turn      *undo.Turn // Set by takeTurn.
 }
 
 func (j *job) workspace(cwd string) (workspace, error) {
@@ -58,7 +58,7 @@ func (w workspace) task(mode codex.Sandbox) sandbox.Task {
 func (w workspace) delegate(ctx context.Context, task sandbox.Task, req codex.Request, o *outcome) (result sandbox.Result, err error) {
 	o.Root = w.root
 	checkNewFiles := w.watchStopped(task.Mode)
-	run := func() {
+	run := func(task sandbox.Task) {
 		req = w.job.watched(req)
 		var box *sandbox.Sandbox
 		box, err = sandbox.ForTask(ctx, task)
@@ -70,8 +70,8 @@ func (w workspace) delegate(ctx context.Context, task sandbox.Task, req codex.Re
 		o.noteRun(w.job, req, result)
 	}
 	if task.Mode == codex.ReadOnly {
-		run()
-	} else if watchErr := w.watch(ctx, run, o); err == nil {
+		run(task)
+	} else if watchErr := w.watch(ctx, task, req.Prompt, o, run); err == nil {
 		err = watchErr
 	} else if watchErr != nil {
 		o.note("What Codex changed is not known: %v", watchErr)
@@ -79,7 +79,7 @@ func (w workspace) delegate(ctx context.Context, task sandbox.Task, req codex.Re
 	if err != nil {
 		o.ErrorKind = codex.Describe(err).Kind
 	}
-	return result, errors.Join(err, checkNewFiles())
+	return result, errors.Join(err, checkNewFiles(), w.askGuards(ctx, o))
 }
 
 // watched gives a request whose events are the call's progress.
@@ -108,62 +108,3 @@ const (
 	accessNote    = "Codex can read only this project, less its untracked credential files, and the toolchains, and gets only build variables. " +
 		"If a command failed for want of more, the user can allow it with the setting taskAccess: pairhelm config set taskAccess '.env.test,~/sdk,$NAME'"
 )
-
-// watch records what changes in the project while run runs.
-func (w workspace) watch(ctx context.Context, run func(), o *outcome) error {
-	repo, err := w.snapshots(ctx)
-	if err != nil {
-		return err
-	}
-	before, err := repo.Snapshot(ctx)
-	if err != nil {
-		return err
-	}
-	if err := w.intend(intent{Snapshot: before}); err != nil {
-		return err
-	}
-	run()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
-	defer cancel()
-	changes, err := w.changesSince(ctx, repo, before)
-	var diff strings.Builder
-	for _, change := range changes {
-		diff.WriteString(change.Patch)
-	}
-	o.record(filesOf(changes), diff.String())
-	noteDependencies(ctx, repo, o)
-	return err
-}
-
-// noteDependencies names the folders in which Codex may have changed files that are not listed.
-func noteDependencies(ctx context.Context, repo *snapshot.Repo, o *outcome) {
-	folders, _ := repo.SkippedDependencies(ctx)
-	if len(folders) > 0 {
-		o.note("Changes in untracked dependency and build folders are not listed: %s. Add them to .gitignore.", listed(folders))
-	}
-}
-
-func (w workspace) changesSince(ctx context.Context, repo *snapshot.Repo, before string) ([]git.Change, error) {
-	after, err := repo.Snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := repo.Trees.Diff(ctx, before, after)
-	// A file that git has begun to ignore leaves the snapshot, but not the disk.
-	return slices.DeleteFunc(changes, func(change git.Change) bool {
-		info, err := os.Lstat(filepath.Join(w.root, change.Path))
-		return change.Status == "deleted" && err == nil && !info.IsDir()
-	}), err
-}
-
-// filesOf gives both names of a renamed file.
-func filesOf(changes []git.Change) (files []string) {
-	for _, change := range changes {
-		files = append(files, change.Path)
-		if change.OldPath != "" {
-			files = append(files, change.OldPath)
-		}
-	}
-	slices.Sort(files)
-	return files
-}
