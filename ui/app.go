@@ -21,13 +21,13 @@ const (
 // App shows one of its screens at a time. It ends with tea.Quit, after which the
 // caller calls Close.
 type App struct {
-	theme         *kit.Theme
-	screens       []kit.Screen
-	started       []bool
-	current       int
-	dialogs       kit.Dialogs
-	width, height int
-	suspend       tea.Cmd // Nil where the terminal is not ours.
+	theme          *kit.Theme
+	screens        []kit.Screen
+	started        []bool
+	current        int
+	dialogs        kit.Dialogs
+	width, height  int
+	start, suspend tea.Cmd // Nil where the terminal is not ours.
 }
 
 // New opens on screens[first]. It draws nothing until it is told its size.
@@ -36,7 +36,7 @@ func New(theme *kit.Theme, first int, screens ...kit.Screen) *App {
 }
 
 // Init implements tea.Model. The first screen starts when the size is known.
-func (a *App) Init() tea.Cmd { return nil }
+func (a *App) Init() tea.Cmd { return a.start }
 
 // Close stops whatever the screens started.
 func (a *App) Close() {

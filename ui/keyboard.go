@@ -13,11 +13,17 @@ import (
 // left its mode on, or under tmux's "extended-keys always".
 type keyboard struct {
 	*os.File
-	sequence *regexp.Regexp
+	sequence   *regexp.Regexp
+	background *backgroundReader
 }
 
-func newKeyboard(input *os.File) keyboard {
-	return keyboard{File: input, sequence: regexp.MustCompile(`\x1bO[HFM]|\x1b\[[0-9;:]+[u~A-DHF]`)}
+// newKeyboard calls told if the terminal says what its background is.
+func newKeyboard(input *os.File, told func(colour string)) keyboard {
+	return keyboard{
+		File:       input,
+		sequence:   regexp.MustCompile(`\x1bO[HFM]|\x1b\[[0-9;:]+[u~A-DHF]`),
+		background: newBackgroundReader(told),
+	}
 }
 
 // Name makes Bubble Tea wait for keys with select on macOS. Its other way, kqueue, fails
@@ -26,8 +32,9 @@ func (keyboard) Name() string { return "/dev/tty" }
 
 // Read translates in place, since no classic form is longer than what it stands for.
 func (k keyboard) Read(buffer []byte) (int, error) {
-	n, err := k.File.Read(buffer)
-	return copy(buffer, k.sequence.ReplaceAllStringFunc(string(buffer[:n]), classicForm)), err
+	n, err := k.File.Read(buffer[:len(buffer)-len(k.background.held)])
+	keys := k.background.filter(string(buffer[:n]))
+	return copy(buffer, k.sequence.ReplaceAllStringFunc(keys, classicForm)), err
 }
 
 // The bits of a key's modifiers, in xterm's and Kitty's forms alike.
@@ -100,6 +107,9 @@ func (k keyPress) classic() string {
 		text = string(key & 0x1f)
 	case held(ctrlBit):
 		return ""
+	case held(shiftBit) && key == '\r':
+		// Shift+Enter adds a line, as Ctrl+J does.
+		text = "\n"
 	case held(shiftBit) && key == '\t':
 		text = "\x1b[Z"
 	case held(shiftBit) && k.shifted != 0:

@@ -15,7 +15,10 @@ import (
 )
 
 // Terminal is the kit.Host of an app that has the terminal to itself.
-type Terminal struct{}
+type Terminal struct {
+	// ThemeOn, if set, gives the theme for the terminal's background, which Run then asks for.
+	ThemeOn func(background string) *kit.Theme
+}
 
 // Copy tells both the terminal, which works over SSH, and the desktop, which works in
 // terminals that ignore the request.
@@ -44,14 +47,21 @@ func (Terminal) Edit(path string, line int) tea.Cmd {
 }
 
 // Run shows the app on the process's terminal until it quits or ctx ends.
-func (Terminal) Run(ctx context.Context, app *App) error {
+func (t Terminal) Run(ctx context.Context, app *App) error {
 	var model tea.Model = app
 	if declared, _ := strconv.ParseBool(os.Getenv("RUNEWIDTH_EASTASIAN")); declared && drawsAmbiguousWide(os.Stdin, os.Stdout) {
 		model = wideTerminal{App: app}
 	}
 	app.suspend = suspend
-	_, err := tea.NewProgram(model, tea.WithContext(ctx), tea.WithInput(newKeyboard(os.Stdin)), tea.WithoutSignalHandler(),
-		tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
+	var program *tea.Program
+	told := func(string) {}
+	if t.ThemeOn != nil {
+		app.start = askForBackground
+		told = func(background string) { program.Send(kit.ThemeMsg{Theme: t.ThemeOn(background)}) }
+	}
+	program = tea.NewProgram(model, tea.WithContext(ctx), tea.WithInput(newKeyboard(os.Stdin, told)), tea.WithoutSignalHandler(),
+		tea.WithAltScreen(), tea.WithMouseCellMotion())
+	_, err := program.Run()
 	return err
 }
 

@@ -16,7 +16,7 @@ func TestKeysReachBubbleTeaInTheirClassicForms(t *testing.T) {
 	for sent, want := range map[string]string{
 		"\x1bOH\x1bOF\x1bOM": "\x1b[H\x1b[F\r", "\x1b[1~\x1b[4~\x1b[1;5A\x1bOA": "\x1b[1~\x1b[4~\x1b[1;5A\x1bOA",
 		"\x1b[115;5u": "\x13", "\x1b[27;5;115~": "\x13", "\x1b[1099::115;5u": "\x13", "\x1b[115;3u": "\x1bs", "\x1b[122;133u": "\x1a",
-		"\x1b[27u": "\x1b", "\x1b[13u": "\r", "\x1b[32u": " ", "\x1b[127u": "\x7f", "\x1b[9;2u": "\x1b[Z", "\x1b[27;2;9~": "\x1b[Z",
+		"\x1b[13;2u": "\n", "\x1b[27u": "\x1b", "\x1b[13u": "\r", "\x1b[32u": " ", "\x1b[127u": "\x7f", "\x1b[9;2u": "\x1b[Z", "\x1b[27;2;9~": "\x1b[Z",
 		"\x1b[47:63;2u": "?", "\x1b[102;2u": "F", "\x1b[27;2;70~": "F", "\x1b[26085u": "日",
 		"\x1b[1;129H": "\x1b[H", "\x1b[1;1:2B": "\x1b[B", "\x1b[6;1:1~": "\x1b[6~", "\x1b[57414u": "\r", "\x1b[57424u": "\x1b[F",
 		"\x1b[106;1:3u": "", "\x1b[1;1:3A": "", "\x1b[57441;2u": "", "\x1b[113;9u": "", "\x1b[49;5u": "",
@@ -28,10 +28,23 @@ func TestKeysReachBubbleTeaInTheirClassicForms(t *testing.T) {
 		}
 		_, _ = terminal.WriteString(sent)
 		buffer := make([]byte, 256)
-		if n, err := newKeyboard(input).Read(buffer); string(buffer[:n]) != want {
+		if n, err := newKeyboard(input, nil).Read(buffer); string(buffer[:n]) != want {
 			t.Errorf("%q became %q (%v), want %q", sent, buffer[:n], err, want)
 		}
 		_, _ = input.Close(), terminal.Close()
+	}
+}
+
+func TestTheBackgroundIsTakenOutOfTheKeys(t *testing.T) {
+	for _, answer := range []string{"\x1b]11;rgb:1e1e/2a2a/ffff\x07", "\x1b]11;rgb:1e/2a/ff\x1b\\"} {
+		// A slow link may cut the answer anywhere after its first two bytes.
+		for cut := 2; cut <= len(answer); cut++ {
+			told := ""
+			reader := newBackgroundReader(func(colour string) { told += colour })
+			if keys := reader.filter("j"+answer[:cut]) + reader.filter(answer[cut:]+"k"); keys != "jk" || told != "#1e2aff" {
+				t.Errorf("%q, cut at %d, left %q and told %q", answer, cut, keys, told)
+			}
+		}
 	}
 }
 

@@ -161,13 +161,15 @@ func (v *View) ShowCard(id string) {
 	}
 }
 
-// ShowCardEnd scrolls down to the end of a card, and puts the cursor on it.
-func (v *View) ShowCardEnd(id string) {
+// RevealCard scrolls as little as it takes to show a card, and of a long one its end.
+func (v *View) RevealCard(id string) {
 	at := v.cardItem(id)
 	if at == none {
 		return
 	}
-	v.reveal(at)
+	if start := (spot{item: at}); start.before(v.top) {
+		v.place(start, 0)
+	}
 	if end := v.lastRow(at); v.bottom().before(end) {
 		v.place(end, v.height-1)
 	}

@@ -91,7 +91,7 @@ type body struct {
 
 func newBody(env *flow.Env) *body {
 	shelf := codepane.NewShelf()
-	findings := &findingsPanes{env: env, filter: kit.NewInput("", ""), pane: codepane.NewPane(shelf)}
+	findings := &findingsPanes{env: env, shelf: shelf, filter: kit.NewInput("", ""), pane: codepane.NewPane(shelf)}
 	changes := &changesPanes{findings: &findings.items, shelf: shelf, pane: codepane.NewPane(shelf)}
 	return &body{env: env, shelf: shelf, findings: findings, changes: changes}
 }
@@ -121,7 +121,9 @@ func (b *body) view() *diffview.View {
 func (b *body) onHistory() bool { return b.tab == historyTab && len(b.env.State.History) > 0 }
 
 // onlyCode reports a change of one file, which needs no list.
-func (b *body) onlyCode() bool { return b.tab == changesTab && b.changes.count() == 1 }
+func (b *body) onlyCode() bool {
+	return b.tab == changesTab && b.changes.count() == 1 && !b.env.State.Glimpsed
+}
 
 // inCode reports whether the moving keys go to the code.
 func (b *body) inCode() bool { return b.current() != nil && (b.focus != onList || b.onlyCode()) }
@@ -147,8 +149,9 @@ func (b *body) setTab(to tab) {
 func (b *body) follow(last state.Project) {
 	now := b.env.State
 	b.history.Follow(last.History, now.History)
-	if now.Changes.Version != last.Changes.Version {
+	if now.Changes.Version != last.Changes.Version || now.Glimpsed {
 		b.shelf.Stock(now.Changes)
+		b.findings.pane.Redraw()
 	}
 	if !slices.Equal(now.Files, last.Files) {
 		b.changes.files.Load(now.Files)
@@ -339,10 +342,14 @@ func (b *body) leaveComment() {
 	}
 }
 
-// revealAnswer scrolls to the end of a finding's card, if that is in the code in sight.
-func (b *body) revealAnswer(id string) {
+// revealCard scrolls to a card that is new or has grown, if that is in the code in sight.
+func (b *body) revealCard(id string) {
 	if b.current() != nil && b.preview == nil {
+		if b.tab == findingsTab && b.focus != onList {
+			// This tab shows only the selected card.
+			b.findings.items.Select(id)
+		}
 		b.settleCurrent()
-		b.view().ShowCardEnd(id)
+		b.view().RevealCard(id)
 	}
 }

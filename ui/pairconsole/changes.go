@@ -62,7 +62,7 @@ func (t *changesPanes) cards(file state.File) (cards []diffview.Card) {
 	}
 	cards = append(cards, t.threads(file.Path)...)
 	for _, f := range t.findings.In(file.Path) {
-		cards = append(cards, card.Of(f, 0))
+		cards = append(cards, card.Of(f, t.shelf.Source(file.Path), 0))
 	}
 	return cards
 }

@@ -3,8 +3,6 @@ package pairconsole
 import (
 	"cmp"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/view"
 	"pairhelm/ui/kit"
@@ -19,7 +17,7 @@ func (k keys) commentKeys() kit.Keymap {
 	if k.editsComment() {
 		commentHint = "edit"
 	}
-	isOutdated := f != nil && f.Comment && card.Wanted(f) && card.QuoteIsGone(f)
+	isOutdated := f != nil && card.Outdated(f)
 	return kit.Keymap{
 		{Keys: kit.Keys("H"), Help: "Settle the comment, or mark the finding as fixed by hand",
 			Hint: kit.When(isOutdated, "settle"), Pinned: true, Do: k.decider(finding.Fixed), Blocked: k.needFinding},
@@ -31,7 +29,7 @@ func (k keys) commentKeys() kit.Keymap {
 		{Keys: kit.Keys("D"), Help: "Delete your comment",
 			Hint: "delete", Do: kit.Just(func() { k.flows.comments.Delete(*f) }), Blocked: k.needComment},
 		{Keys: kit.Keys("m"), Help: "Ask the reviewer about the line, the selection or the finding",
-			Hint: "ask", Do: k.ask, Blocked: k.whyNotAsk},
+			Hint: "ask", Do: kit.Just(k.ask), Blocked: k.whyNotAsk},
 	}
 }
 
@@ -42,7 +40,7 @@ func (k keys) onCard() bool {
 	return k.selected != nil && !k.selecting() && (!k.body.inCode() || k.body.view().Cursor().Card() != "")
 }
 
-func (k keys) editsComment() bool { return k.onCard() && k.selected.Comment }
+func (k keys) editsComment() bool { return k.onCard() && k.selected.Comment && !k.selected.Question }
 
 func (k keys) needComment() string {
 	return kit.When(k.selected == nil || !k.selected.Comment, "Select one of your comments first")
@@ -84,7 +82,7 @@ func (k keys) takeLines() (place view.Comment, code string) {
 	if cursor.Selecting() {
 		cursor.ToggleSelection()
 	}
-	return view.Comment{File: k.body.current().code().Path(), Line: lines.First, OldSide: lines.OldSide}, code
+	return view.Comment{File: k.body.current().code().Path(), Line: lines.First, LastLine: lines.Last, OldSide: lines.OldSide}, code
 }
 
 func (k keys) comment() {
@@ -100,9 +98,28 @@ func (k keys) commentOnFile() {
 	k.flows.comments.Add(view.Comment{File: k.body.current().code().Path()}, "")
 }
 
-func (k keys) whyNotAsk() string { return cmp.Or(k.needReviewersFinding(), k.env.NeedThread()) }
+// asksAboutFinding reports whether m goes on with a finding's thread. Otherwise it is about lines.
+func (k keys) asksAboutFinding() bool { return k.onCard() && !k.selected.Comment && k.env.State.Open() }
 
-func (k keys) ask() tea.Cmd {
-	k.flows.ask.About(*k.selected)
-	return nil
+func (k keys) whyNotAsk() string {
+	switch {
+	case k.env.State.NoCodex != nil:
+		return k.env.State.NoCodex.Error()
+	case k.onCard():
+		return k.env.Jobs.NeedIdle()
+	}
+	return cmp.Or(k.needLine(), k.env.Jobs.NeedIdle())
+}
+
+func (k keys) ask() {
+	switch f := k.selected; {
+	case k.asksAboutFinding():
+		k.flows.ask.About(*f)
+	case k.onCard():
+		lines := view.Comment{File: f.File, Line: f.LineStart, LastLine: f.LineEnd, OldSide: card.OnOldSide(f)}
+		lines.Text = kit.When(!f.Comment, "On the finding “"+f.Title+"”: ")
+		k.flows.ask.AboutLines(lines, f.Quote)
+	default:
+		k.flows.ask.AboutLines(k.takeLines())
+	}
 }

@@ -50,6 +50,7 @@ type Console struct {
 	reading *reading
 	theme   *kit.Theme
 	layout  kit.Layout
+	early   []tea.KeyMsg // Keys that came while only the first file was known.
 }
 
 // New makes the console. It reads nothing until it is shown.
@@ -69,7 +70,7 @@ func (c *Console) Name() string { return "Pair" }
 func (c *Console) Context() string { return c.header().context() }
 
 // Modal implements kit.Screen.
-func (c *Console) Modal() bool { return c.env.Dialogs.Open() || c.reading.typing() }
+func (c *Console) Modal() bool { return c.env.Dialogs.Open() || c.reading.typing() || len(c.early) > 0 }
 
 // Unsaved implements kit.Screen.
 func (c *Console) Unsaved() string {
@@ -129,11 +130,32 @@ func (c *Console) Update(msg tea.Msg) (cmd tea.Cmd) {
 			cmd = msg()
 		}
 	case tea.KeyMsg:
-		cmd = c.press(msg)
+		if c.mustWait(msg) {
+			c.early = append(c.early, msg)
+		} else {
+			cmd = c.press(msg)
+		}
 	case tea.MouseMsg:
 		cmd = c.point(msg)
 	}
-	return tea.Batch(cmd, c.settle())
+	cmds := []tea.Cmd{cmd, c.settle()}
+	for len(c.early) > 0 && !c.env.State.Glimpsed {
+		key := c.early[0]
+		c.early = c.early[1:]
+		if kit.KeyName(key) == "q" && !c.env.Dialogs.Open() && !c.reading.typing() {
+			cmds = append(cmds, kit.RequestClose)
+		}
+		cmds = append(cmds, c.press(key), c.settle())
+	}
+	return tea.Batch(cmds...)
+}
+
+// mustWait reports a key that needs more than the first file. It is kept until the rest has
+// been read, so that what it does never depends on how long that took.
+func (c *Console) mustWait(key tea.KeyMsg) bool {
+	_, scrolls := kit.Paging(key, c.layout.BodyRows)
+	staysInFile := scrolls && key.Type != tea.KeySpace && len(c.early) == 0
+	return c.env.State.Glimpsed && !staysInFile
 }
 
 // follow brings the screen up to a new reading of the project.
@@ -154,7 +176,7 @@ func (c *Console) follow(last state.Project) {
 	if !last.Loaded && c.body.tab == findingsTab && c.onlyReading() {
 		c.body.setTab(changesTab)
 	}
-	if !last.Loaded && c.options.OfferMarker {
+	if !last.Loaded && now.Loaded && c.options.OfferMarker {
 		c.flows.standing.Offer()
 	}
 }

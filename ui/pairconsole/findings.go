@@ -19,6 +19,7 @@ type findingsPanes struct {
 	env    *flow.Env
 	items  lists.Findings
 	filter kit.Input
+	shelf  *codepane.Shelf
 	pane   *codepane.Pane
 	room   codepane.Room
 	framed framing
@@ -63,7 +64,7 @@ func (t *findingsPanes) settle(room codepane.Room, focus focus) {
 	isNew := t.pane.Show(codepane.Subject{Path: f.File, Finding: f.ID}, room, func(shown *diffview.File) {
 		shown.Whole = true
 		shown.Quote = card.Quote(f)
-		shown.Cards = []diffview.Card{card.Of(f, framed.foldTo)}
+		shown.Cards = []diffview.Card{card.Of(f, t.shelf.Source(f.File), framed.foldTo)}
 	})
 	// While the list has the focus, the user is not reading the code further on.
 	if isNew || framed != t.framed && (framed.foldTo > 0 || t.pane.View.Cursor().Card() == f.ID && len(f.Replies) == 0) {

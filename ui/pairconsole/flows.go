@@ -24,8 +24,8 @@ func newFlows(env *flow.Env, options Options, body *body) *flows {
 	f := &flows{
 		consent:  &flow.Consent{Env: env},
 		triage:   &flow.Triage{Env: env, OnUndo: body.findings.items.Select},
-		comments: &flow.Comments{Env: env},
-		ask:      &flow.Ask{Env: env, OnAnswer: body.revealAnswer},
+		comments: &flow.Comments{Env: env, OnAdd: body.revealCard},
+		ask:      &flow.Ask{Env: env, OnAnswer: body.revealCard},
 		fix:      &flow.Fix{Env: env, OnPreview: body.showFinding},
 		post:     &flow.Post{Env: env},
 		send:     &flow.Send{Env: env, Host: options.Host, Agents: options.Agents},

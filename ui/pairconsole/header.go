@@ -64,7 +64,9 @@ func (h header) tabs() kit.Tabs {
 		tabs.Labels = append(tabs.Labels, t.String())
 	}
 	tabs.Labels[findingsTab] += fmt.Sprint(" ", len(h.body.findings.items.All))
-	if viewed := h.env.State.Tally.Viewed; viewed > 0 {
+	if h.env.State.Glimpsed {
+		tabs.Labels[changesTab] += " …"
+	} else if viewed := h.env.State.Tally.Viewed; viewed > 0 {
 		tabs.Labels[changesTab] += fmt.Sprintf(" %d/%d viewed", viewed, len(h.env.State.Files))
 	} else {
 		tabs.Labels[changesTab] += fmt.Sprint(" ", len(h.env.State.Files))
@@ -78,6 +80,9 @@ func (h header) statusLine() string {
 	p := h.env.State.Pairing
 	state := h.stateWord()
 	counts, fewCounts := h.counts()
+	if h.env.State.Glimpsed {
+		return th.Muted.Render("Reading the other files…")
+	}
 	if p == nil {
 		reading := kit.When(len(h.env.State.Files) > 0 || h.env.Feed.Chosen.Browsing, " · reading "+kit.Line(h.env.State.Scope.String())+"; nothing is sent")
 		return kit.Spread(state+th.Muted.Render(reading), cmp.Or(fewCounts, h.size()), h.layout.Inner())
@@ -192,6 +197,8 @@ func (h header) modes(room int) string {
 	add(h.env.State.Unreviewed && !h.env.Jobs.ReviewerAtWork(), th.Warn, "new edits")
 	unresolved := threads{pull: h.flows.pull, body: h.body}.unresolved()
 	add(unresolved > 0, th.Accent, kit.Count(unresolved, "open thread")+" (T)", kit.Count(unresolved, "thread"))
+	sent := h.env.State.CountSent()
+	add(sent > 0, th.Muted, fmt.Sprint(sent, " sent"))
 	add(h.flows.watch.On(), th.Accent, "watching")
 	add(h.env.State.Standing.Pause != nil, th.Warn, "paused")
 	add(h.env.State.Allowed() && h.env.State.Standing.Pause == nil, th.Accent, "automatic")

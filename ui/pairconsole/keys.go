@@ -61,14 +61,14 @@ func (k keys) threads() threads { return threads{pull: k.flows.pull, body: k.bod
 
 // others are the keys in force away from a thread.
 func (k keys) others() kit.Keymap {
-	onCard := k.selected != nil && !k.selected.Comment
-	if onCard {
-		return slices.Concat(k.findingKeys(), k.commentKeys(), k.reading.keys(), k.threads().keys(), k.reviewKeys(), k.fileKeys(), k.reading.lookKeys(), k.lastKeys())
+	reading := slices.Concat(k.reading.keys(), k.commentKeys(), k.threads().keys(), k.fileKeys(), k.reading.lookKeys())
+	if k.onCard() {
+		reading = slices.Concat(k.commentKeys(), k.reading.keys(), k.threads().keys(), k.fileKeys(), k.reading.lookKeys())
 	}
-	if k.selected != nil {
-		return slices.Concat(k.commentKeys(), k.findingKeys(), k.reading.keys(), k.threads().keys(), k.reviewKeys(), k.fileKeys(), k.reading.lookKeys(), k.lastKeys())
+	if k.selected != nil && !k.selected.Comment {
+		return slices.Concat(k.findingKeys(), reading, k.reviewKeys(), k.lastKeys())
 	}
-	return slices.Concat(k.reading.keys(), k.commentKeys(), k.threads().keys(), k.fileKeys(), k.reading.lookKeys(), k.findingKeys(), k.reviewKeys(), k.lastKeys())
+	return slices.Concat(reading, k.findingKeys(), k.reviewKeys(), k.lastKeys())
 }
 
 func (k keys) fileKeys() kit.Keymap {
@@ -81,9 +81,8 @@ func (k keys) fileKeys() kit.Keymap {
 		k.reading.spaceKey(),
 		{Keys: kit.Keys("v"), Help: "Mark the file as viewed, until it changes", Hint: "viewed", Do: viewed, Blocked: needFile},
 		{Keys: kit.Keys("s"), Help: "Read another scope's changes, sending nothing",
-			Hint: kit.When(onChanges, "scope"), Do: kit.Just(k.flows.history.PickScope), Blocked: k.env.Jobs.NeedNone},
-		{Keys: kit.Keys("e"), Help: "Open the editor at the line",
-			Hint: kit.When(onChanges && k.selected == nil, "edit"), Do: k.edit, Blocked: k.whyNotEdit},
+			Hint: kit.When(onChanges && (!k.body.inCode() || k.body.onlyCode()), "scope"), Do: kit.Just(k.flows.history.PickScope), Blocked: k.env.Jobs.NeedNone},
+		{Keys: kit.Keys("e"), Help: "Open the editor at the line", Do: k.edit, Blocked: k.whyNotEdit},
 	}
 }
 
@@ -148,6 +147,7 @@ func (k keys) lastKeys() kit.Keymap {
 		{Keys: kit.Keys("[ ]"), Help: "Previous or next tab", Hint: "tabs", HintKey: "[ ]"},
 		{Keys: kit.Keys("["), Do: kit.Just(func() { b.setTab(b.tab - 1) })},
 		{Keys: kit.Keys("]"), Do: kit.Just(func() { b.setTab(b.tab + 1) })},
+		{Keys: kit.Keys("e"), Hint: kit.When(k.selected == nil || !k.selected.Comment, "edit"), Blocked: k.whyNotEdit},
 		{Keys: kit.Keys("/"), Hint: kit.When(k.selected != nil && !k.reading.inReach(), "filter")},
 		{Keys: kit.Keys("y"), Help: "Copy the selected lines, the finding, or else the report",
 			Hint: kit.When(!k.env.Jobs.ReviewerAtWork(), "copy"), Do: k.copy, Blocked: k.whyNotCopy},
@@ -216,6 +216,7 @@ func (k keys) guide(th *kit.Theme, width int) (lines []string) {
 	explain(card.DecisionMark(th, finding.Deferred), "Deferred.")
 	explain(card.DecisionMark(th, finding.Fixed), "Fixed: the next checkpoint confirms or reopens it.")
 	explain(card.Mark(th, &finding.Finding{Resolved: true}), "Resolved, the reviewer says.")
+	explain(card.Mark(th, &finding.Finding{Sent: true, Label: finding.Label{Decision: finding.Undecided}}), "A comment that has been sent.")
 	explain(card.SavingMark(th), "Being saved.")
 	explain(th.Title.Render("▌"), "The lines that a finding quotes.")
 	return lines

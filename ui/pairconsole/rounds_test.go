@@ -117,7 +117,7 @@ func TestFinishingAndStartingAfresh(t *testing.T) {
 	s := newScene(t)
 	d := s.triage(100, 40).Press("x").Type("it is only a preview").Press("enter", "a", "f").Sees("Finish this pairing?").Press("y")
 	d.Sees("[Report]", "finished", "Codex review: completed", "gpt-5.5 requested", "Thread: "+ct.Thread, "1 accepted, 1 rejected, 0 deferred", "│ var sum float64")
-	d.Press("y").Sees("Copied").Press("]", "]", "m").Sees("There is no open pairing")
+	d.Press("y").Sees("Copied").Press("]", "]", "t").Sees("There is no open pairing")
 	s.has(s.copied, "# Codex review: completed", "Empty cart panics")
 
 	s.codex.Will(ct.Answers(pt.Review(pt.Float())))

@@ -76,12 +76,12 @@ func TestSendingAcceptedFindings(t *testing.T) {
 
 	one, two := newPi("Pi · cart"), newPi("Pi · checkout")
 	s.agents = []flow.Agent{one}
-	d.Press("alt+s").Sees("Sent 1 finding to Pi")
+	d.Press("alt+s").Sees("sent already").Press("k", "R", "a", "alt+s").Sees("Sent 1 finding to Pi")
 	s.has(<-one.got, "Money summed", "!Empty cart")
 
 	s.agents, two.err = []flow.Agent{one, two}, errors.New("that Pi has ended")
-	d.Press("a", "alt+s").Sees("Send 2 findings to which Pi?").Inspect("agents").Press("down", "enter").Sees("✗ that Pi has ended")
-	if s.has(<-two.got, "Money summed", "Empty cart"); len(one.got) > 0 {
+	d.Press("a", "alt+s").Sees("Send 1 finding to which Pi?").Inspect("agents").Press("down", "enter").Sees("✗ that Pi has ended")
+	if s.has(<-two.got, "!Money summed", "Empty cart"); len(one.got) > 0 {
 		t.Error("both were sent the findings")
 	}
 }

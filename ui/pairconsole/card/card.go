@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pairhelm/session/pair/finding"
 	"pairhelm/ui/diffview"
@@ -17,14 +18,14 @@ const (
 	rowsAroundCard = 4
 )
 
-// Of sets a finding under its lines. With foldTo, a long explanation is shortened so that
+// Of sets a finding under its lines of a source. With foldTo, a long explanation is shortened so that
 // the recommendation stays in view in a pane of so many rows.
-func Of(f *finding.Finding, foldTo int) diffview.Card {
+func Of(f *finding.Finding, source string, foldTo int) diffview.Card {
 	return diffview.Card{
 		ID:    f.ID,
 		At:    diffview.Place{Line: f.LineEnd, OldSide: OnOldSide(f)},
 		Lines: f.LineEnd - f.LineStart + 1,
-		Draw:  func(th *kit.Theme, width int) []string { return draw(th, f, width, foldTo) },
+		Draw:  func(th *kit.Theme, width int) []string { return draw(th, f, source, width, foldTo) },
 	}
 }
 
@@ -46,24 +47,67 @@ func Withheld(missed bool, reason string) diffview.Card {
 	}}
 }
 
-func draw(th *kit.Theme, f *finding.Finding, width, foldTo int) []string {
-	style, level := Severity(th, f)
+func draw(th *kit.Theme, f *finding.Finding, source string, width, foldTo int) []string {
+	style, _ := Severity(th, f)
 	inner := max(min(width, widestCard)-4, 1)
-	title := kit.Inline(th, th.Bold, f.Title, inner)
-	if f.Comment {
-		// Its title is only the first line of its text.
-		title = nil
+	var title, body []string
+	if !f.Comment {
+		// A comment's title is only the first line of its text.
+		title = kit.Inline(th, th.Bold, f.Title, inner)
 	}
-	body := kit.Markdown(th, f.Body, inner, nil)
-	foot := footer(th, f, inner)
+	if !f.Question {
+		// A question's text is in its reply.
+		body = kit.Markdown(th, f.Body, inner, nil)
+	}
+	foot := footer(th, f, source, inner)
 	if foldTo > 0 {
 		body = fold(th, body, foldTo-rowsAroundCard-len(title)-len(foot))
 	}
-	heading := level + " · " + cmp.Or(f.Doubt(), string(f.Evidence)) + " · " + f.ID
-	if f.Comment && f.Doubt() == "" {
-		heading = level + " · " + f.ID
+	lines := slices.Concat(title, body, foot)
+	for _, reply := range f.Replies {
+		question := kit.When(len(lines) > 0, "\n") + "You: " + reply.Question
+		lines = slices.Concat(lines, kit.Styled(th.Accent, question, inner), kit.Markdown(th, reply.Answer, inner, nil))
 	}
-	return kit.Card(style, heading, "", slices.Concat(title, body, foot, replies(th, f, inner)), inner)
+	return kit.Card(style, heading(th, f), f.ID, lines, inner)
+}
+
+func heading(th *kit.Theme, f *finding.Finding) string {
+	_, level := Severity(th, f)
+	parts := []string{level}
+	switch {
+	case !f.Comment:
+		parts = append(parts, cmp.Or(f.Doubt(), string(f.Evidence)))
+	case f.Doubt() != "":
+		parts = append(parts, f.Doubt())
+	case f.LineStart == 0:
+		parts = append(parts, "whole file")
+	case f.LineEnd > f.LineStart:
+		parts = append(parts, fmt.Sprintf("lines %d-%d", f.LineStart, f.LineEnd))
+	}
+	if f.Sent {
+		parts = append(parts, "sent")
+	}
+	return strings.Join(parts, " · ")
+}
+
+// beforeAndAfter shows what a comment was about, and what stands there now.
+func beforeAndAfter(th *kit.Theme, f *finding.Finding, source string, width int) []string {
+	const column, mostLines = 8, 8
+	field := func(style kit.Style, label string, lines []string) []string {
+		if len(lines) > mostLines {
+			lines = append(lines[:mostLines-1:mostLines-1], "…")
+		}
+		text := strings.Join(lines, "\n")
+		if len(lines) == 1 {
+			text = strings.TrimSpace(text)
+		}
+		return kit.Field(th, style.Render(label), text, column, width)
+	}
+	now := []string{"(the lines are gone)"}
+	if lines := strings.Split(source, "\n"); source != "" && f.LineStart > 0 && f.LineStart <= f.LineEnd && f.LineEnd <= len(lines) {
+		now = lines[f.LineStart-1 : f.LineEnd]
+	}
+	return slices.Concat(field(th.Bad, "Before:", strings.Split(f.Quote, "\n")), field(th.Good, "After:", now))
 }
 
 func fold(th *kit.Theme, body []string, rows int) []string {
@@ -74,11 +118,13 @@ func fold(th *kit.Theme, body []string, rows int) []string {
 	return append(body[:kept], th.Muted.Render(fmt.Sprintf("… tab shows %s", kit.Count(len(body)-kept, "more line"))))
 }
 
-func footer(th *kit.Theme, f *finding.Finding, width int) (lines []string) {
+func footer(th *kit.Theme, f *finding.Finding, source string, width int) (lines []string) {
 	if f.Recommendation != "" {
 		lines = labelled(th, th.Good.Render("Fix:"), f.Recommendation, width)
 	}
-	if QuoteIsGone(f) {
+	if f.Comment && f.Evidence == finding.Changed && f.Quote != "" {
+		lines = append(lines, beforeAndAfter(th, f, source, width)...)
+	} else if QuoteIsGone(f) && f.Quote != "" {
 		lines = append(lines, kit.Styled(th.Muted, "Quoted: "+f.Quote, width)...)
 	}
 	if f.Earlier != nil {
@@ -97,13 +143,6 @@ func labelled(th *kit.Theme, label, text string, width int) []string {
 	for i, line := range lines {
 		lines[i] = kit.Fit(label, column) + line
 		label = ""
-	}
-	return lines
-}
-
-func replies(th *kit.Theme, f *finding.Finding, width int) (lines []string) {
-	for _, reply := range f.Replies {
-		lines = slices.Concat(lines, kit.Styled(th.Accent, "\nYou: "+reply.Question, width), kit.Markdown(th, reply.Answer, width, nil))
 	}
 	return lines
 }

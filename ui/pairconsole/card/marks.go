@@ -7,12 +7,17 @@ import (
 
 // Wanted reports whether the user wants a finding acted on.
 func Wanted(f *finding.Finding) bool {
-	return !f.Resolved && (f.Decision == finding.Accepted || f.Comment && f.Decision == finding.Undecided)
+	return !f.Resolved && !f.Question && (f.Decision == finding.Accepted || f.Comment && f.Decision == finding.Undecided)
 }
 
 // Undecided reports a reviewer's finding that waits for the user's decision.
 func Undecided(f *finding.Finding) bool {
 	return !f.Comment && !f.Resolved && f.Decision == finding.Undecided
+}
+
+// Outdated reports a comment whose lines have changed, and that the user has not settled.
+func Outdated(f *finding.Finding) bool {
+	return f.Comment && Wanted(f) && f.Evidence == finding.Changed
 }
 
 // Unsettled reports a reviewer's finding that is undecided, or accepted and not yet fixed.
@@ -38,6 +43,9 @@ func Severity(th *kit.Theme, f *finding.Finding) (kit.Style, string) {
 		style = th.Pending
 		word = "you"
 	}
+	if f.Question {
+		word = "ask"
+	}
 	if Settled(f) {
 		style = th.Muted
 	}
@@ -48,6 +56,9 @@ func Severity(th *kit.Theme, f *finding.Finding) (kit.Style, string) {
 func Mark(th *kit.Theme, f *finding.Finding) string {
 	if f.Resolved {
 		return th.Good.Render("=")
+	}
+	if f.Sent && f.Decision == finding.Undecided {
+		return th.Muted.Render("→")
 	}
 	return DecisionMark(th, f.Decision)
 }

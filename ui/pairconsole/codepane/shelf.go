@@ -66,6 +66,9 @@ func (s *Shelf) Document(path string) *diffview.Document {
 	return s.documents[key]
 }
 
+// Source is a file's text.
+func (s *Shelf) Source(path string) string { return s.sources[path] }
+
 // Matches reports whether a file has a match of the query. Most have none, and need no document.
 func (s *Shelf) Matches(path string) bool {
 	return (s.Query.In(s.sources[path]) || s.Query.In(s.changes[path].Patch)) && s.Document(path).Has(s.Query)

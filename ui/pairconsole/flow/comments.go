@@ -2,9 +2,6 @@ package flow
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -12,13 +9,14 @@ import (
 	"pairhelm/session/pair/view"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/picker"
-	"pairhelm/ui/pairconsole/state"
 	"pairhelm/ui/pairconsole/tasks"
 )
 
 // Comments adds, edits and deletes the user's own comments.
 type Comments struct {
 	Env *Env
+	// OnAdd gets the id of a new comment, once that has been read back.
+	OnAdd func(id string)
 
 	draft string // A comment that could not be saved.
 }
@@ -29,28 +27,28 @@ func (c *Comments) Add(comment view.Comment, code string) {
 	subject := env.State.Subject()
 	source := env.State.Changes.Sources[comment.File]
 	env.Dialogs.Show(&kit.Prompt{
-		Title:    fmt.Sprintf("Comment on %s:%d%s", comment.File, comment.Line, kit.When(comment.OldSide, ", as it was")),
-		Text:     strings.TrimSpace(code),
+		Title:    "Comment on " + placeOf(comment),
+		Text:     unindented(code),
 		Lines:    kit.NewTextArea(c.draft, "your comment"),
 		Precious: true,
 		Verb:     "save",
 		Check:    picker.NotEmpty,
 		OnEnter: func(text string) tea.Cmd {
 			comment.Text = text
-			if !comment.OldSide {
-				// An agent may have edited the file while the user typed.
-				comment.Line = state.FollowLine(source, env.State.Changes.Sources[comment.File], comment.Line)
-			}
+			comment, err := followed(comment, source, env.State.Changes.Sources[comment.File])
 			c.draft = ""
+			var added finding.Finding
 			return env.Saves.Add(tasks.Save{
 				Write: func(ctx context.Context) error {
-					if comment.Line == 0 {
-						return errors.New("that line has changed meanwhile; c on another line brings your text back")
+					if err != nil {
+						return err
 					}
-					_, err := env.Project.Viewer.AddComment(ctx, subject, comment)
+					added, err = env.Project.Viewer.AddComment(ctx, subject, comment)
 					return err
 				},
-				Saved:  c.saved,
+				Saved: func() tea.Cmd {
+					return tea.Batch(c.saved(), env.Feed.OnceRead(kit.Just(func() { c.OnAdd(added.ID) })))
+				},
 				Failed: kit.Just(func() { c.draft = text }),
 			})
 		},
@@ -64,7 +62,7 @@ func (c *Comments) Edit(f finding.Finding) {
 	env := c.Env
 	prompt := &kit.Prompt{
 		Title:    "Edit your comment on " + f.Place(),
-		Text:     f.Quote,
+		Text:     unindented(f.Quote),
 		Lines:    kit.NewTextArea(f.Body, ""),
 		Precious: true,
 		Verb:     "save",

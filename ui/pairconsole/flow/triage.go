@@ -55,7 +55,8 @@ func (t *Triage) relabel(id string, labels []finding.Label, saved func()) *tasks
 			return nil
 		},
 		Saved: func() tea.Cmd {
-			env.Feed.Amend(func(now *state.Project) { now.SetLabel(id, stored.Label) })
+			show := func(f *finding.Finding) { f.Label, f.Sent = stored.Label, stored.Sent }
+			env.Feed.Amend(func(now *state.Project) { now.Change([]string{id}, show) })
 			saved()
 			return nil
 		},

@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/view"
@@ -139,32 +138,4 @@ func (p *Project) SetViewed(path string, viewed bool) {
 		}
 	}
 	p.countFiles()
-}
-
-// FollowLine gives the nearest line of a file's later text that reads as a line of the
-// earlier text did, or 0.
-func FollowLine(earlier, later string, line int) int {
-	if earlier == later {
-		return line
-	}
-	was, now := strings.Split(earlier, "\n"), strings.Split(later, "\n")
-	if line > len(was) {
-		return 0
-	}
-	if line <= len(now) && slices.Equal(was[:line], now[:line]) {
-		return line
-	}
-	// What follows the line is the same if the edit was above it, and then it has moved as
-	// far as the file has grown.
-	if strings.HasSuffix(later, "\n"+strings.Join(was[line-1:], "\n")) {
-		return line + len(now) - len(was)
-	}
-	for distance := range max(len(was), len(now)) {
-		for _, near := range []int{line + distance, line - distance} {
-			if near >= 1 && near <= len(now) && now[near-1] == was[line-1] {
-				return near
-			}
-		}
-	}
-	return 0
 }

@@ -7,8 +7,11 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/pair"
+	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/report"
+	"pairhelm/session/pair/scope"
+	"pairhelm/session/withhold"
 )
 
 // Source is where a project is read from.
@@ -20,6 +23,17 @@ type Source struct {
 // Changed signals each write to the journal, by any process, until ctx ends.
 func (s Source) Changed(ctx context.Context) (<-chan struct{}, error) {
 	return s.Project.Journal.Changed(ctx)
+}
+
+// Glimpse reads only the first changed file, if the screen is going to open on that.
+func (s Source) Glimpse(ctx context.Context, chosen Choice) (next Project, found bool) {
+	pairing, pairingErr := s.Project.Journal.Pairing("")
+	open, err := s.Project.Journal.Findings((*finding.Finding).Open)
+	if chosen != (Choice{}) || pairingErr != nil || err != nil || len(open) > 0 || pairing != nil && report.Of(pairing).Error != nil {
+		return Project{}, false
+	}
+	work, found := s.Project.Viewer.Glimpse(ctx, pairing)
+	return Project{Glimpsed: true, Changes: work, Files: changedFiles(work, pairing)}, found
 }
 
 // Read reads what the user has chosen. It is slow, so it belongs in a command. Known is the
@@ -69,28 +83,52 @@ func (r *reader) readPairings(ctx context.Context, next *Project) {
 }
 
 func (r *reader) readWork(ctx context.Context, next *Project) {
-	switch {
-	case next.Pairing != nil:
-		next.Scope = next.Pairing.Scope
-	case r.chosen.Browsing:
-		next.Scope = r.chosen.Scope
-	default:
-		next.Scope = r.project.DefaultScope(ctx)
-	}
 	next.BaseBranch = r.known.BaseBranch
 	if !r.known.Loaded {
 		next.BaseBranch = r.project.BaseBranch(ctx)
 	}
+	switch {
+	case next.Pairing != nil:
+		r.readChanges(ctx, next, next.Pairing.Scope)
+	case r.chosen.Browsing:
+		r.readChanges(ctx, next, r.chosen.Scope)
+	default:
+		r.readDefault(ctx, next)
+	}
 	var err error
-	next.Changes, err = r.project.Viewer.Work(ctx, next.Subject(), r.known.Changes)
-	r.note(err)
 	next.Others, err = r.project.Viewer.Others(ctx, next.Subject())
 	r.note(err)
 	next.Comments, err = r.project.Viewer.Comments(ctx, next.Subject())
 	r.note(err)
+	next.Questions, err = r.project.Viewer.Questions(ctx, next.Subject())
+	r.note(err)
 	next.Files = changedFiles(next.Changes, next.Pairing)
 	next.countFiles()
 	next.Unreviewed = r.unreviewed(ctx, next)
+}
+
+func (r *reader) readChanges(ctx context.Context, next *Project, scope scope.Scope) {
+	var err error
+	next.Scope = scope
+	next.Changes, err = r.project.Viewer.Work(ctx, next.Subject(), r.known.Changes)
+	r.note(err)
+}
+
+// readDefault tries the likely scope first, since working out the default takes a snapshot of its own.
+func (r *reader) readDefault(ctx context.Context, next *Project) {
+	var likely scope.Scope
+	if r.known.Pairing == nil && r.known.ReadFor == r.chosen {
+		likely = r.known.Scope
+	}
+	r.readChanges(ctx, next, likely)
+	isSame := next.Changes.Version == r.known.Changes.Version
+	hasWork := likely.Kind == scope.Uncommitted && slices.ContainsFunc(next.Changes.Changes, withhold.Rules{}.NeedsReview)
+	if isSame || hasWork {
+		return
+	}
+	if right := r.project.DefaultScope(ctx); right != likely {
+		r.readChanges(ctx, next, right)
+	}
 }
 
 // unreviewed reads every changed file, so it keeps its answer until there is a reason.

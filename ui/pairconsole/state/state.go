@@ -28,11 +28,13 @@ type Choice struct {
 type Project struct {
 	Loaded    bool
 	ReadFor   Choice
+	Glimpsed  bool // Only the first changed file has been read so far.
 	Pairing   *journal.Pairing
 	Shortfall *codex.Error // Why a round that completed is not a whole review.
 	History   []report.Listing
 	Others    []finding.Finding // The rest of the project's list, beside the pairing's findings.
 	Comments  []finding.Finding
+	Questions []finding.Finding // What the user has asked about some lines, with the answers.
 
 	Scope      scope.Scope // Of the changes.
 	BaseBranch string
@@ -90,6 +92,9 @@ func (p *Project) Findings() (all []*finding.Finding) {
 	for i := range p.Comments {
 		all = append(all, &p.Comments[i])
 	}
+	for i := range p.Questions {
+		all = append(all, &p.Questions[i])
+	}
 	return all
 }
 
@@ -108,8 +113,8 @@ func (p *Project) Reported() []finding.Finding {
 	return slices.Concat(journal.OrNone(p.Pairing).Findings, p.Others)
 }
 
-// SetLabel shows a decision that has been saved, without the wait for the next read.
-func (p *Project) SetLabel(id string, label finding.Label) {
+// Change shows a change to some findings that has been saved, without the wait for the next read.
+func (p *Project) Change(ids []string, change func(*finding.Finding)) {
 	if p.Pairing != nil {
 		changed := *p.Pairing
 		changed.Findings = slices.Clone(changed.Findings)
@@ -117,11 +122,22 @@ func (p *Project) SetLabel(id string, label finding.Label) {
 	}
 	p.Others = slices.Clone(p.Others)
 	p.Comments = slices.Clone(p.Comments)
+	p.Questions = slices.Clone(p.Questions)
 	for _, f := range p.Findings() {
-		if f.ID == id {
-			f.Label = label
+		if slices.Contains(ids, f.ID) {
+			change(f)
 		}
 	}
+}
+
+// CountSent counts what has been sent to Pi, and is not settled yet.
+func (p *Project) CountSent() (count int) {
+	for _, f := range p.Findings() {
+		if f.Sent && !f.Resolved && (f.Decision == finding.Undecided || f.Decision == finding.Accepted) {
+			count++
+		}
+	}
+	return count
 }
 
 // LastReviewer is the model and effort in use here. Both are empty if the marker names its own.

@@ -42,8 +42,23 @@ func NewFeed(work *kit.Work, source state.Source) *Feed {
 	return &Feed{work: work, source: source, OnChange: func(state.Project) {}, OnChoose: func() {}}
 }
 
-// Start reads the project, and again whenever it changes.
-func (f *Feed) Start() tea.Cmd { return tea.Batch(f.subscribe(), f.Reload()) }
+// Start reads the first changed file, then the whole project, and that again whenever it changes.
+func (f *Feed) Start() tea.Cmd {
+	f.reading = true
+	source := f.source
+	chosen := f.Chosen
+	return Do(f.work, func(ctx context.Context) Then {
+		glimpse, found := source.Glimpse(ctx, chosen)
+		return func() tea.Cmd {
+			if found && !f.outdated {
+				f.Amend(func(now *state.Project) { *now = glimpse })
+			}
+			f.reading = false
+			f.outdated = false
+			return tea.Batch(f.subscribe(), f.Reload())
+		}
+	})
+}
 
 func (f *Feed) subscribe() tea.Cmd {
 	source := f.source

@@ -47,7 +47,7 @@ func (k piKey) messages() []tea.Msg {
 	if k.Paste || k.Text != "" && k.Text != " " {
 		return []tea.Msg{tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(k.Text), Paste: k.Paste}}
 	}
-	name := strings.NewReplacer("escape", "esc", "pageUp", "pgup", "pageDown", "pgdown", "shift+ctrl+", "ctrl+shift+").Replace(cmp.Or(k.Text, k.Name))
+	name := strings.NewReplacer("escape", "esc", "pageUp", "pgup", "pageDown", "pgdown", "shift+enter", "ctrl+j", "shift+ctrl+", "ctrl+shift+").Replace(cmp.Or(k.Text, k.Name))
 	// A chord that Bubble Tea has no name for must not be typed out.
 	if key := kit.KeyNamed(name); key.Type != tea.KeyRunes || len(key.Runes) == 1 {
 		return []tea.Msg{key}
