@@ -516,7 +516,6 @@ func TestAFailedCheckpointDoesNotMoveTheReviewToItsCommit(t *testing.T) {
 
 func TestAFixAndItsUndoStayOnTheirBranch(t *testing.T) {
 	s := newShop(t)
-	s.Commit().Write("cart/total.go", pt.Total+"// More.\n")
 	s.onBranch()
 	id := s.findingIDs(newReview+" --since main", 1, pt.Float())[0]
 	s.Git("switch", "--quiet", "main")

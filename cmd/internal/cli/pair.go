@@ -34,6 +34,9 @@ With --pr it opens a pull request to read and comment on, with no Codex and no c
   pairhelm pair --model gpt-6.2-sol --effort high --include docs`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if how.terms.Model+how.terms.Effort != "" || len(args) > 0 {
+				if err := paircmd.CodexReady(cmd.Context()); err != nil {
+					return err
+				}
 				terms, err := env.CheckedTerms(cmd.Context(), how.terms, args)
 				if err != nil {
 					return err

@@ -33,3 +33,16 @@ func TestATerminalOffersTheAccountsModelsAndTheMarkersFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingLoginOrCodexIsSaidBeforeAnyQuestion(t *testing.T) {
+	s := newShop(t)
+	s.codex.SignOut()
+	for _, command := range []string{"review", firstReview, "pair --model gpt-5.5 --effort high", "pair fix"} {
+		if out := s.typed(command, ""); !strings.Contains(out, "codex login") || strings.Contains(out, "?") {
+			t.Errorf("%s:\n%s", command, out)
+		}
+	}
+	s.run(firstReview+" --dry-run", 0, "nothing was sent")
+	t.Setenv("PAIRHELM_CODEX", "codex-is-not-installed")
+	s.run(firstReview+" --json", 3, `"kind":"codex_missing"`, "npm install")
+}

@@ -64,6 +64,11 @@ func (f *fixRun) run(ids []string) error {
 	if f.undo {
 		return f.undoLast(ctx, ids)
 	}
+	if !f.dryRun {
+		if err := CodexReady(ctx); err != nil {
+			return err
+		}
+	}
 	pairing, findings, err := f.choose(ctx, ids)
 	if err != nil {
 		return err

@@ -157,6 +157,11 @@ func (r *review) firstTerms(ctx context.Context, args []string) (consent.Terms, 
 		terms.Note = r.terms.Note
 		return terms, err
 	}
+	if !r.dryRun {
+		if err := CodexReady(ctx); err != nil {
+			return r.terms, err
+		}
+	}
 	terms, err := r.CheckedTerms(ctx, r.terms, args)
 	// With --yes nobody reads the sheet, so a clean tree must not widen into the whole branch.
 	if err == nil && terms.Scope == (scope.Scope{}) && !r.yes {
@@ -174,6 +179,9 @@ func (r *review) planCheckpoint(ctx context.Context) (*journal.Pairing, *plan.Pl
 		return nil, nil, err
 	}
 	plan, err := r.project.PlanCheckpoint(ctx, pairing, plan.Next{Note: r.terms.Note, Widen: r.widen})
+	if err == nil && plan.Nothing() == nil && !r.yes && !r.dryRun {
+		err = CodexReady(ctx)
+	}
 	return pairing, plan, err
 }
 

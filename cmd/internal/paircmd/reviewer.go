@@ -42,6 +42,14 @@ func knownModels(ctx context.Context) []codex.Model {
 	return models
 }
 
+// CodexReady says that Codex is missing or signed out, so that nobody chooses a model and
+// agrees to a sheet in vain.
+func CodexReady(ctx context.Context) error {
+	// Bad settings leave the defaults, and are reported by whatever needs them.
+	settings, _ := config.Load()
+	return settings.Runner().Ready(ctx)
+}
+
 // CheckedTerms completes typed terms with the reviewer that was chosen last, and remembers
 // the outcome. Further words are more include directories: --include a b.
 func (e Env) CheckedTerms(ctx context.Context, terms consent.Terms, words []string) (consent.Terms, error) {

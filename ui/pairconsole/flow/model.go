@@ -6,7 +6,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"pairhelm/codex"
 	"pairhelm/session/pair/consent"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/picker"
@@ -31,12 +30,15 @@ func chooseModel(env *Env, question string, terms consent.Terms, next func(conse
 	marker := env.State.Marker
 	env.Status.Say(kit.Info, "Asking Codex for its models…")
 	return tasks.Do(env.Work, func(ctx context.Context) tasks.Then {
+		ready := make(chan error, 1)
+		go func() { ready <- env.Runner.Ready(ctx) }()
+		// Without a catalogue an id can still be typed.
 		models, err := env.Runner.Models(ctx)
+		notReady := <-ready
 		model, effort := marker.Suggest()
 		return func() tea.Cmd {
-			// Without a catalogue an id can still be typed, but not without Codex.
-			if err != nil && codex.Describe(err).Kind == codex.KindMissing {
-				return env.Status.Show(kit.Failed(err))
+			if notReady != nil {
+				return env.Status.Show(kit.Failed(notReady))
 			}
 			env.Status.Clear()
 			if env.Dialogs.Open() {
