@@ -27,7 +27,7 @@ func TestPatchThatDoesNotFitIsAdaptedByCodex(t *testing.T) {
 	contains(t, dry.Details.Diff, "-color: red\n+color: blue\n")
 
 	model.Will(ct.Run("echo x > stray.txt"), ct.Say(ct.Object{"applied": false, "summary": "", "diff": nil, "error": "I gave up."}))
-	if failed := useTool(t, project, "apply_patch_codex", ct.Object{"patch": staleDiff}); !failed.IsError || fmt.Sprint(failed.Details.FilesChanged) != "[stray.txt]" {
+	if failed := useTool(t, project, "apply_patch_codex", ct.Object{"patch": staleDiff}); !failed.IsError || project.Git("status", "--short") != "" {
 		t.Errorf("failure: %s", failed)
 	}
 

@@ -111,6 +111,7 @@ func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
 	call.Progress = peer.Progress(ctx)
 	approveOnce := sync.OnceValue(func() error { return s.approveWrite(ctx, call) })
 	call.MayWrite = func(paths []string) (string, error) { return s.mayWrite(ctx, call, paths, approveOnce) }
+	call.AskGuards = func(paths []string) (string, error) { return s.askGuards(ctx, call, paths) }
 	call.Call.Requests = s.pairing.requestsFor
 	result := s.registry.Call(ctx, call.Call)
 	s.pairing.edited(result.Changed()...)
@@ -128,7 +129,7 @@ func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string, a
 	}
 	warning, err = s.askGuards(ctx, call, paths)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("nothing was written, since %w", err)
 	}
 	return warning, approve()
 }
@@ -157,7 +158,7 @@ func (s *session) askGuards(ctx context.Context, call toolCall, paths []string) 
 	case err != nil:
 		return "", err
 	case guards.Refusal != "":
-		return "", fmt.Errorf("nothing was written, since Pi refuses to edit %s", guards.Refusal)
+		return "", fmt.Errorf("Pi refuses to edit %s", guards.Refusal) //nolint:staticcheck // It is a name.
 	case guards.Unasked:
 		return "Pi's own edit tool is not in this session, so extensions that protect paths from it were not asked.", nil
 	}

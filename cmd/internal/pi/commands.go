@@ -29,7 +29,7 @@ func commands() []command {
 		{Name: "codex-pair-resume", Description: "Resume automatic reviews", run: (*session).resume},
 		{Name: "codex-pair-ack", Description: "Dismiss a finding for good: ID REASON", run: (*session).acknowledge},
 		{Name: "web-search-config", Description: "Choose the search provider and set its key (--show says which is in use)", run: (*session).configureSearch},
-		{Name: "pairhelm", Description: "Say where the pairhelm program is", run: (*session).showProgram},
+		{Name: "pairhelm", Description: "Say where the pairhelm program is (or: undo)", run: (*session).runProgram},
 	}
 }
 

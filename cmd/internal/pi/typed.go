@@ -20,7 +20,7 @@ import (
 func (s *session) runTyped(ctx context.Context, line string) error {
 	name := strings.ToLower(splitWords(line)[0])
 	if name != "review" && name != "fix" {
-		return s.execute(ctx, line)
+		return s.execute(ctx, s.typedCommands(line), line)
 	}
 	ctx, finish, err := s.typed.begin(s.ctx)
 	if err != nil {
@@ -28,13 +28,13 @@ func (s *session) runTyped(ctx context.Context, line string) error {
 	}
 	if !s.hasTUI() {
 		defer finish()
-		return s.execute(ctx, line)
+		return s.execute(ctx, s.typedCommands(line), line)
 	}
 	// These wait for Codex, and Pi's editor takes no other input until a command returns.
 	s.workers.Go(func() {
 		defer s.pairing.refresh()
 		defer finish()
-		if err := s.execute(ctx, line); err != nil && s.ctx.Err() == nil {
+		if err := s.execute(ctx, s.typedCommands(line), line); err != nil && s.ctx.Err() == nil {
 			s.say("error", err.Error())
 		}
 	})
@@ -42,11 +42,13 @@ func (s *session) runTyped(ctx context.Context, line string) error {
 }
 
 // execute says all of a command's output at once, since in Pi's TUI a notice replaces the last.
-func (s *session) execute(ctx context.Context, line string) error {
+func (s *session) execute(ctx context.Context, root *cobra.Command, line string) error {
 	var output strings.Builder
 	words := splitWords(line)
 	words[0] = strings.ToLower(words[0])
-	root := s.typedCommands(line)
+	root.SilenceUsage = true
+	root.SilenceErrors = true
+	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetArgs(words)
 	root.SetOut(&output)
 	root.SetErr(&output)
@@ -67,7 +69,7 @@ func (s *session) execute(ctx context.Context, line string) error {
 
 // asSlashCommands rewords the shell's commands in a text of ours.
 func asSlashCommands(text string) string {
-	return strings.NewReplacer("pairhelm pair ", "/codex-pair ", "pairhelm review", "/codex-pair review").Replace(text)
+	return strings.NewReplacer("pairhelm pair ", "/codex-pair ", "pairhelm review", "/codex-pair review", "pairhelm undo", "/pairhelm undo").Replace(text)
 }
 
 func (s *session) commandEnv() paircmd.Env {
@@ -85,11 +87,8 @@ func (s *session) typedCommands(line string) *cobra.Command {
 	env := s.commandEnv()
 	env.AsTyped = func(count int) string { return lastWords(line, count) }
 	root := &cobra.Command{
-		Use:               "/codex-pair",
-		Long:              "Alone, /codex-pair opens the console. `/codex-pair cancel` stops a review or a fix that was typed.",
-		SilenceUsage:      true,
-		SilenceErrors:     true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		Use:  "/codex-pair",
+		Long: "Alone, /codex-pair opens the console. `/codex-pair cancel` stops a review or a fix that was typed.",
 	}
 	for _, cmd := range append(env.Subcommands(), env.ReviewCommand()) {
 		cmd.Long = asSlashCommands(cmd.Long)
