@@ -35,6 +35,31 @@ func BenchmarkConsole(b *testing.B) {
 	}
 }
 
+// BenchmarkReading times one key, update and view, with wrap and word emphasis on: in 25,000
+// edited lines, and in a minified line of 1 MB.
+func BenchmarkReading(b *testing.B) {
+	var edited strings.Builder
+	for line := range 50_000 {
+		fmt.Fprintf(&edited, "\tif err := store.Put(ctx, %q, items[%d]); err != nil { // Keep it, whatever the length of the line that it is on.\n", []string{"old", "same"}[line/4%2], line)
+	}
+	half := strings.Repeat("f(a,b);", 75_000)
+	for name, text := range map[string]string{"edited": edited.String(), "minified": half + "old" + half + "\n"} {
+		s := newScene(b)
+		s.Write("a.go", text).Commit().Write("a.go", strings.ReplaceAll(text, "old", "new"))
+		for _, width := range []int{120, 200} {
+			for _, keys := range [][2]string{{"j", "k"}, {"pgdown", "pgup"}, {"n", "N"}} {
+				b.Run(fmt.Sprint(name, "/", width, "/", keys[0]), func(b *testing.B) {
+					s.t = b
+					d := s.open(width, 50).Sees("1 file changed")
+					for i := 0; b.Loop(); i++ {
+						d.Press(keys[i/500%2]).Drain().View()
+					}
+				})
+			}
+		}
+	}
+}
+
 func large(b *testing.B, files int) *scene {
 	s := newScene(b)
 	var pathsAndTexts []string

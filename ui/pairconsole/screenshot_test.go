@@ -1,6 +1,7 @@
 package pairconsole
 
 import (
+	"strings"
 	"testing"
 
 	ct "pairhelm/codex/codextest"
@@ -58,6 +59,66 @@ func TestTheWholeScreen(t *testing.T) {
 	d.Golden("wide").Inspect("review").FitsEverySize()
 	d.Resize(80, 24).Golden("narrow")
 	d.Press("]", "j", "j").Sees("›   M total.go").Inspect("changes").Press("]").Inspect("activity").Press("]").Inspect("report").Press("?").Inspect("pair-guide")
+}
+
+const ledger = `package cart
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// ErrDeclined means that the bank refused the charge.
+var ErrDeclined = errors.New("card declined")
+
+// Checkout charges for a cart, and records the order.
+func (s *Store) Checkout(ctx context.Context, cart Cart) (Order, error) {
+	if len(cart.Items) == 0 {
+		return Order{}, errors.New("the cart is empty")
+	}
+	order := Order{ID: s.nextID(), Items: cart.Items}
+	order.Total = Total(cart.Items)
+	if err := s.gateway.Charge(ctx, order.Total); err != nil {
+		return Order{}, fmt.Errorf("charge: %w", err)
+	}
+	s.orders[order.ID] = order
+	return order, nil
+}
+
+// Find gives an order by its id.
+func (s *Store) Find(id int) (Order, bool) {
+	order, found := s.orders[id]
+	return order, found
+}
+
+// Refund gives the money for an order back.
+func (s *Store) Refund(ctx context.Context, id int) error {
+	order, found := s.Find(id)
+	if !found {
+		return fmt.Errorf("no order %d", id)
+	}
+	delete(s.orders, id)
+	return s.gateway.Refund(ctx, order.Total)
+}
+`
+
+func TestScreenshotsOfReading(t *testing.T) {
+	s := newScene(t)
+	s.Write("cart/checkout.go", ledger, "cart/total.go", pt.Total, "docs/prices.md", "Prices are in cents.\n", "go.sum", "sums\n").Commit()
+	edits := strings.NewReplacer(
+		"Total(cart.Items)\n", "Total(cart.Items) + Shipping(cart.Address)\n\tkey := fmt.Sprintf(\"order-%d\", order.ID) // The gateway charges once for each key, however often we retry.\n",
+		"Charge(ctx, order.Total)", "Charge(ctx, key, order.Total)",
+		`"charge: %w", err`, `"charge order %d: %w", order.ID, err`,
+		"\tdelete(s.orders, id)\n", "\torder.Refunded = true\n",
+	)
+	s.Write("cart/checkout.go", edits.Replace(ledger), "cart/shipping.go", "package cart\n\nfunc Shipping(to Address) Cents { return 499 }\n",
+		"cart/total.go", pt.Total+"\n// Free is the total from which shipping costs nothing.\nconst Free Cents = 5000\n", "go.sum", "more sums\n")
+	s.Git("mv", "docs/prices.md", "docs/pricing.md")
+
+	d := s.open(120, 34).Sees("5 files changed").Press("}", "v", "{").Click("key := fmt").Press("c").Type("Take the key from the cart: a retry gets a new order id.").Press("enter")
+	s.coloured(d.Sees("Findings 1", "1/5 viewed").Lacks("saving").Press("g", "n", "esc"))
+	d.Press("tab").Resize(80, 24).Shots("read-80").Press("tab").Resize(120, 34).Shots("read-120").Resize(200, 34).Shots("read-200")
 }
 
 func TestTheManualHasTheKeys(t *testing.T) {

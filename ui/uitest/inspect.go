@@ -113,6 +113,14 @@ func (d *Driver) Screenshot(name string) *Driver {
 	return d
 }
 
+// Shots is Screenshot on a dark and on a light terminal, with the default theme.
+func (d *Driver) Shots(name string) *Driver {
+	for look, background := range map[string]string{"dark": "#16181f", "light": "#ffffff"} {
+		d.Send(kit.ThemeMsg{Theme: kit.NewTheme(kit.PaletteOn(background), termenv.TrueColor)}).Fits().Screenshot(name + "-" + look)
+	}
+	return d
+}
+
 func (d *Driver) save(folder, name string) { d.write(filepath.Join(folder, name+".ansi"), d.View()) }
 
 func (d *Driver) write(path, text string) {

@@ -103,7 +103,12 @@ func runApp(cmd *cobra.Command, how opening) error {
 	profile := termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).EnvColorProfile()
 	app := ui.New(kit.NewTheme(kit.PaletteNamed(settings.Theme), profile), how.screen, panel, console)
 	defer app.Close()
-	err = ui.Terminal{}.Run(cmd.Context(), app)
+	var terminal ui.Terminal
+	hasTints := profile == termenv.TrueColor || profile == termenv.ANSI256
+	if hasTints && settings.Theme != "dark" && settings.Theme != "light" {
+		terminal.ThemeOn = func(background string) *kit.Theme { return kit.NewTheme(kit.PaletteOn(background), profile) }
+	}
+	err = terminal.Run(cmd.Context(), app)
 	if errors.Is(err, tea.ErrInterrupted) {
 		return exitInterrupted
 	}

@@ -181,7 +181,18 @@ func (term *tty) time(keys, text string) time.Duration {
 	return time.Since(began)
 }
 
-func TestNoCommandQueriesTheTerminal(t *testing.T) {
+func TestOnlyTheAppAsksForTheBackgroundAndItDoesNotWait(t *testing.T) {
+	const question = "\x1b]11;?"
 	d := bareDesk(t)
-	lacks(t, d.tty(program, "--version").until("pairhelm ")+d.tty(program).until("web_fetch"), "\x1b]11;?", "\x1b[6n")
+	lacks(t, d.tty(program, "--version").until("pairhelm "), question, "\x1b[6n")
+
+	term := d.tty(program, "pair")
+	untinted := term.until("float64")
+	contains(t, untinted, question)
+	lacks(t, untinted, "\x1b[6n", "[48;")
+	_, _ = term.file.WriteString("\x1b]11;rgb:ffff/ffff/ffff\x1b\\")
+	// This is the tint of a removed line on white.
+	term.until("48;2;254;232;231")
+	_, _ = term.file.WriteString("c")
+	term.until("your comment")
 }
