@@ -76,7 +76,7 @@ func isFile(path string) bool {
 func (r Runner) Command(ctx context.Context, args ...string) *exec.Cmd {
 	var settings []string
 	for _, setting := range []string{
-		"core.fsmonitor=false", "core.hooksPath=/dev/null", "core.splitIndex=false", "index.sparse=false",
+		"core.fsmonitor=false", "core.hooksPath=/dev/null", "core.splitIndex=false", "index.sparse=false", "index.skipHash=true",
 		"core.QuotePath=false", "core.safecrlf=false", "core.looseCompression=1", "core.ignoreStat=false",
 		"diff.suppressBlankEmpty=false", "pack.packSizeLimit=0", "core.bigFileThreshold=" + strconv.Itoa(MaxFileBytes),
 		// Hooks that the configuration names run whatever core.hooksPath says.

@@ -49,7 +49,7 @@ func (t *Today) Diff(ctx context.Context, named []string) (string, error) {
 
 // changes lists the files of the last sync that have since been changed or removed, and the new ones.
 func (c *Copy) changes() (edited, made []string, err error) {
-	disk, err := c.inspect(len(c.files))
+	disk, err := c.inspect()
 	for _, f := range c.files {
 		if disk.files[f.Name] != f.Stamp {
 			edited = append(edited, f.treePath())

@@ -4,9 +4,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
 
@@ -39,9 +42,20 @@ func (c *Copy) makeFolders() error {
 
 // inspect finds what is in project/ and before/, and removes all that a sync would never
 // write, such as links.
-func (c *Copy) inspect(expectedFiles int) (onDisk, error) {
-	disk := onDisk{files: make(map[string]stamp, expectedFiles), folders: map[string]bool{}}
-	return disk, errors.Join(c.inspectFolder(projectFolder, disk), c.inspectFolder(beforeFolder, disk))
+func (c *Copy) inspect() (onDisk, error) {
+	in := &inspection{copy: c, found: onDisk{files: map[string]stamp{}, folders: map[string]bool{}}}
+	in.workers.SetLimit(min(runtime.GOMAXPROCS(0), 8) - 1)
+	err := errors.Join(in.folder(projectFolder), in.folder(beforeFolder))
+	return in.found, errors.Join(err, in.workers.Wait())
+}
+
+// inspection looks at folders on all cores, since that is much of a checkpoint's time.
+type inspection struct {
+	copy    *Copy
+	workers errgroup.Group
+
+	mu    sync.Mutex
+	found onDisk
 }
 
 func (c *Copy) path(name string) string { return c.dir + "/" + name }
@@ -53,9 +67,11 @@ func makePrivateFolder(dir string) error {
 	return errors.Join(removeAll(dir), os.Mkdir(dir, 0o700))
 }
 
-func (c *Copy) inspectFolder(folder string, disk onDisk) error {
-	disk.folders[folder] = true
-	dir, err := os.Open(c.path(folder))
+func (in *inspection) folder(folder string) error {
+	in.mu.Lock()
+	in.found.folders[folder] = true
+	in.mu.Unlock()
+	dir, err := os.Open(in.copy.path(folder))
 	if err != nil {
 		return err
 	}
@@ -72,11 +88,15 @@ func (c *Copy) inspectFolder(folder string, disk onDisk) error {
 		name := folder + "/" + base
 		switch {
 		case err == nil && stat.Mode&unix.S_IFMT == unix.S_IFREG:
-			disk.files[name] = stampOf(&stat)
+			in.mu.Lock()
+			in.found.files[name] = stampOf(&stat)
+			in.mu.Unlock()
 		case err == nil && stat.Mode&unix.S_IFMT == unix.S_IFDIR && stat.Mode&0o700 == 0o700:
-			err = c.inspectFolder(name, disk)
+			if !in.workers.TryGo(func() error { return in.folder(name) }) {
+				err = in.folder(name)
+			}
 		default:
-			err = removeAll(c.path(name))
+			err = removeAll(in.copy.path(name))
 		}
 		if err != nil {
 			return err

@@ -49,8 +49,8 @@ func (c *Copy) sync(ctx context.Context, repo *snapshot.Repo, want Want, masker 
 	meanwhile.Go(func() {
 		version = masker.Version()
 		last = c.readManifest(version)
-		disk, inspectErr = c.inspect(len(last.Files))
 	})
+	meanwhile.Go(func() { disk, inspectErr = c.inspect() })
 	wanted, result, err := wantedFiles(ctx, repo, want)
 	meanwhile.Wait()
 	if err != nil {

@@ -22,8 +22,8 @@ type Repo struct {
 	// KeepCredentials has untracked credential files stored whole, as undoing a change needs.
 	KeepCredentials bool
 
-	index  string // Where a snapshot starts from; never written when it is the user's.
-	latest *atomic.Pointer[snapshotSurvey]
+	index  string                // Where a snapshot starts from; never written when it is the user's.
+	latest *atomic.Pointer[gaps] // Of the latest snapshot.
 }
 
 // Open prepares to keep snapshots of the project at root in the folder dir.
@@ -94,7 +94,7 @@ func assemble(root string, history git.History, store Store, index string) *Repo
 		Store:   store,
 		Disk:    Disk{root: root, git: history.Git},
 		index:   index,
-		latest:  new(atomic.Pointer[snapshotSurvey]),
+		latest:  new(atomic.Pointer[gaps]),
 	}
 }
 

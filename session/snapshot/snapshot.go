@@ -12,7 +12,10 @@ import (
 )
 
 // Snapshot records the files as they are now, less those that Unseen lists.
-func (r *Repo) Snapshot(ctx context.Context) (string, error) {
+func (r *Repo) Snapshot(ctx context.Context) (string, error) { return r.snapshot(ctx, func(gaps) {}) }
+
+// snapshot calls surveyed as soon as it knows what it will leave out.
+func (r *Repo) snapshot(ctx context.Context, surveyed func(gaps)) (string, error) {
 	index, err := r.Trees.CopyOfIndex(r.index)
 	if err != nil {
 		return "", err
@@ -23,6 +26,7 @@ func (r *Repo) Snapshot(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		surveyed(s.gaps)
 		hidden, err := hiddenEdits(ctx, index, s)
 		if err != nil {
 			return "", err
@@ -47,7 +51,7 @@ func (r *Repo) Snapshot(ctx context.Context) (string, error) {
 			// Kept, so that the next snapshot reads only what has changed.
 			_ = os.Rename(index.File, r.index)
 		}
-		r.latest.Store(&snapshotSurvey{tree: tree, gaps: s.gaps})
+		r.latest.Store(new(s.gaps))
 		return tree, nil
 	})
 }

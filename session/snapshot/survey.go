@@ -46,13 +46,6 @@ type gaps struct {
 	unreadable   []string // Untracked folders that cannot be read, likewise.
 }
 
-// snapshotSurvey is what is kept of the latest snapshot's survey, since to take one costs a
-// look at every file.
-type snapshotSurvey struct {
-	tree string
-	gaps gaps
-}
-
 func (d Disk) survey(ctx context.Context) (*survey, error) {
 	// With --directory git names an untracked folder without going into it.
 	out, err := d.git.Run(ctx, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--directory", "--exclude-standard")

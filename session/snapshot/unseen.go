@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"pairhelm/session/git"
 )
@@ -47,16 +50,17 @@ type Overlooked struct {
 	TrackedIgnored []string // As Disk.TrackedIgnored gives them.
 }
 
-// OverlookedBy is Unseen, and more, for a snapshot that has just been taken.
-func (r *Repo) OverlookedBy(ctx context.Context, tree string) (Overlooked, error) {
-	if latest := r.latest.Load(); latest != nil && latest.tree == tree {
-		return r.Disk.overlooked(ctx, latest.gaps)
-	}
-	s, err := r.Disk.survey(ctx)
-	if err != nil {
-		return Overlooked{}, err
-	}
-	return r.Disk.overlooked(ctx, s.gaps)
+// SnapshotAndOverlooked takes a snapshot, and meanwhile finds out what that lacks.
+func (r *Repo) SnapshotAndOverlooked(ctx context.Context) (tree string, overlooked Overlooked, err error) {
+	var meanwhile errgroup.Group
+	tree, err = r.snapshot(ctx, func(found gaps) {
+		meanwhile.Go(func() (err error) {
+			overlooked, err = r.Disk.overlooked(ctx, found)
+			return err
+		})
+	})
+	err = cmp.Or(err, meanwhile.Wait())
+	return tree, overlooked, err
 }
 
 // SkippedDependencies lists the folders that the latest snapshot lacks as AbsentDependencies.
@@ -65,7 +69,7 @@ func (r *Repo) SkippedDependencies(ctx context.Context) ([]string, error) {
 	if latest == nil {
 		return nil, nil
 	}
-	return r.Disk.lessIgnored(ctx, latest.gaps.dependencies)
+	return r.Disk.lessIgnored(ctx, latest.dependencies)
 }
 
 func (d Disk) overlooked(ctx context.Context, s gaps) (Overlooked, error) {

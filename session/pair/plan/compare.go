@@ -8,13 +8,12 @@ import (
 
 	"pairhelm/session/git"
 	"pairhelm/session/pair/scope"
-	"pairhelm/session/snapshot"
 	"pairhelm/session/withhold"
 )
 
 // compare finds the round's trees, what differs between them, and the rules that judge that.
 func (d *draft) compare(ctx context.Context, agent *scope.HeadPosition) error {
-	input := scope.ResolveInput{Position: d.pairing.Position, Agent: agent, PullRequest: d.pr, Committing: d.IsHook()}
+	input := scope.ResolveInput{Position: d.pairing.Position, Agent: agent, PullRequest: d.pr, Committing: d.IsHook(), ListOverlooked: true}
 	err := d.compareFrom(ctx, input)
 	if err != nil && d.pairing.Placed && ctx.Err() == nil {
 		// The first release did not keep what git may drop, and a user may empty the state folder.
@@ -33,15 +32,8 @@ func (d *draft) compareFrom(ctx context.Context, input scope.ResolveInput) (err 
 	if err != nil {
 		return err
 	}
-	var both errgroup.Group
-	both.Go(func() (err error) {
-		d.overlooked, err = overlookedIn(ctx, d.repo, d.Scope, d.span.Target)
-		return err
-	})
-	both.Go(func() error {
-		return d.diffBoth(func(from string) ([]git.Change, error) { return d.repo.Trees.Changes(ctx, from, d.span.Target) })
-	})
-	if err := both.Wait(); err != nil {
+	err = d.diffBoth(func(from string) ([]git.Change, error) { return d.repo.Trees.Changes(ctx, from, d.span.Target) })
+	if err != nil {
 		return err
 	}
 	if err := d.readRules(ctx); err != nil {
@@ -70,15 +62,6 @@ func (d *draft) diffBoth(diff func(from string) ([]git.Change, error)) (err erro
 		return err
 	})
 	return both.Wait()
-}
-
-// overlookedIn looks for untracked files only if the scope has any.
-func overlookedIn(ctx context.Context, repo *snapshot.Repo, work scope.Scope, target string) (snapshot.Overlooked, error) {
-	if work.EndsInCheckout() {
-		return repo.OverlookedBy(ctx, target)
-	}
-	tracked, err := repo.Disk.TrackedIgnored(ctx)
-	return snapshot.Overlooked{TrackedIgnored: tracked}, err
 }
 
 // patchLimit says how much of each change's patch can be of use.

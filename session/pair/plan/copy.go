@@ -129,10 +129,10 @@ func (pl Planner) Withholds(ctx context.Context, pairing *journal.Pairing, paths
 	if err != nil {
 		return nil, err
 	}
-	overlooked, err := repo.OverlookedBy(ctx, tree)
+	unseen, err := repo.Unseen(ctx)
 	var withheld []withhold.Withheld
 	for _, change := range asked {
-		reason := cmp.Or(rules.PrivateChange(change), unseenFolderOf(change.Path, overlooked.Unseen))
+		reason := cmp.Or(rules.PrivateChange(change), unseenFolderOf(change.Path, unseen))
 		if reason != withhold.None {
 			withheld = append(withheld, withhold.File(change.Path, reason))
 		}

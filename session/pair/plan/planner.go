@@ -42,7 +42,6 @@ type draft struct {
 
 	allChanges []git.Change // Since the origin.
 	newChanges []git.Change // Since the baseline.
-	overlooked snapshot.Overlooked
 	settings   earlierSettings
 	rules      withhold.Rules
 	entries    []entry
@@ -78,7 +77,7 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	if err := d.writeBrief(ctx); err != nil {
 		return nil, err
 	}
-	d.listUnseen(d.overlooked.Unseen)
+	d.listUnseen(d.span.Overlooked.Unseen)
 	d.Coverage = coverage.Count(d.Round.Lines, 0)
 	return d.Plan, nil
 }

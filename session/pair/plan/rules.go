@@ -65,7 +65,14 @@ func (d *draft) readRules(ctx context.Context) (err error) {
 			gone = append(gone, change.PathBefore())
 		}
 	}
-	d.rules.GitIgnored, err = gitIgnored(ctx, d.repo, d.Terms, d.span.Target, d.overlooked.TrackedIgnored, gone)
+	tracked := d.span.Overlooked.TrackedIgnored
+	if !d.Scope.EndsInCheckout() {
+		tracked, err = d.repo.Disk.TrackedIgnored(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	d.rules.GitIgnored, err = gitIgnored(ctx, d.repo, d.Terms, d.span.Target, tracked, gone)
 	if err != nil {
 		return err
 	}

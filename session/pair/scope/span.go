@@ -44,6 +44,8 @@ type ResolveInput struct {
 	BaselineLost bool
 	// Committing says that the staged work is a commit's, which may be a merge.
 	Committing bool
+	// ListOverlooked asks for Span.Overlooked, which takes a walk of the checkout.
+	ListOverlooked bool
 }
 
 // Span is what a round compares.
@@ -52,6 +54,7 @@ type Span struct {
 	From   string // The tree that the reviewer has seen, or else the origin.
 	Target string // The tree under review.
 	HeadPosition
+	Overlooked snapshot.Overlooked // By the target, if that is the checkout.
 
 	Base      string // The remote branch that stands in for the scope's own base, which lags behind it.
 	Merge     bool   // Origin is what git made of a merge by itself.
@@ -83,7 +86,10 @@ func (s Scope) Resolve(ctx context.Context, repo *snapshot.Repo, q ResolveInput)
 		return err
 	})
 	var err error
-	if !isRemote {
+	switch {
+	case q.ListOverlooked && s.EndsInCheckout():
+		r.span.Target, r.span.Overlooked, err = repo.SnapshotAndOverlooked(ctx)
+	case !isRemote:
 		r.span.Target, err = s.target(ctx, repo)
 	}
 	if err := cmp.Or(meanwhile.Wait(), err); err != nil {
@@ -95,11 +101,9 @@ func (s Scope) Resolve(ctx context.Context, repo *snapshot.Repo, q ResolveInput)
 			return r.span, err
 		}
 	}
-	if isRemote {
-		err = r.placePullRequest(ctx)
-		return r.span, err
-	}
 	switch {
+	case isRemote:
+		err = r.placePullRequest(ctx)
 	case s.Kind == LastRun && (!q.Placed || !s.Widened):
 		r.span.Mark = r.reflog.Mark()
 		r.span.Origin, _, err = lastRun(repo)
