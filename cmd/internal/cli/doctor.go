@@ -46,7 +46,7 @@ func runDoctor(cmd *cobra.Command, asJSON bool) error {
 		return fmt.Errorf("%w; change to a folder that exists", err)
 	}
 	checks := doctor.Run(cmd.Context(), dir,
-		doctor.Host{Name: "pi", Check: pi.Extension().Check, Unused: install.ErrNoPi},
+		doctor.Host{Name: "pi", Check: pi.Extension().Check, Unused: install.ErrNoPi, Limits: install.Rivals},
 		doctor.Host{Name: "cursor", Check: mcp.Check, Unused: mcp.ErrNotInstalled})
 	// Checks that were interrupted would read as faults.
 	if err := cmd.Context().Err(); err != nil {

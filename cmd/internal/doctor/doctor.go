@@ -37,6 +37,8 @@ type Host struct {
 	Name   string
 	Check  func(dir string) (summary string, err error)
 	Unused error // What Check gives for someone who does not use this host.
+	// Limits, if set, words what works only in part, each as "cause; cure".
+	Limits func(dir string) []string
 }
 
 // Run checks the machine, and the project that holds dir.
@@ -71,6 +73,15 @@ func (h Host) check(dir string) []Check {
 	checks := verdict(h.Name, summary, err, "run `pairhelm install "+h.Name+"`")
 	if err != nil && errors.Is(err, h.Unused) {
 		checks[0].Status = Skipped
+		return checks
+	}
+	if h.Limits == nil {
+		return checks
+	}
+	for _, limit := range h.Limits(dir) {
+		warning := fault(h.Name, limit, "")
+		warning.Status = Warn
+		checks = append(checks, warning)
 	}
 	return checks
 }

@@ -369,6 +369,9 @@ func TestTheCureForAClashRemovesThePackageThatHasTheName(t *testing.T) {
 	d.pi("install", filepath.Join(d.agent, "../their search"))
 	notice := d.theOnly(d.worksInPi())
 	contains(t, notice, "their search has web_search")
+	d.wantNone(d.worksInPi())
+	contains(t, d.piCheck(program), "warn ", "their search, has web_search", "pi remove")
 	d.paste(notice, "To remove it")
+	lacks(t, d.piCheck(program), "warn ")
 	d.wantNone(d.worksInPi())
 }

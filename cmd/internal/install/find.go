@@ -62,14 +62,19 @@ func (e *packageEntry) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*object)(e))
 }
 
+// packageEntries are those in a project's settings, or with none in the user's.
+func packageEntries(project string) []packageEntry {
+	var settings struct{ Packages []packageEntry }
+	// Pi loads no package from settings that it cannot read, and says so itself.
+	_ = readJSON(filepath.Join(piFolder(project), "settings.json"), &settings)
+	return settings.Packages
+}
+
 // packages are the entries for pairhelm in a project's settings, or with none in the user's.
 func packages(project string) []installation {
 	base := piFolder(project)
-	var settings struct{ Packages []packageEntry }
-	// Pi loads no package from settings that it cannot read, and says so itself.
-	_ = readJSON(filepath.Join(base, "settings.json"), &settings)
 	var found []installation
-	for _, entry := range settings.Packages {
+	for _, entry := range packageEntries(project) {
 		installed := installation{Source: entry.Source, Scope: scopeOf(project), Origin: packageOrigin, BaseDir: packageFolder(base, entry.Source)}
 		if installed.isOurPackage() {
 			found = append(found, installed)

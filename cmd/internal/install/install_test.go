@@ -95,8 +95,8 @@ func TestEachKindOfExtensionHasItsRemoval(t *testing.T) {
 func TestAClashNamesEachOwnerOnce(t *testing.T) {
 	web := installation{Source: "npm:web-tools", Origin: packageOrigin}
 	panel := installation{Source: "npm:panel", Origin: packageOrigin}
-	got := TakenNotice([]TakenName{{Name: "web_search", By: web}, {Name: "/tools", By: panel}, {Name: "/tools", By: web}})
-	const want = "Another extension already has web_search, /tools. pairhelm's is /pairhelm-tools. The rest of pairhelm works.\n" +
+	got := takenNotice([]TakenName{{Name: "web_search", By: web}, {Name: "/tools", By: panel}, {Name: "/tools", By: web}})
+	const want = "Another extension already has web_search, /tools. pairhelm's is /pairhelm-tools. The rest of pairhelm works, and its doctor shows this again.\n" +
 		"npm:web-tools has web_search, /tools. To remove it, run `pi remove npm:web-tools`.\n" +
 		"npm:panel has /tools. To remove it, run `pi remove npm:panel`."
 	if got != want {
@@ -167,5 +167,34 @@ func TestWhatTheUserWasToldBeforeTheUpgradeIsNotRepeated(t *testing.T) {
 	check(t, os.CopyFS(config.StateDir(), os.DirFS("testdata/aa5a0f5")))
 	if IsNewProgram("/home/me/.pi/agent/npm/node_modules/@pairhelm/linux-x64/pairhelm") {
 		t.Error("the program counts as new")
+	}
+}
+
+func TestARivalIsToldOfOnceAndThenOnlyInDoctor(t *testing.T) {
+	agent, project := piHome(t, "extensions/theirs.ts", ""), t.TempDir()
+	putFiles(t, project, ".pi/extensions/local.ts", "")
+	users := TakenName{Name: "/tools", By: installation{Path: filepath.Join(agent, "extensions/theirs.ts"), Source: foundSource, Scope: userScope}}
+	projects := TakenName{Name: "web_fetch", By: installation{Path: filepath.Join(project, ".pi/extensions/local.ts"), Source: foundSource, Scope: projectScope}}
+	var told []bool
+	for _, start := range []struct {
+		taken   []TakenName
+		watched bool
+	}{
+		{[]TakenName{users}, false}, {[]TakenName{users}, false}, {[]TakenName{users}, true}, {[]TakenName{users}, true},
+		{[]TakenName{users, projects}, true}, {[]TakenName{users, projects}, true},
+	} {
+		told = append(told, NoteRivals(project, start.taken, start.watched) != "")
+	}
+	if fmt.Sprint(told) != "[true false true false true false]" {
+		t.Errorf("the starts that told: %v", told)
+	}
+	if here, elsewhere := Rivals(project), Rivals(t.TempDir()); len(here) != 2 || len(elsewhere) != 1 || !strings.Contains(elsewhere[0], "theirs.ts, has /tools") {
+		t.Errorf("doctor says %q here, and %q elsewhere", here, elsewhere)
+	}
+	// One is switched off in Pi, and the other deleted.
+	NoteRivals(project, []TakenName{projects}, true)
+	check(t, os.Remove(projects.By.Path))
+	if left := Rivals(project); len(left) > 0 {
+		t.Errorf("doctor still says %q", left)
 	}
 }

@@ -9,47 +9,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"pairhelm/cmd/internal/shell"
 	"pairhelm/session/config"
 	"pairhelm/session/storage"
 	"pairhelm/ui/kit"
 )
-
-// TakenName is one of our tools or /commands that another extension registered first.
-type TakenName struct {
-	Name string
-	By   installation
-}
-
-// TakenNotice says which extension has each name, and how to remove it.
-func TakenNotice(taken []TakenName) string {
-	var names []string
-	var owners []installation
-	namesOf := map[string][]string{}
-	for _, clash := range taken {
-		if !slices.Contains(names, clash.Name) {
-			names = append(names, clash.Name)
-		}
-		owner := clash.By.name()
-		if namesOf[owner] == nil {
-			owners = append(owners, clash.By)
-		}
-		namesOf[owner] = append(namesOf[owner], clash.Name)
-	}
-	text := "Another extension already has " + strings.Join(names, ", ") + "."
-	for _, name := range names {
-		if command, ok := strings.CutPrefix(name, "/"); ok {
-			text += fmt.Sprintf(" pairhelm's is /pairhelm-%s.", command)
-		}
-	}
-	text += " The rest of pairhelm works."
-	for _, owner := range owners {
-		text += fmt.Sprintf("\n%s has %s. To remove it, %s.", owner.name(), strings.Join(namesOf[owner.name()], ", "), owner.removal())
-	}
-	return text
-}
 
 // TwiceNotice is what a second installation says as it stands aside, or empty if it need say
 // nothing. inUse is Pi's SourceInfo for the first, and spareDir is the second's own folder.

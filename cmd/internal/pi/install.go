@@ -9,16 +9,17 @@ import (
 
 // tellOfInstallation gives the notices that the greeting calls for.
 func (s *session) tellOfInstallation() {
-	if len(s.Taken) > 0 {
-		s.say("warning", install.TakenNotice(s.Taken))
-	}
-	if !s.Way.ThroughPi || !s.Launched {
+	// A sub-agent may load only some extensions, and a child that was started again is sent no names.
+	if !s.Launched || s.Restored || s.branch.Latest().SubAgent {
 		return
 	}
 	// A script that runs Pi would use up the one telling.
 	isWatched := s.Mode == "tui" || s.Mode == "rpc"
+	if notice := install.NoteRivals(s.Dir, s.Taken, isWatched); notice != "" {
+		s.say("warning", notice)
+	}
 	program, err := os.Executable()
-	if isWatched && err == nil && install.IsNewProgram(program) {
+	if s.Way.ThroughPi && isWatched && err == nil && install.IsNewProgram(program) {
 		s.say("info", install.ProgramNotice(program))
 	}
 }

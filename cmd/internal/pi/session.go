@@ -119,8 +119,8 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 	s.pairing.start(s)
 	close(s.greeted)
 
-	s.tellOfInstallation()
 	s.warn(s.restore(ctx))
+	s.tellOfInstallation()
 	s.workers.Go(func() { s.branch.Follow(s.ctx) })
 	s.workers.Go(func() { s.pairing.follow(s.ctx) })
 	s.workers.Go(func() {
