@@ -2,6 +2,7 @@ package tools
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"pairhelm/session/pair"
@@ -72,4 +73,13 @@ func (r *Registry) Offered(root string) ([]Tool, error) {
 		return row.State != selection.Active && row.State != selection.OnDemand
 	})
 	return offered, err
+}
+
+// MayWriteOverMCP says why a tool that is offered may change no file, or nothing if it may.
+func (r *Registry) MayWriteOverMCP(root, name string) error {
+	catalog, err := r.DefaultCatalog(root)
+	if decision := catalog.Find(name).Decision; decision.NoWrites {
+		return fmt.Errorf("nothing was written: the user's default blocks %s or asks before it, so %s does not write either; a read-only call still works", decision.Follows, name)
+	}
+	return err
 }

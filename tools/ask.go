@@ -161,6 +161,9 @@ func askInPlace(ctx context.Context, job *job, req codex.Request) (sandbox.Resul
 	if err := task.Check(job.settings); err != nil {
 		return sandbox.Result{}, err
 	}
+	if err := job.askToWrite(nil); err != nil {
+		return sandbox.Result{}, err
+	}
 	done, err := w.takeTurn(ctx, req.Timeout)
 	if err != nil {
 		return sandbox.Result{}, err

@@ -103,7 +103,7 @@ func (d *Decider) withDefault(tool *Tool, named naming) Decision {
 	}
 	held := d.defaults.decide(tool, namedThere)
 	// Where the default names the tool, that wins over the rules that the session took from it.
-	namedOverOwn := held.ByName() && (own.Choice == "" || d.defaults.has(own.Rule))
+	namedOverOwn := held.ByName() && named.choice == "" && !own.Asks() && (own.Choice == "" || d.defaults.has(own.Rule))
 	held.FromDefault = true
 	switch {
 	case held.Choice == Ask && namedOverOwn:

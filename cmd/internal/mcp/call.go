@@ -62,7 +62,9 @@ func (s *server) handler(tool tools.Tool) mcp.ToolHandler {
 // begin starts a run. That outlives its request only if the client is told its id.
 func (s *server) begin(ctx context.Context, asked request, listener func(string)) *mcp.CallToolResult {
 	r := s.runs.start(asked, listener, func(ctx context.Context, progress func(string)) tools.Result {
-		return s.registry.Call(ctx, tools.Call{Name: asked.tool.Name, Args: asked.args, Dir: s.folder.path, Host: "MCP", Progress: progress})
+		call := tools.Call{Name: asked.tool.Name, Args: asked.args, Dir: s.folder.path, Host: "MCP", Progress: progress}
+		call.MayWrite = func([]string) (string, error) { return "", s.registry.MayWriteOverMCP(s.root, call.Name) }
+		return s.registry.Call(ctx, call)
 	})
 	if !waitFor(ctx, r, asked.wait, listener) && ctx.Err() == nil {
 		return s.stillRunning(r)

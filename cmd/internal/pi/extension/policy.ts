@@ -157,7 +157,8 @@ class Layer {
 		const verdict = name ? this.byName(tool, name) : this.byRules(tool);
 		// Off does not hold in sub-agents or against other extensions, and must not undo read-only that way.
 		const stoppedToo = verdict.offer === "off" && this.readOnly && isWriter(tool) && !tool.name.startsWith(SKILL);
-		return stoppedToo ? { ...verdict, offer: "writer" } : verdict;
+		if (!stoppedToo) return verdict;
+		return { ...verdict, offer: "writer", rule: tool.reachableWhenInactive ? { readOnly: true } : verdict.rule };
 	}
 
 	private byName(tool: Facts, name: string): Verdict {
@@ -233,9 +234,8 @@ export class Policy {
 		const nameThere = this.lifted.has(tool.name) ? undefined : this.defaults.nameOf(tool);
 		const held = this.defaults.decide(tool, nameThere);
 		// Where the default names the tool, that wins over the rules that the session took from it.
-		const namedAsk = nameThere !== undefined && held.asks && !held.rule;
-		const ownSaysNothing = !own.offer && !own.asks;
-		if (namedAsk && (ownSaysNothing || this.defaults.has(own.rule))) return held;
+		const namedAsk = nameThere !== undefined && !ownName && held.asks && !held.rule;
+		if (namedAsk && !own.asks && (!own.offer || this.defaults.has(own.rule))) return held;
 		if (own.offer === "blocked" || held.offer === "blocked") return { offer: "blocked" };
 		return held.asks ? { ...own, asks: true } : own;
 	}
