@@ -187,7 +187,7 @@ func TestTheCureForOpenFilesCanBePasted(t *testing.T) {
 func TestAHostThatIsNotUsedIsNoFault(t *testing.T) {
 	m, absent := healthy(t), errors.New("it is not on the PATH; get it")
 	host := func(name string, err error) Host {
-		return Host{name, func(dir string) (string, error) { return "set up for " + dir, err }, absent}
+		return Host{Name: name, Check: func(dir string) (string, error) { return "set up for " + dir, err }, Unused: absent}
 	}
 	checks := Run(t.Context(), m.root, host("good", nil), host("absent", absent), host("stale", errors.New("it is stale")))
 	m.finds(checks, Check{"good", OK, m.root, ""})

@@ -136,8 +136,8 @@ func (s *Stage) Replace(dropped, added []selection.Rule) {
 	for _, rule := range added {
 		s.unstage(rule)
 		s.followDraft()
-		// A rule on arguments that is back as it was needs no change, since their order does not count.
-		if rule.Call == "" || !slices.Contains(s.current.With(s.draft).AllRules(), rule) {
+		// A rule on arguments that is back as it was needs no change.
+		if !slices.ContainsFunc(s.rules, func(held Rule) bool { return held.With(held.After) == rule }) {
 			s.putRule(rule)
 		}
 	}
