@@ -1,8 +1,10 @@
 package redact
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // minKnownBytes is the least length of a value that is masked wherever it appears.
@@ -12,15 +14,19 @@ const minKnownBytes = 8
 // number, ordinary words, a host, a region or a path. Its name has some level of suspicion.
 func isPlain(value string, level suspicion) bool {
 	switch {
-	case len(value) < minKnownBytes, isStandIn(value):
+	case len(value) < minKnownBytes, isDeepPath(value):
 		return true
+	case isStandIn(value):
+		// A random password may look like one by chance.
+		isSurely := containsAny(strings.ToLower(value), "${", "{{", "$(", "[masked", "xxxxx")
+		return level != certain || isSurely || isWords(value) && !isMixedUp(value)
 	case all(value, func(c byte) bool { return isDigit(c) || isOneOf(c, ".,:+-/ ") }):
 		return true
 	case level != certain && isHost(value):
 		return true
 	case hasPasswordSymbols(value, level), hasShortRandomGroups(partsOf(value)):
 		return false
-	case slices.ContainsFunc(partsOf(value), func(part string) bool { return !isWordlike(part) }):
+	case !isWords(value), hasRandomNumber(value):
 		return false
 	case level < likely:
 		// Summer2024 is more like a password than shop2024 is.
@@ -39,8 +45,36 @@ func isPlainList(value string, level suspicion) bool {
 	return level < likely && len(items) > 1 && !slices.ContainsFunc(items, isSecret) && !hasShortRandomGroups(items)
 }
 
-// isHost knows db.example.com, with or without a port or a user.
+// isMixedUp reports a value with both cases, and a digit before a letter.
+func isMixedUp(value string) bool {
+	hasInnerDigit := slices.ContainsFunc(partsOf(value), func(part string) bool { return some(withoutNumber(part), isDigit) })
+	return hasInnerDigit && some(value, isUpper) && some(value, isLower)
+}
+
+func isWords(value string) bool {
+	return !slices.ContainsFunc(partsOf(value), func(part string) bool { return !isWordlike(part) })
+}
+
+// isDeepPath knows a path by its first folders, whatever a later one is called.
+func isDeepPath(value string) bool {
+	folders := strings.Split(value, "/")
+	isFolder := func(name string) bool { return len(name) > 2 && all(name[1:], isLower) }
+	return len(folders) > 3 && folders[0] == "" && isFolder(folders[1]) && isWords(folders[2]) && !strings.ContainsAny(value, "+=")
+}
+
+// hasRandomNumber knows words with a number that is no year, date or port, as in river-8842.
+func hasRandomNumber(value string) bool {
+	return all(value, isSlug) && slices.ContainsFunc(partsOf(value), func(part string) bool {
+		number := part[len(withoutNumber(part)):]
+		return len(number) >= 4 && !hasAnyPrefix(number, "19", "20", "0") && !isTechnicalWord(strings.ToLower(part))
+	})
+}
+
+// isHost knows an IP address, and db.example.com with or without a port or a user.
 func isHost(value string) bool {
+	if _, err := netip.ParseAddr(value); err == nil {
+		return true
+	}
 	value = value[strings.LastIndexByte(value, '@')+1:]
 	host, port, _ := strings.Cut(value, ":")
 	dot := strings.LastIndexByte(host, '.')
@@ -102,11 +136,16 @@ func isWordlike(part string) bool {
 	return oddities <= 1 || oddities*3 <= len(words)
 }
 
+var oneSound = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("th", "t", "ch", "c", "sh", "s", "gh", "g", "ng", "n", "ck", "c", "ph", "f")
+})
+
 // isPronounceable stands in for a dictionary. The word is in lower case.
 func isPronounceable(word string) bool {
 	if some(word, isDigit) || len(word) > 22 {
 		return false
 	}
+	word = oneSound().Replace(word)
 	var vowels, rare, run, longestRun int
 	for i := range len(word) {
 		run++
@@ -119,5 +158,5 @@ func isPronounceable(word string) bool {
 		}
 		longestRun = max(longestRun, run)
 	}
-	return len(word) <= 5 || vowels*6 >= len(word) && longestRun <= 5 && (rare <= 2 || rare*5 <= len(word))
+	return len(word) <= 5 || vowels*7 >= len(word) && longestRun <= 5 && (rare <= 2 || rare*5 <= len(word))
 }

@@ -100,6 +100,10 @@ func scan(text string, format format, index *clueIndex) []span {
 			continue
 		}
 		for _, clue := range index.lists[slot] {
+			// Most places that pass the index fail on their next byte.
+			if len(clue.text) > clueBytes && at(text, i+1)&31 != clue.text[clueBytes]&31 {
+				continue
+			}
 			if hasPrefixFold(text[i-2:], clue.text) {
 				clue.follow(&s, i-2)
 			}

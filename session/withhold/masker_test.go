@@ -41,3 +41,17 @@ func TestTheValuesOfCredentialFilesAreMaskedAndRefused(t *testing.T) {
 		t.Error("a copy that was masked without the new value would be kept")
 	}
 }
+
+// BenchmarkCheckURL is what each fetch pays, and a review in the background, to find the
+// credential files among 10,000 others.
+func BenchmarkCheckURL(b *testing.B) {
+	repo := repotest.New(b, ".env", "THING=q8Zt3LmW9x\n")
+	for i := range 10_000 {
+		repo.Write(fmt.Sprintf("src/%d/%d.go", i/20, i), "")
+	}
+	for b.Loop() {
+		if CheckURL(repo.Root, "https://example.com/q8Zt3LmW9x") == nil {
+			b.Fatal("the secret was not found")
+		}
+	}
+}

@@ -21,7 +21,7 @@ func TestAReleasedKeyGivesTheSameMasks(t *testing.T) {
 	if err := os.CopyFS(config.ProjectDir(root), os.DirFS("testdata/aa5a0f5")); err != nil {
 		t.Fatal(err)
 	}
-	_, masker, err := Load(root)
+	masker, err := LoadMasker(root)
 	if got := masker.Prose(`password = "hunter2-x9Kq"`); err != nil || got != `password = "[masked:c69318]"` {
 		t.Errorf("got %s, %v", got, err)
 	}

@@ -1,5 +1,6 @@
 // Package withhold says what a project keeps from Codex: which files, and why, and which
-// secrets in the rest. It knows nothing of prompts or of reviews. Start with Load.
+// secrets in the rest. It knows nothing of prompts or of reviews. Start with LoadRules and
+// LoadMasker, which need only the project's root.
 package withhold
 
 import (
@@ -7,13 +8,6 @@ import (
 
 	"pairhelm/session/config"
 )
-
-// Load gives the rules and the masker of the project at root. It runs no git.
-func Load(root string) (Rules, Masker, error) {
-	rules, rulesErr := LoadRules(root)
-	masker, maskerErr := LoadMasker(root)
-	return rules, masker, cmp.Or(rulesErr, maskerErr)
-}
 
 // LoadRules gives the rules that hold for every caller: credential files, the left-out list,
 // every ignore file and the root's include file. A caller that has git at hand adds GitIgnored.

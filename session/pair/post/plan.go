@@ -151,7 +151,8 @@ func (p *Plan) Nothing() error {
 // Text is the review exactly as it will be posted, after where it goes and what is left out.
 func (p *Plan) Text() string {
 	lines := []string{
-		fmt.Sprintf("To         %s, %q, under gh's login, %s", p.pr.URL, p.pr.Title, p.account.Login),
+		fmt.Sprintf("To         %s, %q", p.pr.URL, p.pr.Title),
+		"By         " + p.account.Login + ", gh's login",
 		fmt.Sprintf("On commit  %.12s", p.source.Commit),
 		"As         " + verdictWords(p.source.Verdict),
 	}
