@@ -83,7 +83,7 @@ func (d *patchDetails) adapt(ctx context.Context, w workspace, args patchArgs, p
 			return err
 		}
 	}
-	if err := d.applyExactly(w, plan); err != nil {
+	if err := d.applyExactly(ctx, w, plan); err != nil {
 		return err
 	}
 	d.Summary = shortAnswer(answer.Summary)

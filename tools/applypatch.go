@@ -69,7 +69,7 @@ func runPatch(ctx context.Context, job *job, args patchArgs, details *patchDetai
 	case !fits && (!errors.Is(err, patch.ErrNoFit) || args.Engine == "exact"):
 		return "", err
 	case fits && args.Engine != "codex":
-		err = details.applyExactly(w, plan)
+		err = details.applyExactly(ctx, w, plan)
 	default:
 		err = details.adapt(ctx, w, args, parsed, err)
 	}
@@ -101,7 +101,7 @@ func (d *patchDetails) aboutAdapting(err error) string {
 	return d.filesChanged() + ", by the patch as Codex adapted it."
 }
 
-func (d *patchDetails) applyExactly(w workspace, plan *patch.Plan) error {
+func (d *patchDetails) applyExactly(ctx context.Context, w workspace, plan *patch.Plan) error {
 	notes := plan.Notes()
 	how := " as written"
 	if len(notes) > 0 {
@@ -112,7 +112,7 @@ func (d *patchDetails) applyExactly(w workspace, plan *patch.Plan) error {
 	case len(plan.Files()) == 0:
 		summary = "The patch fits, but changes no file."
 	case !d.DryRun:
-		entry, err := w.turn.Apply(plan, undo.About{Kind: undo.Patch})
+		entry, err := w.turn.Apply(ctx, plan, undo.About{Kind: undo.Patch})
 		d.UndoID = entry.ID
 		if err != nil {
 			d.FilesChanged = entry.Files()

@@ -71,9 +71,9 @@ func (w workspace) watch(ctx context.Context, task sandbox.Task, prompt string, 
 	switch {
 	case len(point.Unsaved) == 0:
 	case unconfined:
-		o.note("Not saved for an undo, being too large, and open to a task with full access: %s.", listed(point.Unsaved))
+		o.note("These could not be saved for an undo, and a task with full access can write them: %s.", listed(point.Unsaved))
 	default:
-		o.note("Kept read-only, being too large to save for an undo: %s.", listed(point.Unsaved))
+		o.note("Kept read-only, since they could not be saved for an undo: %s.", listed(point.Unsaved))
 	}
 	run(task)
 

@@ -110,29 +110,36 @@ func isHidden(file string, after map[string]*node) bool {
 	return false
 }
 
-func (c *comparison) compare(file string, old, now *node) error {
-	// Nothing is known of what a closed folder holds, so it is neither made again nor removed.
-	if now != nil && now.Closed != open && now.Closed != unreadable {
-		if !now.Ignored && now.Closed != nestedGit {
-			c.unwatched = append(c.unwatched, file+"/")
-		}
+// lessClosedFolders takes a closed folder for nothing. What it holds is not known, so it can
+// be neither made again nor removed. One that has only become unreadable still has a mode to restore.
+func (c *comparison) lessClosedFolders(old, now *node) (_, _ *node) {
+	wasClosed := old != nil && old.Closed != open
+	isFolder := now != nil && now.Status.Mode.IsDir()
+	isClosed := isFolder && now.Closed != open && now.Closed != unreadable
+	if wasClosed && !isFolder {
+		c.removed = append(c.removed, old.Path+"/")
+	}
+	if isClosed && !now.Ignored && (now.Closed == dependencies || !wasClosed) {
+		c.unwatched = append(c.unwatched, now.Path+"/")
+	}
+	if isClosed || wasClosed && isFolder {
 		now = nil
-	} else if old != nil && old.Closed != open && (now == nil || !now.Status.Mode.IsDir()) {
-		c.removed = append(c.removed, file+"/")
 	}
-	if old != nil && old.Closed != open {
+	if wasClosed {
 		old = nil
-		if now != nil && now.Status.Mode.IsDir() {
-			now = nil
-		}
 	}
+	return old, now
+}
+
+func (c *comparison) compare(file string, old, now *node) error {
+	old, now = c.lessClosedFolders(old, now)
 	if c.isSame(old, now) {
 		return nil
 	}
 	either := cmp.Or(now, old)
 	change := Change{
 		Path:    file,
-		After:   c.saveNew(now),
+		After:   c.saveNew(old, now),
 		Ignored: either.Ignored,
 		Secret:  !either.Tracked && redact.IsCredentialFile(file),
 		Later:   now != nil && !c.ended.IsZero() && now.Status.changedAfter(c.ended),
@@ -187,21 +194,23 @@ func (c *comparison) saveOld(n *node) (*Version, error) {
 	return version, nil
 }
 
-func (c *comparison) saveNew(n *node) *Version {
-	if n == nil {
+func (c *comparison) saveNew(old, now *node) *Version {
+	if now == nil {
 		return nil
 	}
-	if size := n.Status.Stamp.Size; size <= min(maxFileBytes, c.room) || n.Status.Mode.IsDir() {
-		if content, err := c.files.content(n.Path, n.Status.Mode); err == nil {
+	is := now.Status
+	if is.Stamp.Size <= min(maxFileBytes, c.room) || is.Mode.IsDir() {
+		if content, err := c.files.content(now.Path, is.Mode); err == nil {
 			c.room -= int64(len(content))
-			return c.contents.add(n.Status.Mode, content)
+			return c.contents.add(is.Mode, content)
 		}
 	}
-	version := &Version{Mode: n.Status.Mode, Unsaved: true}
-	// With its stamp, an undo may replace it. One that the task only moved here is the user's
-	// only copy, so it gets none.
-	if n.Status.Modified >= c.point.entry.Time.UnixNano() {
-		version.Stamp = n.Status.Stamp
+	version := &Version{Mode: is.Mode, Unsaved: true}
+	// With its stamp, an undo may replace it. A file that the task only moved here is the
+	// user's only copy, so it gets none.
+	wasHere := old != nil && old.Status.Stamp.Inode == is.Stamp.Inode
+	if wasHere || is.Modified >= c.point.entry.Time.UnixNano() {
+		version.Stamp = is.Stamp
 	}
 	return version
 }

@@ -33,10 +33,14 @@ func statusOf(path string) (status, error) {
 		return status{}, &fs.PathError{Op: "lstat", Path: path, Err: err}
 	}
 	mode := fs.FileMode(stat.Mode & 0o777)
-	for bit, flag := range map[uint32]fs.FileMode{unix.S_ISUID: fs.ModeSetuid, unix.S_ISGID: fs.ModeSetgid, unix.S_ISVTX: fs.ModeSticky} {
-		if uint32(stat.Mode)&bit != 0 { //nolint:unconvert // It is narrower on macOS.
-			mode |= flag
-		}
+	if stat.Mode&unix.S_ISUID != 0 {
+		mode |= fs.ModeSetuid
+	}
+	if stat.Mode&unix.S_ISGID != 0 {
+		mode |= fs.ModeSetgid
+	}
+	if stat.Mode&unix.S_ISVTX != 0 {
+		mode |= fs.ModeSticky
 	}
 	switch stat.Mode & unix.S_IFMT {
 	case unix.S_IFREG:

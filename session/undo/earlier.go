@@ -48,10 +48,10 @@ func (h History) importFixes() error {
 			return err
 		}
 		entry.Time = info.ModTime()
-		entry.Running = false
 		if err := entry.record(fix.Rewrites, nil); err != nil {
 			return err
 		}
+		h.keep(entry)
 	}
 	return os.Remove(file)
 }

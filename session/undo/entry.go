@@ -30,10 +30,11 @@ type About struct {
 type Entry struct {
 	ID int `json:"-"` // Its folder's name. It counts up within a project.
 	About
-	Time    time.Time `json:"time"`
-	Changes []Change  `json:"changes"` // Sorted by path.
+	Time     time.Time `json:"time"`
+	Changes  []Change  `json:"changes"` // Sorted by path.
+	Checkout Checkout  `json:"checkout,omitzero"`
 	// Running is set until the writer has finished. If its lock is free, it was killed.
-	Running  bool      `json:"running,omitempty"`
+	Running  bool      `json:"-"`
 	Killed   bool      `json:"killed,omitempty"`
 	UndoneAt time.Time `json:"undone_at,omitzero"`
 	// Stuck is set once the user was told that none of it can be reversed. It is then passed

@@ -23,6 +23,8 @@ import (
 const (
 	entryVersion = 1
 	entryFile    = "entry.json"
+	// runningFile is a mark, since removing one is far quicker than saving the record again.
+	runningFile = "running"
 
 	// Older entries are forgotten beyond either of these. The latest is always kept.
 	maxEntries      = 100
@@ -83,6 +85,8 @@ func (h History) dirOf(id int) string { return filepath.Join(h.state, "undo", st
 // entry has no Kind if its record was never written.
 func (h History) entry(id int) (Entry, error) {
 	entry := Entry{ID: id, dir: h.dirOf(id)}
+	_, markErr := os.Stat(entry.file(runningFile))
+	entry.Running = markErr == nil
 	err := storage.ReadJSON(entry.file(entryFile), entryVersion, &entry)
 	return entry, err
 }
@@ -91,20 +95,30 @@ func (h History) entry(id int) (Entry, error) {
 func (h History) newEntry(about About) (Entry, error) {
 	id := slices.Max(append(h.ids(), 0)) + 1
 	entry := Entry{ID: id, About: about, Time: time.Now(), Running: true, dir: h.dirOf(id)}
-	return entry, os.MkdirAll(entry.dir, 0o700)
+	if err := os.MkdirAll(entry.dir, 0o700); err != nil {
+		return entry, err
+	}
+	return entry, os.WriteFile(entry.file(runningFile), nil, 0o600)
 }
 
-// finish keeps an entry if it changed something, and forgets the oldest beyond the bounds.
-// It gives the zero Entry otherwise.
+// finish saves an entry as its writer left it. If that changed nothing, it gives the zero Entry.
 func (h History) finish(entry Entry) (Entry, error) {
 	if len(entry.Changes) == 0 {
 		return Entry{}, entry.discard()
 	}
-	entry.Running = false
 	if err := entry.save(); err != nil {
 		return entry, err
 	}
-	entry.dropPoint()
+	return h.keep(entry), nil
+}
+
+// keep ends an entry that is saved, and forgets the oldest beyond the bounds.
+func (h History) keep(entry Entry) Entry {
+	entry.Running = false
+	// A point has copies of files that did not change.
+	for _, name := range []string{runningFile, pointFile, pointPackFile} {
+		_ = os.Remove(entry.file(name))
+	}
 	var size int64
 	for newer, id := range h.ids() {
 		if info, err := os.Stat(filepath.Join(h.dirOf(id), packFile)); err == nil {
@@ -114,7 +128,7 @@ func (h History) finish(entry Entry) (Entry, error) {
 			_ = Entry{dir: h.dirOf(id)}.discard()
 		}
 	}
-	return entry, nil
+	return entry
 }
 
 func (e Entry) file(name string) string { return filepath.Join(e.dir, name) }

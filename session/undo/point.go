@@ -57,6 +57,7 @@ func (t *Turn) Save(ctx context.Context, summary string, unconfined bool) (*Poin
 
 func (p *Point) save(ctx context.Context, unconfined bool) error {
 	root := p.history.root
+	p.entry.Checkout = checkoutOf(ctx, root)
 	blobs, err := trackedBlobs(ctx, root)
 	if err != nil {
 		return err
@@ -219,11 +220,4 @@ func (h History) changesOfKilledTask(ctx context.Context, entry Entry) ([]Change
 	time.Sleep(min(time.Until(c.ended), grace))
 	err = c.run(ctx)
 	return c.changes, err
-}
-
-// dropPoint removes the copies of files that did not change.
-func (e Entry) dropPoint() {
-	for _, name := range []string{pointFile, pointPackFile} {
-		_ = os.Remove(e.file(name))
-	}
 }

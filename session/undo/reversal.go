@@ -49,12 +49,16 @@ const (
 	Edited Cause = iota + 1
 	EditedAfterKill
 	NotSaved
+	// Elsewhere is a file that never had the change: it is another branch's, or was stashed.
+	Elsewhere
 )
 
 func (c Cause) String() string {
 	switch c {
 	case EditedAfterKill:
 		return "changed after the task was killed"
+	case Elsewhere:
+		return "does not have the change"
 	case NotSaved:
 		return "could not be saved"
 	}

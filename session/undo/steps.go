@@ -30,13 +30,14 @@ type step struct {
 // planner decides what a reversal does with each path.
 type planner struct {
 	*Reversal
-	files    disk
-	contents pack
-	shown    shownFiles
+	files         disk
+	contents      pack
+	shown         shownFiles
+	onOtherBranch bool
 }
 
 func (r *Reversal) plan(ctx context.Context) (err error) {
-	p := planner{Reversal: r}
+	p := planner{Reversal: r, onOtherBranch: r.Entry.Checkout.isLeft(ctx, r.history.root)}
 	p.files, err = openDisk(r.history.root)
 	if err != nil {
 		return err
@@ -81,71 +82,90 @@ func (p *planner) decide(ctx context.Context, c Change, respelt bool) error {
 		}
 	}
 	s.now = now
-	var cause Cause
 	switch {
+	case p.onOtherBranch && !c.Ignored:
+		p.conflict(s, Elsewhere)
 	case c.Later:
-		cause = EditedAfterKill
+		p.conflict(s, EditedAfterKill)
 	case s.to != nil && s.to.Unsaved:
-		cause = NotSaved
+		p.conflict(s, NotSaved)
 	case err != nil:
-		cause = Edited
+		p.conflict(s, Edited)
 	default:
 		return p.compare(ctx, s)
 	}
-	p.Conflicts = append(p.Conflicts, Conflict{Path: c.Path, Cause: cause})
 	return nil
 }
 
+func (p *planner) conflict(s step, cause Cause) {
+	p.Conflicts = append(p.Conflicts, Conflict{Path: s.path, Cause: cause})
+}
+
+// compare decides by what the path holds now.
 func (p *planner) compare(ctx context.Context, s step) error {
-	var content []byte
-	isRead := false
-	if s.now != nil && s.now.Stamp.Size <= maxFileBytes && s.now.Mode&fs.ModeIrregular == 0 {
-		var err error
-		content, err = p.files.content(s.path, s.now.Mode)
-		isRead = err == nil
-	}
+	now := p.read(s)
 	from, fromErr := p.contents.side(s.from)
 	to, toErr := p.contents.side(s.to)
 	if err := cmp.Or(fromErr, toErr); err != nil {
 		return err
 	}
-	is := func(v *Version, saved *patch.Content) bool {
-		switch {
-		case v == nil || s.now == nil:
-			return v == nil && s.now == nil
-		case v.Unsaved:
-			return v.Stamp == s.now.Stamp
-		}
-		return v.Mode.Type() == s.now.Mode.Type() && (v.Mode.IsDir() || isRead && bytes.Equal(saved.Text, content))
-	}
 	s.mode = s.targetMode()
-	hasContent := is(s.to, to)
 	switch {
-	case hasContent, is(s.from, from):
-	case isRead && s.isBetweenFiles():
-		merged, err := merge(ctx, p.Entry.dir, content, from.Text, to.Text)
+	case s.isNow(s.to, to, now):
+		p.add(s, true)
+	case s.isNow(s.from, from, now):
+		p.add(s, false)
+	case s.from != nil && s.from.Unsaved:
+		p.conflict(s, NotSaved)
+	case now == nil || !s.isBetweenFiles():
+		p.conflict(s, Edited)
+	case !p.Redo && p.Entry.Checkout.had(ctx, p.history.root, s.path, now.Text):
+		p.conflict(s, Elsewhere)
+	default:
+		merged, err := merge(ctx, p.Entry.dir, now.Text, from.Text, to.Text)
 		if errors.Is(err, errConflict) {
-			p.Conflicts = append(p.Conflicts, Conflict{Path: s.path, Cause: Edited})
+			p.conflict(s, Edited)
 			return nil
 		}
-		if err != nil {
-			return err
-		}
 		s.merged = append([]byte{}, merged...)
-		hasContent = bytes.Equal(merged, content)
-	case s.from != nil && s.from.Unsaved:
-		p.Conflicts = append(p.Conflicts, Conflict{Path: s.path, Cause: NotSaved})
-		return nil
-	default:
-		p.Conflicts = append(p.Conflicts, Conflict{Path: s.path, Cause: Edited})
-		return nil
+		p.add(s, bytes.Equal(merged, now.Text))
+		return err
 	}
+	return nil
+}
+
+// add takes a step, unless the path has its content and its mode already.
+func (p *planner) add(s step, hasContent bool) {
 	if hasContent && (s.now == nil || s.now.Mode == s.mode) {
 		p.settled = append(p.settled, s.path)
 	} else {
 		p.steps = append(p.steps, s)
 	}
-	return nil
+}
+
+// read gives the file or link that is at a step's path, or nil if there is none that it can read.
+func (p *planner) read(s step) *patch.Content {
+	if s.now == nil || s.now.Mode&(fs.ModeDir|fs.ModeIrregular) != 0 || s.now.Stamp.Size > maxFileBytes {
+		return nil
+	}
+	text, err := p.files.content(s.path, s.now.Mode)
+	if err != nil {
+		return nil
+	}
+	return &patch.Content{Text: text, Mode: s.now.Mode}
+}
+
+// isNow reports whether the path holds a version, whatever its permissions.
+func (s step) isNow(v *Version, saved, now *patch.Content) bool {
+	switch {
+	case v == nil || s.now == nil:
+		return v == nil && s.now == nil
+	case v.Unsaved:
+		return v.Stamp == s.now.Stamp
+	case v.Mode.Type() != s.now.Mode.Type():
+		return false
+	}
+	return v.Mode.IsDir() || now != nil && bytes.Equal(saved.Text, now.Text)
 }
 
 // targetMode keeps a mode that the user has set since.
@@ -177,7 +197,7 @@ func (p *planner) keepFoldersInUse() {
 				continue
 			}
 			if inUse {
-				p.Conflicts = append(p.Conflicts, Conflict{Path: s.path, Cause: Edited})
+				p.conflict(s, Edited)
 				continue
 			}
 		}
@@ -194,7 +214,7 @@ func (p *planner) dropBlockedPaths() {
 	p.steps = slices.DeleteFunc(p.steps, func(s step) bool {
 		for dir := path.Dir(s.path); s.to != nil && dir != "." && !willBeFolder[dir]; dir = path.Dir(dir) {
 			if now, err := p.files.look(dir); err != nil || now != nil && !now.Mode.IsDir() {
-				p.Conflicts = append(p.Conflicts, Conflict{Path: s.path, Cause: Edited})
+				p.conflict(s, Edited)
 				return true
 			}
 		}
@@ -217,13 +237,9 @@ func (p *planner) show() error {
 		if secret[s.path] || !p.shown.takes(now, s.to) {
 			continue
 		}
-		rewrite := patch.Rewrite{Path: s.path}
-		if now.hasContent() {
-			text, err := p.files.content(s.path, now.Mode)
-			if err != nil {
-				continue
-			}
-			rewrite.Before = &patch.Content{Text: text, Mode: now.Mode}
+		rewrite := patch.Rewrite{Path: s.path, Before: p.read(s)}
+		if now.hasContent() && rewrite.Before == nil {
+			continue
 		}
 		if s.to.hasContent() {
 			text, err := s.content(p.contents)

@@ -116,13 +116,14 @@ func (t *Turn) settle(ctx context.Context) (err error) {
 
 // Apply writes a patch or a fix, all or nothing. It is recorded first, so that even one that
 // is killed half way can be taken back. The entry's ID is 0 if nothing changed.
-func (t *Turn) Apply(plan *patch.Plan, about About) (Entry, error) {
+func (t *Turn) Apply(ctx context.Context, plan *patch.Plan, about About) (Entry, error) {
 	h := t.history
 	if len(plan.Files()) == 0 {
 		return Entry{}, nil
 	}
 	entry, err := h.newEntry(about)
 	if err == nil {
+		entry.Checkout = checkoutOf(ctx, h.root)
 		rewrites := plan.Rewrites()
 		err = entry.record(rewrites, h.newFolders(rewrites))
 	}
@@ -130,21 +131,29 @@ func (t *Turn) Apply(plan *patch.Plan, about About) (Entry, error) {
 		_ = entry.discard()
 		return Entry{}, notSaved(err)
 	}
-	failure := plan.Apply()
-	if failure != nil {
+	if err := plan.Apply(); err != nil {
 		// Anything is left only if rolling back failed too.
 		entry.Changes = h.written(entry)
+		entry, _ = h.finish(entry)
+		return entry, err
 	}
-	// The umask has had its say in the modes of new files.
+	if h.readNewModes(entry) {
+		// The record from before is enough for an undo, so a failure here loses nothing.
+		_ = entry.save()
+	}
+	return h.keep(entry), nil
+}
+
+// readNewModes takes in what the umask made of new files, and reports whether that differs.
+func (h History) readNewModes(entry Entry) (differs bool) {
 	for _, c := range entry.Changes {
 		now, err := statusOf(filepath.Join(h.root, c.Path))
-		if err == nil && c.After != nil {
+		if err == nil && c.After != nil && c.After.Mode != now.Mode {
 			c.After.Mode = now.Mode
+			differs = true
 		}
 	}
-	// The record from before is enough for an undo, so a failure here loses nothing.
-	entry, _ = h.finish(entry)
-	return entry, failure
+	return differs
 }
 
 // record saves the entry, with both sides of the files that it changes.

@@ -58,7 +58,7 @@ func (p project) patch(kind Kind, body string) Entry {
 	turn := must(p.history.Take(p.t.Context(), Wait{}))
 	defer turn.End()
 	plan := must(must(patch.Parse("*** Begin Patch\n"+body+"*** End Patch\n")).Plan(p.Root, "."))
-	return must(turn.Apply(plan, About{Kind: kind}))
+	return must(turn.Apply(p.t.Context(), plan, About{Kind: kind}))
 }
 
 func (p project) reverse(request Request) *Reversal {
@@ -148,6 +148,14 @@ func TestATaskIsUndoneAndRedoneToTheByteInAndOutOfGit(t *testing.T) {
 	}
 }
 
+func TestWhatATaskMadeUnreadableIsRestored(t *testing.T) {
+	p := in(t, repotest.Folder(t).Write("file", "f\n", "dir/in", "in\n"))
+	before := p.state()
+	p.task("chmod 0 file dir")
+	p.reverse(Request{})
+	p.is(before)
+}
+
 func TestANameThatIsNotUTF8Survives(t *testing.T) {
 	p := in(t, repotest.Folder(t).Write("caf\xe9", "x"))
 	p.task("rm caf*")
@@ -199,6 +207,27 @@ func TestLaterEditsStayAndNothingJams(t *testing.T) {
 	p.holds("last", "(absent)", "same", lines)
 }
 
+func TestAnUndoStaysOutOfFilesThatNeverHadTheChange(t *testing.T) {
+	const committed = "good\n2\n3\n4\n"
+	p := in(t, repotest.New(t, "f", committed))
+	p.Write("f", "bad\n2\n3\n4\nmore\n")
+	p.patch(Fix, "*** Update File: f\n-bad\n+good\n")
+	p.Git("stash")
+	p.refuses(Request{}, "do not have the last fix")
+	p.Git("stash", "pop")
+	p.Git("switch", "--create", "topic")
+	p.reverse(Request{})
+
+	p.Write("f", "bad\n2\n3\n4\n").Commit()
+	p.patch(Fix, "*** Update File: f\n-bad\n+good\n")
+	p.Commit().Git("switch", "main")
+	p.refuses(Request{}, "do not have the last fix")
+	p.holds("f", committed)
+	p.Git("switch", "topic")
+	p.reverse(Request{})
+	p.holds("f", "bad\n2\n3\n4\n")
+}
+
 func TestRedoGoesBackThroughTheUndos(t *testing.T) {
 	p := in(t, repotest.Folder(t).Write("f", "0\n"))
 	before := p.state()
@@ -240,7 +269,7 @@ func TestAPatchThatFailsLeavesNoEntry(t *testing.T) {
 	plan := must(must(patch.Parse("--- a/f\n+++ b/f\n@@\n-0\n+1\n--- /dev/null\n+++ b/d/a\n@@\n+a\n")).Plan(p.Root, "."))
 	p.Write("f", "mine\n")
 	turn := must(p.history.Take(t.Context(), Wait{}))
-	if _, err := turn.Apply(plan, About{Kind: Fix}); !errors.Is(err, patch.ErrNoFit) || p.history.ids() != nil {
+	if _, err := turn.Apply(t.Context(), plan, About{Kind: Fix}); !errors.Is(err, patch.ErrNoFit) || p.history.ids() != nil {
 		t.Errorf("%v, and the history has %v", err, p.history.ids())
 	}
 	turn.End()
@@ -280,7 +309,7 @@ func TestWhatIsTooLargeIsNamedButBuildsAreNot(t *testing.T) {
 	same(t, outcome.Removed, "node_modules/")
 	same(t, outcome.Entry.LostFiles(), "data/big")
 	r := p.reverse(Request{})
-	if fmt.Sprint(r.Conflicts) != "[data/big (could not be saved) moved (could not be saved)]" || !strings.Contains(r.Describe(), "made (too large") {
+	if fmt.Sprint(r.Conflicts) != "[data/big (could not be saved) moved (could not be saved)]" || !strings.Contains(r.Describe(), "made (it could not be saved") {
 		t.Error(r.Describe())
 	}
 	p.holds("data/small", "s", "made", "(absent)")

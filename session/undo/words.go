@@ -3,6 +3,7 @@ package undo
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -53,7 +54,7 @@ func (s step) String() string {
 	}
 	switch {
 	case s.isFinal():
-		name += " (too large to save, so this cannot be redone)"
+		name += " (it could not be saved, so this cannot be redone)"
 	case s.merged != nil:
 		name += " (keeping your later edits)"
 	case s.now != nil && s.to != nil && s.now.Mode != s.mode:
@@ -106,12 +107,15 @@ func (r *Reversal) Done() string {
 func (r *Reversal) stuck(isLast bool) error {
 	var text string
 	switch {
-	case len(r.Conflicts) > 0:
+	case slices.ContainsFunc(r.Conflicts, func(c Conflict) bool { return c.Cause != Elsewhere }):
 		text = fmt.Sprintf("nothing was changed, since all that is left of %s conflicts: %s", r.Entry, r.conflictList())
+	case r.Redo && len(r.Conflicts) > 0:
+		text = fmt.Sprintf("%s was made on another branch, so nothing was changed; switch to that", r.Entry)
 	case r.Redo:
 		text = fmt.Sprintf("your files have %s already, so nothing was changed", r.Entry)
 	default:
-		text = fmt.Sprintf("your files do not have the last %s (%d), so nothing was taken back; if it is on another branch, switch to that", r.Entry.Kind, r.Entry.ID)
+		text = fmt.Sprintf("your files do not have the last %s (%d, in %s), so nothing was taken back; if it is on another branch or in a stash, go back to that",
+			r.Entry.Kind, r.Entry.ID, firstOf(r.Entry.Files()))
 	}
 	if !isLast {
 		text += ". Do this again to pass over it, and go one further back"

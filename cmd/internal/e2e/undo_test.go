@@ -19,7 +19,7 @@ func TestATaskThatCleansTheProjectIsUndone(t *testing.T) {
 	model.Will(ct.Run("git clean -fdx; echo gone > data/big.bin; mv data elsewhere; mkdir node_modules; touch node_modules/built; echo b > a.txt"),
 		ct.Run(`cat "$HOME"/.local/state/pairhelm/projects/*/undo/*/*`), taskDone(nil, nil))
 	reply := useTool(t, project, "codex_task", ct.Object{"task": "Clean up."})
-	contains(t, reply.String(), "ignored by git and not in the diff: app.db, data/notes", "Kept read-only, being too large to save for an undo: data/big.bin")
+	contains(t, reply.String(), "ignored by git and not in the diff: app.db, data/notes", "Kept read-only, since they could not be saved for an undo: data/big.bin")
 	lacks(t, model.Last()+reply.String(), "kept-private")
 	if info, err := os.Stat(project.Path("data/big.bin")); err != nil || info.Size() != 65<<20 || project.Read("node_modules/built") != "" {
 		t.Fatalf("the large file is %v (%v), after %s", info, err, reply)

@@ -136,9 +136,7 @@ func (f *fixRun) lookUp(ctx context.Context, ids []string) (*journal.Pairing, []
 			return nil, nil, usagef("%q is not a finding or a comment; `pairhelm pair show` lists their ids", id)
 		case finding.Comment:
 			ofComments = pairing
-		case ofFindings != nil && ofFindings.ID != pairing.ID:
-			return nil, nil, usagef("finding %s is of another pairing than the one before it; fix each pairing's findings apart", id)
-		default:
+		case ofFindings == nil:
 			ofFindings = pairing
 		}
 		findings = append(findings, *finding)

@@ -60,7 +60,7 @@ func (f *Fix) Apply(ctx context.Context, by finding.Actor) (applied Applied, err
 	if err != nil {
 		return Applied{}, err
 	}
-	if _, err := turn.Apply(f.plan, undo.About{Kind: undo.Fix, Summary: f.Summary, Memo: memo}); err != nil {
+	if _, err := turn.Apply(ctx, f.plan, undo.About{Kind: undo.Fix, Summary: f.Summary, Memo: memo}); err != nil {
 		return Applied{}, err
 	}
 	for id, earlier := range labels {
