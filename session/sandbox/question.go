@@ -132,9 +132,17 @@ func (t *Today) sync(ctx context.Context, q Question) (Held, error) {
 	}
 	rules.GitIgnored = withhold.SetOf(ignored)
 	private := privateInside(t.Root)
-	t.want = Want{Tree: tree, Withheld: func(path string) bool {
+	isWithheld := func(path string) bool {
 		absolute := filepath.Join(t.Root, path)
 		return rules.Private(path) != withhold.None || isCredential(t.Root, path) || withinAny(private, absolute) || matchesAny(q.Hidden, absolute)
+	}
+	oldNames, err := t.oldNames(ctx, tree)
+	if err != nil {
+		return Held{}, err
+	}
+	t.want = Want{Tree: tree, Withheld: func(path string) bool {
+		oldName, renamed := oldNames[path]
+		return isWithheld(path) || renamed && isWithheld(oldName)
 	}}
 	for _, path := range q.Focus {
 		relative, _ := filepath.Rel(t.Root, path)
@@ -145,6 +153,22 @@ func (t *Today) sync(ctx context.Context, q Question) (Held, error) {
 	}
 	held, err := t.copy.sync(ctx, t.repo, t.want, t.masker)
 	return held, cmp.Or(err, rules.Ignores.Err())
+}
+
+// oldNames maps each file that was renamed since the last commit to the name that it had.
+func (t *Today) oldNames(ctx context.Context, tree string) (map[string]string, error) {
+	head, err := t.repo.History.Head(ctx)
+	if err != nil || head.Commit == "" {
+		return nil, err
+	}
+	changes, err := t.repo.Trees.Changes(ctx, head.Commit, tree)
+	names := map[string]string{}
+	for _, change := range changes {
+		if change.OldPath != "" {
+			names[change.Path] = change.OldPath
+		}
+	}
+	return names, err
 }
 
 // privateInside lists the private folders that the project holds.

@@ -74,6 +74,17 @@ func TestAQuestionsCopyLacksWhatIsWithheld(t *testing.T) {
 	}
 }
 
+func TestAWithheldFileStaysOutOfAQuestionsCopyWhenRenamed(t *testing.T) {
+	ct.NewFake(t)
+	project := repotest.New(t, "notes.txt", "private notes\n", "a.txt", "public text\n")
+	must(0, withhold.LeftOutOf(project.Root).Add("notes.txt"))
+	project.Git("mv", "notes.txt", "n2.txt")
+	project.Git("mv", "a.txt", "a2.txt")
+	today := must(ForQuestion(t.Context(), Question{Dir: project.Root}))
+	defer today.Close()
+	expect(t, []bool{today.Holds(project.Path("n2.txt")), today.Holds(project.Path("a2.txt"))}, []bool{false, true})
+}
+
 func TestTheHomeFolderIsNoProject(t *testing.T) {
 	ct.NewFake(t)
 	user := repotest.At(t, home()).Write("diary.txt", "x", "notes/a.txt", "a")
@@ -117,6 +128,7 @@ func TestATaskIsKeptFromUntrackedCredentialsOnly(t *testing.T) {
 	project := repotest.New(t, ".npmrc", "x", "test/server.key", "x", "docs/a.md", "x", "ruled.txt", "x", "inner/.npmrc", "x").Write(
 		".env", "x", "api/.env.local", "x", ".env.example", "x", "out.txt", "x", "settings.txt", "x", "node_modules/a/.npmrc", "x",
 		"ca.pem", certificate, "both.pem", certificate+"-----BEGIN PRIVATE KEY-----\n", "nested/.npmrc", "x")
+	project.Git("update-index", "--skip-worktree", "inner/.npmrc")
 	nested := repotest.At(t, project.Path("nested"))
 	nested.Git("init", "--quiet")
 	nested.Git("add", ".npmrc")
@@ -127,7 +139,7 @@ func TestATaskIsKeptFromUntrackedCredentialsOnly(t *testing.T) {
 	must(0, os.Symlink("settings.txt", project.Path(".env.linked")))
 	must(0, withhold.LeftOutOf(project.Root).Add("out.txt"))
 	access := accessOf(t, Task{Dir: project.Root, HiddenGlobs: []string{project.Path("**/ruled.*")}, ReadOnlyGlobs: []string{project.Path("docs/**")}})
-	expect(t, under(project.Root, access.Hidden), strings.Fields(".env api/.env.local both.pem keys nested/.env out.txt ruled.txt settings.txt"))
+	expect(t, under(project.Root, access.Hidden), strings.Fields(".env api/.env.local both.pem inner/.npmrc keys nested/.env out.txt ruled.txt settings.txt"))
 	expect(t, under(project.Root, access.Protected), []string{"docs"})
 }
 

@@ -155,12 +155,14 @@ func (s *survey) untracked(ctx context.Context) []string {
 	return files
 }
 
-// trackedIn lists a repository's files by their absolute paths. A broken one has none.
-func trackedIn(ctx context.Context, top string) []string {
-	out, _ := git.In(top).Run(ctx, "", "ls-files", "-z")
-	paths := git.SplitNUL(out)
-	for i, path := range paths {
-		paths[i] = top + "/" + path
+// trackedIn lists the files whose contents git would show, by their absolute paths. It would
+// not show local edits of a file that is marked assume-unchanged or skip-worktree.
+func trackedIn(ctx context.Context, top string) (paths []string) {
+	out, _ := git.In(top).Run(ctx, "", "ls-files", "-z", "-v")
+	for _, entry := range git.SplitNUL(out) {
+		if mark, path, _ := strings.Cut(entry, " "); mark == "H" || mark == "M" {
+			paths = append(paths, top+"/"+path)
+		}
 	}
 	return paths
 }

@@ -101,6 +101,10 @@ func (s *Sandbox) confineToProject(ctx context.Context, root string, task Task, 
 	a.Hidden = slices.Concat(a.Hidden, found.hidden, tools.hidden, repos.hidden, matchesOutside(root, task.HiddenGlobs))
 	a.Protected = slices.Concat(task.ReadOnly, found.readOnly)
 	a.Variables = slices.Concat(buildVariables(), tools.variables, variablesNamed(allowed.Variables), repos.variables)
+	if !a.Writes {
+		// Cargo tests nothing without a folder to build in.
+		a.Variables = append(a.Variables, "CARGO_TARGET_DIR="+filepath.Join(a.Temp, "target"))
+	}
 
 	s.briefing = briefTask(root, found.hidden, a.Protected)
 	if a.Writes && a.Dir != root && !codex.CanName(root) {

@@ -34,7 +34,7 @@ type manager struct {
 
 func managers() []manager {
 	return []manager{
-		{variable: "RUSTUP_HOME", folders: ".rustup", parts: "."},
+		{variable: "RUSTUP_HOME", folders: ".rustup", parts: ". toolchains"},
 		{variable: "CARGO_HOME", folders: ".cargo", parts: "bin registry git config.toml config"},
 		{variable: "PYENV_ROOT", folders: ".pyenv", parts: "bin libexec shims versions version plugins pyenv.d src/realpath.dylib"},
 		{variable: "RBENV_ROOT", folders: ".rbenv", parts: "bin libexec shims versions version plugins rbenv.d"},
@@ -52,6 +52,8 @@ func managers() []manager {
 		{variable: "PLAYWRIGHT_BROWSERS_PATH", folders: ".cache/ms-playwright Library/Caches/ms-playwright", parts: "."},
 		{variable: "UV_PYTHON_INSTALL_DIR", folders: ".local/share/uv/python", parts: "."},
 		{variable: "POETRY_VIRTUALENVS_PATH", folders: ".cache/pypoetry/virtualenvs Library/Caches/pypoetry/virtualenvs", parts: "."},
+		{variable: "PYTHONUSERBASE", folders: ".local", parts: "lib"},
+		{folders: "Library/Python", parts: "."},
 		{variable: "GEM_HOME", folders: ".gem/ruby .local/share/gem/ruby", parts: "."},
 		{variable: "SDKMAN_DIR", folders: ".sdkman", parts: "candidates"},
 		{variable: "GRADLE_USER_HOME", folders: ".gradle", parts: "caches/modules-2 wrapper jdks"},
@@ -80,6 +82,9 @@ func findToolchains(ctx context.Context, project *survey) *toolchains {
 		t.addManager(m)
 	}
 	t.addGo(ctx)
+	if target := os.Getenv("CARGO_TARGET_DIR"); t.mayGrant(target) {
+		t.writable = append(t.writable, target)
+	}
 	t.grant("/nix/store", "/home/linuxbrew/.linuxbrew/Cellar", "/home/linuxbrew/.linuxbrew/opt")
 	return t
 }
@@ -140,8 +145,16 @@ func (t *toolchains) addLibraries(prefix string) {
 	if prefix == home() || exists(filepath.Join(prefix, ".git")) && !exists(filepath.Join(prefix, "libexec")) {
 		return
 	}
+	if exists(filepath.Join(prefix, "pkg", "tool")) && exists(filepath.Join(prefix, "src", "runtime")) {
+		// Go looks for its own folder above its program, also where the PATH leads there by a link.
+		t.grant(prefix)
+	}
 	for _, name := range []string{"lib", "lib64", "libexec", "include", "pyvenv.cfg", "ssl/cacert.pem"} {
 		t.grant(filepath.Join(prefix, name))
+	}
+	// ~/.local/share has every program's data, keyrings included.
+	if share := filepath.Join(prefix, "share"); filepath.Base(prefix) != ".local" && share != filepath.Clean(os.Getenv("XDG_DATA_HOME")) {
+		t.grant(share)
 	}
 }
 
@@ -208,6 +221,11 @@ func (t *toolchains) addManager(m manager) {
 			if path := filepath.Join(folder, part); !holdsSecret(path) {
 				t.grant(path)
 			}
+			if slices.Contains([]string{"toolchains", "versions"}, part) {
+				// A version may be a link to one that was built or installed elsewhere.
+				versions, _ := filepath.Glob(filepath.Join(folder, part, "*"))
+				t.grant(versions...)
+			}
 		}
 	}
 }
@@ -229,8 +247,10 @@ func (t *toolchains) addGo(ctx context.Context) {
 	cmd.Dir = "/"
 	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local")
 	out, _ := cmd.Output()
-	var env map[string]string
-	if json.Unmarshal(out, &env) != nil {
+	// A version manager's Go may answer only in a project.
+	caches, _ := os.UserCacheDir()
+	env := map[string]string{"GOMODCACHE": filepath.Join(home(), "go", "pkg", "mod"), "GOCACHE": filepath.Join(caches, "go-build")}
+	if json.Unmarshal(out, &env) != nil && cmd.Err != nil {
 		return
 	}
 	// Go checks a downloaded toolchain against the checksums that it keeps beside the modules.
