@@ -397,3 +397,13 @@ func BenchmarkSmallPatch(b *testing.B) {
 		}
 	})
 }
+
+// BenchmarkTaskPoint saves and finishes the undo point of a task that edits one of 10,000 files.
+func BenchmarkTaskPoint(b *testing.B) {
+	p := in(b, repotest.Large(b, 10_000))
+	// Files that were only just written are compared by content, which a real project's are not.
+	time.Sleep(coarsestClock)
+	for b.Loop() {
+		p.task("echo '// More.' >> pkg0/file0.go")
+	}
+}
