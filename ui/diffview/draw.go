@@ -45,11 +45,16 @@ func measureColumns(look Look, files []File) columns {
 	return c
 }
 
-func (v *View) cardIndent() int {
-	if v.look.Width < roomyWidth {
+// cardIndent sets a card under the text of its line, on its own side if that has the room.
+func (v *View) cardIndent(card *Card) int {
+	switch c := v.columns; {
+	case v.look.Width < roomyWidth:
 		return 1
+	case c.split && c.half >= roomyWidth && card.At.Line > 0 && !card.At.OldSide:
+		return c.half + 1 + c.gutter - 2
+	default:
+		return c.gutter - 2
 	}
-	return v.columns.gutter - 2
 }
 
 // rowsOf measures an item.
@@ -60,7 +65,7 @@ func (v *View) rowsOf(index int) int {
 		return 1
 	case cardItem:
 		if it.card.rows == nil {
-			it.card.rows = it.card.Draw(v.look.Theme, max(v.look.Width-v.cardIndent(), 1))
+			it.card.rows = it.card.Draw(v.look.Theme, max(v.look.Width-v.cardIndent(it.card), 1))
 		}
 		return max(len(it.card.rows), 1)
 	default:
@@ -103,7 +108,9 @@ func (p painter) item(at spot) string {
 	case it.kind == gapItem:
 		return p.gap(at.item)
 	case it.kind == cardItem:
-		row := kit.Fit(p.mark(), v.cardIndent())
+		indent := v.cardIndent(it.card)
+		margin := min(indent, v.columns.gutter-2)
+		row := strings.Repeat(" ", indent-margin) + kit.Fit(p.mark(), margin)
 		if at.row < len(it.card.rows) {
 			row += it.card.rows[at.row]
 		}

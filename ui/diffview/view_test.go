@@ -91,6 +91,7 @@ func TestChangedWords(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"var sum «Cents»", "var sum «float64»"},
 		{"f(«count», b, «1»)", "f(«counts», b, «22»)"},
+		{"f(a, c)", "f(a, «b,» c)"},
 		{"if a < b {", "if a <«=» b {"},
 		{"say(«hello big» world, twice)", "say(«bye now» world, twice)"},
 		{"価格を計«算»する", "価格を計«上»する"},

@@ -39,7 +39,18 @@ func changedWords(before, after string) (gone, come []span) {
 	if changed*100 > all*mostChanged {
 		return nil, nil
 	}
-	return gone, come
+	return trimmed(before, gone), trimmed(after, come)
+}
+
+// trimmed takes the spaces off the ends of each span, unless they are all that changed there.
+func trimmed(text string, spans []span) []span {
+	for i, s := range spans {
+		if words := strings.TrimSpace(text[s.start:s.end]); words != "" {
+			spans[i].start += strings.Index(text[s.start:], words)
+			spans[i].end = spans[i].start + len(words)
+		}
+	}
+	return spans
 }
 
 // sharedEnds measures the whole words that two lines start and end with alike.

@@ -1,6 +1,8 @@
 package pairconsole
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -23,7 +25,11 @@ func TestTheFirstReview(t *testing.T) {
 	d.Press("[").Sees("Nothing has been reviewed here yet").Press("]")
 	d.Press("r").Sees("Which model reviews?", "› gpt-6").Lacks("unlisted").Inspect("models")
 	d.Press("down", "enter").Sees("How much effort from gpt-5.5?").Lacks("medium").Press("down", "enter")
-	d.Sees("Send 1 file to gpt-5.5", "effort high, read-only", "host pairhelm, provider codex", "your Codex account pays", "git history", "watch mode", "[x] cart/total.go  change, ")
+	d.Sees("Send 1 file to gpt-5.5", "effort high, read-only", "your Codex account pays", "git history", "later reviews", "[x] cart/total.go  change, ")
+	files, terms, _ := strings.Cut(d.Screen(), "Reviewer ")
+	s.has(files, "KB in 1 request", "cart/total.go")
+	s.has(terms, "!transport", "!thread", "!checkpoint")
+	d.Press("d").Sees("host pairhelm, provider codex", "keeps the conversation").Press("esc")
 	d.Press("enter", "n").Sees("Cancelled; nothing was sent")
 	s.made(0)
 
@@ -47,7 +53,8 @@ func TestWithoutCodex(t *testing.T) {
 	d := s.open(80, 24).Sees("[Changes").Press("[").Sees("✗ Codex was not found", "npm").Inspect("no-codex")
 	d.Press("r").Sees("Asking Codex", "Codex was not found").Lacks("Which model").Press("]").Sees("var sum float64")
 
-	s.Runner.Program = "false"
+	s.Runner.Program = filepath.Join(t.TempDir(), "no-catalogue")
+	s.check(os.WriteFile(s.Runner.Program, []byte("#!/bin/sh\ncase \"$*\" in *models*) exit 1;; esac\nexec '"+s.codex.Program()+"' \"$@\"\n"), 0o700))
 	s.open(80, 24).Press("r").Sees("Which model reviews?", "Another…", "! ").Inspect("no-catalogue")
 }
 
@@ -57,8 +64,8 @@ func TestTheSheetDecidesWhatIsSent(t *testing.T) {
 	s.codex.Will(ct.Answers(pt.Review()))
 	d := s.consent(80, 24).Sees("Send 5 files").Press("end").Sees("⊘  .env", "credential", "lock file", "ignored by git").Inspect("consent-files")
 	d.Press("space").Sees("is never sent").Click("[x] notes/prices.md").Sees("[ ] notes/prices.md", "Send 4 files")
-	d.Click("api/order.go").Press("space").Sees("Send 3 files").Press("space").Sees("Send 4 files", "› [x] api/order.go")
-	d.Press("home").Sees("Reviewer", "1–16 of").Press("t").Type("Retry payments").Press("enter").Sees("Note      Retry payments")
+	d.Press("home").Click("api/order.go").Press("space").Sees("Send 3 files").Press("space").Sees("Send 4 files", "› [x] api/order.go")
+	d.Press("home").Sees("Reviewer", "› [x] AGENTS.md").Press("t").Type("Retry payments").Press("enter").Sees("Note      Retry payments")
 	d.Press("i").Type("../up").Press("enter").Sees("This review cannot start", "must be relative").Inspect("consent-error").Press("y").Sees("Nothing can be sent")
 	d.Press("i", "ctrl+u").Type("api, cart").Press("enter").Sees("Includes  api, cart")
 	d.Press("?").Sees("Name include directories").Press("esc", "v").Sees("The exact prompt", "independent code reviewer").Inspect("prompt").Press("y", "esc")

@@ -95,19 +95,19 @@ func (c *Console) Linger() bool { return c.env.Saves.CloseWhenDone() }
 
 // Init implements kit.Screen.
 func (c *Console) Init() tea.Cmd {
-	var start tea.Cmd
+	var cmds []tea.Cmd
 	if c.options.PullRequest != nil {
-		start = c.flows.pull.Show(c.options.PullRequest)
+		cmds = append(cmds, c.flows.pull.Show(c.options.PullRequest))
 	}
-	start = tea.Batch(start, c.env.Feed.Start())
+	cmds = append(cmds, c.env.Feed.Start())
 	switch terms := c.options.Terms; {
 	case terms.Model == "" || terms.Effort == "":
-		return start
 	case terms.Standing:
-		return tea.Batch(start, c.flows.standing.Propose(terms))
+		cmds = append(cmds, c.flows.standing.Propose(terms))
 	default:
-		return tea.Batch(start, c.flows.review.Propose(terms))
+		cmds = append(cmds, c.flows.review.Propose(terms))
 	}
+	return tea.Batch(append(cmds, c.settle())...)
 }
 
 // Close implements kit.Screen.
@@ -275,7 +275,7 @@ func (c *Console) View() string {
 	header := c.header()
 	frame := kit.Frame{Layout: c.layout}
 	if sheet := c.flows.consent.Sheet; sheet != nil {
-		frame = sheet.Frame(th, c.layout)
+		frame = sheet.Frame()
 	} else {
 		frame.Header = header.lines()
 		frame.Panes = c.body.panes()

@@ -33,7 +33,7 @@ type section struct {
 func (k keys) sections() []section {
 	return []section{
 		{title: "Read", keys: slices.Concat(k.reading.keys(), k.reading.lookKeys(), k.fileKeys())},
-		{title: "Comment", keys: k.commentKeys()},
+		{title: "Comment", keys: k.cursor().keys()},
 		{title: "Decide", keys: k.findingKeys()},
 		{title: "A pull request", keys: slices.Concat(k.threads().keys(), k.threads().keysOn(github.Thread{}))},
 		{title: "Review", keys: k.reviewKeys()},
@@ -57,13 +57,17 @@ func withoutHints(keys kit.Keymap) kit.Keymap {
 	return keys
 }
 
+func (k keys) cursor() atCursor {
+	return atCursor{env: k.env, flows: k.flows, body: k.body, reading: k.reading, selected: k.selected}
+}
+
 func (k keys) threads() threads { return threads{pull: k.flows.pull, body: k.body} }
 
 // others are the keys in force away from a thread.
 func (k keys) others() kit.Keymap {
-	reading := slices.Concat(k.reading.keys(), k.commentKeys(), k.threads().keys(), k.fileKeys(), k.reading.lookKeys())
-	if k.onCard() {
-		reading = slices.Concat(k.commentKeys(), k.reading.keys(), k.threads().keys(), k.fileKeys(), k.reading.lookKeys())
+	reading := slices.Concat(k.reading.keys(), k.cursor().keys(), k.threads().keys(), k.fileKeys(), k.reading.lookKeys())
+	if k.cursor().onCard() {
+		reading = slices.Concat(k.cursor().keys(), k.reading.keys(), k.threads().keys(), k.fileKeys(), k.reading.lookKeys())
 	}
 	if k.selected != nil && !k.selected.Comment {
 		return slices.Concat(k.findingKeys(), reading, k.reviewKeys(), k.lastKeys())
@@ -109,7 +113,7 @@ func (k keys) findingKeys() kit.Keymap {
 		{Keys: kit.Keys("P"), Help: "Post accepted findings and comments on the pull request, or approve it",
 			Pinned: k.env.State.Scope.PR != 0, Hint: kit.When(hasPost || k.env.State.Scope.PR != 0, "post"), Do: k.flows.post.Start, Blocked: k.env.Jobs.NeedIdle},
 		{Keys: kit.Keys("R"), Help: "Reopen the finding",
-			Hint: kit.When(!needsWork, "reopen"), Do: k.decider(finding.Undecided), Blocked: k.needFinding},
+			Hint: kit.When(!needsWork, "reopen"), Do: k.decider(finding.Undecided), Blocked: func() string { return needFinding(f) }},
 		{Keys: kit.Keys("u"), Help: "Undo your last decision (in the list)",
 			Hint: kit.When(deciding, "undo"), Do: k.flows.triage.Undo, Blocked: k.flows.triage.WhyNotUndo},
 		{Keys: kit.Keys("U"), Help: "Take the last fix back",
@@ -222,8 +226,8 @@ func (k keys) guide(th *kit.Theme, width int) (lines []string) {
 	return lines
 }
 
-func (k keys) needFinding() string {
-	return kit.When(k.selected == nil, "Select a finding first, on the Findings tab")
+func needFinding(selected *finding.Finding) string {
+	return kit.When(selected == nil, "Select a finding first, on the Findings tab")
 }
 
 // needReviewersFinding is for what makes no sense on the user's own comment.
@@ -231,7 +235,7 @@ func (k keys) needReviewersFinding() string {
 	if k.selected != nil && k.selected.Comment {
 		return "This is your own comment: c edits it, and D deletes it"
 	}
-	return k.needFinding()
+	return needFinding(k.selected)
 }
 
 // decider is the action of a key that labels the selected finding.
@@ -269,14 +273,14 @@ func (k keys) whyNotCopy() string {
 		// The same key applies the fix, which may come at any moment.
 		return k.env.Jobs.NeedNone()
 	}
-	return kit.When(k.env.State.Pairing == nil && k.selected == nil && !k.selecting(), "There is nothing to copy yet")
+	return kit.When(k.env.State.Pairing == nil && k.selected == nil && !k.cursor().selecting(), "There is nothing to copy yet")
 }
 
 func (k keys) copy() tea.Cmd {
 	var text string
 	switch {
-	case k.selecting():
-		_, text = k.takeLines()
+	case k.cursor().selecting():
+		_, text = k.cursor().takeLines()
 	case k.selected != nil:
 		text = finding.Markdown([]finding.Finding{*k.selected})
 	default:

@@ -3,6 +3,7 @@ package consent
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pairhelm/codex"
@@ -10,14 +11,28 @@ import (
 )
 
 // Fact is a line of the consent sheet.
-type Fact struct{ Name, Text string }
+type Fact struct {
+	Name, Text string
+	Detail     bool // It says how, and not what or to whom, so it comes last or is a key away.
+}
 
 // Facts are the lines of a sheet.
 type Facts []Fact
 
+// Main leaves out the details.
+func (facts Facts) Main() Facts {
+	return slices.DeleteFunc(slices.Clone(facts), func(fact Fact) bool { return fact.Detail })
+}
+
+// InOrder puts the details last.
+func (facts Facts) InOrder() Facts {
+	details := slices.DeleteFunc(slices.Clone(facts), func(fact Fact) bool { return !fact.Detail })
+	return append(facts.Main(), details...)
+}
+
 func (facts Facts) String() string {
 	lines := make([]string, len(facts))
-	for i, fact := range facts {
+	for i, fact := range facts.InOrder() {
 		lines[i] = fmt.Sprintf("%-10s %s", fact.Name, strings.Join(strings.Fields(fact.Text), " "))
 	}
 	return strings.Join(lines, "\n")
@@ -28,21 +43,28 @@ func Factf(name, format string, args ...any) Fact {
 	return Fact{Name: name, Text: fmt.Sprintf(format, args...)}
 }
 
-// ReviewerFacts say who reviews, by which route, and what it may read.
+// Detailf makes a fact that is a detail.
+func Detailf(name, format string, args ...any) Fact {
+	fact := Factf(name, format, args...)
+	fact.Detail = true
+	return fact
+}
+
+// ReviewerFacts say who gets the code, and what they can do.
 func ReviewerFacts(t Terms) Facts {
 	theirs, _ := codex.ReadConfig()
-	includes := "none"
-	if len(t.Includes) > 0 {
-		includes = strings.Join(t.Includes, ", ") + " (copied even if git ignores them)"
-	}
-	return Facts{
-		Factf("Reviewer", "%s, effort %s, read-only", t.Model, t.Effort),
-		Factf("Route", "host %s, provider codex (%s), transport codex exec", t.Host, theirs.Provider),
-		Factf("Quota", "your Codex account pays, and Codex keeps the thread"),
-		Factf("Includes", "%s", includes),
+	facts := Facts{
+		Factf("Reviewer", "%s, effort %s, read-only, at %s through Codex", t.Model, t.Effort, theirs.Provider),
+		Factf("Quota", "your Codex account pays"),
 		Factf("May read", "a copy of the project's text files, with secrets masked; "+
 			"not withheld or ignored files, git history, or your other folders"),
+		Detailf("Route", "host %s, provider codex (%s), transport codex exec", t.Host, theirs.Provider),
+		Detailf("Thread", "Codex keeps the conversation, with all that was sent"),
 	}
+	if len(t.Includes) > 0 {
+		facts = append(facts, Factf("Includes", "%s (copied even if git ignores them)", strings.Join(t.Includes, ", ")))
+	}
+	return facts
 }
 
 // MarkerFacts say what the marker switches on, and pass on remarks.

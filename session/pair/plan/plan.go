@@ -144,9 +144,9 @@ func (plan *Plan) Facts() consent.Facts {
 	facts = append(facts, consent.Factf("Scope", "%s", plan.Work()))
 	facts = append(facts, plan.purpose...)
 	if len(plan.Requests) > 1 {
-		facts = append(facts, consent.Factf("Requests", "%d, on one thread, since one holds at most 20 KB of a file and 100 KB in all", len(plan.Requests)))
+		facts = append(facts, consent.Detailf("Requests", "%d, on one thread, since one holds at most 20 KB of a file and 100 KB in all", len(plan.Requests)))
 	}
-	covers := "this pairing's later checkpoints, questions and watch mode too, with commit messages and the names of changed files"
+	covers := "later reviews of this work too, when you ask or watch, and your questions; with commit messages and the names of changed files"
 	if plan.AgentRequests {
 		covers += ", and your own requests to Pi that lead to the edits"
 	}
@@ -154,9 +154,18 @@ func (plan *Plan) Facts() consent.Facts {
 	return append(facts, consent.MarkerFacts(plan.Marker, plan.Remarks)...)
 }
 
-// Sheet is the consent sheet as plain text.
+// Size words how much is sent.
+func (plan *Plan) Size() string {
+	requests := "requests"
+	if len(plan.Requests) == 1 {
+		requests = "request"
+	}
+	return fmt.Sprintf("%.1f KB in %d %s", float64(plan.Bytes())/1000, len(plan.Requests), requests)
+}
+
+// Sheet is the consent sheet as plain text. It starts with the files.
 func (plan *Plan) Sheet() string {
-	facts := plan.Facts()
+	var facts consent.Facts
 	for _, file := range plan.Files {
 		facts = append(facts, consent.Factf("Send", "%s (%s)", file.Path, file.About()))
 	}
@@ -167,7 +176,8 @@ func (plan *Plan) Sheet() string {
 	for _, w := range missed {
 		facts = append(facts, consent.Factf("Missed", "%s (%s)", w.Path, w.Reason))
 	}
-	return facts.String()
+	facts = append(facts, consent.Factf("Size", "%s", plan.Size()))
+	return append(facts, plan.Facts()...).String()
 }
 
 // Lacking gives a copy of a pairing that also lists the files that the plan withholds. It is

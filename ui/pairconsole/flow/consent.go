@@ -67,6 +67,8 @@ func (c *Consent) Keys() kit.Keymap {
 		Hint: s.LeaveOutHint(), Do: c.LeaveOut, Blocked: s.WhyNotLeaveOut}
 	widen := kit.Binding{Keys: kit.Keys("w"), Help: "Widen the scope, or keep to it",
 		Hint: s.WidenHint(), Do: c.toggleWiden, Blocked: s.WhyNotWiden}
+	details := kit.Binding{Keys: kit.Keys("d"), Help: "Show all of the terms", Hint: "details", Pinned: true,
+		Do: kit.Just(func() { c.Env.Dialogs.Show(&kit.Pager{Title: "The terms in full", Lines: s.Details}) })}
 	prompt := kit.Binding{Keys: kit.Keys("v"), Help: "View the exact prompt",
 		Hint: "prompt", Do: kit.Just(c.viewPrompt), Blocked: c.whyNotAgree}
 	scope := kit.Binding{Keys: kit.Keys("s"), Help: "Choose the scope, a pull request or paths",
@@ -80,11 +82,11 @@ func (c *Consent) Keys() kit.Keymap {
 
 	switch s.Kind {
 	case sheet.Standing:
-		return kit.Keymap{move, agree, cancel, model, include, help}
+		return kit.Keymap{move, agree, cancel, details, model, include, help}
 	case sheet.Checkpoint:
-		return kit.Keymap{move, agree, cancel, widen, prompt, note, help}
+		return kit.Keymap{move, agree, cancel, details, widen, prompt, note, help}
 	default:
-		return kit.Keymap{move, agree, cancel, leaveOut, prompt, scope, note, model, include, help}
+		return kit.Keymap{move, agree, cancel, details, leaveOut, prompt, scope, note, model, include, help}
 	}
 }
 

@@ -39,13 +39,13 @@ type Sheet struct {
 	outside         []string         // The files that widening adds.
 
 	ready bool
-	facts []consent.Fact
+	facts consent.Facts
 	err   error
 
 	theme       *kit.Theme // What the lines were laid out for. It is nil when they are out of date.
 	layout      kit.Layout
 	cursor      lists.Cursor // Its index counts items, and its top counts lines.
-	side, lines []string
+	lines, foot []string     // What scrolls, and what stays below that.
 	items       []item
 }
 

@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// From this width the sheet sets its terms beside the files, if they fit there.
-	wideSheet  = 110
 	factColumn = 10
 	// A file's name starts past the cursor and its box.
 	nameColumn = 6
+	// The terms below the files leave them at least this many rows.
+	fewestFileRows = 5
 )
 
 // Move goes from file to file, and scrolls on to what lies above or below them.
@@ -25,76 +25,76 @@ func (s *Sheet) Move(rows int) {
 	if s.cursor.Index != was {
 		s.Reveal()
 	}
-	s.cursor.Top = kit.ClampTop(s.cursor.Top+rows-(s.cursor.Index-was), s.layout.BodyRows, len(s.lines))
+	s.cursor.Top = kit.ClampTop(s.cursor.Top+rows-(s.cursor.Index-was), s.page(), len(s.lines))
 }
+
+// page is how many of the lines are in view.
+func (s *Sheet) page() int { return s.layout.BodyRows - len(s.foot) }
 
 // Reveal scrolls to the selected file.
 func (s *Sheet) Reveal() {
-	s.cursor.Top = kit.Reveal(s.cursor.Top, s.items[s.cursor.Index].line, s.layout.BodyRows, len(s.lines))
+	s.cursor.Top = kit.Reveal(s.cursor.Top, s.items[s.cursor.Index].line, s.page(), len(s.lines))
 }
 
 // Click selects the file on a line, and reports whether its box was hit.
 func (s *Sheet) Click(x, line int) (onBox bool) {
-	if side, _ := s.widths(s.layout); s.side != nil {
-		x -= side + 3
-	}
 	i := slices.IndexFunc(s.items, func(file item) bool { return file.line == s.cursor.Top+line })
-	if i < 0 || x < 0 {
+	if i < 0 || line >= s.page() {
 		return false
 	}
 	s.cursor.Index = i
 	return x < 2+nameColumn
 }
 
-func (s *Sheet) widths(layout kit.Layout) (side, main int) {
-	return layout.Split(min(layout.Width*45/100, 72))
-}
-
 // FactLines sets each fact's name beside its text.
-func FactLines(th *kit.Theme, facts []consent.Fact, width int) (lines []string) {
-	for _, fact := range facts {
+func FactLines(th *kit.Theme, facts consent.Facts, width int) (lines []string) {
+	for _, fact := range facts.InOrder() {
 		lines = append(lines, kit.Field(th, fact.Name, fact.Text, factColumn, width)...)
 	}
 	return lines
 }
 
-// Settle lays the sheet out, if it has changed or the room for it has.
+// Details are all of the terms.
+func (s *Sheet) Details(th *kit.Theme, width int) []string { return FactLines(th, s.facts, width) }
+
+// Settle lays the sheet out, if it has changed or the room for it has. The files come first
+// and scroll, and the terms stay in view below them.
 func (s *Sheet) Settle(th *kit.Theme, layout kit.Layout) {
-	if th == s.theme && layout.Width == s.layout.Width && layout.Height == s.layout.Height {
+	if th == s.theme && layout == s.layout {
 		return
 	}
 	s.theme = th
 	s.layout = layout
-	sideWidth, width := s.widths(layout)
-	s.side = FactLines(th, s.facts, sideWidth)
 	s.lines = nil
+	s.foot = nil
 	s.items = nil
+	width := layout.Inner()
 	if s.err != nil {
-		s.lines = append(kit.Styled(th.Bad, "✗ "+s.err.Error(), layout.Inner()), "")
+		s.lines = append(kit.Styled(th.Bad, "✗ "+s.err.Error(), width), "")
 	}
-	beside := layout.Width >= wideSheet && s.Plan != nil && len(s.side) <= layout.BodyRows
-	if !beside {
-		s.side = nil
-		width = layout.Inner()
-	}
-	facts := append(FactLines(th, s.facts, width), "")
-	switch {
-	case beside:
+	terms := FactLines(th, s.facts.Main(), width)
+	if s.Plan == nil {
+		s.lines = append(s.lines, terms...)
+	} else {
 		s.listFiles(th, width)
-	case s.Kind == Checkpoint:
-		// The terms were agreed before, and the files are the news.
-		s.listFiles(th, width)
-		s.lines = slices.Concat(s.lines, []string{""}, facts)
-	default:
-		s.lines = append(s.lines, facts...)
-		s.listFiles(th, width)
+		s.foot = fitTerms(th, terms, layout.BodyRows-min(len(s.lines), fewestFileRows, layout.BodyRows))
 	}
 	s.cursor.Move(0, len(s.items))
-	s.cursor.Top = kit.ClampTop(s.cursor.Top, layout.BodyRows, len(s.lines))
-	// At the first file the terms stay in view, even if the file does not.
+	s.cursor.Top = kit.ClampTop(s.cursor.Top, s.page(), len(s.lines))
 	if s.cursor.Index > 0 {
 		s.Reveal()
 	}
+}
+
+func fitTerms(th *kit.Theme, terms []string, rows int) []string {
+	foot := append([]string{""}, terms...)
+	if len(foot) <= rows {
+		return foot
+	}
+	if rows == 0 {
+		return nil
+	}
+	return append(foot[:rows-1], th.Warn.Render("… d shows the rest of the terms"))
 }
 
 // fileGroup is a part of the sheet's list of files.
@@ -209,11 +209,7 @@ func (s *Sheet) question() string {
 }
 
 func (s *Sheet) size(th *kit.Theme) string {
-	bytes := 0
-	for _, request := range s.Plan.Requests {
-		bytes += len(request.Prompt)
-	}
-	size := th.Muted.Render(fmt.Sprintf("%.1f KB in %s. ", float64(bytes)/1000, kit.Count(len(s.Plan.Requests), "request")))
+	size := th.Muted.Render(s.Plan.Size() + ". ")
 	if missed := state.CountMissed(s.Plan.Withheld); missed > 0 {
 		size += th.Bad.Render(kit.Count(missed, "file") + " not covered. ")
 	}
@@ -221,19 +217,14 @@ func (s *Sheet) size(th *kit.Theme) string {
 }
 
 // Frame is the sheet as it is drawn, less the notice and the footer.
-func (s *Sheet) Frame(th *kit.Theme, layout kit.Layout) kit.Frame {
-	main := kit.Pane{Title: "Consent", Note: kit.Position(s.cursor.Top, layout.BodyRows, len(s.lines)), Width: layout.Inner(), Focused: true}
-	var panes []kit.Pane
-	if sideWidth, width := s.widths(layout); s.side != nil {
-		panes = []kit.Pane{{Title: "Consent", Width: sideWidth, Lines: s.side}}
-		main.Title = "Files"
-		main.Width = width
-	}
-	main.Lines = slices.Clone(kit.Window(s.lines, s.cursor.Top, layout.BodyRows))
+func (s *Sheet) Frame() kit.Frame {
+	pane := kit.Pane{Title: "Consent", Note: kit.Position(s.cursor.Top, s.page(), len(s.lines)), Width: s.layout.Inner(), Focused: true}
+	pane.Lines = slices.Clone(kit.Window(s.lines, s.cursor.Top, s.page()))
 	for i, item := range s.items {
-		if at := item.line - s.cursor.Top; at >= 0 && at < len(main.Lines) {
-			main.Lines[at] = kit.Row(th, main.Lines[at], main.Width, i == s.cursor.Index)
+		if at := item.line - s.cursor.Top; at >= 0 && at < len(pane.Lines) {
+			pane.Lines[at] = kit.Row(s.theme, pane.Lines[at], pane.Width, i == s.cursor.Index)
 		}
 	}
-	return kit.Frame{Layout: layout, Header: s.header(th), Panes: append(panes, main)}
+	pane.Lines = append(pane.Lines, s.foot...)
+	return kit.Frame{Layout: s.layout, Header: s.header(s.theme), Panes: []kit.Pane{pane}}
 }
