@@ -97,7 +97,7 @@ func losesPage(doc *dom.Document, article, whole dom.Counts) bool {
 	if doc.Published {
 		return article.Prose() < 200 && (article.Prose()*2 < whole.Prose() || article.Size*3 < whole.Size)
 	}
-	return article.Prose()*10 < whole.Prose()*6 || article.Size*3 < whole.Size || article.Prose() < 400
+	return article.Size*3 < whole.Size || article.Prose() < 400
 }
 
 // dropAsides removes what would draw Readability away from the story.

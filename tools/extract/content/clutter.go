@@ -50,7 +50,7 @@ func isClutter(n *dom.Node) bool {
 func trimEnds(doc *dom.Document, root *dom.Node) {
 	var blocks []*dom.Node
 	root.Walk(func(n *dom.Node) bool {
-		whole := !n.Nested || n.Level() > 0 || dom.IsList(n.Tag) || n.Tag == atom.Blockquote || n.Tag == atom.Table && n.Tables == 1
+		whole := !n.Nested || n.Level() > 0 || n.Tag == atom.Table && n.Tables == 1
 		if whole && n.Size > 0 {
 			blocks = append(blocks, n)
 		}
@@ -60,7 +60,7 @@ func trimEnds(doc *dom.Document, root *dom.Node) {
 	var read int32
 	for _, n := range blocks {
 		read += n.Size
-		if read > 300 || read*3 > root.Size {
+		if read > 300 {
 			break
 		}
 		if n.Block && !n.Nested && (isHeadline(n, title) || isDateLine(n.PlainText())) {

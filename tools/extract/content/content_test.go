@@ -8,8 +8,6 @@ import (
 	"pairhelm/tools/extract/pagetest"
 )
 
-// Each case here fails if one rule is deleted.
-
 // dropping makes a case for each piece of markup, which must take the word EXTRA with it.
 func dropping(page func(markup string) string, markups map[string]string) (cases []pagetest.Case) {
 	for name, markup := range markups {

@@ -52,10 +52,10 @@ func isMenuOfChoices(n *dom.Node) bool {
 func isRowOfCheckboxes(n *dom.Node) bool {
 	var boxes int32
 	for c := range n.Children() {
-		if c.Size > maxChoiceSize {
+		if c.Size > maxChoiceSize || c.Headings > 0 {
 			return false
 		}
-		if c.Holds(isCheckbox) && c.Headings == 0 {
+		if c.Holds(isCheckbox) {
 			boxes++
 		}
 	}

@@ -76,7 +76,7 @@ func isListPage(root *dom.Node) bool {
 	for _, list := range listsIn(root) {
 		listed += list.Size
 	}
-	return listed*10 > root.Size*4 || root.LinkShare() > 0.5
+	return listed*10 > root.Size*4
 }
 
 // listsIn returns the outermost elements below root that consist of items.

@@ -2,6 +2,7 @@ package content
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -112,7 +113,7 @@ func (t tally) isText() bool { return t.count >= 2 && t.size >= minStorySize }
 
 // findHeadline prefers a heading that the page's title repeats, since a logo may be an h1 too.
 func findHeadline(doc *dom.Document) *dom.Node {
-	title := textutil.Letters(doc.Title)
+	title := textutil.Letters(fmt.Sprintf("%.300s", doc.Title))
 	repeated := doc.Body.Find(func(n *dom.Node) bool {
 		return (n.Tag == atom.H1 || n.Level() > 0 && n.Linked == 0) && repeatsTitle(n, title)
 	})

@@ -34,7 +34,7 @@ func narrow(doc *dom.Document, root *dom.Node) {
 		if !holds {
 			break
 		}
-		if named && (doc.Published || n.Size*2 > n.Parent.Size || n.Listings > 0) {
+		if named && (doc.Published || n.Size*2 > n.Parent.Size) {
 			best = n
 		}
 	}
@@ -64,7 +64,7 @@ func dropLinkColumns(content *dom.Node) {
 		if after && n.Size > content.Size {
 			continue
 		}
-		isColumn := n != content && (n.Tag == content.Tag || content.Parent.Tag == atom.Body)
+		isColumn := n != content && n.Tag == content.Tag
 		isMenu := n.LinkShare() > 0.6 && n.Listings == 0 && n.Level() == 0 && n.First != nil
 		if isColumn && isMenu && !isSection(n) && !n.Holds(isTitle) {
 			n.Dropped = dom.Surrounding

@@ -29,7 +29,7 @@ func (s *sweep) visit(parent *dom.Node, inSection bool) {
 		case n.Size > 0 && s.surrounds(n, inSection):
 			n.Dropped = dom.Surrounding
 		case n.Nested && (n.Tag != atom.Table || dom.IsLayout(n, dom.TableRows(n))):
-			s.visit(n, inSection || n.Tag == atom.Article || n.Tag == atom.Dl || isSection(n))
+			s.visit(n, inSection || n.Tag == atom.Article || isSection(n))
 		default:
 			s.read += n.Prose()
 		}

@@ -24,12 +24,19 @@ func unfoldDisclosures(root *dom.Node) {
 		}
 		return true
 	})
+	answers := map[*dom.Node]bool{} // by the panels that have been judged
 	for _, button := range buttons {
 		panel := panels[button.Attr(dom.ControlsKey)]
 		if button.Attr(dom.ControlsKey) == "" {
 			panel = following(button)
 		}
-		if panel != nil && isAnswer(panel) && !panel.IsWithin(button) {
+		if panel == nil || panel.IsWithin(button) {
+			continue
+		}
+		if _, isJudged := answers[panel]; !isJudged {
+			answers[panel] = isAnswer(panel)
+		}
+		if answers[panel] {
 			unfold(button, panel)
 		}
 	}
@@ -40,10 +47,13 @@ func following(n *dom.Node) *dom.Node {
 	for n.Parent.Parent != nil && n.Parent.Size == n.Size {
 		n = n.Parent
 	}
-	if next := filledSiblings(n.Next, 1); len(next) == 1 && next[0].Block {
-		return next[0]
+	for n = n.Next; n != nil && n.Size == 0; {
+		n = n.Next
 	}
-	return nil
+	if n == nil || !n.Block {
+		return nil
+	}
+	return n
 }
 
 // isAnswer tells text from the menus, forms and dialogs that buttons also open.

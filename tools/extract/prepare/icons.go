@@ -13,6 +13,9 @@ import (
 
 // In a table or a list of features, an icon is the value: without its label, yes and no look alike.
 
+// An element with more icons than this is a picture.
+const maxIcons = 12
+
 // labelIcons puts words in place of the icons in cells and items.
 func labelIcons(root *dom.Node) {
 	root.Walk(func(n *dom.Node) bool {
@@ -32,7 +35,7 @@ const unread = concealed | dom.HintOutOfSight
 
 // isUndisplayed reports whether neither the eye nor a screen reader gets n.
 func isUndisplayed(n *dom.Node) bool {
-	return n.Has(dom.HintHidden|dom.HintOutOfSight) || n.Has(dom.HintOffscreen) && !n.Has(dom.HintSpoken) || n.Tag == atom.Template
+	return n.Has(dom.HintHidden|dom.HintOutOfSight) || n.Has(dom.HintOffscreen) && !n.Has(dom.HintSpoken)
 }
 
 func showsText(n *dom.Node) bool {
@@ -54,7 +57,7 @@ func labelEmptyCell(cell *dom.Node) {
 			return
 		}
 		label := labelOf(n)
-		if label != "" && !slices.Contains(labels, label) {
+		if label != "" && len(labels) < maxIcons && !slices.Contains(labels, label) {
 			labels = append(labels, label)
 		}
 		sign = cmp.Or(sign, signOf(n))
@@ -75,13 +78,17 @@ func labelEmptyCell(cell *dom.Node) {
 func labelIconsBesideText(n *dom.Node, levels int) {
 	previous := ""
 	afterIcon := false
-	for c := n.First; c != nil; c = c.Next {
+	labels := 0
+	for c := n.First; c != nil && labels < maxIcons; c = c.Next {
 		if c.IsText() || c.IsLink() || c.Tag == atom.Button || c.Level() > 0 || dom.IsList(c.Tag) || c.Tag == atom.Table {
 			afterIcon = afterIcon && c.Size == 0
 			continue
 		}
 		isIcon := c.Tag == atom.Svg || c.Size == 0 && c.Tag != atom.Input && !c.Block
 		label := labelOf(c)
+		if label != "" {
+			labels++
+		}
 		switch {
 		case isUndisplayed(c):
 		case label != "" && label != previous && (isIcon || afterIcon) && !isNeedless(label, n):

@@ -146,9 +146,8 @@ func labelsIn(n *dom.Node) (labels []*dom.Node) {
 }
 
 func isPanelContent(n *dom.Node) bool {
-	role := n.Attr(dom.RoleKey)
 	leavesPage := n.LeadsSomewhere() && !strings.HasPrefix(n.Attr(atom.Href), "#")
-	return n.Tag == atom.Pre || role == "tabpanel" || role == "tablist" || leavesPage
+	return n.Tag == atom.Pre || n.Attr(dom.RoleKey) == "tabpanel" || leavesPage
 }
 
 // panelsAfter returns the count panels that follow a row of tabs, or nil if there are not
