@@ -69,11 +69,7 @@ func (x Index) Remove(ctx context.Context, paths []string) error {
 func (x Index) Put(ctx context.Context, entries []Entry) error {
 	lines := make([]string, len(entries))
 	for i, entry := range entries {
-		mode := "100644"
-		if entry.Executable {
-			mode = "100755"
-		}
-		lines[i] = mode + " " + entry.ID + "\t" + entry.Path
+		lines[i] = entry.mode() + " " + entry.ID + "\t" + entry.Path
 	}
 	return x.Update(ctx, lines, "--add", "--replace", "--index-info")
 }

@@ -1,16 +1,15 @@
 package git
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/google/renameio/v2"
 )
 
 // Entry is a file of a tree.
@@ -19,6 +18,16 @@ type Entry struct {
 	Size       int64
 	Executable bool
 	Link       bool // A symbolic link or a submodule. It has no size.
+}
+
+func (e Entry) mode() string {
+	switch {
+	case e.Link:
+		return ModeLink
+	case e.Executable:
+		return "100755"
+	}
+	return "100644"
 }
 
 // listing is all the files of a tree. The latest is kept on disk, since git must open each
@@ -56,18 +65,35 @@ func (t Trees) List(ctx context.Context, tree string) ([]Entry, error) {
 	}
 	t.memory.keepListing(next)
 	const worthSaving = 100
-	var data bytes.Buffer
-	if len(entries) >= worthSaving && gob.NewEncoder(&data).Encode(next) == nil {
-		_ = renameio.WriteFile(file, data.Bytes(), 0o600)
+	if len(entries) >= worthSaving {
+		next.save(file)
 	}
 	return slices.Clone(entries), nil
 }
 
+// save needs no care, since a file that is damaged fails its checksum, and then only costs time.
+func (l listing) save(file string) {
+	data := fmt.Appendf(make([]byte, 0, 100*len(l.Entries)), "%s\x00", l.Tree)
+	for _, entry := range l.Entries {
+		for _, field := range []string{entry.mode(), entry.ID, strconv.FormatInt(entry.Size, 10), entry.Path} {
+			data = append(append(data, field...), 0)
+		}
+	}
+	_ = os.WriteFile(file, binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), 0o600)
+}
+
 func readListing(file string) listing {
-	var saved listing
 	data, _ := os.ReadFile(file)
-	if gob.NewDecoder(bytes.NewReader(data)).Decode(&saved) != nil {
+	end := len(data) - crc32.Size
+	if end <= 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
 		return listing{}
+	}
+	fields := strings.Split(string(data[:end-1]), "\x00")
+	saved := listing{Tree: fields[0], Entries: make([]Entry, 0, len(fields)/4)}
+	for fields = fields[1:]; len(fields) >= 4; fields = fields[4:] {
+		entry := Side{Mode: fields[0], ID: fields[1]}.entry(fields[3])
+		entry.Size, _ = strconv.ParseInt(fields[2], 10, 64)
+		saved.Entries = append(saved.Entries, entry)
 	}
 	return saved
 }

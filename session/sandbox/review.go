@@ -5,12 +5,20 @@ import (
 	"os"
 
 	"pairhelm/session/snapshot"
+	"pairhelm/session/withhold"
 )
 
 // ForReview brings the project's review copy to what is wanted, and confines Codex to it.
 // The caller holds the project's review lock.
 func ForReview(ctx context.Context, root string, repo *snapshot.Repo, want Want) (*Sandbox, error) {
-	s, _, err := open(root)
+	if want.Masker == nil {
+		masker, err := withhold.LoadMasker(root)
+		if err != nil {
+			return nil, err
+		}
+		want.Masker = &masker
+	}
+	s, _, err := openWith(*want.Masker)
 	if err != nil {
 		return nil, err
 	}

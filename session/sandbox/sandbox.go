@@ -42,13 +42,18 @@ type Result struct {
 
 // open makes a sandbox for the project at root that names no folder yet, and so cannot run.
 func open(root string) (*Sandbox, config.Settings, error) {
-	settings, settingsErr := config.Load()
 	masker, maskerErr := withhold.LoadMasker(root)
+	s, settings, err := openWith(masker)
+	return s, settings, cmp.Or(err, maskerErr)
+}
+
+func openWith(masker withhold.Masker) (*Sandbox, config.Settings, error) {
+	settings, settingsErr := config.Load()
 	s := &Sandbox{runner: settings.Runner(), masker: masker, maskPrompt: masker.Prose}
 	s.runner.Mask = masker.Prose
 	s.access.Hidden = privateFolders()
 	_, missing := s.runner.Locate()
-	return s, settings, cmp.Or(settingsErr, missing, maskerErr)
+	return s, settings, cmp.Or(settingsErr, missing)
 }
 
 // privateFolders hold logins, or unmasked files of any project. They are hidden also where

@@ -18,6 +18,8 @@ type Want struct {
 	Changed          []string // The paths in Tree that are under review. A partial copy is made around them.
 	BeforePaths      []string // The paths in BeforeTree that go in before/.
 	Withheld         func(path string) bool
+	// Masker, if set, was loaded when Tree was taken. To load another takes a walk of the project.
+	Masker *withhold.Masker
 }
 
 // masker is what a copy needs of a withhold.Masker.

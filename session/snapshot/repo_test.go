@@ -69,7 +69,7 @@ func TestTheUsersRepositoryIsLeftAlone(t *testing.T) {
 	}
 	before, repo := state(), open(t, project)
 	staged, all := must(repo.Staged(t.Context())), must(repo.Snapshot(t.Context()))
-	if changes := must(repo.Trees.Diff(t.Context(), staged, all)); len(changes) != 2 || fmt.Sprint(changes[0].Lines()) != "[{64 0 0 } {45 1 0 staged} {43 0 1 edited}]" {
+	if changes := must(repo.Trees.Diff(t.Context(), staged, all)); len(changes) != 2 || !strings.HasSuffix(changes[0].Patch, "\n@@ -1 +1 @@\n-staged\n+edited\n") {
 		t.Errorf("got %v", changes)
 	}
 	if state() != before {

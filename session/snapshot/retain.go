@@ -70,7 +70,6 @@ func (s Store) removeLeftovers() {
 		git.IndexPrefix + "*": time.Hour,
 		temporaryPrefix + "*": time.Hour,
 		"sizes":               0,
-		".listing*":           time.Hour,
 		"objects/pins/*":      pinnedFor,
 		"objects/*/tmp_*":     time.Hour,
 	} {

@@ -15,7 +15,7 @@ import (
 // account lists each changed file as sent or withheld, and counts its lines.
 func (d *draft) account(written brief.Brief) {
 	d.overflow = written.Overflow
-	for _, e := range d.entries {
+	for _, e := range d.work.entries {
 		lines := coverage.File{Lines: e.change.Added + e.change.Removed, Reason: e.reason, TooLong: e.tooLong, Exempt: e.hidden}
 		placement, placed := written.Files[e.change.Path]
 		switch {
@@ -88,4 +88,15 @@ func some(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+func (d *draft) accountForBackground(b background, written brief.Brief) {
+	for _, doc := range b.documents {
+		size, sent := written.Background[doc.Path]
+		if sent {
+			d.Files = append(d.Files, File{Path: doc.Path, Role: Role(doc.Role), Bytes: size, Masked: b.masks[doc.Path]})
+		} else {
+			d.withhold(doc.Path, withhold.NoRoom)
+		}
+	}
 }

@@ -14,70 +14,79 @@ import (
 	"pairhelm/session/withhold"
 )
 
-// addBackground gives a new thread the marker's text and the project's instructions, and
-// names the tests that it may want to read.
-func (d *draft) addBackground(ctx context.Context) error {
-	if d.pairing.Thread != "" {
-		return nil
-	}
-	if d.Marker.Context != "" {
-		reason := withhold.None
-		if d.rules.LeftOut.Has(d.Marker.Path) {
-			reason = withhold.LeftOut
-		}
-		d.addDocument(d.Marker.Path, roleContext, d.Marker.Context, reason)
-	}
-	return errors.Join(d.addInstructions(ctx), d.nameTests(ctx))
+// background is what a new thread is given beside the change.
+type background struct {
+	work  *work
+	files []brief.File // Those that are sent.
+
+	documents []brief.Document
+	tests     []string
+	withheld  []withhold.Withheld
+	masks     map[string]int // How many secrets each document had.
 }
 
-func (d *draft) addDocument(path string, role Role, text string, reason withhold.Reason) {
-	if _, isAdded := d.masks[path]; isAdded {
+// gather takes the marker's text and the project's instructions, and names the tests that the
+// reviewer may want to read.
+func (b *background) gather(ctx context.Context) error {
+	b.masks = map[string]int{}
+	if m := b.work.marker; m.Context != "" {
+		reason := withhold.None
+		if b.work.rules.LeftOut.Has(m.Path) {
+			reason = withhold.LeftOut
+		}
+		b.addDocument(m.Path, roleContext, m.Context, reason)
+	}
+	return errors.Join(b.addInstructions(ctx), b.nameTests(ctx))
+}
+
+func (b *background) addDocument(path string, role Role, text string, reason withhold.Reason) {
+	if _, isAdded := b.masks[path]; isAdded {
 		return
 	}
 	if reason == withhold.None && strings.Contains(text, "\x00") {
 		reason = withhold.Binary
 	}
 	if reason != withhold.None {
-		d.withholdOnce(path, reason)
+		b.withholdOnce(path, reason)
 		return
 	}
-	masked, count := d.masker.File(path, text)
-	d.masks[path] = count
-	d.input.Background = append(d.input.Background, brief.Document{Path: path, Role: string(role), Text: masked})
+	masked, count := b.work.masker.File(path, text)
+	b.masks[path] = count
+	b.documents = append(b.documents, brief.Document{Path: path, Role: string(role), Text: masked})
 }
 
-// withholdOnce is withhold for background, which may be a withheld change too.
-func (d *draft) withholdOnce(path string, reason withhold.Reason) {
-	listed := slices.ContainsFunc(d.entries, func(e entry) bool { return e.change.Path == path && e.reason == reason })
+// withholdOnce withholds background, which may be a withheld change too.
+func (b *background) withholdOnce(path string, reason withhold.Reason) {
+	listed := slices.ContainsFunc(b.work.entries, func(e entry) bool { return e.change.Path == path && e.reason == reason })
 	if !listed {
-		d.withhold(path, reason)
+		b.withheld = append(b.withheld, withhold.File(path, reason))
 	}
 }
 
-func (d *draft) addInstructions(ctx context.Context) error {
+func (b *background) addInstructions(ctx context.Context) error {
 	var names []string
-	for _, file := range d.input.Files {
+	for _, file := range b.files {
 		for folder := file.Path; folder != "."; {
 			folder = path.Dir(folder)
 			names = append(names, path.Join(folder, "AGENTS.md"), path.Join(folder, "CLAUDE.md"))
 		}
 	}
-	names = d.followLinks(journal.Union(nil, names))
-	if !d.Scope.IsForeign() {
-		names = d.unchanged(names)
+	names = b.followLinks(journal.Union(nil, names))
+	if !b.work.terms.Scope.IsForeign() {
+		names = b.unchanged(names)
 	}
-	texts, err := d.readInstructions(ctx, names)
+	texts, err := b.readInstructions(ctx, names)
 	for _, name := range names {
 		if texts[name] != "" {
-			d.addDocument(name, roleInstructions, texts[name], d.rules.Private(name))
+			b.addDocument(name, roleInstructions, texts[name], b.work.rules.Private(name))
 		}
 	}
 	return err
 }
 
 // followLinks puts the files that links lead to in their place, each once.
-func (d *draft) followLinks(names []string) []string {
-	checkout := d.planner.Checkout
+func (b *background) followLinks(names []string) []string {
+	checkout := b.work.planner.Checkout
 	var files []string
 	for _, name := range names {
 		full := filepath.Join(checkout.Root, name)
@@ -87,10 +96,10 @@ func (d *draft) followLinks(names []string) []string {
 		}
 		target, inside := checkout.Relative(full)
 		switch {
-		case d.rules.Private(name) != withhold.None:
-			d.withholdOnce(name, d.rules.Private(name))
+		case b.work.rules.Private(name) != withhold.None:
+			b.withholdOnce(name, b.work.rules.Private(name))
 		case !inside || target == name:
-			d.withholdOnce(name, withhold.Link)
+			b.withholdOnce(name, withhold.Link)
 		default:
 			files = append(files, target)
 		}
@@ -99,19 +108,19 @@ func (d *draft) followLinks(names []string) []string {
 }
 
 // readInstructions takes them from the tree under review, unless that is someone else's.
-func (d *draft) readInstructions(ctx context.Context, names []string) (map[string]string, error) {
-	if !d.Scope.IsForeign() {
-		return d.repo.Trees.Read(ctx, d.span.Target, names)
+func (b *background) readInstructions(ctx context.Context, names []string) (map[string]string, error) {
+	if !b.work.terms.Scope.IsForeign() {
+		return b.work.repo.Trees.Read(ctx, b.work.span.Target, names)
 	}
-	repo, checkout, done, err := glance(ctx, d.repo)
+	repo, checkout, done, err := glance(ctx, b.work.repo)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
 	ours, oursErr := repo.Trees.Read(ctx, checkout, names)
-	theirs, theirsErr := repo.Trees.Read(ctx, d.span.Target, names)
+	theirs, theirsErr := repo.Trees.Read(ctx, b.work.span.Target, names)
 	// A pull request that is checked out has put its own in their place.
-	for _, change := range d.allChanges {
+	for _, change := range b.work.allChanges {
 		if ours[change.Path] == theirs[change.Path] {
 			delete(ours, change.Path)
 		}
@@ -120,9 +129,9 @@ func (d *draft) readInstructions(ctx context.Context, names []string) (map[strin
 }
 
 // nameTests finds the tests that are named after a changed file.
-func (d *draft) nameTests(ctx context.Context) error {
+func (b *background) nameTests(ctx context.Context) error {
 	var names []string
-	for _, file := range d.input.Files {
+	for _, file := range b.files {
 		folder := path.Dir(file.Path)
 		ending := path.Ext(file.Path)
 		stem := strings.TrimSuffix(path.Base(file.Path), ending)
@@ -132,31 +141,20 @@ func (d *draft) nameTests(ctx context.Context) error {
 			}
 		}
 	}
-	tests, err := d.repo.Trees.Find(ctx, d.span.Target, d.unchanged(journal.Union(nil, names)))
+	tests, err := b.work.repo.Trees.Find(ctx, b.work.span.Target, b.unchanged(journal.Union(nil, names)))
 	for _, test := range tests {
-		if d.rules.Private(test.Path) == withhold.None {
-			d.input.Tests = append(d.input.Tests, test.Path)
+		if b.work.rules.Private(test.Path) == withhold.None {
+			b.tests = append(b.tests, test.Path)
 		}
 	}
 	return err
 }
 
 // unchanged drops the names that are under review themselves.
-func (d *draft) unchanged(names []string) []string {
+func (b *background) unchanged(names []string) []string {
 	changed := withhold.Set{}
-	for _, e := range d.entries {
+	for _, e := range b.work.entries {
 		changed[e.change.Path] = true
 	}
 	return slices.DeleteFunc(names, changed.Has)
-}
-
-func (d *draft) accountForBackground(written brief.Brief) {
-	for _, doc := range d.input.Background {
-		size, sent := written.Background[doc.Path]
-		if sent {
-			d.Files = append(d.Files, File{Path: doc.Path, Role: Role(doc.Role), Bytes: size, Masked: d.masks[doc.Path]})
-		} else {
-			d.withhold(doc.Path, withhold.NoRoom)
-		}
-	}
 }

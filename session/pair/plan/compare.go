@@ -2,63 +2,84 @@ package plan
 
 import (
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"pairhelm/session/git"
+	"pairhelm/session/pair/consent"
+	"pairhelm/session/pair/github"
+	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/marker"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/snapshot"
 	"pairhelm/session/withhold"
 )
 
+// work is the change under review, with what becomes of each of its files.
+type work struct {
+	planner Planner
+	repo    *snapshot.Repo
+	masker  withhold.Masker
+	terms   consent.Terms
+	pairing *journal.Pairing
+	marker  marker.Marker
+
+	span       scope.Span
+	allChanges []git.Change // Since the origin.
+	newChanges []git.Change // Since the baseline.
+	settings   earlierSettings
+	rules      withhold.Rules
+	// renamedPrivate are the files that stay withheld from now on.
+	renamedPrivate []string
+	entries        []entry
+}
+
 // compare finds the round's trees, what differs between them, and the rules that judge that.
-func (d *draft) compare(ctx context.Context, agent *scope.HeadPosition) error {
-	input := scope.ResolveInput{Position: d.pairing.Position, Agent: agent, PullRequest: d.pr, Committing: d.IsHook(), ListOverlooked: true}
-	err := d.compareFrom(ctx, input)
-	if err != nil && d.pairing.Placed && ctx.Err() == nil {
+func (w *work) compare(ctx context.Context, agent *scope.HeadPosition, pr *github.PullRequest) error {
+	input := scope.ResolveInput{Position: w.pairing.Position, Agent: agent, PullRequest: pr, Committing: w.terms.IsHook(), ListOverlooked: true}
+	err := w.compareFrom(ctx, input)
+	if err != nil && w.pairing.Placed && ctx.Err() == nil {
 		// The first release did not keep what git may drop, and a user may empty the state folder.
 		input.BaselineLost = true
-		err = d.compareFrom(ctx, input)
+		err = w.compareFrom(ctx, input)
 	}
-	d.Round.Span = d.span
-	d.Remarks = slices.Concat(d.Remarks, d.span.Remarks(d.Scope), d.settings.remarks())
 	return err
 }
 
 // compareFrom goes by names first, so that no patch is made of a file that its name withholds.
-func (d *draft) compareFrom(ctx context.Context, input scope.ResolveInput) (err error) {
-	d.repo.Trees.Forget()
-	d.span, err = d.Scope.Resolve(ctx, d.repo, input)
+func (w *work) compareFrom(ctx context.Context, input scope.ResolveInput) (err error) {
+	w.repo.Trees.Forget()
+	w.span, err = w.terms.Scope.Resolve(ctx, w.repo, input)
 	if err != nil {
 		return err
 	}
-	err = d.diffBoth(func(from string) ([]git.Change, error) { return d.repo.Trees.Changes(ctx, from, d.span.Target) })
+	err = w.diffBoth(func(from string) ([]git.Change, error) { return w.repo.Trees.Changes(ctx, from, w.span.Target) })
 	if err != nil {
 		return err
 	}
-	if err := d.readRules(ctx); err != nil {
+	if err := w.readRules(ctx); err != nil {
 		return err
 	}
-	limit := patchLimit(d.rules, d.allChanges, d.Paths)
-	return d.diffBoth(func(from string) ([]git.Change, error) {
-		return d.repo.Trees.DiffWithin(ctx, from, d.span.Target, limit)
+	limit := patchLimit(w.rules, w.allChanges, w.terms.Paths)
+	return w.diffBoth(func(from string) ([]git.Change, error) {
+		return w.repo.Trees.DiffWithin(ctx, from, w.span.Target, limit)
 	})
 }
 
 // diffBoth compares the target with the origin and with the baseline, at once.
-func (d *draft) diffBoth(diff func(from string) ([]git.Change, error)) (err error) {
-	if d.span.From == d.span.Origin {
-		d.allChanges, err = diff(d.span.Origin)
-		d.newChanges = d.allChanges
+func (w *work) diffBoth(diff func(from string) ([]git.Change, error)) (err error) {
+	if w.span.From == w.span.Origin {
+		w.allChanges, err = diff(w.span.Origin)
+		w.newChanges = w.allChanges
 		return err
 	}
 	var both errgroup.Group
 	both.Go(func() (err error) {
-		d.allChanges, err = diff(d.span.Origin)
+		w.allChanges, err = diff(w.span.Origin)
 		return err
 	})
 	both.Go(func() (err error) {
-		d.newChanges, err = diff(d.span.From)
+		w.newChanges, err = diff(w.span.From)
 		return err
 	})
 	return both.Wait()

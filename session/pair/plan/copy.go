@@ -26,7 +26,7 @@ func contents(rules withhold.Rules, before, tree string, changes []git.Change, i
 	for _, change := range changes {
 		if rules.PrivateChange(change) != withhold.None {
 			tied[change.Path] = true
-			tied[oldPath(change)] = true
+			tied[change.PathBefore()] = true
 		}
 	}
 	c.Withheld = func(path string) bool { return tied[path] || rules.Private(path) != withhold.None }
@@ -34,28 +34,29 @@ func contents(rules withhold.Rules, before, tree string, changes []git.Change, i
 }
 
 func (d *draft) planCopy(ctx context.Context) error {
-	c := contents(d.rules, d.span.From, d.span.Target, slices.Concat(d.allChanges, d.newChanges), d.Includes)
+	c := contents(d.work.rules, d.work.span.From, d.work.span.Target, slices.Concat(d.work.allChanges, d.work.newChanges), d.Includes)
 	var fromOrigin []string
-	for _, e := range d.entries {
+	for _, e := range d.work.entries {
 		isWorthReading := e.reason == withhold.Deleted && e.isNew && e.send.Removed <= maxCopiedDeletionLines
 		if e.send != nil && e.reason == withhold.None || isWorthReading {
 			c.Add(*e.send)
 			if e.fromOrigin {
-				fromOrigin = append(fromOrigin, oldPath(*e.send))
+				fromOrigin = append(fromOrigin, e.send.PathBefore())
 			}
 		}
 	}
-	before, err := d.repo.Graft(ctx, d.span.From, d.span.Origin, fromOrigin)
+	before, err := d.work.repo.Graft(ctx, d.work.span.From, d.work.span.Origin, fromOrigin)
 	if err != nil {
 		return err
 	}
 	c.BeforeTree = before
+	c.Masker = &d.work.masker
 	d.Round.Copy = c
 	if !d.input.Rules {
 		// To list a large tree takes a good part of a checkpoint's time, and the thread knows.
 		return nil
 	}
-	entries, err := d.repo.Trees.List(ctx, d.span.Target)
+	entries, err := d.work.repo.Trees.List(ctx, d.work.span.Target)
 	if fit := sandbox.Fit(entries, c.Focus()); fit.Partial {
 		d.input.PartialCopy = append([]string{}, fit.Folders...)
 		d.Remarks = append(d.Remarks, fmt.Sprintf("The project has over %d files or %d GB, so the reviewer's copy holds only the changed files and the folders nearest them: %s.",

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,7 +10,6 @@ import (
 	"pairhelm/codex/redact"
 	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
-	"pairhelm/session/pair/reviewer"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/withhold"
 )
@@ -38,92 +36,89 @@ func (e entry) isNews() bool {
 }
 
 // judgeFiles decides for each changed file whether it is sent, and how much of it.
-func (d *draft) judgeFiles(ctx context.Context) error {
-	d.Round.Change = reviewer.Change{Span: d.span, All: d.allChanges, New: d.newChanges}
-	d.listEntries()
-	texts, err := d.repo.Trees.Texts(ctx, sourceIDs(d.rules, d.entries))
+func (w *work) judgeFiles(ctx context.Context) error {
+	w.listEntries()
+	texts, err := w.repo.Trees.Texts(ctx, sourceIDs(w.rules, w.entries))
 	if err != nil {
 		return err
 	}
-	reviewed := withhold.SetOf(d.pairing.Files)
-	for i := range d.entries {
-		e := &d.entries[i]
+	reviewed := withhold.SetOf(w.pairing.Files)
+	for i := range w.entries {
+		e := &w.entries[i]
 		// A new file that the reviewer has been sent cannot turn out to be generated.
 		isKnown := e.change.Status == "" || e.change.Status == "added" && reviewed.Has(e.change.Path)
 		if e.reason == withhold.None && !isKnown {
-			e.reason = d.rules.Judge(e.change, texts[e.change.Before.ID], texts[e.change.After.ID])
+			e.reason = w.rules.Judge(e.change, texts[e.change.Before.ID], texts[e.change.After.ID])
 		}
 	}
-	sendHandEdits(d.rules, d.entries)
-	nameManyDeletions(d.entries)
-	for i := range d.entries {
-		d.fillIn(&d.entries[i], texts)
+	sendHandEdits(w.rules, w.entries)
+	nameManyDeletions(w.entries)
+	for i := range w.entries {
+		w.fillIn(&w.entries[i], texts)
 	}
 	return nil
 }
 
 // listEntries makes an entry for each changed file in scope, with the part of its change
 // that the reviewer has not seen.
-func (d *draft) listEntries() {
-	newInScope := scope.Narrow(d.newChanges, d.Paths)
+func (w *work) listEntries() {
+	newInScope := scope.Narrow(w.newChanges, w.terms.Paths)
 	newByPath := map[string]*git.Change{}
 	for i := range newInScope {
 		newByPath[newInScope[i].Path] = &newInScope[i]
 	}
 	unsent := withhold.Set{}
-	if d.span.Continues {
-		unsent = withhold.SetOf(d.pairing.Unsent)
+	if w.span.Continues {
+		unsent = withhold.SetOf(w.pairing.Unsent)
 	}
 	// A diff from the baseline makes sense only to a reviewer that was sent the baseline's text.
 	startsFromSeenText := func(change *git.Change) bool {
-		was := oldPath(*change)
-		wasInScope := len(d.Paths) == 0 || scope.Within(was, d.Paths)
+		was := change.PathBefore()
+		wasInScope := len(w.terms.Paths) == 0 || scope.Within(was, w.terms.Paths)
 		return wasInScope && !unsent.Has(change.Path) && !unsent.Has(was)
 	}
 
-	for _, change := range scope.Narrow(d.allChanges, d.Paths) {
-		e := entry{change: change, reason: d.rules.Judge(change, "", ""), send: newByPath[change.Path]}
+	for _, change := range scope.Narrow(w.allChanges, w.terms.Paths) {
+		e := entry{change: change, reason: w.rules.Judge(change, "", ""), send: newByPath[change.Path]}
 		delete(newByPath, change.Path)
 		e.isNew = e.send != nil
 		sendWhole := unsent.Has(change.Path)
 		if e.isNew {
-			e.reason = cmp.Or(e.reason, d.privateSinceBaseline(*e.send))
+			e.reason = cmp.Or(e.reason, w.privateSinceBaseline(*e.send))
 			sendWhole = !startsFromSeenText(e.send) || !isText(*e.send)
 		}
 		if sendWhole {
 			e.send = &change
-			e.fromOrigin = d.span.From != d.span.Origin
+			e.fromOrigin = w.span.From != w.span.Origin
 		}
-		d.entries = append(d.entries, e)
+		w.entries = append(w.entries, e)
 	}
 	// The rest is back as it was at the origin, which the reviewer should know.
 	for _, change := range newInScope {
 		if newByPath[change.Path] == nil || !startsFromSeenText(&change) {
 			continue
 		}
-		e := entry{change: git.Change{Path: change.Path}, reason: d.rules.Judge(change, "", ""), send: &change, isNew: true}
-		if editsGenerated(d.rules, change, e.reason) && isSmallEdit(change) {
+		e := entry{change: git.Change{Path: change.Path}, reason: w.rules.Judge(change, "", ""), send: &change, isNew: true}
+		if editsGenerated(w.rules, change, e.reason) && isSmallEdit(change) {
 			e.reason = withhold.None
 		}
 		if e.isNews() {
-			d.entries = append(d.entries, e)
+			w.entries = append(w.entries, e)
 		}
 	}
 }
 
 // privateSinceBaseline withholds a file that has come from a private one since the baseline.
-func (d *draft) privateSinceBaseline(change git.Change) withhold.Reason {
-	if d.rules.PrivateChange(change) == withhold.None {
+func (w *work) privateSinceBaseline(change git.Change) withhold.Reason {
+	if w.rules.PrivateChange(change) == withhold.None {
 		return withhold.None
 	}
-	return d.rules.Judge(change, "", "")
+	return w.rules.Judge(change, "", "")
 }
 
 func isText(change git.Change) bool {
 	return !change.Binary && !change.Link && !change.LFS && !change.Unread && !change.Omitted
 }
-
-func oldPath(change git.Change) string { return cmp.Or(change.OldPath, change.Path) }
 
 // sourceIDs lists the blobs of the files that may be sent, and of links.
 func sourceIDs(rules withhold.Rules, entries []entry) []string {
@@ -150,10 +145,10 @@ func sourceIDs(rules withhold.Rules, entries []entry) []string {
 }
 
 // fillIn gives an entry its texts, and what the reviewer should know beside them.
-func (d *draft) fillIn(e *entry, texts map[string]string) {
-	if e.isNew && d.rules.PrivateChange(e.change) == withhold.None {
+func (w *work) fillIn(e *entry, texts map[string]string) {
+	if e.isNew && w.rules.PrivateChange(e.change) == withhold.None {
 		if points := whereItPoints(e.change, texts[e.change.After.ID]); points != "" {
-			e.notes = append(e.notes, d.masker.Prose(points))
+			e.notes = append(e.notes, w.masker.Prose(points))
 		}
 	}
 	if e.reason != withhold.None {
@@ -170,24 +165,24 @@ func (d *draft) fillIn(e *entry, texts map[string]string) {
 		e.before = textOf(e.send.Before)
 		e.after = textOf(e.send.After)
 	}
-	whole := shown(e.change, textOf(e.change.Before), textOf(e.change.After), d.Marker.MaxFileBytes)
+	whole := shown(e.change, textOf(e.change.Before), textOf(e.change.After), w.marker.MaxFileBytes)
 	e.hidden = hiddenLines(e.change, whole)
-	if e.hidden > 0 && len(whole.Edits) == 0 && !slices.Contains(d.pairing.Files, e.change.Path) {
+	if e.hidden > 0 && len(whole.Edits) == 0 && !slices.Contains(w.pairing.Files, e.change.Path) {
 		e.reason = withhold.Outputs
 	}
 }
 
-// addFiles masks what is to be sent, and gives it to the brief.
-func (d *draft) addFiles() {
-	var garbled []string
-	for i := range d.entries {
-		e := &d.entries[i]
+// addFiles masks what is to be sent, and gives it to the brief. It names the files that are
+// not in UTF-8.
+func (w *work) addFiles(input *brief.Input) (garbled []string) {
+	for i := range w.entries {
+		e := &w.entries[i]
 		if e.reason != withhold.None && e.isNew {
 			change := e.change
 			if change.Status == "" {
 				change = *e.send
 			}
-			d.input.Skipped = append(d.input.Skipped, brief.Skipped{
+			input.Skipped = append(input.Skipped, brief.Skipped{
 				Path:    change.Path,
 				Status:  change.Status,
 				Added:   change.Added,
@@ -198,14 +193,14 @@ func (d *draft) addFiles() {
 		if e.reason != withhold.None || e.send == nil {
 			continue
 		}
-		file := d.masked(e)
+		file := w.masked(e)
 		if onlyOutputs := len(file.Edits) == 0 && e.send.Added+e.send.Removed > 0 && file.OldPath == ""; onlyOutputs {
 			e.send = nil
 			continue
 		}
 		// The rest of a file with a line that cannot be sent need not be sent again and again.
-		if !e.isNew && slices.Contains(d.pairing.Withheld, withhold.File(file.Path, withhold.LongLines)) {
-			e.tooLong = brief.TooLong(file, d.Marker.MaxFileBytes)
+		if !e.isNew && slices.Contains(w.pairing.Withheld, withhold.File(file.Path, withhold.LongLines)) {
+			e.tooLong = brief.TooLong(file, w.marker.MaxFileBytes)
 		}
 		if e.tooLong > 0 {
 			e.send = nil
@@ -215,20 +210,17 @@ func (d *draft) addFiles() {
 			garbled = append(garbled, file.Path)
 			file.Notes = append(file.Notes, "it is not in UTF-8, and \ufffd stands for bytes that cannot be shown")
 		}
-		d.input.Files = append(d.input.Files, file)
+		input.Files = append(input.Files, file)
 	}
-	if len(garbled) > 0 {
-		d.Remarks = append(d.Remarks, fmt.Sprintf("Some bytes of %s could not be shown to the reviewer, since they are not UTF-8; "+
-			"convert them, or name their working-tree-encoding in .gitattributes.", strings.Join(garbled, ", ")))
-	}
+	return garbled
 }
 
 // masked masks whole files, since a diff may lack the line that shows a secret to be one.
-func (d *draft) masked(e *entry) brief.File {
-	file := shown(*e.send, e.before, e.after, d.Marker.MaxFileBytes)
+func (w *work) masked(e *entry) brief.File {
+	file := shown(*e.send, e.before, e.after, w.marker.MaxFileBytes)
 	file.Notes = append(file.Notes, e.notes...)
-	file.Before, _ = d.masker.File(e.send.PathBefore(), file.Before)
-	file.After, e.masked = d.masker.File(file.Path, file.After)
+	file.Before, _ = w.masker.File(e.send.PathBefore(), file.Before)
+	file.After, e.masked = w.masker.File(file.Path, file.After)
 	if e.masked == 0 && redact.HasMask(file.Before) {
 		e.masked = 1
 	}

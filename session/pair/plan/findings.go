@@ -13,18 +13,18 @@ import (
 // of the pairing's own, and of those in the files under review, whoever raised them.
 func (d *draft) addFindings(ctx context.Context) error {
 	reviewed := withhold.Set{}
-	code := follow.Tree{Repo: d.repo, ID: d.span.Target, Head: d.span.Head, Reviewed: map[string]string{}}
-	for _, e := range d.entries {
+	code := follow.Tree{Repo: d.work.repo, ID: d.work.span.Target, Head: d.work.span.Head, Reviewed: map[string]string{}}
+	for _, e := range d.work.entries {
 		if e.reason == withhold.None {
 			reviewed[e.change.Path] = true
-			reviewed[oldPath(e.change)] = true
+			reviewed[e.change.PathBefore()] = true
 		}
 		if e.reason == withhold.None && e.after != "" {
 			code.Reviewed[e.change.Path] = e.after
 		}
 	}
-	d.Round.Follower = follow.Into(code, d.planner.Checkout, d.planner.Journal)
-	findings, err := d.planner.Journal.Findings(d.pairing.MayMeet)
+	d.Round.Follower = follow.Into(code, d.work.planner.Checkout, d.work.planner.Journal)
+	findings, err := d.work.planner.Journal.Findings(d.pairing.MayMeet)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (d *draft) takeUp(f finding.Finding) {
 		d.Round.Back = append(d.Round.Back, f.ID)
 	}
 	// A file that has since been left out is not the reviewer's to judge.
-	if d.rules.Private(f.File) == withhold.None {
+	if d.work.rules.Private(f.File) == withhold.None {
 		d.input.Findings = append(d.input.Findings, d.maskedFinding(f))
 	}
 }
@@ -62,7 +62,7 @@ func (d *draft) takeUp(f finding.Finding) {
 // maskedFinding masks the one text in a finding that a person typed.
 func (d *draft) maskedFinding(f finding.Finding) finding.Finding {
 	if f.Reason != "" {
-		f.Reason = d.masker.Prose(f.Reason)
+		f.Reason = d.work.masker.Prose(f.Reason)
 	}
 	return f
 }

@@ -2,18 +2,17 @@ package plan
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
-	"pairhelm/session/git"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/coverage"
 	"pairhelm/session/pair/github"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/marker"
+	"pairhelm/session/pair/reviewer"
 	"pairhelm/session/pair/scope"
-	"pairhelm/session/snapshot"
 	"pairhelm/session/withhold"
 )
 
@@ -33,20 +32,10 @@ type Planner struct {
 // draft is a plan in the making.
 type draft struct {
 	*Plan
-	planner Planner
-	repo    *snapshot.Repo
-	masker  withhold.Masker
 	pairing *journal.Pairing
-	span    scope.Span
 	pr      *github.PullRequest
-
-	allChanges []git.Change // Since the origin.
-	newChanges []git.Change // Since the baseline.
-	settings   earlierSettings
-	rules      withhold.Rules
-	entries    []entry
-	input      brief.Input
-	masks      map[string]int // How many secrets each document had.
+	work    *work
+	input   brief.Input
 }
 
 // Plan prepares a pairing's next round, which may be its first. Agent is HEAD when an agent
@@ -62,13 +51,7 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	if err := d.fetchPullRequest(ctx); err != nil {
 		return nil, err
 	}
-	if err := d.compare(ctx, agent); err != nil {
-		return nil, err
-	}
-	if err := d.refuseForeignSettings(ctx); err != nil {
-		return nil, err
-	}
-	if err := d.judgeFiles(ctx); err != nil {
+	if err := d.judge(ctx, agent); err != nil {
 		return nil, err
 	}
 	if err := d.lookOutside(ctx); err != nil {
@@ -77,7 +60,7 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	if err := d.writeBrief(ctx); err != nil {
 		return nil, err
 	}
-	d.listUnseen(d.span.Overlooked.Unseen)
+	d.listUnseen(d.work.span.Overlooked.Unseen)
 	d.Coverage = coverage.Count(d.Round.Lines, 0)
 	return d.Plan, nil
 }
@@ -89,19 +72,16 @@ func (pl Planner) Unreviewed(ctx context.Context, pairing *journal.Pairing) (boo
 	if err != nil {
 		return false, err
 	}
-	repo, done, err := d.repo.Temporary()
+	repo, done, err := d.work.repo.Temporary()
 	if err != nil {
 		return false, err
 	}
 	defer done()
-	d.repo = repo
-	if err := d.compare(ctx, nil); err != nil {
+	d.work.repo = repo
+	if err := d.judge(ctx, nil); err != nil {
 		return false, err
 	}
-	if err := d.judgeFiles(ctx); err != nil {
-		return false, err
-	}
-	if slices.ContainsFunc(d.entries, entry.isNews) {
+	if slices.ContainsFunc(d.work.entries, entry.isNews) {
 		return true, nil
 	}
 	err = d.lookOutside(ctx)
@@ -136,7 +116,26 @@ func (pl Planner) begin(ctx context.Context, pairing *journal.Pairing, next Next
 		pairing.Heard = journal.Told{}
 		plan.Remarks = append(plan.Remarks, "The thread is full, so this checkpoint starts a new one and carries the findings over.")
 	}
-	return &draft{Plan: plan, planner: pl, repo: repo, masker: masker, pairing: pairing, masks: map[string]int{}}, nil
+	w := &work{planner: pl, repo: repo, masker: masker, pairing: pairing, marker: m}
+	return &draft{Plan: plan, pairing: pairing, work: w}, nil
+}
+
+// judge works out the change under review, and what of it may be sent.
+func (d *draft) judge(ctx context.Context, agent *scope.HeadPosition) error {
+	w := d.work
+	w.terms = d.Terms
+	if err := w.compare(ctx, agent, d.pr); err != nil {
+		return err
+	}
+	d.Marker = w.marker
+	d.Remarks = slices.Concat(d.Remarks, w.span.Remarks(d.Scope), w.settings.remarks())
+	d.Round.Span = w.span
+	d.Round.Change = reviewer.Change{Span: w.span, All: w.allChanges, New: w.newChanges}
+	d.Round.RenamedPrivate = w.renamedPrivate
+	if err := d.refuseForeignSettings(ctx); err != nil {
+		return err
+	}
+	return w.judgeFiles(ctx)
 }
 
 // writeBrief makes the requests, and notes what became of each file.
@@ -145,25 +144,37 @@ func (d *draft) writeBrief(ctx context.Context) error {
 		Work:         d.Work(),
 		Rules:        d.pairing.Heard.Rules < brief.Edition,
 		Sequel:       d.pairing.Thread != "",
-		Reset:        d.span.Reset,
+		Reset:        d.work.span.Reset,
 		Inherits:     d.pairing.Thread == "" && d.pairing.Calls > 0,
 		Includes:     d.Includes,
 		Heard:        d.pairing.Heard.Labels,
 		MaxFileBytes: d.Marker.MaxFileBytes,
 	}
-	d.addFiles()
+	if garbled := d.work.addFiles(&d.input); len(garbled) > 0 {
+		d.Remarks = append(d.Remarks, fmt.Sprintf("Some bytes of %s could not be shown to the reviewer, since they are not UTF-8; "+
+			"convert them, or name their working-tree-encoding in .gitattributes.", strings.Join(garbled, ", ")))
+	}
 	if err := d.addFindings(ctx); err != nil {
 		return err
 	}
 	isNamed := func(e entry) bool { return e.isNew && e.reason == withhold.Deleted }
-	if len(d.input.Files) == 0 && !slices.ContainsFunc(d.entries, isNamed) && !d.hasFixToConfirm() {
+	if len(d.input.Files) == 0 && !slices.ContainsFunc(d.work.entries, isNamed) && !d.hasFixToConfirm() {
 		d.account(brief.Brief{})
 		return nil
 	}
 	d.addPurpose(ctx)
 	d.listFindingsOnSheet()
 	d.addPosted(ctx)
-	if err := errors.Join(d.addBackground(ctx), d.planCopy(ctx)); err != nil {
+	b := background{work: d.work, files: d.input.Files}
+	if d.pairing.Thread == "" {
+		if err := b.gather(ctx); err != nil {
+			return err
+		}
+	}
+	d.input.Background = b.documents
+	d.input.Tests = b.tests
+	d.Withheld = b.withheld
+	if err := d.planCopy(ctx); err != nil {
 		return err
 	}
 	written := brief.Write(d.input)
@@ -173,7 +184,7 @@ func (d *draft) writeBrief(ctx context.Context) error {
 		d.Requests = written.Requests
 		d.Round.Told.Labels = written.Told
 		d.Round.Told.Rules = brief.Edition
-		d.accountForBackground(written)
+		d.accountForBackground(b, written)
 	}
 	return nil
 }

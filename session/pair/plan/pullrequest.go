@@ -19,13 +19,13 @@ func (d *draft) fetchPullRequest(ctx context.Context) error {
 	if d.Scope.PR == 0 {
 		return nil
 	}
-	pr, err := github.Fetch(ctx, d.repo, d.planner.Checkout.Root, d.Scope.PR)
+	pr, err := github.Fetch(ctx, d.work.repo, d.work.planner.Checkout.Root, d.Scope.PR)
 	if err != nil {
 		return err
 	}
 	d.pr = &pr
 	// A widened pull request is reviewed in the checkout, which must have had every push.
-	if d.Scope.Widened && !d.repo.History.IsAncestor(ctx, pr.HeadCommit, "HEAD") && !d.repo.History.Reflog(ctx).Visited(pr.HeadCommit) {
+	if d.Scope.Widened && !d.work.repo.History.IsAncestor(ctx, pr.HeadCommit, "HEAD") && !d.work.repo.History.Reflog(ctx).Visited(pr.HeadCommit) {
 		return codex.Errorf(codex.KindIncomplete, "%s has commits that this checkout lacks, up to %.7s; pull them, and run the checkpoint again", pr.Name(), pr.HeadCommit)
 	}
 	return nil
@@ -47,11 +47,11 @@ func (d *draft) addPosted(ctx context.Context) {
 		isSame := func(other finding.Finding) bool {
 			return !other.Resolved && (other.ID == f.ID || other.File == f.File && other.Title == f.Title)
 		}
-		if slices.ContainsFunc(told, isSame) || d.rules.Private(f.File) != withhold.None {
+		if slices.ContainsFunc(told, isSame) || d.work.rules.Private(f.File) != withhold.None {
 			continue
 		}
-		f.Title = d.masker.Prose(f.Title)
-		f.Body = d.masker.Prose(f.Body)
+		f.Title = d.work.masker.Prose(f.Title)
+		f.Body = d.work.masker.Prose(f.Body)
 		d.input.Posted = append(d.input.Posted, f)
 		d.Round.Posted = append(d.Round.Posted, f.ID)
 	}
@@ -66,7 +66,7 @@ func (d *draft) refuseForeignSettings(ctx context.Context) error {
 	isSettings := func(change git.Change) bool {
 		return slices.Contains(strings.Split(strings.ToLower(change.Path), "/"), marker.Folder)
 	}
-	if d.pr == nil || !slices.ContainsFunc(d.allChanges, isSettings) {
+	if d.pr == nil || !slices.ContainsFunc(d.work.allChanges, isSettings) {
 		return nil
 	}
 	held, err := d.changesInCheckout(ctx)
@@ -79,7 +79,7 @@ func (d *draft) refuseForeignSettings(ctx context.Context) error {
 
 // changesInCheckout lists the pull request's changes that the user's files have too.
 func (d *draft) changesInCheckout(ctx context.Context) ([]git.Change, error) {
-	repo, checkout, done, err := glance(ctx, d.repo)
+	repo, checkout, done, err := glance(ctx, d.work.repo)
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +91,8 @@ func (d *draft) changesInCheckout(ctx context.Context) ([]git.Change, error) {
 	differs := withhold.Set{}
 	for _, change := range differences {
 		differs[change.Path] = true
-		differs[oldPath(change)] = true
+		differs[change.PathBefore()] = true
 	}
-	changes, err := repo.Trees.Changes(ctx, d.span.Origin, d.pr.HeadCommit)
+	changes, err := repo.Trees.Changes(ctx, d.work.span.Origin, d.pr.HeadCommit)
 	return slices.DeleteFunc(changes, func(change git.Change) bool { return differs[change.Path] }), err
 }

@@ -29,9 +29,9 @@ func (d *draft) addPurpose(ctx context.Context) {
 		d.addNote(d.Note)
 	}
 	d.addNote(d.Round.Next.Note)
-	if d.pr != nil && (isFirst || d.span.Reset != "") {
-		d.addStatement("pull request", d.masker.Prose(d.pr.Title+"\n\n"+d.pr.Body), maxPullRequestBytes)
-		d.listOnSheet("PR", "its title and text: %s", d.masker.Prose(d.pr.Title))
+	if d.pr != nil && (isFirst || d.work.span.Reset != "") {
+		d.addStatement("pull request", d.work.masker.Prose(d.pr.Title+"\n\n"+d.pr.Body), maxPullRequestBytes)
+		d.listOnSheet("PR", "its title and text: %s", d.work.masker.Prose(d.pr.Title))
 	}
 	d.addCommits(d.commits(ctx))
 	d.addRequests()
@@ -50,19 +50,19 @@ func (d *draft) addNote(note string) {
 	if strings.TrimSpace(note) == "" {
 		return
 	}
-	masked := d.masker.Prose(note)
+	masked := d.work.masker.Prose(note)
 	d.addStatement("the author's note", masked, 2*maxNoteBytes)
 	d.listOnSheet("Note", "%s", masked)
 }
 
 // commits lists those in the scope that the thread has not been told of, the newest first.
 func (d *draft) commits(ctx context.Context) []git.LogEntry {
-	tip := d.span.Head.Commit
+	tip := d.work.span.Head.Commit
 	if d.Scope.EndsInCommit() {
-		tip = d.span.Target
+		tip = d.work.span.Target
 	}
-	told := d.span.Origin
-	if d.span.Continues && d.pairing.Thread != "" {
+	told := d.work.span.Origin
+	if d.work.span.Continues && d.pairing.Thread != "" {
 		told = d.pairing.Head.Commit
 		// The pairing's scope is that of the last round, before any widening by this one.
 		if d.pairing.Scope.EndsInCommit() {
@@ -73,10 +73,10 @@ func (d *draft) commits(ctx context.Context) []git.LogEntry {
 		return nil
 	}
 	// Without a commit to stop at, the log would run to the start of the project.
-	if _, err := d.repo.History.Resolve(ctx, told); told != "" && err != nil {
+	if _, err := d.work.repo.History.Resolve(ctx, told); told != "" && err != nil {
 		return nil
 	}
-	return d.repo.History.Log(ctx, []string{tip}, []string{told}, maxCommits)
+	return d.work.repo.History.Log(ctx, []string{tip}, []string{told}, maxCommits)
 }
 
 func (d *draft) addCommits(commits []git.LogEntry) {
@@ -87,7 +87,7 @@ func (d *draft) addCommits(commits []git.LogEntry) {
 	share := min(maxMessagesBytes/len(commits), maxMessageBytes)
 	var messages, subjects []string
 	for _, commit := range slices.Backward(commits) {
-		commit.Message = d.masker.Prose(commit.Message)
+		commit.Message = d.work.masker.Prose(commit.Message)
 		messages = append(messages, brief.Clip(fmt.Sprintf("%.7s %s", commit.ID, commit.Message), share))
 		subjects = append(subjects, commit.String())
 	}
@@ -96,16 +96,16 @@ func (d *draft) addCommits(commits []git.LogEntry) {
 }
 
 func (d *draft) addRequests() {
-	if !d.AgentRequests || d.planner.Requests == nil {
+	if !d.AgentRequests || d.work.planner.Requests == nil {
 		return
 	}
 	var files []string
 	for _, file := range d.input.Files {
 		files = append(files, file.Path)
 	}
-	requests := d.planner.Requests(files)
+	requests := d.work.planner.Requests(files)
 	for _, request := range requests[max(len(requests)-maxRequests, 0):] {
-		masked := brief.Clip(d.masker.Prose(request), maxRequestBytes)
+		masked := brief.Clip(d.work.masker.Prose(request), maxRequestBytes)
 		digest := fmt.Sprintf("%.8x", sha256.Sum256([]byte(masked)))
 		if slices.Contains(d.pairing.Heard.Requests, digest) {
 			continue

@@ -51,10 +51,10 @@ func (pl Planner) rulesOutsideRound(ctx context.Context, repo *snapshot.Repo, pa
 }
 
 // readRules gathers the rules for the round's changes, of which it needs only the names.
-func (d *draft) readRules(ctx context.Context) (err error) {
-	changes := slices.Concat(d.allChanges, d.newChanges)
+func (w *work) readRules(ctx context.Context) (err error) {
+	changes := slices.Concat(w.allChanges, w.newChanges)
 	paths := git.Paths(changes)
-	d.rules, err = d.planner.rules(d.Terms, d.pairing.RenamedPrivate, paths)
+	w.rules, err = w.planner.rules(w.terms, w.pairing.RenamedPrivate, paths)
 	if err != nil {
 		return err
 	}
@@ -65,28 +65,28 @@ func (d *draft) readRules(ctx context.Context) (err error) {
 			gone = append(gone, change.PathBefore())
 		}
 	}
-	tracked := d.span.Overlooked.TrackedIgnored
-	if !d.Scope.EndsInCheckout() {
-		tracked, err = d.repo.Disk.TrackedIgnored(ctx)
+	tracked := w.span.Overlooked.TrackedIgnored
+	if !w.terms.Scope.EndsInCheckout() {
+		tracked, err = w.repo.Disk.TrackedIgnored(ctx)
 		if err != nil {
 			return err
 		}
 	}
-	d.rules.GitIgnored, err = gitIgnored(ctx, d.repo, d.Terms, d.span.Target, tracked, gone)
+	w.rules.GitIgnored, err = gitIgnored(ctx, w.repo, w.terms, w.span.Target, tracked, gone)
 	if err != nil {
 		return err
 	}
-	d.settings, err = d.planner.settingsBefore(ctx, d.IsHook(), d.repo.Trees, d.span.Origin, d.allChanges)
+	w.settings, err = w.planner.settingsBefore(ctx, w.terms.IsHook(), w.repo.Trees, w.span.Origin, w.allChanges)
 	if err != nil {
 		return err
 	}
-	if len(d.settings.changed) > 0 {
-		d.judgeByEarlier(paths)
+	if len(w.settings.changed) > 0 {
+		w.judgeByEarlier(paths)
 	}
-	moved, err := movedCredentials(ctx, d.repo.Trees, changes)
-	d.Round.RenamedPrivate = journal.Union(newlyRenamedPrivate(d.rules, changes), moved)
+	moved, err := movedCredentials(ctx, w.repo.Trees, changes)
+	w.renamedPrivate = journal.Union(newlyRenamedPrivate(w.rules, changes), moved)
 	for _, path := range moved {
-		d.rules.RenamedPrivate[path] = true
+		w.rules.RenamedPrivate[path] = true
 	}
 	return err
 }

@@ -56,17 +56,17 @@ func (pl Planner) settingsBefore(ctx context.Context, isHook bool, trees git.Tre
 
 // judgeByEarlier has the earlier settings decide what is exempt, and what counts. A change
 // that mends broken ones is judged by the mended.
-func (d *draft) judgeByEarlier(paths []string) {
-	earlier := withhold.Rules{Ignores: d.settings.files.Ignores()}
+func (w *work) judgeByEarlier(paths []string) {
+	earlier := withhold.Rules{Ignores: w.settings.files.Ignores()}
 	for _, path := range paths {
 		earlier.Ignores.Match(path)
 	}
-	m, err := d.planner.Markers.NearestIn(d.settings.files)
+	m, err := w.planner.Markers.NearestIn(w.settings.files)
 	if err != nil || earlier.Ignores.Err() != nil {
-		d.settings.changed = nil
+		w.settings.changed = nil
 		return
 	}
 	earlier.Include = m.Include
-	d.rules.Earlier = &earlier
-	d.Marker = m
+	w.rules.Earlier = &earlier
+	w.marker = m
 }

@@ -28,22 +28,22 @@ func (d *draft) checkoutBuildsOn(ctx context.Context, reviewed string) bool {
 	if d.Scope.FollowsHead() {
 		return true
 	}
-	return d.repo.History.IsAncestor(ctx, reviewed, "HEAD")
+	return d.work.repo.History.IsAncestor(ctx, reviewed, "HEAD")
 }
 
 // lookOutside tells a checkpoint's user of the later work that its scope leaves out.
 func (d *draft) lookOutside(ctx context.Context) error {
-	if d.pairing.ID == "" || d.Scope.EndsInCheckout() || !d.checkoutBuildsOn(ctx, d.span.Target) {
+	if d.pairing.ID == "" || d.Scope.EndsInCheckout() || !d.checkoutBuildsOn(ctx, d.work.span.Target) {
 		return nil
 	}
-	repo, checkout, done, err := glance(ctx, d.repo)
+	repo, checkout, done, err := glance(ctx, d.work.repo)
 	if err != nil {
 		return err
 	}
 	defer done()
-	changes, err := repo.Trees.DiffWithin(ctx, d.span.Target, checkout, countOnly)
+	changes, err := repo.Trees.DiffWithin(ctx, d.work.span.Target, checkout, countOnly)
 	for _, change := range scope.Narrow(changes, d.Paths) {
-		if d.rules.NeedsReview(change) {
+		if d.work.rules.NeedsReview(change) {
 			d.Outside = append(d.Outside, change.Path)
 		}
 	}

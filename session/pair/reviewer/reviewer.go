@@ -14,6 +14,7 @@ import (
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/sandbox"
 	"pairhelm/session/snapshot"
+	"pairhelm/session/withhold"
 )
 
 // Contents says what the copy must hold.
@@ -21,6 +22,7 @@ type Contents struct {
 	Tree, BeforeTree string
 	Includes         []string // Folders to copy even if git ignores them.
 	Withheld         func(path string) bool
+	Masker           *withhold.Masker // The plan's, if there is a plan.
 
 	changed, before []string
 }
@@ -73,6 +75,7 @@ func (w Workspace) Prepare(ctx context.Context, contents Contents) (*Reviewer, e
 		Changed:     contents.Focus(),
 		BeforePaths: contents.before,
 		Withheld:    contents.Withheld,
+		Masker:      contents.Masker,
 	})
 	if err != nil {
 		return nil, err
