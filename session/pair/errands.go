@@ -97,18 +97,3 @@ func (p *Project) ErrandFacts(pairing *journal.Pairing) consent.Facts {
 func (p *Project) Withholds(ctx context.Context, pairing *journal.Pairing, paths []string) ([]withhold.Withheld, error) {
 	return p.planner().Withholds(ctx, journal.OrNone(pairing), paths)
 }
-
-// Mask masks prose as a request does.
-func (p *Project) Mask(text string) string { return p.masker().Prose(text) }
-
-// MaskFile masks a file's text as the reviewer's copy does.
-func (p *Project) MaskFile(path, text string) string {
-	masked, _ := p.masker().File(path, text)
-	return masked
-}
-
-// masker masks with a key of its own if the project's cannot be had.
-func (p *Project) masker() withhold.Masker {
-	masker, _ := withhold.LoadMasker(p.Root)
-	return masker
-}

@@ -11,11 +11,11 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/config"
-	"pairhelm/session/pair"
 	"pairhelm/session/pair/githubtest"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/report"
 	"pairhelm/session/storage"
+	"pairhelm/session/withhold"
 )
 
 const (
@@ -223,7 +223,8 @@ func TestAFixNeedsTheReviewedCodeAndKeepsSecrets(t *testing.T) {
 	s.run("pair fix "+id+" --apply --yes", 1, "checkout")
 	s.Git("switch", "--quiet", "topic")
 
-	masked := pair.Open(s.Root).MaskFile("cart/key.go", "const key = \""+secret+"\"")
+	masker, _ := withhold.LoadMasker(s.Root)
+	masked, _ := masker.File("cart/key.go", "const key = \""+secret+"\"")
 	const header = "--- a/cart/key.go\n+++ b/cart/key.go\n@@ -3,2 +3,2 @@\n"
 	s.codex.Will(proposes(header + "-" + masked + "\n+" + masked + " // Key.\n const tries = 1\n"))
 	s.codex.Will(proposes("--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-A=1\n+A=2\n"))

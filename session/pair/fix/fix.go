@@ -12,6 +12,7 @@ import (
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/patch"
+	"pairhelm/session/withhold"
 )
 
 // Request is what would be sent for a fix. Fixes are for people: no tool offers them to a model.
@@ -22,6 +23,7 @@ type Request struct {
 	project  *pair.Project
 	pairing  *journal.Pairing
 	findings []finding.Finding
+	masker   withhold.Masker
 }
 
 // Prepare checks that findings or comments can be fixed in the checkout. It sends nothing.
@@ -33,7 +35,11 @@ func Prepare(ctx context.Context, project *pair.Project, pairing *journal.Pairin
 	if err := project.Viewer.CheckoutHolds(ctx, pairing, findings); err != nil {
 		return nil, err
 	}
-	r := &Request{project: project, pairing: pairing, findings: findings, Facts: project.ErrandFacts(pairing)}
+	masker, err := withhold.LoadMasker(project.Root)
+	if err != nil {
+		return nil, err
+	}
+	r := &Request{project: project, pairing: pairing, findings: findings, masker: masker, Facts: project.ErrandFacts(pairing)}
 	masked := slices.Clone(findings)
 	for i, f := range findings {
 		if f.Resolved {
@@ -49,7 +55,7 @@ func Prepare(ctx context.Context, project *pair.Project, pairing *journal.Pairin
 		r.Facts = append(r.Facts, consent.Fact{Name: "Fix", Text: f.Line()})
 	}
 	r.Facts = append(r.Facts, consent.Fact{Name: "Covers", Text: "this fix, on a thread of its own, one more try if its patch does not fit, and any other that you ask for"})
-	r.Prompt = rules + project.Mask(finding.Instruction(masked))
+	r.Prompt = rules + masker.Prose(finding.Instruction(masked))
 	return r, nil
 }
 
@@ -64,7 +70,7 @@ func (r *Request) Propose(ctx context.Context, progress func(string)) (*Fix, err
 func (r *Request) propose(ctx context.Context, thread, prompt string, progress func(string)) (*Fix, error) {
 	files := checkout{
 		root:   r.project.Root,
-		masked: r.project.MaskFile,
+		masked: r.maskFile,
 		allow:  func(paths ...string) error { return r.allow(ctx, paths...) },
 	}
 	ask := func(ctx context.Context, prompt string) (string, error) {
@@ -86,6 +92,11 @@ func (r *Request) propose(ctx context.Context, thread, prompt string, progress f
 		thread:   thread,
 		plan:     proposed.plan,
 	}, nil
+}
+
+func (r *Request) maskFile(path, text string) string {
+	masked, _ := r.masker.File(path, text)
+	return masked
 }
 
 // allow refuses the files that Codex may not see.
@@ -126,5 +137,5 @@ func (f *Fix) Size() string {
 
 // Another asks for a different fix, with the user's remark. f stays as it is.
 func (f *Fix) Another(ctx context.Context, remark string, progress func(string)) (*Fix, error) {
-	return f.request.propose(ctx, f.thread, promptForAnother(f.request.project.Mask(remark)), progress)
+	return f.request.propose(ctx, f.thread, promptForAnother(f.request.masker.Prose(remark)), progress)
 }
