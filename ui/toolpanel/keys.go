@@ -1,6 +1,7 @@
 package toolpanel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -29,6 +30,14 @@ func (p *Panel) keymap() kit.Keymap {
 	selected := list.selected()
 	onTool, onRule := selected.tool != nil, selected.rule != nil
 	takesRules := onRule || onTool && rules.Kinds(selected.tool.Name) != nil
+	needTools := func() string { return when(len(p.catalog.Tools) == 0, "There are no tools here") }
+	whyNotTry := func() string {
+		return when(!onTool || !selected.tool.Own, "Only pairhelm's own tools can be tried, such as web_fetch")
+	}
+	whyNotLeave := func() string { return when(p.stage.Len() > 0 && !p.link.gone, "Apply or undo what is staged first") }
+	whyNotApply := func() string {
+		return cmp.Or(p.link.whyNotApply(), when(p.stage.Len() == 0, "Nothing is staged; space stages a change"))
+	}
 	canStop := !list.onSkills()
 	return kit.Keymap{
 		{Keys: keys("up down k j"), Help: "Move, or scroll Details"},
@@ -38,7 +47,7 @@ func (p *Panel) keymap() kit.Keymap {
 		{Keys: keys("d"), Help: "Stage them as inactive", Do: choosing(stager.set, selection.Off), Blocked: panes.needRow},
 		{Keys: keys("b"), Help: "Stage a block, or lift one", Hint: when(canStop, "block"), Do: choosing(stager.flip, selection.Block), Blocked: panes.needRow},
 		{Keys: keys("u"), Help: "Undo the last staging step", Hint: when(p.stage.Len() > 0, "undo"), Do: staging(stager.undo)},
-		{Keys: keys("t"), Help: "Try one of pairhelm's own tools", Hint: "try", Do: p.try, Blocked: p.whyNotTry},
+		{Keys: keys("t"), Help: "Try one of pairhelm's own tools", Hint: "try", Do: p.try, Blocked: whyNotTry},
 		{Keys: keys("/"), Help: "Filter by name; Tab adds descriptions, Enter keeps the filter", Hint: "filter", Do: do(panes.startFilter)},
 		{Keys: keys("!"), Help: "Stage ask first, or lift it", Hint: when(canStop, "ask"), Do: choosing(stager.flip, selection.Ask), Blocked: panes.needRow},
 		{Keys: keys("o"), Help: "Stage on demand", Hint: when(canStop && !onRule, "demand"), Do: choosing(stager.set, selection.Demand), Blocked: panes.needRow},
@@ -50,35 +59,15 @@ func (p *Panel) keymap() kit.Keymap {
 		{Keys: keys("["), Help: "Previous source tab", Hint: "tabs", HintKey: "[ ]", Do: do(func() { list.stepTab(-1) })},
 		{Keys: keys("]"), Help: "Next source tab", Do: do(func() { list.stepTab(1) })},
 		{Keys: keys("s"), Help: "Sort by name, by cost, by use (least first) or as registered", Hint: "sort", Do: do(list.nextOrder)},
-		{Keys: keys("p"), Help: "Presets, defaults and rules", Hint: "presets", Do: p.showPresets, Blocked: p.needTools},
-		{Keys: keys("r"), Help: "Add a rule on a command, a path or a site", Hint: when(takesRules, "rule"), Do: do(func() { p.dialogs.Show(prompts.add()) }), Blocked: p.needTools},
+		{Keys: keys("p"), Help: "Presets, defaults and rules", Hint: "presets", Do: func() tea.Cmd { return p.presets.open(p.catalog.Tools) }, Blocked: needTools},
+		{Keys: keys("r"), Help: "Add a rule on a command, a path or a site", Hint: when(takesRules, "rule"), Do: do(func() { p.dialogs.Show(prompts.add()) }), Blocked: needTools},
 		{Keys: keys("e"), Help: "Edit the selected rule", Hint: "edit", Do: do(func() { p.dialogs.Show(prompts.edit()) }), Blocked: panes.needRule},
-		{Keys: keys("c"), Help: "Choose another Pi session, or the project default", Do: func() tea.Cmd { return p.findTargets(true) }, Blocked: p.whyNotLeave},
+		{Keys: keys("c"), Help: "Choose another Pi session, or the project default", Do: func() tea.Cmd { return p.findTargets(true) }, Blocked: whyNotLeave},
 		{Keys: keys("esc"), Help: "Go back from narrow Details, clear the filter, or close", Hint: string(panes.escapeAction()), Pinned: panes.escapeAction() != escapeCloses, Do: panes.escape},
-		{Keys: keys(p.ApplyKey), Help: "Apply and save every staged change", Hint: "apply", Pinned: true, Do: p.apply, Blocked: p.whyNotApply},
+		{Keys: keys(p.ApplyKey), Help: "Apply and save every staged change", Hint: "apply", Pinned: true, Do: p.apply, Blocked: whyNotApply},
 		{Keys: keys("?"), Help: "Show the guide", Hint: "help", Pinned: true, Do: do(func() { p.dialogs.Show(&kit.Pager{Title: "Guide", Lines: p.guide}) })},
 		{Keys: keys("q ctrl+c"), Help: "Close, asking first if anything is staged"},
 	}
-}
-
-func (p *Panel) needTools() string {
-	return kit.When(len(p.catalog.Tools) == 0, "There are no tools here")
-}
-
-func (p *Panel) showPresets() tea.Cmd { return p.presets.open(p.catalog.Tools) }
-
-func (p *Panel) whyNotLeave() string {
-	if p.stage.Len() > 0 && !p.link.gone {
-		return "Apply or undo what is staged first"
-	}
-	return ""
-}
-
-func (p *Panel) whyNotTry() string {
-	if tool := p.panes.list.selected().tool; tool == nil || !tool.Own {
-		return "Only pairhelm's own tools can be tried, such as web_fetch"
-	}
-	return ""
 }
 
 func (p *Panel) try() tea.Cmd {

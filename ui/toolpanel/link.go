@@ -66,6 +66,16 @@ func (l *link) awaitChange() (cmd tea.Cmd) {
 	return cmd
 }
 
+func (l *link) whyNotApply() string {
+	switch {
+	case l.gone:
+		return "That Pi has ended, so nothing can be applied; c chooses another target"
+	case l.applying:
+		return "Still applying"
+	}
+	return ""
+}
+
 func (l *link) apply(branch string, asked *sent) tea.Cmd {
 	l.applying = true
 	target, number := l.target, l.number
@@ -111,18 +121,6 @@ func (p *Panel) attach(target Target) tea.Cmd {
 	p.stage = stage.Stage{}
 	p.show(selection.Catalog{})
 	return p.link.load(true)
-}
-
-func (p *Panel) whyNotApply() string {
-	switch {
-	case p.link.gone:
-		return "That Pi has ended, so nothing can be applied; c chooses another target"
-	case p.link.applying:
-		return "Still applying"
-	case p.stage.Len() == 0:
-		return "Nothing is staged; space stages a change"
-	}
-	return ""
 }
 
 func (p *Panel) apply() tea.Cmd {

@@ -330,3 +330,34 @@ func (l *list) tabs() kit.Tabs {
 	}
 	return tabs
 }
+
+func (l *list) title(choices selection.Choices) string {
+	title := "Tools"
+	if l.onSkills() {
+		title = "Skills"
+	}
+	if choices.Preset != "" {
+		title += " · " + choices.Preset + kit.When(choices.Edited, " (edited)")
+	}
+	if l.order != asRegistered {
+		title += " " + l.order.String()
+	}
+	if l.filter == "" {
+		return title
+	}
+	matching := 0
+	for _, g := range l.groups {
+		matching += len(g.matching)
+	}
+	return fmt.Sprintf("%s /%s (%d/%d)", title, l.filter, matching, l.counts[sources()[l.tab]])
+}
+
+func (l *list) whyEmpty() string {
+	switch {
+	case l.filter == "":
+		return "No tools are registered."
+	case l.deep:
+		return fmt.Sprintf("No name or description here matches %q. Escape clears the filter.", l.filter)
+	}
+	return fmt.Sprintf("No name here matches %q. Tab in the filter searches descriptions too, and Escape clears it.", l.filter)
+}

@@ -83,6 +83,14 @@ func (p *panes) editFilter(key tea.KeyMsg) {
 	}
 }
 
+func (p *panes) filterBar(th *kit.Theme) string {
+	scope := "search descriptions too"
+	if p.list.deep {
+		scope = "names only"
+	}
+	return p.filter.FilterBar(th, kit.Hints("enter", "keep", "esc", "clear", "tab", scope), p.layout.Inner())
+}
+
 // point takes the mouse, and reports whether it clicked the mark of a tool.
 func (p *panes) point(mouse tea.MouseMsg) (onMark bool) {
 	pane := onList

@@ -1,7 +1,11 @@
 package toolpanel
 
 import (
+	"fmt"
+	"strings"
+
 	"pairhelm/session/selection"
+	"pairhelm/ui/kit"
 	"pairhelm/ui/toolpanel/stage"
 )
 
@@ -90,4 +94,41 @@ func (t *tally) count(state selection.State) {
 	default:
 		t.inactive++
 	}
+}
+
+// header counts the tools, or else the skills, by state. It gives the cost if there is room.
+func (t totals) header(th *kit.Theme, ofSkills bool, staged, width int) string {
+	parts := t.tools.parts(th, "Tools")
+	if ofSkills {
+		parts = t.skills.parts(th, "Skills")
+	}
+	pending := th.Muted
+	cost := "~" + kit.Thousands(t.tokensNow)
+	if staged > 0 {
+		pending = th.Pending
+		cost += " → " + kit.Thousands(t.tokens)
+	}
+	parts = append(parts, pending.Render(fmt.Sprint("△ ", staged)))
+	var left string
+	for _, form := range []struct{ between, unit string }{{"  ·  ", " tokens/request"}, {"  ·  ", " tokens"}, {" · ", " tokens"}, {"  ", ""}} {
+		left = strings.Join(parts, th.Border.Render(form.between))
+		if kit.Width(left+cost+form.unit)+2 <= width {
+			return kit.Spread(left, pending.Render(cost+form.unit), width)
+		}
+	}
+	return left
+}
+
+func (t tally) parts(th *kit.Theme, title string) []string {
+	parts := []string{th.Bold.Render(fmt.Sprint(title, " ", t.all)), th.Good.Render(fmt.Sprint("● ", t.active)), th.Muted.Render(fmt.Sprint("○ ", t.inactive))}
+	if t.onDemand > 0 {
+		parts = append(parts, th.Accent.Render(fmt.Sprint("◌ ", t.onDemand)))
+	}
+	if t.askFirst > 0 {
+		parts = append(parts, th.Warn.Render(fmt.Sprint("◐ ", t.askFirst)))
+	}
+	if t.blocked > 0 {
+		parts = append(parts, th.Bad.Render(fmt.Sprint("⊘ ", t.blocked)))
+	}
+	return parts
 }

@@ -15,7 +15,7 @@ func (p *Panel) View() string {
 	}
 	th, rows := p.theme, p.panes.layout.BodyRows
 	listWidth, detailsWidth := p.panes.widths()
-	list := kit.Pane{Title: p.listTitle(), Note: kit.Position(p.panes.list.top, rows, len(p.panes.list.rows)), Width: listWidth, Focused: p.panes.focus != onDetails}
+	list := kit.Pane{Title: p.panes.list.title(p.catalog.Choices), Note: kit.Position(p.panes.list.top, rows, len(p.panes.list.rows)), Width: listWidth, Focused: p.panes.focus != onDetails}
 	details := p.panes.details.pane(detailsWidth, rows, p.panes.focus == onDetails)
 	if list.Note == "" && len(p.panes.list.rows) > 0 && listWidth >= figuresWidth {
 		list.Note = "tokens"
@@ -28,44 +28,14 @@ func (p *Panel) View() string {
 			panes = append(panes, details)
 		}
 	}
-	header := []string{p.counts(), p.panes.list.tabs().View(th, p.panes.layout.Inner())}
+	width := p.panes.layout.Inner()
+	// Zeros would claim that there are no tools.
+	counts := th.Bold.Render("Tools")
+	if len(p.catalog.Tools) > 0 || p.link.loaded && p.link.fault == nil {
+		counts = p.panes.list.totals.header(th, p.panes.list.onSkills(), p.stage.Len(), width)
+	}
+	header := []string{counts, p.panes.list.tabs().View(th, width)}
 	return p.dialogs.Over(th, kit.Frame{Layout: p.panes.layout, Header: header, Panes: panes, Notice: p.standingNotice(), Footer: p.footer()}.View(th))
-}
-
-func (p *Panel) counts() string {
-	th, totals := p.theme, p.panes.list.totals
-	title, t := "Tools ", totals.tools
-	if p.panes.list.onSkills() {
-		title, t = "Skills ", totals.skills
-	}
-	if t.all == 0 && (!p.link.loaded || p.link.fault != nil) {
-		return th.Bold.Render("Tools")
-	}
-	parts := []string{th.Bold.Render(fmt.Sprint(title, t.all)), th.Good.Render(fmt.Sprint("● ", t.active)), th.Muted.Render(fmt.Sprint("○ ", t.inactive))}
-	if t.onDemand > 0 {
-		parts = append(parts, th.Accent.Render(fmt.Sprint("◌ ", t.onDemand)))
-	}
-	if t.askFirst > 0 {
-		parts = append(parts, th.Warn.Render(fmt.Sprint("◐ ", t.askFirst)))
-	}
-	if t.blocked > 0 {
-		parts = append(parts, th.Bad.Render(fmt.Sprint("⊘ ", t.blocked)))
-	}
-	pending := th.Muted
-	cost := "~" + kit.Thousands(totals.tokensNow)
-	if p.stage.Len() > 0 {
-		pending = th.Pending
-		cost += " → " + kit.Thousands(totals.tokens)
-	}
-	parts = append(parts, pending.Render(fmt.Sprint("△ ", p.stage.Len())))
-	var left string
-	for _, form := range []struct{ between, unit string }{{"  ·  ", " tokens/request"}, {"  ·  ", " tokens"}, {" · ", " tokens"}, {"  ", ""}} {
-		left = strings.Join(parts, th.Border.Render(form.between))
-		if kit.Width(left+cost+form.unit)+2 <= p.panes.layout.Inner() {
-			return kit.Spread(left, pending.Render(cost+form.unit), p.panes.layout.Inner())
-		}
-	}
-	return left
 }
 
 // standingNotice is the latest remark, or else what the user must not lose sight of.
@@ -74,7 +44,7 @@ func (p *Panel) standingNotice() kit.Notice {
 	case p.notice.Text != "":
 		return p.notice
 	case p.link.gone:
-		return kit.Notice{Text: p.whyNotApply(), Tone: kit.Warning}
+		return kit.Notice{Text: p.link.whyNotApply(), Tone: kit.Warning}
 	case p.link.fault != nil && len(p.catalog.Tools) > 0:
 		return kit.Failed(p.link.fault)
 	case p.cacheNotice() != "":
@@ -94,48 +64,24 @@ func (p *Panel) cacheNotice() string {
 	return fmt.Sprintf("Applying makes the provider read ~%s tokens of context again, uncached", kit.Thousands(p.catalog.ContextTokens))
 }
 
-func (p *Panel) listTitle() string {
-	title := "Tools"
-	if p.panes.list.onSkills() {
-		title = "Skills"
-	}
-	if preset := p.catalog.Choices.Preset; preset != "" {
-		title += " · " + preset + kit.When(p.catalog.Choices.Edited, " (edited)")
-	}
-	if p.panes.list.order != asRegistered {
-		title += " " + p.panes.list.order.String()
-	}
-	if p.panes.list.filter != "" {
-		matching := 0
-		for _, g := range p.panes.list.groups {
-			matching += len(g.matching)
-		}
-		title += fmt.Sprintf(" /%s (%d/%d)", p.panes.list.filter, matching, p.panes.list.counts[sources()[p.panes.list.tab]])
-	}
-	return title
-}
-
 func (p *Panel) footer() string {
-	th, width := p.theme, p.panes.layout.Inner()
-	if p.panes.focus != onFilter {
-		return p.keymap().Footer(th, width)
+	if p.panes.focus == onFilter {
+		return p.panes.filterBar(p.theme)
 	}
-	scope := "search descriptions too"
-	if p.panes.list.deep {
-		scope = "names only"
-	}
-	return p.panes.filter.FilterBar(th, kit.Hints("enter", "keep", "esc", "clear", "tab", scope), width)
+	return p.keymap().Footer(p.theme, p.panes.layout.Inner())
 }
 
 func (p *Panel) listLines(width int) []string {
-	if len(p.panes.list.rows) == 0 {
-		if p.link.fault != nil && p.panes.list.filter == "" {
-			return append(kit.Styled(p.theme.Bad, "✗ The tools could not be read: "+p.link.fault.Error(), width), "", p.theme.Accent.Render("c")+"  Try again")
-		}
-		return kit.Styled(p.theme.Muted, p.whyEmpty(), width)
+	th, list := p.theme, &p.panes.list
+	switch {
+	case len(list.rows) > 0:
+		return append(rowDrawer{theme: th, list: list}.lines(width, p.panes.layout.BodyRows), p.remarks(width)...)
+	case p.link.fault != nil && list.filter == "":
+		return append(kit.Styled(th.Bad, "✗ The tools could not be read: "+p.link.fault.Error(), width), "", th.Accent.Render("c")+"  Try again")
+	case !p.link.loaded:
+		return kit.Styled(th.Muted, "Reading the tools…", width)
 	}
-	lines := rowDrawer{theme: p.theme, list: &p.panes.list}.lines(width, p.panes.layout.BodyRows)
-	return append(lines, p.remarks(width)...)
+	return kit.Styled(th.Muted, list.whyEmpty(), width)
 }
 
 // remarks follow the list. A long list leaves no room for them, so the guide has them too.
@@ -144,16 +90,4 @@ func (p *Panel) remarks(width int) (lines []string) {
 		lines = slices.Concat(lines, []string{""}, kit.Field(p.theme, p.theme.Warn.Render("!"), remark, 2, width))
 	}
 	return lines
-}
-
-func (p *Panel) whyEmpty() string {
-	switch {
-	case !p.link.loaded:
-		return "Reading the tools…"
-	case p.panes.list.filter != "" && !p.panes.list.deep:
-		return fmt.Sprintf("No name here matches %q. Tab in the filter searches descriptions too, and Escape clears it.", p.panes.list.filter)
-	case p.panes.list.filter != "":
-		return fmt.Sprintf("No name or description here matches %q. Escape clears the filter.", p.panes.list.filter)
-	}
-	return "No tools are registered."
 }

@@ -114,3 +114,13 @@ func TestStaleSocketsAreCleared(t *testing.T) {
 		t.Errorf("sessions %v; socket %v; link %v; file %v", sessions, deadErr, linkErr, fileErr)
 	}
 }
+
+func TestALeadingAtMeansWhatItDoesToTheRunningPi(t *testing.T) {
+	dir := t.TempDir()
+	for version, want := range map[string]string{"1.10.3": "types/a.ts", "1.5.0": "types/a.ts", "1.11.0": "@types/a.ts", "2.0.0": "@types/a.ts"} {
+		hello := greeting{Dir: dir, PiVersion: version}
+		if got := hello.paths().Existing("@types/a.ts"); got != filepath.Join(dir, want) {
+			t.Errorf("in Pi %s it is %s", version, got)
+		}
+	}
+}

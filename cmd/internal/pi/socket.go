@@ -23,7 +23,7 @@ import (
 )
 
 // socketProtocol rises when a method of the socket changes its meaning.
-const socketProtocol = 1
+const socketProtocol = 2
 
 // A socket's path must be short, so it lies in the private temp folder, and a symlink in
 // the project's state folder leads to it. The link's name starts with its session's tag.
