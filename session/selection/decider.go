@@ -209,6 +209,10 @@ func byRules(tool *Tool, rules []matcher, wasOn bool) Decision {
 	}
 	for i := len(rules) - 1; i >= 0; i-- {
 		rule := &rules[i]
+		// A later ask wins over a block, though not over read-only, which has no choice of its own.
+		if ask.Choice == Ask && rule.Choice.StopsCalls() {
+			continue
+		}
 		choice := rule.choose(tool)
 		if choice == "" {
 			continue
@@ -219,9 +223,7 @@ func byRules(tool *Tool, rules []matcher, wasOn bool) Decision {
 		case rule.ReadOnly && choice == On:
 			weakest = found
 		case choice == Ask:
-			ask = cmp.Or(ask, found)
-		// A later ask wins over a block, but not over read-only.
-		case choice == Block && ask.Choice == Ask && !rule.ReadOnly:
+			ask = found
 		default:
 			return found.asking(ask)
 		}

@@ -111,15 +111,18 @@ func (r Rule) Fits(tool *Tool) bool {
 type matcher struct {
 	Rule
 	glob glob.Glob
+	// Only a glob that starts with "skill:" is about skills, so that * means every tool.
+	onSkills bool
 }
 
-func newMatcher(rule Rule) matcher { return matcher{Rule: rule, glob: glob.Compile(rule.Glob)} }
+func newMatcher(rule Rule) matcher {
+	return matcher{Rule: rule, glob: glob.Compile(rule.Glob), onSkills: IsSkillName(rule.Glob)}
+}
 
 // choose gives the rule's choice for a tool, or "" if the tool does not fit it.
 func (m *matcher) choose(tool *Tool) Choice {
 	switch {
-	// Only a glob that starts with "skill:" is about skills, so that * means every tool.
-	case tool.IsSkill() != IsSkillName(m.Glob):
+	case m.onSkills != tool.IsSkill():
 		return ""
 	case m.ReadOnly:
 		return readOnlyChoice(tool)

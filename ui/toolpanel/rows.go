@@ -124,6 +124,8 @@ func (d rowDrawer) toolLine(tool *stage.Tool, width int) string {
 // hints gives a tool's most telling trait, in full and for little room.
 func hints(th *kit.Theme, tool *stage.Tool) (full, short string) {
 	switch {
+	case tool.Locked != "" && tool.IsSkill():
+		return th.Muted.Render("by command"), th.Muted.Render("cmd")
 	case tool.Locked != "":
 		return th.Muted.Render("unavailable"), th.Muted.Render("n/a")
 	case tool.After() == selection.AskOnDemand:

@@ -125,7 +125,7 @@ func TestAToolThatTheModelLoadedCanBePutBack(t *testing.T) {
 func TestAskingDeclaresNothing(t *testing.T) {
 	d, pi := openPlanning(t, snapshot())
 	d.Press("home", "!").Sees("●→◐  write", "○    grep", "●→◐  codex_task")
-	find(d, "list_issues").Press("k", "!", "ctrl+s").Sees("Applied 10 changes", "~1.2k tokens")
+	find(d, "list_issues").Press("k", "!", "ctrl+s").Sees("Applied 10 changes", "○    grep")
 	find(d, "create").Sees("on demand, ask first now").Press("!").Sees("◐→◌  create_issue")
 	pi.chose(t, "map[bash:ask edit:ask read:ask write:ask] [ask server tracker]")
 }
@@ -197,7 +197,7 @@ func TestSkillsHaveATab(t *testing.T) {
 		{Name: "deploy", Description: "Ship it.", Unlisted: true, SourceInfo: selection.SourceInfo{Source: "npm:ship-it"}},
 	}
 	d, pi := openPlanning(t, now)
-	d.Sees("Tools 16", "[ALL 16]", "Skills 2").Lacks("pdf").Press("[").Sees("Skills 2  ·  ● 1  ·  ○ 1", "Skills · ship-it", "Skills · user", "unavailable")
+	d.Sees("Tools 16", "[ALL 16]", "Skills 2").Lacks("pdf").Press("[").Sees("Skills 2  ·  ● 1  ·  ○ 1", "Skills · ship-it", "Skills · user", "by command")
 	d.Press("end").Sees("skill:pdf", "~43 tokens").Press("b").Sees("a skill is only active or inactive", "△ 0")
 	d.Press("space").Sees("●→○  pdf", "/skill:pdf still works").Inspect("skills").Press("ctrl+s").Sees("Applied 1 change")
 	pi.chose(t, "map[skill:pdf:off] []")
