@@ -34,6 +34,7 @@ install_hosts() {
 use_hosts() {
 	need tmux tmux
 	need npm npm
+	need rg ripgrep
 	# Tasks run the tests of projects in these languages.
 	need cargo cargo
 	need python3 python3-venv

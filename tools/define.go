@@ -8,6 +8,7 @@ import (
 
 	"pairhelm/session/config"
 	"pairhelm/session/pair"
+	"pairhelm/session/rules"
 )
 
 // handler is a tool's work. It fills details as it goes, so that a failure still
@@ -21,6 +22,7 @@ type job struct {
 	host     string
 	uncut    bool
 	settings config.Settings
+	rules    rules.Set
 	progress func(text string) // Never nil; see Call.Progress.
 	requests pair.Requests
 	headline string   // Defaults to the first line of the text.
@@ -89,6 +91,10 @@ func newJob(call Call) (j *job, err error) {
 	j.dir, err = filepath.Abs(call.Dir)
 	if err != nil {
 		return j, fmt.Errorf("find the working directory: %w", err)
+	}
+	j.rules, err = rulesOf(call, j.dir)
+	if err != nil {
+		return j, err
 	}
 	j.settings, err = config.Load()
 	return j, err

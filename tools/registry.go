@@ -59,7 +59,8 @@ type Call struct {
 	// Requests, if set, gives codex_pair the user's requests that led to the edits.
 	Requests pair.Requests `json:"-"`
 	// Rules limit what the call may read, change and fetch. Where they ask, it is refused.
-	Rules rules.Set `json:"-"`
+	// When nil, those of the defaults hold.
+	Rules *rules.Set `json:"-"`
 	// Permit, if set, decides on each step in their place, and so can ask the user.
 	Permit func(Step) error `json:"-"`
 }

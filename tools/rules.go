@@ -9,8 +9,10 @@ import (
 	"slices"
 
 	"pairhelm/codex"
+	"pairhelm/session/git"
 	"pairhelm/session/patch"
 	"pairhelm/session/rules"
+	"pairhelm/session/selection"
 	"pairhelm/tools/page"
 )
 
@@ -18,12 +20,24 @@ import (
 // while the call waits for the user.
 type Step func(rules.Set) rules.Verdict
 
+func rulesOf(call Call, dir string) (rules.Set, error) {
+	if call.Rules != nil {
+		return *call.Rules, nil
+	}
+	root := git.Root(dir)
+	defaults, err := selection.DefaultChoices(root)
+	if err != nil {
+		return rules.Set{}, fmt.Errorf("nothing ran, since the user's rules cannot be read: %w", err)
+	}
+	return rules.Set{Rules: defaults.CallRules(), Dir: dir, Roots: []string{root}}, nil
+}
+
 // permit gives an error if the rules stop a step, or ask about it and the user does not agree.
 func (j *job) permit(step Step) error {
 	if j.call.Permit != nil {
 		return j.call.Permit(step)
 	}
-	return step(j.call.Rules).Refusal()
+	return step(j.rules).Refusal()
 }
 
 // permitStart judges a call by its arguments, before any of its time limits starts to run.
@@ -36,7 +50,11 @@ func (j *job) permitStart(args any) error {
 	case patchArgs:
 		return j.permitPatch(args)
 	}
-	return j.permit(func(set rules.Set) rules.Verdict { return set.Judge(j.call.Name, "") })
+	return j.permitTool()
+}
+
+func (j *job) permitTool() error {
+	return j.permit(func(set rules.Set) rules.Verdict { return set.JudgeTool(j.call.Name) })
 }
 
 func (j *job) permitURL(address string) error {
@@ -47,8 +65,10 @@ func (j *job) permitWrites(paths []string) error {
 	return j.permit(func(set rules.Set) rules.Verdict { return set.JudgeWrites(j.call.Name, paths) })
 }
 
+// permitPatch judges a patch as a reader, since its result shows the lines of its files.
+// What it writes is judged once the host has had its say.
 func (j *job) permitPatch(args patchArgs) error {
-	if !j.call.Rules.Limits() {
+	if !j.rules.Limits() {
 		return nil
 	}
 	w, err := j.workspace(args.Cwd)
@@ -63,12 +83,16 @@ func (j *job) permitPatch(args patchArgs) error {
 	if err != nil {
 		return err
 	}
-	return j.permit(func(set rules.Set) rules.Verdict { return set.JudgePatch(j.call.Name, paths, args.DryRun) })
+	err = j.permit(func(set rules.Set) rules.Verdict { return set.JudgeReads(paths) })
+	if err != nil || !args.DryRun {
+		return err
+	}
+	return j.permitTool()
 }
 
 // stopped gives the files that Codex may not read, or not edit. It has nobody to ask.
 func (j *job) stopped(kind string) rules.Files {
-	return j.call.Rules.Files(kind, rules.Block, rules.Ask)
+	return j.rules.Files(kind, rules.Block, rules.Ask)
 }
 
 // watchStopped gives a check that a task has made no file that a rule on edit covers. The
@@ -106,7 +130,7 @@ func (j *job) loadPermitted(ctx context.Context, loader page.Loader, request pag
 		if slices.Contains(permitted, next.Host) {
 			return nil
 		}
-		err := j.call.Rules.Judge(j.call.Name, next.String()).Refusal()
+		err := j.rules.Judge(j.call.Name, next.String()).Refusal()
 		if err != nil {
 			stopped = next
 		}

@@ -29,7 +29,7 @@ func (u *user) under(tool string, limits ...string) Call {
 		}
 		set.Rules = append(set.Rules, rule)
 	}
-	return Call{Name: tool, Rules: set}
+	return Call{Name: tool, Rules: &set}
 }
 
 // otherSite starts a second host, and counts its requests.
@@ -72,7 +72,7 @@ func TestARedirectThatAsksGoesOnOnceTheUserAgrees(t *testing.T) {
 	call := u.under("web_fetch", "ask web_fetch("+other+")")
 	answer, questions := errors.New("the user said no"), 0
 	call.Permit = func(step Step) error {
-		if step(call.Rules).Action == rules.Allow {
+		if step(*call.Rules).Action == rules.Allow {
 			return nil
 		}
 		questions++

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Files tells the files that some rules stop, for work that has nobody to ask.
@@ -23,12 +24,12 @@ func (s Set) Files(kind string, actions ...Action) Files {
 	return files
 }
 
-// Globs gives the files as absolute globs for package doublestar.
+// Globs gives the files as absolute globs for package doublestar. A folder stands for all in it.
 func (f Files) Globs() []string {
 	var globs []string
 	for _, rule := range f.rules {
 		for _, base := range rule.bases {
-			globs = append(globs, path.Join(escapeGlob(base), rule.glob, "**"))
+			globs = append(globs, strings.TrimSuffix(path.Join(escapeGlob(base), rule.glob), "/**"))
 		}
 	}
 	return globs

@@ -64,7 +64,7 @@ func (s Set) ownFiles(action Action) pathRules {
 	}
 	var bases []string
 	for _, path := range append([]string{config.StateDir(), filepath.Dir(config.Path()), config.Path()}, s.OwnFiles...) {
-		bases = append(bases, path, resolve(path))
+		bases = append(bases, filepath.Clean(path), resolve(path))
 	}
 	return pathRules{{Rule: Rule{Action: action}, cause: OwnFile, bases: bases}}
 }

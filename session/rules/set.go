@@ -39,12 +39,22 @@ func (s Set) Judge(tool, argument string) Verdict {
 	case "write":
 		s.judgeWrite(&t, s.Place(argument))
 	case "apply_patch_codex":
-		return s.JudgePatch(tool, []string{s.Place(argument)}, false)
+		s.judgeReads(&t, s.Place(argument))
+		s.judgeWrite(&t, s.Place(argument))
+		return t.verdict(s.strictest(tool, "edit", "write"))
+	case "codex_task":
+		return s.JudgeWrites(tool, nil)
 	case "web_fetch", "web_fetch_codex":
 		s.judgeURL(&t, argument)
 	default:
-		t.cannotAllow()
+		return s.JudgeTool(tool)
 	}
+	return t.verdict(s.strictest(tool))
+}
+
+// JudgeTool decides on a call by the limit on its whole tool.
+func (s Set) JudgeTool(tool string) Verdict {
+	t := tally{hopeless: true}
 	return t.verdict(s.strictest(tool))
 }
 
@@ -56,22 +66,20 @@ func (s Set) JudgeWrites(tool string, paths []string) Verdict {
 	return t.verdict(s.strictest(tool, "edit", "write"))
 }
 
-// JudgePatch decides on a patch of the files at some absolute paths. Its result shows their
-// lines, so it reads them too.
-func (s Set) JudgePatch(tool string, paths []string, dryRun bool) Verdict {
+// JudgeReads decides on one of our tools showing the files at some absolute paths, if they exist.
+func (s Set) JudgeReads(paths []string) Verdict {
 	var t tally
+	s.judgeReads(&t, paths...)
+	return t.verdict(Rule{})
+}
+
+func (s Set) judgeReads(t *tally, paths ...string) {
 	stops := s.pathRules(Read, Block, Ask)
 	for _, path := range paths {
-		if isPlainFile(path) {
-			stops.judge(&t, s.file(path))
+		if len(stops) > 0 && isPlainFile(path) {
+			stops.judge(t, s.file(path))
 		}
 	}
-	if dryRun {
-		t.cannotAllow()
-		return t.verdict(s.strictest(tool))
-	}
-	s.judgeWrite(&t, paths...)
-	return t.verdict(s.strictest(tool, "edit", "write"))
 }
 
 // strictest gives the strictest limit on any of some whole tools. Its text is that tool's name.

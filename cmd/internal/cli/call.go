@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"pairhelm/session/rules"
 	"pairhelm/tools"
 	"pairhelm/ui/kit"
 )
@@ -66,8 +67,9 @@ func callTool(cmd *cobra.Command, name string, rest []string) (err error) {
 }
 
 // callForPerson runs a tool for a command that prints the details in its own way.
+// Rules are limits on models, so none holds here.
 func callForPerson[Details any](cmd *cobra.Command, name string, args map[string]any) (details Details, err error) {
-	call := tools.Call{Name: name, Host: commandLine, Uncut: true}
+	call := tools.Call{Name: name, Host: commandLine, Uncut: true, Rules: &rules.Set{}}
 	call.Args, err = json.Marshal(args)
 	if err != nil {
 		return details, err

@@ -76,7 +76,7 @@ func TestAskShowsEachCallFirst(t *testing.T) {
 	note := codextest.Object{"command": "echo ran >> log"}
 
 	from := run("bash", note)
-	contains(t, pi.answer(from, "Run bash?", "cancelled", true), "echo ran", `["Allow once","Allow for this session","Deny"]`)
+	contains(t, pi.answer(from, "Run bash?", "cancelled", true), "echo ran", `["Allow once",`, `"Allow for this session","Deny",`)
 	pi.line(from, "agent_settled")
 	contains(t, lastResult(d.model.Last()), "The user denied")
 	d.holds("log", "(absent)")

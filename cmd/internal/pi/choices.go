@@ -2,12 +2,10 @@ package pi
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"pairhelm/cmd/internal/pi/branch"
 
@@ -99,7 +97,8 @@ func (s *session) unusableTools() map[string]string {
 // toolCall is a call of one of our tools, with Pi's id for it.
 type toolCall struct {
 	tools.Call
-	ID string
+	ID     string
+	Limits limits
 }
 
 func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
@@ -109,8 +108,10 @@ func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
 	call.Dir = s.Dir
 	call.Host = hostName
 	call.Progress = peer.Progress(ctx)
-	approveOnce := sync.OnceValue(func() error { return s.approveWrite(ctx, call) })
-	call.MayWrite = func(paths []string) (string, error) { return s.mayWrite(ctx, call, paths, approveOnce) }
+	permission := permission{session: s, call: call, set: call.Limits.set()}
+	call.Rules = new(permission.set)
+	call.Permit = func(step tools.Step) error { return permission.permit(ctx, step) }
+	call.MayWrite = func(paths []string) (string, error) { return s.mayWrite(ctx, call, paths) }
 	call.AskGuards = func(paths []string) (string, error) { return s.askGuards(ctx, call, paths) }
 	call.Call.Requests = s.pairing.requestsFor
 	result := s.registry.Call(ctx, call.Call)
@@ -119,7 +120,7 @@ func (s *session) callTool(ctx context.Context, call toolCall) (any, error) {
 }
 
 // mayWrite holds our writers to what holds for Pi's own edit and write.
-func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string, approve func() error) (warning string, err error) {
+func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string) (warning string, err error) {
 	now, err := s.branch.Snapshot(ctx)
 	if err != nil {
 		return "", err
@@ -131,17 +132,7 @@ func (s *session) mayWrite(ctx context.Context, call toolCall, paths []string, a
 	if err != nil {
 		return "", fmt.Errorf("nothing was written, since %w", err)
 	}
-	return warning, approve()
-}
-
-// approveWrite asks the user, if edit or write would. The extension has the dialog, and knows
-// the blocks and asks of the Pi that started this one.
-func (s *session) approveWrite(ctx context.Context, call toolCall) error {
-	var refusal string
-	if err := s.pi.Call(ctx, "refuseWrite", map[string]any{"id": call.ID, "name": call.Name, "args": call.Args}, &refusal); err != nil || refusal == "" {
-		return err
-	}
-	return errors.New("nothing was written. " + refusal)
+	return warning, nil
 }
 
 // askGuards asks the extensions that protect paths from Pi's edit.

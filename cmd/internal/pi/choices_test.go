@@ -62,7 +62,7 @@ func (pi *standIn) start() *standIn {
 	}
 	nothing := peer.Does(func(context.Context) error { return nil })
 	methods := peer.Methods{
-		"say": note, "toolStatus": note, "status": note, "title": note, "defaultsSeen": nothing, "refuseWrite": nothing, "frame": note,
+		"say": note, "toolStatus": note, "status": note, "title": note, "defaultsSeen": nothing, "frame": note,
 		"open":     peer.Does(pi.openOverlay),
 		"snapshot": peer.Takes(pi.snapshot), "select": peer.Takes(pi.carryOut),
 		"guards": peer.Takes(func(_ context.Context, asked struct{ Paths []string }) (any, error) {

@@ -8,9 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"sync"
-
-	"golang.org/x/mod/semver"
 
 	"pairhelm/session/rules"
 
@@ -39,7 +38,7 @@ type greeting struct {
 
 // paths reads a path as the running Pi's own tools do.
 func (g *greeting) paths() rules.Set {
-	return rules.Set{Dir: g.Dir, StripsAt: semver.Compare("v"+g.PiVersion, "v1.11.0") < 0}
+	return rules.Set{Dir: g.Dir, StripsAt: stripsAt(g.PiVersion)}
 }
 
 // session is the child's side of one Pi session.
@@ -51,6 +50,7 @@ type session struct {
 	branch   branch.Branch
 	overlay  *overlay.Overlay
 	typed    typedRun
+	asking   chan struct{} // Holds a token while one of our own tools has a question open.
 
 	greeted chan struct{} // Closed once the fields below are set.
 	greeting
@@ -62,6 +62,7 @@ type session struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	s := &session{ctx: ctx, pi: peer.New(out), registry: tools.New(), greeted: make(chan struct{})}
+	s.asking = make(chan struct{}, 1)
 	s.branch.Pi = s.pi
 	s.overlay = overlay.New(s.pi)
 	defer s.workers.Wait()
@@ -72,6 +73,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 func (s *session) methods() peer.Methods {
 	methods := peer.Methods{
 		"call":           peer.Takes(s.callTool),
+		"allowAlways":    peer.Takes(s.allowAlways),
 		"command":        peer.Takes(s.runCommand),
 		"presets":        peer.Takes(completePreset),
 		"restore":        peer.Does(s.branch.Restore),
@@ -82,6 +84,7 @@ func (s *session) methods() peer.Methods {
 	for name, handle := range methods {
 		methods[name] = s.onceGreeted(handle)
 	}
+	maps.Copy(methods, judgingMethods())
 	var once sync.Once
 	methods["start"] = peer.Takes(func(ctx context.Context, hello greeting) (_ any, err error) {
 		once.Do(func() { err = s.start(ctx, hello) })

@@ -20,9 +20,9 @@ import (
 	"pairhelm/ui/toolpanel"
 )
 
-// Subcommands are list, set, unset, preset and reset.
+// Subcommands are list, check, set, unset, preset and reset.
 func Subcommands() []*cobra.Command {
-	return []*cobra.Command{listCommand(), setCommand(), unsetCommand(), presetCommand(), resetCommand()}
+	return []*cobra.Command{listCommand(), checkCommand(), setCommand(), unsetCommand(), presetCommand(), resetCommand()}
 }
 
 // target is what the flags of a tools subcommand point at.

@@ -1,5 +1,5 @@
 // The Go child, and the JSON lines that go to and from it.
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from "node:child_process";
 
 interface Message {
 	id?: number;
@@ -29,6 +29,14 @@ export interface Program {
 
 export function reason(error: unknown): string {
 	return error instanceof Error ? error.message : String(error);
+}
+
+/** Starts the program for one question, where there is no child or no way to wait for it. */
+export function callOnce<Result>(program: string, method: string, body: unknown): Result {
+	const input = `${JSON.stringify({ id: 1, method, body })}\n`;
+	const answer: Message = JSON.parse(execFileSync(program, ["pi-bridge"], { input, encoding: "utf8", stdio: "pipe", timeout: 20_000 }));
+	if (answer.error) throw new Error(answer.error);
+	return answer.body as Result;
 }
 
 /** One run of the program. */

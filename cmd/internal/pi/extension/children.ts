@@ -10,10 +10,19 @@ const LIMITS = "PAIRHELM_LIMITS";
 const MAX_VARIABLE = 100_000;
 export const REGISTRY = "pi-subagents.required-child-extensions.v1";
 
+/** Where a Pi works, and where it has pairhelm. */
+export interface Place {
+	dir: string;
+	program: string;
+	/** The files that hold its limits, besides pairhelm's settings and state. */
+	ownFiles: string[];
+}
+
 /** The choices of one Pi in the chain from the user's own down to this one. */
 interface Layer {
 	pid: number;
 	choices: Choices;
+	place?: Place | undefined;
 }
 
 function readLayers(): Layer[] {
@@ -21,9 +30,10 @@ function readLayers(): Layer[] {
 	return packed ? JSON.parse(process.getBuiltinModule("node:zlib").inflateSync(Buffer.from(packed, "base64")).toString()) : [];
 }
 
-/** Gives the policies in the environment. A sub-agent inside its parent's process needs that process's too. */
-export function inheritedPolicies(ownProcessToo: boolean): Policy[] {
-	return readLayers().flatMap(({ pid, choices }) => (ownProcessToo || pid !== process.pid ? new Policy(choices) : []));
+/** Gives what the Pis above this one hand down. A sub-agent inside its parent's process needs that process's too. */
+export function inheritance(ownProcessToo: boolean): { policies: Policy[]; places: Place[] } {
+	const layers = readLayers().filter(({ pid }) => ownProcessToo || pid !== process.pid);
+	return { policies: layers.map(({ choices }) => new Policy(choices)), places: layers.flatMap(({ place }) => place ?? []) };
 }
 
 export function inheritedLimit(policies: Policy[], tool: Facts): Limit {
@@ -39,10 +49,10 @@ export function startedByAnotherPi(): boolean {
 }
 
 /** Reports whether the choices fitted the environment. */
-export function handDown(policy: Policy): boolean {
+export function handDown(policy: Policy, place: Place | undefined): boolean {
 	const layers = readLayers().filter(({ pid }) => pid !== process.pid);
 	const { wereOn: _wereOn, ...choices } = policy.choices;
-	if (policy.limits) layers.push({ pid: process.pid, choices });
+	if (policy.limits) layers.push({ pid: process.pid, choices, place });
 	if (layers.length === 0) {
 		delete process.env[LIMITS];
 		return true;

@@ -185,7 +185,9 @@ export class Policy {
 	private readonly lifted: Set<string>;
 	/** The rules on arguments that hold, the default's included. */
 	readonly callRules: Rule[];
-	/** Whether it stops or asks about any call. */
+	/** Whether it blocks or asks about any call. */
+	readonly stops: boolean;
+	/** Whether it has anything to say of a call. */
 	readonly limits: boolean;
 	/** Whether it switches anything off. */
 	readonly switchesOff: boolean;
@@ -201,7 +203,8 @@ export class Policy {
 		const heldNames = Object.entries(choices.default?.names ?? {}).flatMap(([name, choice]) => (this.lifted.has(name) ? [] : choice));
 		const states = [...this.own.names.values(), ...heldNames, ...rules.map(({ state }) => state)];
 		const readOnly = choices.rules?.some((rule) => rule.readOnly) ?? false;
-		this.limits = readOnly || states.includes("blocked") || states.includes("ask") || this.callRules.length > 0;
+		this.stops = readOnly || states.includes("blocked") || states.includes("ask");
+		this.limits = this.stops || this.callRules.length > 0;
 		this.switchesOff = [...states, ...Object.values(choices.beneath ?? {})].includes("off");
 	}
 

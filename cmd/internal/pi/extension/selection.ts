@@ -8,10 +8,10 @@ import {
 	type ToolInfo,
 } from "@earendil-works/pi-coding-agent";
 import { ADAPTER, Adapter, type AdapterTool } from "./adapter.ts";
-import { Guard, type Limit, undeclare } from "./blocks.ts";
-import { Catalog, type Inventory, serversInInventory, watchInventory } from "./catalog.ts";
+import { Guard, type Limit, type OwnCall, undeclare } from "./blocks.ts";
+import { Catalog, type Inventory, noteFired, serversInInventory, watchInventory } from "./catalog.ts";
 import { type Child, reason } from "./child.ts";
-import { handDown, inheritedLimit, inheritedPolicies, requireGuardInChildren, startedByAnotherPi } from "./children.ts";
+import { handDown, inheritance, inheritedLimit, type Place, requireGuardInChildren, startedByAnotherPi } from "./children.ts";
 import { Defaults, type Stamps } from "./defaults.ts";
 import { choicesOf, ENTRY, type Entry, readBranch } from "./entry.ts";
 import { readLeftOut, saveLeftOut } from "./leftout.ts";
@@ -60,8 +60,10 @@ export class Selection {
 	private readonly skills: Skills;
 	private readonly defaults = new Defaults();
 	private readonly subAgent = startedByAnotherPi();
-	private readonly inherited = inheritedPolicies(false);
+	private readonly inherited = inheritance(false);
 
+	private child: Child | undefined;
+	private place: Place | undefined;
 	private entry: Entry | undefined;
 	private recorded: Entry | undefined;
 	private moves = 0;
@@ -85,7 +87,12 @@ export class Selection {
 		this.inventory = watchInventory(pi);
 		this.adapter = new Adapter(pi);
 		this.reach = new Reach(pi);
-		this.own = new OwnTools(pi, specs, (work) => this.loadout.withEdit(work));
+		this.own = new OwnTools(
+			pi,
+			specs,
+			(work) => this.loadout.withEdit(work),
+			(tool) => this.guard.judge.limits(tool),
+		);
 		const wishes = {
 			review: (all: ToolInfo[]) => this.reviewServers(all),
 			onArrival: (tool: ToolInfo) => this.onArrival(tool),
@@ -98,6 +105,11 @@ export class Selection {
 			any: () => this.limited() || this.policy.switchesOff || this.loadout.isLent("edit"),
 			of: (tool) => (this.loadout.isLent(tool.name) ? "blocked" : this.limit(tool, this.decide(tool))),
 			facts: (name) => this.known.get(name)?.facts,
+			policies: () => [this.policy, ...this.inherited.policies],
+			places: () => [this.place ?? [], this.inherited.places].flat(),
+			isOwn: (name) => this.loadout.own.includes(name),
+			call: (method, body) => this.child?.call(method, body) ?? Promise.reject(new Error("pairhelm has not started in this session.")),
+			fired: (rule) => noteFired(pi, rule),
 		});
 		const isOff = (name: string): boolean =>
 			pi.getAllTools().some((tool) => tool.name === name && this.lookUp(tool).verdict.offer === "off");
@@ -106,7 +118,13 @@ export class Selection {
 	}
 
 	/** Gives the names of our tools that Pi has, and of those that another extension has. */
-	start(event: SessionStartEvent, ctx: ExtensionContext, child: Child, warn: (error: unknown) => void): ReturnType<OwnTools["connect"]> {
+	start(
+		event: SessionStartEvent,
+		ctx: ExtensionContext,
+		child: Child,
+		place: Place,
+		warn: (error: unknown) => void,
+	): ReturnType<OwnTools["connect"]> {
 		const { pi, loadout } = this;
 		this.registerOwnTools();
 		const own = this.own.connect(child);
@@ -124,10 +142,9 @@ export class Selection {
 			snapshot: (known: number) => ({ ...catalog.read(known), ...session, ...this.snapshot(ctx) }),
 			select: (plan: Plan) => this.select(ctx, plan),
 			defaultsSeen: (stamps: Stamps) => this.defaults.seen(stamps),
-			refuseWrite: (call: { id: string; name: string; args: object }) =>
-				this.guard.refuseWrite(this.limitOnWriting({ name: call.name }), call, this.own.signalOf(call.id)),
 			toolStatus: (text: string) => ctx.ui.setStatus(FOOTER, text || undefined),
 		});
+		this.connectGuard(child, place);
 		this.defaults.follow = () => child.call("followDefaults");
 		this.announceChanges(ctx, child);
 		let settled: Promise<unknown> | undefined;
@@ -174,6 +191,18 @@ export class Selection {
 		this.defaults.stop();
 	}
 
+	private connectGuard(child: Child, place: Place): void {
+		const { guard } = this;
+		this.child = child;
+		this.place = place;
+		guard.asker.save = (allowance) => child.call("allowAlways", allowance);
+		Object.assign(child.methods, {
+			limits: (tool: string) => guard.judge.limits(tool),
+			askAboutCall: (call: OwnCall) => guard.askAboutCall(call, this.own.signalOf(call.id)),
+			fired: (rule: string) => guard.judge.count([rule]),
+		});
+	}
+
 	private async refreshDefaults(): Promise<string | undefined> {
 		const error = await this.defaults.catchUp();
 		return error ? `The user has changed which tools may run, and the change cannot be read, so no tool runs: ${reason(error)}` : undefined;
@@ -217,7 +246,7 @@ export class Selection {
 	private adopt(entry: Entry | undefined): void {
 		this.entry = entry;
 		this.policy = new Policy(choicesOf(entry));
-		this.handedDown = handDown(this.policy);
+		this.handedDown = handDown(this.policy, this.place);
 		this.known.clear();
 	}
 
@@ -306,7 +335,7 @@ export class Selection {
 	}
 
 	private limited(): boolean {
-		return this.policy.limits || this.inherited.length > 0;
+		return this.policy.limits || this.inherited.policies.length > 0;
 	}
 
 	private isBlocked(tool: ToolInfo): boolean {
@@ -318,19 +347,10 @@ export class Selection {
 		if (this.loadout.isHelper(tool.name)) return undefined;
 		// Read-only blocks what other extensions could switch on again. Pi's flags may overrule it for ordinary tools.
 		const heldByReadOnly = offer === "writer" && (tool.reachableWhenInactive || !this.flagged(tool.name));
-		const inherited = inheritedLimit(this.inherited, tool);
+		const inherited = inheritedLimit(this.inherited.policies, tool);
 		if (offer === "blocked" || heldByReadOnly || inherited === "blocked") return "blocked";
 		if (offer === "off" && tool.reachableWhenInactive && !this.search.isActive(tool.name)) return "off";
 		return inherited ?? (asks ? "ask" : undefined);
-	}
-
-	/** Gives the limit that one of our writers takes from edit and write. If it asks by itself, it has asked already. */
-	private limitOnWriting(writer: Facts): Limit {
-		const inherited = this.inherited.map((policy) => policy.onWriting(writer));
-		const own = this.policy.onWriting(writer);
-		if (own === "blocked" || inherited.includes("blocked")) return "blocked";
-		if (inherited.includes("ask")) return "ask the parent";
-		return this.policy.decide(writer).asks ? undefined : own;
 	}
 
 	/** Says where a choice may not hold. */
@@ -338,7 +358,8 @@ export class Selection {
 		const remarks = this.adapter
 			.unlisted()
 			.map((server) => `${ADAPTER} has no list of the tools of ${server} yet; /mcp reconnect makes one.`);
-		if (this.inherited.length > 0) remarks.push("Another Pi started this one. Its blocks and ask states hold here too, and are not shown.");
+		if (this.inherited.policies.length > 0)
+			remarks.push("Another Pi started this one. Its blocks and ask states hold here too, and are not shown.");
 		if (!this.limited()) return remarks;
 		if (!this.handedDown) remarks.push("Too many tools are named to tell sub-agents of the latest blocks; use rules instead.");
 		if (this.guard.outbid) remarks.push(`Another extension answers ${ADAPTER} first, so a blocked or ask-first call there ends the run.`);

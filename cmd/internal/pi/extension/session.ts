@@ -114,7 +114,7 @@ function takenTools(pi: ExtensionAPI, names: string[]): Taken[] {
 
 function start(
 	pi: ExtensionAPI,
-	{ manifest, program }: Installation,
+	{ manifest, folder, program }: Installation,
 	event: SessionStartEvent,
 	ctx: ExtensionContext,
 	selection: Selection,
@@ -155,7 +155,8 @@ function start(
 			pi.sendMessage(findingsMessage(text), { triggerTurn: startTurn, deliverAs: "steer" }),
 	});
 
-	const own = selection.start(event, ctx, child, warn);
+	const ownFiles = [folder, program.path, ctx.sessionManager.getSessionFile() ?? []].flat();
+	const own = selection.start(event, ctx, child, { dir: ctx.cwd, program: program.path, ownFiles }, warn);
 	// An overlay lasts as long as its command, so it also closes if the child dies.
 	const takenCommands = registerCommands(pi, manifest, child, (name, args) =>
 		child

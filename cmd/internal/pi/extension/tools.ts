@@ -3,6 +3,7 @@ import { type ExtensionAPI, type ExtensionToolContext, keyHint, type Theme, type
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { Child } from "./child.ts";
 import { drawDiff } from "./diff.ts";
+import type { CallLimits } from "./rules.ts";
 import { plain } from "./text.ts";
 
 const COLLAPSED_DIFF_LINES = 60;
@@ -41,6 +42,7 @@ export class OwnTools {
 		private readonly pi: ExtensionAPI,
 		private readonly specs: ToolSpec[],
 		private readonly withEdit: (work: () => Promise<GuardsAnswer>) => Promise<GuardsAnswer>,
+		private readonly limitsOn: (tool: string) => CallLimits,
 	) {}
 
 	/** Pi exits on a clash of names at load, so this waits until it can say which are taken. */
@@ -98,7 +100,7 @@ export class OwnTools {
 				const onProgress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: {} });
 				this.running.set(id, ctx);
 				try {
-					const call = { id, name: spec.name, args };
+					const call = { id, name: spec.name, args, limits: this.limitsOn(spec.name) };
 					return outcomeOf(await this.child.call<Answer>("call", call, { signal, onProgress }));
 				} finally {
 					this.running.delete(id);
