@@ -37,6 +37,8 @@ type Options struct {
 	// Agents lists the Pi sessions that could take findings.
 	Agents      func(context.Context) []flow.Agent
 	OfferMarker bool
+	// OnLastRun opens the console on Pi's last run, when nothing waits for a decision.
+	OnLastRun bool
 	// PullRequest, if set, is what the console opens on.
 	PullRequest *pull.Request
 }
@@ -59,6 +61,8 @@ func New(options Options) *Console {
 	c := &Console{options: options, env: env, body: newBody(env)}
 	c.reading = &reading{body: c.body, status: env.Status}
 	c.flows = newFlows(env, options, c.body)
+	c.flows.standing.OffersMarker = options.OfferMarker
+	env.Feed.Chosen.OrLastRun = options.OnLastRun
 	env.Feed.OnChange = c.follow
 	return c
 }
@@ -138,6 +142,10 @@ func (c *Console) Update(msg tea.Msg) (cmd tea.Cmd) {
 	case tea.MouseMsg:
 		cmd = c.point(msg)
 	}
+	if c.options.OfferMarker && c.env.State.Loaded {
+		c.options.OfferMarker = false
+		cmd = tea.Batch(cmd, c.flows.standing.Offer())
+	}
 	cmds := []tea.Cmd{cmd, c.settle()}
 	for len(c.early) > 0 && !c.env.State.Glimpsed {
 		key := c.early[0]
@@ -176,15 +184,13 @@ func (c *Console) follow(last state.Project) {
 	if !last.Loaded && c.body.tab == findingsTab && c.onlyReading() {
 		c.body.setTab(changesTab)
 	}
-	if !last.Loaded && now.Loaded && c.options.OfferMarker {
-		c.flows.standing.Offer()
-	}
 }
 
 // onlyReading reports that there is work to read, and nothing to decide or to put right.
 func (c *Console) onlyReading() bool {
 	now := c.env.State
-	return len(now.Files) > 0 && !slices.ContainsFunc(now.Findings(), card.Unsettled) && c.flows.review.Failure() == nil && c.env.Jobs.Current == nil
+	isSettled := now.Scope.IsRecent() || !slices.ContainsFunc(now.Findings(), card.Unsettled)
+	return len(now.Files) > 0 && isSettled && c.flows.review.Failure() == nil && c.env.Jobs.Current == nil
 }
 
 // press gives a key to a dialog, then a text input, then whatever is in front.

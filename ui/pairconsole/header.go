@@ -258,6 +258,12 @@ func scopeContext(branch string, shown scope.Scope) string {
 		return "PR #" + strconv.Itoa(shown.PR)
 	case scope.Commit, scope.Range:
 		return shown.Ref
+	case scope.LastRun:
+		return "Pi's last run"
+	case scope.SinceCheckpoint:
+		return "since the last checkpoint"
+	case scope.SinceViewed:
+		return "since viewed"
 	case scope.Staged:
 		return strings.TrimSpace(branch + " staged")
 	case scope.Branch, scope.BranchCommits:

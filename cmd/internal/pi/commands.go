@@ -88,7 +88,7 @@ func (s *session) pair(ctx context.Context, args string) error {
 	agents := []flow.Agent{s.self()}
 	return s.overlay.ShowScreen(ctx, pairconsole.New(pairconsole.Options{
 		Project: s.project, Runner: settings.Runner(), Host: s.overlay, Terms: consent.Terms{Host: hostName}, ApplyKey: settings.ApplyKey,
-		Agents: func(context.Context) []flow.Agent { return agents }, OfferMarker: s.Trusted,
+		Agents: func(context.Context) []flow.Agent { return agents }, OfferMarker: s.Trusted, OnLastRun: true,
 	}))
 }
 

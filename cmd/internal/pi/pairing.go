@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -52,7 +53,8 @@ func (p *pairing) handle(methods peer.Methods) {
 			return nil
 		})
 	}
-	methods["runStarted"] = on((*auto.Auto).RunStarted)
+	methods["runStarted"] = peer.Does(p.runStarted)
+	methods["runSettled"] = peer.Does(p.runSettled)
 	methods["runEnded"] = on((*auto.Auto).RunEnded)
 	methods["requested"] = peer.Takes(p.requested)
 	methods["prompted"] = on(func(auto *auto.Auto) {
@@ -71,6 +73,31 @@ func (p *pairing) handle(methods peer.Methods) {
 		}
 		return kit.Source(p.auto.Gate(ctx)), nil
 	}
+}
+
+// runStarted comes before a run's first tool that can write.
+func (p *pairing) runStarted(ctx context.Context) error {
+	if p.auto == nil {
+		p.session.project.Checkout.Run.StartInGit(ctx)
+		return nil
+	}
+	p.auto.RunStarted()
+	return nil
+}
+
+// runSettled keeps what the run changed, as Pi's last run.
+func (p *pairing) runSettled(ctx context.Context) error {
+	if p.auto != nil {
+		p.auto.RunSettled()
+	}
+	project := p.session.project
+	if err := project.Checkout.Run.End(ctx); err != nil {
+		return fmt.Errorf("what this run changed was not kept for /codex-pair: %w", err)
+	}
+	if project.Checkout.HasLastRun(ctx) {
+		project.Tidy(ctx)
+	}
+	return nil
 }
 
 // userInput is a message for Pi's model, before Pi expands it.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"pairhelm/codex"
@@ -97,6 +98,22 @@ func (s Store) Change(change func(*Standing)) error {
 		change(&standing)
 		return nil
 	})
+}
+
+func (s Store) offerPath() string { return filepath.Join(filepath.Dir(s.Path), "offered") }
+
+// WasOffered reports whether the user has been offered automatic reviews of this project.
+func (s Store) WasOffered() bool {
+	_, err := os.Lstat(s.offerPath())
+	return err == nil
+}
+
+// NoteOffer keeps the offer from being made again.
+func (s Store) NoteOffer() error {
+	if err := os.MkdirAll(filepath.Dir(s.Path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(s.offerPath(), nil, 0o600)
 }
 
 // Allow records consent to all that StandingFacts lists.

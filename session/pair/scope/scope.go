@@ -89,6 +89,12 @@ func (s Scope) EndsInCheckout() bool {
 	return s.Widened || slices.Contains([]Kind{Uncommitted, Branch, SinceCheckpoint, SinceViewed}, s.Kind)
 }
 
+// IsRecent reports a scope that shows a part of the user's own work: what is new since they
+// last looked.
+func (s Scope) IsRecent() bool {
+	return !s.Widened && (s.Kind == LastRun || s.Kind == SinceCheckpoint || s.Kind == SinceViewed)
+}
+
 // ForReview is the scope in which the work that is being read can be reviewed.
 func (s Scope) ForReview() Scope {
 	switch {

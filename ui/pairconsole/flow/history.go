@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"cmp"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"pairhelm/session/pair/scope"
@@ -40,9 +42,32 @@ func (h *History) PickScope() {
 	now := h.Env.State
 	scopes := picker.Scope{Dialogs: h.Env.Dialogs, BaseBranch: now.BaseBranch, Picked: h.Browse}
 	menu := scopes.Menu("Which changes do you want to read?")
+	h.addRecent(menu)
 	scopes.AddPullRequest(menu)
 	if len(now.History) > 0 {
 		menu.Add("The latest pairing's", now.History[0].Scope, func() tea.Cmd { return h.show(state.Choice{}, h.OnChanges) })
 	}
 	h.Env.Dialogs.Show(menu)
+}
+
+// addRecent offers what is new since the user last looked. The pairing stays on the screen.
+func (h *History) addRecent(menu *kit.Menu) {
+	now := h.Env.State
+	add := func(label, about, whyNot string, recent scope.Scope) {
+		menu.Add(label, cmp.Or(kit.When(whyNot != "", "none yet"), about), func() tea.Cmd {
+			if whyNot != "" {
+				return h.Env.Status.Say(kit.Warning, whyNot)
+			}
+			return h.show(state.Choice{Pairing: h.Env.Feed.Chosen.Pairing, Scope: recent}, h.OnChanges)
+		})
+	}
+	viewed := scope.Scope{Kind: scope.SinceViewed}
+	if now.Scope.Kind == scope.Branch || now.Scope.Kind == scope.BranchCommits || now.Scope.Kind == scope.SinceViewed {
+		viewed.Ref = now.Scope.Ref
+	}
+	noRun := kit.When(!now.HasLastRun, kit.Sentence(scope.ErrNoRun.Error()))
+	noCheckpoint := kit.When(len(now.History) == 0, "There has been no checkpoint yet; r starts a review")
+	add("Pi's last run", "the latest that changed anything", noRun, scope.Scope{Kind: scope.LastRun})
+	add("Since the last checkpoint", "what the reviewer has not seen", noCheckpoint, scope.Scope{Kind: scope.SinceCheckpoint})
+	add("Since viewed", "of a file marked with v, only what is new", "", viewed)
 }

@@ -46,9 +46,7 @@ func (r *Review) Next() tea.Cmd {
 // StartAfresh proposes the scope that the user has chosen to read, if any.
 func (r *Review) StartAfresh() tea.Cmd {
 	terms := newTerms(r.Env)
-	if chosen := r.Env.Feed.Chosen; chosen.Browsing {
-		terms.Scope = chosen.Scope
-	}
+	terms.Scope = r.Env.Feed.Chosen.Scope.ForReview()
 	return chooseModel(r.Env, whichReviewer, terms, r.Propose)
 }
 

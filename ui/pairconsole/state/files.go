@@ -90,6 +90,10 @@ func label(reason withhold.Reason) string {
 		return "dependency"
 	case withhold.ClosedFolder:
 		return "unreadable"
+	case withhold.Outputs:
+		return "outputs"
+	case withhold.Deleted:
+		return "only named"
 	case withhold.NoRoom:
 		return "no room"
 	default:

@@ -29,6 +29,9 @@ func (s Source) Changed(ctx context.Context) (<-chan struct{}, error) {
 func (s Source) Glimpse(ctx context.Context, chosen Choice) (next Project, found bool) {
 	pairing, pairingErr := s.Project.Journal.Pairing("")
 	open, err := s.Project.Journal.Findings((*finding.Finding).Open)
+	if chosen.OrLastRun && !s.Project.Checkout.HasLastRun(ctx) {
+		chosen.OrLastRun = false
+	}
 	if chosen != (Choice{}) || pairingErr != nil || err != nil || len(open) > 0 || pairing != nil && report.Of(pairing).Error != nil {
 		return Project{}, false
 	}
@@ -72,6 +75,10 @@ func (r *reader) readPairings(ctx context.Context, next *Project) {
 	}
 	next.Pairing, err = r.project.Pairing(ctx, r.chosen.Pairing)
 	r.note(err)
+	if next.Pairing != nil && next.Pairing.Scope.IsForeign() && r.chosen.Scope.IsRecent() {
+		// Its findings are about someone else's code.
+		next.Pairing = nil
+	}
 	if next.Pairing == nil {
 		// A pairing's report speaks of damage. With none left, nothing else would.
 		r.note(r.project.JournalDamage())
@@ -87,13 +94,22 @@ func (r *reader) readWork(ctx context.Context, next *Project) {
 	if !r.known.Loaded {
 		next.BaseBranch = r.project.BaseBranch(ctx)
 	}
+	next.HasLastRun = r.project.Checkout.HasLastRun(ctx)
 	switch {
+	case r.chosen.Scope.IsRecent():
+		r.readChanges(ctx, next, r.chosen.Scope)
+	case r.showsLastRun(ctx, next):
+		r.readChanges(ctx, next, scope.Scope{Kind: scope.LastRun})
 	case next.Pairing != nil:
 		r.readChanges(ctx, next, next.Pairing.Scope)
 	case r.chosen.Browsing:
 		r.readChanges(ctx, next, r.chosen.Scope)
 	default:
 		r.readDefault(ctx, next)
+	}
+	if next.Pairing != nil && next.Scope.Kind == scope.LastRun {
+		// The user may have edited the files since.
+		r.project.Viewer.Follow(ctx, next.Subject(), next.Pairing.Findings)
 	}
 	var err error
 	next.Others, err = r.project.Viewer.Others(ctx, next.Subject())
@@ -105,6 +121,22 @@ func (r *reader) readWork(ctx context.Context, next *Project) {
 	next.Files = changedFiles(next.Changes, next.Pairing)
 	next.countFiles()
 	next.Unreviewed = r.unreviewed(ctx, next)
+}
+
+// showsLastRun decides once, so that a review which ends meanwhile takes nothing off the screen.
+func (r *reader) showsLastRun(ctx context.Context, next *Project) bool {
+	if !r.chosen.OrLastRun || !next.HasLastRun {
+		return false
+	}
+	if r.known.Loaded {
+		return r.known.Scope == scope.Scope{Kind: scope.LastRun}
+	}
+	if next.Pairing != nil && next.Pairing.Scope.IsForeign() && !next.Pairing.Closed {
+		return false
+	}
+	open, err := r.project.Viewer.Open(ctx, next.Pairing)
+	r.note(err)
+	return finding.Count(open, finding.Undecided) == 0
 }
 
 func (r *reader) readChanges(ctx context.Context, next *Project, scope scope.Scope) {
@@ -148,6 +180,7 @@ func (r *reader) readStanding(next *Project) {
 	var err error
 	next.Standing, err = r.project.Consent.Read()
 	r.note(err)
+	next.Offered = r.project.Consent.WasOffered()
 	next.Marker, err = r.project.Markers.Nearest()
 	r.note(err)
 	_, next.NoCodex = r.runner.Locate()

@@ -18,7 +18,10 @@ import (
 type Choice struct {
 	Pairing  string
 	Browsing bool // The changes of Scope, with no pairing.
-	Scope    scope.Scope
+	// Scope, when not Browsing, is a recent one that is shown beside the pairing's findings.
+	Scope scope.Scope
+	// OrLastRun opens on the scope LastRun, if there is one and nothing waits for a decision.
+	OrLastRun bool
 	// PullRequest stands for the work, when Scope is a pull request that has been fetched.
 	PullRequest *journal.Pairing
 }
@@ -38,12 +41,14 @@ type Project struct {
 
 	Scope      scope.Scope // Of the changes.
 	BaseBranch string
+	HasLastRun bool
 	Changes    view.Work
 	Files      []File
 	Tally      Tally
 	Unreviewed bool // A checkpoint would have something to send.
 
 	Standing consent.Standing
+	Offered  bool // The user has been offered automatic reviews.
 	Lapsed   bool // There is standing consent, but not for what the marker now names.
 	Marker   marker.Marker
 	NoCodex  error // Why Codex cannot be run. Reading and commenting do without it.
@@ -75,6 +80,12 @@ func (p *Project) Subject() *journal.Pairing {
 	}
 	if p.Pairing == nil && p.Scope != (scope.Scope{}) {
 		return &journal.Pairing{Terms: consent.Terms{Scope: p.Scope}}
+	}
+	if p.Pairing != nil && p.Scope.IsRecent() {
+		recent := p.Pairing.Clone()
+		recent.Scope = p.Scope
+		recent.Paths = nil
+		return recent
 	}
 	return p.Pairing
 }

@@ -4,6 +4,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { matchesKey } from "@earendil-works/pi-tui";
 import type { Child } from "./child.ts";
 import type { Overlay } from "./overlay.ts";
+import { factsOf } from "./policy.ts";
 
 export function findingsMessage(content: string): { customType: string; content: string; display: boolean } {
 	return { customType: "codex-pair", content, display: true };
@@ -15,7 +16,10 @@ export function followEdits(pi: ExtensionAPI, ctx: ExtensionContext, child: Chil
 	const tell = (method: string, body?: unknown): void => {
 		told = told.then(() => child.call(method, body)).catch(warn);
 	};
-	let snapshotTaken = told;
+	const heard = (): Promise<unknown> => Promise.race([told, delay(2000, undefined, { ref: false })]);
+	// Unset until a tool that can write is called, so that a run which only reads costs nothing.
+	let snapshotTaken: Promise<unknown> | undefined;
+	const onlyReads = (name: string): boolean => pi.getAllTools().some((tool) => tool.name === name && factsOf(tool).readOnly);
 
 	pi.on("input", ({ text, source, streamingBehavior }) => {
 		tell("requested", { text, source, steers: streamingBehavior !== undefined });
@@ -24,16 +28,28 @@ export function followEdits(pi: ExtensionAPI, ctx: ExtensionContext, child: Chil
 	pi.on("before_agent_start", (event) => {
 		if (event.messageType !== "custom") tell("prompted");
 	});
-	pi.on("agent_start", () => {
-		tell("runStarted");
-		snapshotTaken = Promise.race([told, delay(2000, undefined, { ref: false })]);
+	pi.on("tool_call", async ({ toolName }) => {
+		if (!snapshotTaken && !onlyReads(toolName)) {
+			tell("runStarted");
+			snapshotTaken = heard();
+		}
+		// An edit made before the run's first snapshot would not show in its last.
+		await snapshotTaken;
+		return undefined;
 	});
-	// An edit made before the run's first snapshot would not show in its last.
-	pi.on("tool_call", async () => void (await snapshotTaken));
 	pi.on("tool_result", ({ toolName, input, isError }) => {
 		if ((toolName === "edit" || toolName === "write") && !isError) tell("edited", String(input.path));
 	});
-	pi.on("agent_end", () => tell("runEnded"));
+	pi.on("agent_end", () => {
+		if (snapshotTaken) tell("runEnded");
+	});
+	pi.on("agent_settled", async () => {
+		if (!snapshotTaken) return;
+		snapshotTaken = undefined;
+		tell("runSettled");
+		// Pi may exit next, and an edit that the user makes next is not the run's.
+		await heard();
+	});
 
 	pi.on("agent_before_settle", async (event) => {
 		if (event.outcome !== "completed") return undefined;
