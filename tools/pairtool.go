@@ -13,6 +13,7 @@ import (
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/report"
+	"pairhelm/session/rules"
 	"pairhelm/session/selection"
 )
 
@@ -35,6 +36,7 @@ func codexPair() Tool {
 func runPair(ctx context.Context, job *job, args pairArgs, details *report.Printed) (text string, err error) {
 	project := pair.Open(job.dir)
 	project.SetRequests(job.requests)
+	project.SessionRules = func() []rules.Rule { return job.rules.Rules }
 	terms, err := project.Consent.Allowed()
 	if err != nil {
 		var refused report.Report

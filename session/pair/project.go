@@ -23,6 +23,7 @@ import (
 	"pairhelm/session/pair/reviewer"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/pair/view"
+	"pairhelm/session/rules"
 	"pairhelm/session/withhold"
 )
 
@@ -40,7 +41,10 @@ type Project struct {
 	Poster    post.Poster
 	Viewer    view.Viewer
 	Workspace reviewer.Workspace
-	requests  atomic.Pointer[Requests]
+	// SessionRules gives a Pi session's rules on arguments. Set it before the first review.
+	SessionRules func() []rules.Rule
+
+	requests atomic.Pointer[Requests]
 }
 
 // Open finds the project that holds dir. It reads and writes nothing yet.
@@ -73,6 +77,9 @@ func (p *Project) planner() plan.Planner {
 	planner := plan.Planner{Checkout: p.Checkout, Markers: p.Markers, Journal: p.Journal, State: p.state}
 	if requests := p.requests.Load(); requests != nil {
 		planner.Requests = *requests
+	}
+	if p.SessionRules != nil {
+		planner.SessionRules = p.SessionRules()
 	}
 	return planner
 }

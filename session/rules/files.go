@@ -35,17 +35,15 @@ func (f Files) Globs() []string {
 	return globs
 }
 
-// RuleOn gives a rule that covers a path, which is absolute or starts at the project's root.
-// It follows no link.
-func (f Files) RuleOn(name string) (rule Rule, found bool) {
-	if len(f.rules) == 0 {
-		return Rule{}, false
-	}
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(f.root, name)
-	}
+// Has takes a path from the project's root, and follows no link.
+func (f Files) Has(name string) bool {
+	_, covered := f.ruleOn(name)
+	return covered
+}
+
+func (f Files) ruleOn(name string) (rule Rule, found bool) {
 	for _, rule := range f.rules {
-		if rule.covers(name) {
+		if rule.covers(filepath.Join(f.root, name)) {
 			return rule.Rule, true
 		}
 	}
@@ -63,7 +61,7 @@ func (f Files) InProject() map[string]Rule {
 		if err != nil || name == "." {
 			return nil
 		}
-		rule, covered := f.RuleOn(name)
+		rule, covered := f.ruleOn(name)
 		if covered {
 			found[name] = rule
 		}

@@ -216,7 +216,7 @@ func TestAProjectReachedThroughALinkKeepsItsRules(t *testing.T) {
 			t.Errorf("%s is not blocked", path)
 		}
 	}
-	if _, found := set.Files(Read, Block).RuleOn("secrets/key"); !found {
+	if !set.Files(Read, Block).Has("secrets/key") {
 		t.Error("secrets/key is not among the blocked files")
 	}
 }

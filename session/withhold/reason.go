@@ -17,6 +17,7 @@ const (
 	Credential
 	LeftOut
 	Renamed
+	Blocked
 	MarkerIgnored
 	NotIncluded
 	GitIgnored
@@ -52,6 +53,7 @@ func (r Reason) String() string {
 		Credential:     "credential file",
 		LeftOut:        "left out by you",
 		Renamed:        "renamed from a credential file, or one that you left out",
+		Blocked:        "blocked by your rule on read",
 		MarkerIgnored:  "ignored by .codex-pair/ignore",
 		NotIncluded:    "not in .codex-pair/include",
 		GitIgnored:     "ignored by git",
@@ -83,7 +85,9 @@ func (r Reason) String() string {
 func (r Reason) Missed() bool { return r >= Unreadable }
 
 // FollowsRenames reports a reason that follows a file to each new name for the rest of a pairing.
-func (r Reason) FollowsRenames() bool { return r == Credential || r == LeftOut || r == Renamed }
+func (r Reason) FollowsRenames() bool {
+	return r == Credential || r == LeftOut || r == Renamed || r == Blocked
+}
 
 // Cure says how to get a missed file reviewed.
 func (r Reason) Cure() string {

@@ -10,6 +10,7 @@ import (
 
 	"pairhelm/codex/redact"
 	"pairhelm/session/git"
+	"pairhelm/session/rules"
 	"pairhelm/session/snapshot"
 )
 
@@ -18,6 +19,7 @@ type Rules struct {
 	LeftOut        Set
 	RenamedPrivate Set // New names of credential and left-out files.
 	GitIgnored     Set
+	Blocked        rules.Files // By the user's rules on read.
 	Ignores        *Ignores
 	Include        Include
 	// Earlier has the Ignores and Include from before the change, if that has edited settings.
@@ -54,6 +56,8 @@ func (r Rules) Private(file string) Reason {
 		return LeftOut
 	case r.RenamedPrivate.Has(file):
 		return Renamed
+	case r.Blocked.Has(file):
+		return Blocked
 	case r.Earlier != nil && r.Earlier.bySettings(file) != None:
 		return r.Earlier.bySettings(file)
 	case r.Earlier != nil && r.bySettings(file) != None:

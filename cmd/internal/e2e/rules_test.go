@@ -311,3 +311,17 @@ func TestATaskKeepsToTheRulesOnPaths(t *testing.T) {
 	}
 	contains(t, reply.String(), "new.lock, which the rule `block edit(*.lock)` covers")
 }
+
+func TestAReviewInPiKeepsToTheSessionsRules(t *testing.T) {
+	d := newDesk(t).pairing("")
+	pi := d.rpc()
+	d.live()
+	d.tools("set", "block", "read(notes/**)")
+	d.Write("notes/plan.txt", "the private plan\n")
+	d.reviewer.Will(finds())
+	d.model.Will(writesTotal())
+	pi.prompt("write the total")
+	d.awaitReviews(1)
+	contains(t, d.reviewer.Requests()[0], "cart/total.go")
+	lacks(t, d.reviewer.Requests()[0], "the private plan")
+}

@@ -4,9 +4,7 @@ package pi
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/semver"
 
@@ -14,7 +12,6 @@ import (
 	"pairhelm/session/git"
 	"pairhelm/session/rules"
 	"pairhelm/session/selection"
-	"pairhelm/tools"
 )
 
 // limits are what holds for one call, in its own Pi and in those that started that one.
@@ -42,6 +39,15 @@ func (l limits) set() rules.Set {
 }
 
 func stripsAt(piVersion string) bool { return semver.Compare("v"+piVersion, "v1.11.0") < 0 }
+
+// callRules gives the session's rules on arguments. Each change to them makes a new reading.
+func (s *session) callRules() []rules.Rule {
+	entry := s.branch.Latest().Entry
+	if entry == nil || entry.Choices == nil {
+		return nil
+	}
+	return entry.Choices.CallRules()
+}
 
 // ruling is a verdict, with all that the dialog needs.
 type ruling struct {
@@ -105,143 +111,4 @@ func filterGrep(_ context.Context, call judged) (any, error) {
 		fired[i] = rule.Text
 	}
 	return map[string]any{"output": output, "fired": fired}, nil
-}
-
-// allowance is what the user has chosen to allow always.
-type allowance struct {
-	Rules   string // One to a line, as the user has left them.
-	Tool    string // Set instead for a tool that has no rules on arguments.
-	Project bool
-}
-
-func (s *session) allowAlways(ctx context.Context, allowed allowance) (any, error) {
-	now, err := s.branch.Load(ctx)
-	if err != nil {
-		return nil, err
-	}
-	edit, err := allowed.edit(now.Catalog)
-	if err != nil {
-		return nil, err
-	}
-	if !allowed.Project {
-		return nil, s.branch.Edit(ctx, edit)
-	}
-	if err := selection.ProjectDefault(s.project.Root).Change(edit); err != nil {
-		return nil, err
-	}
-	if err := s.branch.FollowDefaults(ctx); err != nil {
-		return nil, err
-	}
-	// The session follows the default's rules, but its own would go on asking.
-	edit.Rules = slices.DeleteFunc(edit.Rules, func(rule selection.Rule) bool {
-		return !slices.ContainsFunc(now.Catalog.Choices.Rules, rule.SameSubject)
-	})
-	if len(edit.Rules)+len(edit.Names) == 0 {
-		return nil, nil
-	}
-	return nil, s.branch.Edit(ctx, edit)
-}
-
-func (a allowance) edit(catalog selection.Catalog) (selection.Edit, error) {
-	var edit selection.Edit
-	if a.Tool != "" {
-		staysOnDemand := slices.ContainsFunc(catalog.Tools, func(tool selection.Tool) bool {
-			return tool.Name == a.Tool && tool.Decision.Beneath != selection.On && (tool.Deferred || tool.ProxyOnly || tool.Decision.PutsOnDemand())
-		})
-		edit.Names = selection.Changes{a.Tool: selection.On}
-		if staysOnDemand {
-			edit.Names[a.Tool] = selection.Demand
-		}
-		return edit, nil
-	}
-	for line := range strings.Lines(a.Rules) {
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		if err := edit.Add(selection.Allow, line); err != nil {
-			return edit, err
-		}
-	}
-	if len(edit.Rules) == 0 {
-		return edit, errors.New("there is no rule to save; write one, or press Escape")
-	}
-	return edit, nil
-}
-
-// permission holds one call of our own tools to the rules, and asks about nothing twice.
-type permission struct {
-	session *session
-	call    toolCall
-	set     rules.Set
-	asked   bool
-	agreed  []rules.Rule
-	counted []string
-}
-
-func (p *permission) permit(ctx context.Context, step tools.Step) error {
-	verdict := step(p.set)
-	if !p.isOpen(verdict) {
-		return p.settle(verdict)
-	}
-	// The answer to an earlier call's question may settle this one's.
-	select {
-	case p.session.asking <- struct{}{}:
-		defer func() { <-p.session.asking }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	var now limits
-	if err := p.session.pi.Call(ctx, "limits", p.call.Name, &now); err != nil {
-		return err
-	}
-	p.set = now.set()
-	verdict = step(p.set)
-	if !p.isOpen(verdict) {
-		return p.settle(verdict)
-	}
-	return p.ask(ctx, verdict)
-}
-
-// isOpen reports whether a verdict asks what the user has not yet agreed to.
-func (p *permission) isOpen(verdict rules.Verdict) bool {
-	return verdict.Action == rules.Ask && slices.ContainsFunc(verdict.Reasons, func(reason rules.Reason) bool {
-		if reason.Cause == rules.WholeTool {
-			return !p.asked
-		}
-		return !slices.Contains(p.agreed, reason.Rule)
-	})
-}
-
-func (p *permission) settle(verdict rules.Verdict) error {
-	p.count(verdict)
-	if verdict.Action == rules.Block {
-		return verdict.Refusal()
-	}
-	return nil
-}
-
-func (p *permission) ask(ctx context.Context, verdict rules.Verdict) error {
-	p.count(verdict)
-	var refusal string
-	question := map[string]any{"id": p.call.ID, "name": p.call.Name, "args": p.call.Args, "ruling": newRuling(verdict)}
-	if err := p.session.pi.Call(ctx, "askAboutCall", question, &refusal); err != nil {
-		return err
-	}
-	if refusal != "" {
-		return errors.New(refusal)
-	}
-	p.asked = true
-	for _, reason := range verdict.Reasons {
-		p.agreed = append(p.agreed, reason.Rule)
-	}
-	return nil
-}
-
-func (p *permission) count(verdict rules.Verdict) {
-	for _, rule := range newRuling(verdict).Fired {
-		if !slices.Contains(p.counted, rule) {
-			p.counted = append(p.counted, rule)
-			p.session.pi.Notify("fired", rule)
-		}
-	}
 }

@@ -115,6 +115,7 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 	}
 	s.greeting = hello
 	s.project = pair.Open(hello.Dir)
+	s.project.SessionRules = s.callRules
 	s.branch.Root = s.project.Root
 	s.branch.Warn = s.warn
 	s.branch.Unusable = s.unusableTools()

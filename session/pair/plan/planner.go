@@ -13,6 +13,7 @@ import (
 	"pairhelm/session/pair/marker"
 	"pairhelm/session/pair/reviewer"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/rules"
 	"pairhelm/session/withhold"
 )
 
@@ -27,6 +28,8 @@ type Planner struct {
 	// Requests gives the user's requests to Pi that led to edits of some files. It is nil
 	// outside Pi.
 	Requests func(files []string) []string
+	// SessionRules are those of the Pi session that asks for the review.
+	SessionRules []rules.Rule
 }
 
 // draft is a plan in the making.

@@ -22,6 +22,7 @@ func (pl Planner) rules(terms consent.Terms, renamedPrivate, paths []string) (wi
 	onDisk := withhold.SettingsFiles{Root: pl.Checkout.Root}
 	m, markerErr := pl.Markers.NearestIn(onDisk)
 	leftOut, leftOutErr := withhold.LeftOutOf(pl.Checkout.Root).Read()
+	blocked, blockedErr := withhold.BlockedFiles(pl.Checkout.Root, pl.SessionRules)
 	ignores := onDisk.Ignores()
 	for _, path := range paths {
 		ignores.Match(path)
@@ -29,10 +30,11 @@ func (pl Planner) rules(terms consent.Terms, renamedPrivate, paths []string) (wi
 	return withhold.Rules{
 		LeftOut:        withhold.SetOf(append(leftOut, terms.OwnLeftOut()...)),
 		RenamedPrivate: withhold.SetOf(renamedPrivate),
+		Blocked:        blocked,
 		Ignores:        ignores,
 		Include:        m.Include,
 		Foreign:        terms.Scope.IsForeign(),
-	}, cmp.Or(markerErr, leftOutErr, ignores.Err())
+	}, cmp.Or(markerErr, leftOutErr, blockedErr, ignores.Err())
 }
 
 // rulesOutsideRound is for some changes that lead to any tree.

@@ -21,7 +21,7 @@ export interface Question {
 	caller?: string | undefined;
 }
 
-/** See allowance in rules.go. */
+/** See allowance.go. */
 export interface Allowance {
 	rules?: string;
 	tool?: string;
