@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
 	htmlcharset "golang.org/x/net/html/charset"
@@ -27,6 +28,9 @@ func Decode(body []byte, contentType string) (text []byte, charset string, err e
 		}
 	default:
 		charset = "utf-8"
+	}
+	if charset == "utf-8" && utf8.Valid(body) {
+		return bytes.TrimPrefix(body, []byte("\ufeff")), charset, nil
 	}
 	// The library's UTF-8 lets invalid bytes through.
 	if charset == "utf-8" {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -50,6 +51,9 @@ func (o *extractOptions) run(cmd *cobra.Command, files []string) (result error) 
 			return err
 		}
 	}
+	// Next to nothing outlives a page, so the collector would run several times for each. Memory
+	// that is never touched makes it wait longer, and unlike a higher GOGC costs a huge page nothing.
+	defer runtime.KeepAlive(make([]byte, 24<<20))
 	for i, file := range files {
 		content, err := o.convert(cmd, file)
 		switch {

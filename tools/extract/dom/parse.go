@@ -3,6 +3,7 @@ package dom
 import (
 	"bytes"
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -35,7 +36,10 @@ type openElement struct {
 
 // Parse reads a page in UTF-8. Any input gives a document; past a limit, it has a warning.
 func Parse(source []byte) *Document {
-	source = bytes.TrimPrefix(bytes.ToValidUTF8(source, []byte("\ufffd")), []byte("\ufeff"))
+	if !utf8.Valid(source) {
+		source = bytes.ToValidUTF8(source, []byte("\ufffd"))
+	}
+	source = bytes.TrimPrefix(source, []byte("\ufeff"))
 	doc := &Document{Body: &Node{Tag: atom.Body, Block: true}}
 	p := parser{
 		tokens:  html.NewTokenizer(bytes.NewReader(source)),
