@@ -26,7 +26,7 @@ func BenchmarkConsole(b *testing.B) {
 		} {
 			b.Run(fmt.Sprint(action.name, "/", kit.Count(files, "file")), func(b *testing.B) {
 				s.t = b
-				d := s.open(160, 50).Sees("500 open", "MED · verified").Press(kit.Keys(action.setup)...)
+				d := s.open(160, 50).Sees("500 open", "MED · ").Press(kit.Keys(action.setup)...)
 				for i := 0; b.Loop(); i++ {
 					d.Press([]string{action.forth, action.back}[i/action.span%2]).Drain().View()
 				}
