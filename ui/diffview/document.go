@@ -39,7 +39,9 @@ type Document struct {
 	text       string
 	lines      []line
 	old, new   *side
-	changes    int  // The number of runs of changed lines.
+	changes    int   // The number of runs of changed lines.
+	query      Query // The latest, with its matches.
+	matches    []match
 	paired     bool // Each changed line has been given its partner.
 	hadChanges bool // Before those of white space alone were hidden.
 }

@@ -65,16 +65,23 @@ func (it item) holds(index int) bool {
 
 // layout makes the items of one file.
 type layout struct {
-	doc   *Document
-	cards map[int][]*Card // By the line that they follow.
-	shown []bool
-	items []item
+	doc    *Document
+	cards  map[int][]*Card // By the line that they follow.
+	carded []bool          // By line, as is shown.
+	shown  []bool
+	items  []item
 }
 
 func layOut(items []item, file *File, sideBySide bool) []item {
 	doc := file.Document
 	doc.pairLines()
-	l := layout{doc: doc, cards: map[int][]*Card{}, shown: make([]bool, len(doc.lines)), items: items}
+	l := layout{
+		doc:    doc,
+		cards:  map[int][]*Card{},
+		carded: make([]bool, len(doc.lines)),
+		shown:  make([]bool, len(doc.lines)),
+		items:  items,
+	}
 	l.showChanges(file.Whole)
 	l.placeCards(file.Cards)
 	for _, note := range doc.notes() {
@@ -102,10 +109,11 @@ func layOut(items []item, file *File, sideBySide bool) []item {
 func (l *layout) showChanges(whole bool) {
 	for i := range l.doc.lines {
 		line := &l.doc.lines[i]
-		if line.changed() {
-			l.show(i, i)
-		} else if whole || line.opened {
+		if whole || line.opened {
 			l.shown[i] = true
+		}
+		if !whole && line.changed() {
+			l.show(i, i)
 		}
 	}
 }
@@ -137,6 +145,7 @@ func (l *layout) placeCards(cards []Card) {
 			}
 			l.cards[found] = append(l.cards[found], card)
 			if found != none {
+				l.carded[found] = true
 				l.show(found-max(card.Lines-1, 0), found)
 			}
 		}
@@ -144,6 +153,10 @@ func (l *layout) placeCards(cards []Card) {
 }
 
 func (l *layout) addCards(after int) {
+	// A look in the map for every line would be most of a long file's cost.
+	if after != none && !l.carded[after] {
+		return
+	}
 	for _, card := range l.cards[after] {
 		l.items = append(l.items, item{kind: cardItem, doc: l.doc, old: none, new: after, card: card})
 	}

@@ -2,6 +2,7 @@ package diffview
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -57,29 +58,29 @@ func (q Query) spans(text string) (spans []span) {
 	}
 }
 
-// Match is one place where a query was found.
-type Match struct {
-	line, offset  int
-	number, count int // Among those of its file.
-}
+// match is one place where a query was found.
+type match struct{ line, offset int }
 
 // find looks in every line, also those in gaps.
-func (d *Document) find(q Query) (matches []Match) {
+func (d *Document) find(q Query) []match {
+	if q == d.query {
+		return d.matches
+	}
+	d.query = q
+	d.matches = nil
 	for i := range d.lines {
 		if d.lines[i].Mark == unknown || !q.In(d.lines[i].Text) {
 			continue
 		}
 		for _, s := range q.spans(d.drawn(i).text) {
-			matches = append(matches, Match{line: i, offset: s.start, number: len(matches) + 1})
+			d.matches = append(d.matches, match{line: i, offset: s.start})
 		}
 	}
-	return matches
+	return d.matches
 }
 
 // Has reports whether the document has a match.
-func (d *Document) Has(q Query) bool {
-	return slices.ContainsFunc(d.lines, func(l line) bool { return l.Mark != unknown && q.In(l.Text) })
-}
+func (d *Document) Has(q Query) bool { return len(d.find(q)) > 0 }
 
 // From says where a step starts.
 type From int
@@ -93,33 +94,49 @@ const (
 // StepMatch goes to the next match of the look's query in the cursor's file, or with a
 // negative step to the previous, and reports whether there was one.
 func (v *View) StepMatch(step int, from From) bool {
-	doc, here := v.Cursor().line()
-	it := v.items[v.cursor]
+	doc := v.items[v.cursor].doc
 	matches := doc.find(v.look.Query)
-	if step < 0 {
-		slices.Reverse(matches)
+	at := v.nextMatch(matches, step, from)
+	if at < 0 || at >= len(matches) {
+		return false
 	}
-	onMatch := v.match.count > 0 && it.holds(v.match.line)
+	to := matches[at]
+	if slices.ContainsFunc(v.items, func(it item) bool { return it.kind == gapItem && it.doc == doc && it.holds(to.line) }) {
+		v.open(doc, to.line-contextLines, to.line+contextLines)
+	}
+	v.goTo(doc, to.line, to.offset)
+	v.match = at + 1
+	return true
+}
+
+// nextMatch gives an index, which lies outside the matches if there is none that way.
+func (v *View) nextMatch(matches []match, step int, from From) int {
+	it := v.items[v.cursor]
+	firstFrom := func(line int) int {
+		return sort.Search(len(matches), func(i int) bool { return matches[i].line >= line })
+	}
+	_, here := v.Cursor().line()
 	if it.kind == gapItem {
 		here = it.old
 	}
-	at := slices.IndexFunc(matches, func(m Match) bool {
-		switch {
-		case from == FromOutside:
-			return true
-		case onMatch:
-			return (m.number-v.match.number)*step > 0
-		}
-		return (m.line-here)*step >= 0
-	})
-	if at < 0 {
-		return false
+	switch {
+	case from == FromOutside && step > 0:
+		return 0
+	case from == FromOutside:
+		return len(matches) - 1
+	case v.onMatch():
+		return v.match - 1 + step
+	case step > 0:
+		return firstFrom(here)
 	}
-	v.match = matches[at]
-	v.match.count = len(matches)
-	v.open(doc, v.match.line-contextLines, v.match.line+contextLines)
-	v.goTo(doc, v.match.line, v.match.offset)
-	return true
+	return firstFrom(here+1) - 1
+}
+
+// onMatch reports whether the cursor is still where a search took it.
+func (v *View) onMatch() bool {
+	it := v.items[v.cursor]
+	matches := it.doc.matches
+	return it.doc.query == v.look.Query && v.match > 0 && v.match <= len(matches) && it.holds(matches[v.match-1].line)
 }
 
 // StepChange goes to the start of the next run of changed lines, or with a negative step of

@@ -28,13 +28,16 @@ type View struct {
 	left     int    // How many cells are panned out of sight.
 	onOld    bool   // Side by side, the cursor is in the left column.
 	anchor   *Place // Where a selection began.
-	match    Match  // The one that the cursor was last taken to.
+	match    int    // The number of the one that the cursor was last taken to, from 1.
 	headings map[int]string
 }
 
 // Show sets what is drawn. The view stays at the same lines, if it has them still.
 func (v *View) Show(look Look, files ...File) {
 	top, cursor := v.bookmark(v.top.item), v.bookmark(v.cursor)
+	if look.Query != v.look.Query {
+		v.match = 0
+	}
 	v.look = look
 	v.files = files
 	v.columns = measureColumns(look, files)
@@ -201,8 +204,8 @@ func (v *View) open(doc *Document, first, last int) {
 // Position words which match or change the cursor is at.
 func (v *View) Position() string {
 	it := v.items[v.cursor]
-	if v.look.Query != (Query{}) && v.match.count > 0 {
-		return fmt.Sprintf("match %d of %d", v.match.number, v.match.count)
+	if v.onMatch() {
+		return fmt.Sprintf("match %d of %d", v.match, len(it.doc.matches))
 	}
 	if it.doc.changes == 0 {
 		return ""

@@ -125,3 +125,14 @@ func TestFinishingAndStartingAfresh(t *testing.T) {
 	d.Sees("1 open finding", "[Findings 2]").Press("home").Sees("rejected by the user: it is only a preview").Press("u").Sees("Nothing to undo")
 	s.has(s.codex.Args(2), "!resume")
 }
+
+func TestTheHeaderCountsTheLinesReviewedSoFar(t *testing.T) {
+	s := newScene(t)
+	s.Write("long.go", strings.Repeat("// A line of code, of which a request holds only so many.\n", 500))
+	wait, release := s.gate()
+	s.codex.Will(ct.Answers(pt.Review())).Will(wait, ct.Answers(pt.Review()))
+	d := s.consent(140, 24).Sees("in 2 requests").Press("y").Sees("reviewing ", "request 2 of 2", " of 511 lines")
+	s.has(d.Screen(), "! 0 of 511 lines", "!511 of 511")
+	release()
+	d.Sees("511 of 511 lines")
+}
