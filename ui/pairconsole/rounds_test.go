@@ -131,8 +131,8 @@ func TestTheHeaderCountsTheLinesReviewedSoFar(t *testing.T) {
 	s.Write("long.go", strings.Repeat("// A line of code, of which a request holds only so many.\n", 500))
 	wait, release := s.gate()
 	s.codex.Will(ct.Answers(pt.Review())).Will(wait, ct.Answers(pt.Review()))
-	d := s.consent(140, 24).Sees("in 2 requests").Press("y").Sees("reviewing ", "request 2 of 2", " of 511 lines")
-	s.has(d.Screen(), "! 0 of 511 lines", "!511 of 511")
+	d := s.consent(140, 24).Sees("in 2 requests").Press("y").Sees("reviewing ", "request 2 of 2", " of 511 lines").Lacks(" 0 of 511")
+	s.has(d.Screen(), " of 511 lines", "!511 of 511")
 	release()
 	d.Sees("511 of 511 lines")
 }

@@ -14,8 +14,9 @@ function typed(data: string): string {
 	return /\p{Cc}/u.test(data) ? (decodeKittyPrintable(data.replace(/\[27;(\d+);(\d+)~$/, "[$2;$1u")) ?? "") : data;
 }
 
-/** Pi's name for a key. Its parser lacks tmux's Home and End, though its matcher has them. */
+/** Pi's name for a key. Its parser lacks tmux's Home and End, though its matcher has them, and takes Ctrl+J for Enter. */
 function named(data: string): string | undefined {
+	if (data === "\n") return "ctrl+j";
 	return parseKey(data) ?? (["home", "end"] as const).find((name) => matchesKey(data, name));
 }
 
