@@ -82,7 +82,7 @@ func (d *Decider) named(name string, staged Staged) naming {
 		return was
 	}
 	next := naming{choice: choice, beneath: was.choice, lifts: true}
-	if was.choice == Ask {
+	if was.choice.StopsCalls() {
 		next.beneath = was.beneath
 	}
 	if choice == "" && d.defaults != nil {

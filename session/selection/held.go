@@ -82,7 +82,7 @@ func (c Choices) following(defaults Choices, tools []Tool) Choices {
 }
 
 // liftedAfter counts each choice by name as overruling the default, and a rule only if the
-// default has one for the same subject.
+// default has another choice for the same subject.
 func (c Choices) liftedAfter(edit Edit) []string {
 	if c.Default == nil {
 		return nil
@@ -91,8 +91,9 @@ func (c Choices) liftedAfter(edit Edit) []string {
 	for _, subject := range edit.Removed() {
 		lifted[subject] = forgettingLifts(own[subject], ofDefault[subject])
 	}
-	for _, subject := range subjects(edit.Rules) {
-		lifted[subject] = ofDefault[subject] != ""
+	for _, rule := range edit.Rules {
+		held := ofDefault[rule.Subject()]
+		lifted[rule.Subject()] = held != "" && held != rule.Choice
 	}
 	for name := range edit.Names {
 		lifted[name] = true

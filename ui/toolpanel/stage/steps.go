@@ -72,7 +72,8 @@ func (s *Stage) setByRule(rule selection.Rule, stageRule func(selection.Rule), t
 // leaveToRules brings a tool to the wanted state, by name only if the rules do not.
 func (s *Stage) leaveToRules(tool *Tool, wanted selection.Choice) {
 	// A block by name stays one, so that it outlasts the rule.
-	if wanted == selection.Block && tool.After() == selection.Blocked && s.Decision(tool).ByName() {
+	if wanted == selection.Block && s.Decision(tool) == (selection.Decision{Choice: selection.Block}) {
+		s.put(tool, tool.byName)
 		return
 	}
 	wasOnDemand := tool.After().IsOnDemand()
