@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pairhelm/session/rules"
-
 	"pairhelm/session/selection/glob"
 )
 

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"pairhelm/session/rules"
-
 	tea "github.com/charmbracelet/bubbletea"
 
+	"pairhelm/session/rules"
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/trytool"

@@ -7,13 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"pairhelm/cmd/internal/pi/branch"
-
 	"pairhelm/cmd/internal/pi/peer"
 	"pairhelm/session/config"
 	"pairhelm/session/selection"
 	"pairhelm/tools"
-	"pairhelm/ui/kit"
 )
 
 // restore brings Pi's tools in line with the branch, or with the defaults in a new session.
@@ -35,49 +32,6 @@ func (s *session) restore(ctx context.Context) error {
 		}
 	}
 	return s.branch.FollowDefaults(ctx)
-}
-
-// usePreset is /tools NAME, and /tools reset.
-func (s *session) usePreset(ctx context.Context, name string) error {
-	edit, done := selection.Edit{Reset: true}, "The tools are back to the defaults."
-	if !strings.EqualFold(name, selection.ResetWord) {
-		preset, err := selection.FindPreset(name)
-		if err != nil {
-			return err
-		}
-		edit = selection.Edit{Preset: &preset.Choices}
-		done = fmt.Sprintf("Applied the preset %s.", preset.Choices.Preset)
-	}
-	before, err := s.branch.Load(ctx)
-	if err != nil {
-		return err
-	}
-	after, err := s.branch.Apply(ctx, branch.Staged{Edit: edit})
-	if err != nil {
-		return err
-	}
-	lines := slices.Concat([]string{done}, selection.Differences(before.Catalog, after.Catalog), after.Catalog.Remarks)
-	s.say("info", strings.Join(lines, "\n"))
-	return nil
-}
-
-// completion is an item of Pi's list under the prompt.
-type completion struct {
-	Value string `json:"value"`
-	Label string `json:"label"`
-}
-
-func completePreset(_ context.Context, typed string) (any, error) {
-	// A damaged file is reported when a preset is applied.
-	names, _ := selection.PresetNames()
-	var items []completion
-	for _, name := range append(names, selection.ResetWord) {
-		// While a list is open, Enter picks from it. With nothing or a whole name typed, it must run the command.
-		if typed != "" && name != typed && strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed)) {
-			items = append(items, completion{Value: kit.Line(name), Label: kit.Line(name)})
-		}
-	}
-	return items, nil
 }
 
 // unusableTools says why some of our tools cannot work on this machine.

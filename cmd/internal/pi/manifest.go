@@ -44,7 +44,7 @@ func newManifest(registry *tools.Registry) manifest {
 	m := manifest{
 		OldestPi: install.OldestPi,
 		TooOld:   install.TooOldNotice,
-		Commands: commands(),
+		Commands: commands(nil),
 	}
 	for _, tool := range registry.List() {
 		if tool.MCPOnly {

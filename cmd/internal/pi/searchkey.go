@@ -16,11 +16,15 @@ import (
 	"pairhelm/ui/kit"
 )
 
-// configureSearch is /web-search-config. A key goes from the overlay to the settings
-// file, and never through Pi's editor, history or session.
-func (s *session) configureSearch(ctx context.Context, args string) error {
+// searchCommand is /web-search-config.
+type searchCommand struct{ session *session }
+
+// configureSearch takes a key from the overlay to the settings file, so that it never
+// passes through Pi's editor, history or session.
+func (c searchCommand) configureSearch(ctx context.Context, args string) error {
+	s := c.session
 	if strings.EqualFold(args, "--show") {
-		return s.sayProvider("")
+		return c.sayProvider("")
 	}
 	settings, _ := config.Load() // A setting that is wrong may be the very one to replace.
 	form := newSearchForm(tools.SearchProviders(settings))
@@ -35,11 +39,12 @@ func (s *session) configureSearch(ctx context.Context, args string) error {
 	if err := s.overlay.Show(ctx, form, 64); err != nil || !form.saved {
 		return err
 	}
-	return s.sayProvider("Saved. ")
+	return c.sayProvider("Saved. ")
 }
 
 // sayProvider tells the user where searches go, and which keys are set.
-func (s *session) sayProvider(lead string) error {
+func (c searchCommand) sayProvider(lead string) error {
+	s := c.session
 	settings, err := config.Load()
 	providers := tools.SearchProviders(settings)
 	service := providers.InUse()

@@ -11,13 +11,12 @@ import (
 	"maps"
 	"sync"
 
-	"pairhelm/session/rules"
-
 	"pairhelm/cmd/internal/install"
 	"pairhelm/cmd/internal/pi/branch"
 	"pairhelm/cmd/internal/pi/overlay"
 	"pairhelm/cmd/internal/pi/peer"
 	"pairhelm/session/pair"
+	"pairhelm/session/rules"
 	"pairhelm/session/selection"
 	"pairhelm/tools"
 	"pairhelm/ui/kit"
@@ -128,7 +127,7 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 	s.workers.Go(func() { s.branch.Follow(s.ctx) })
 	s.workers.Go(func() { s.pairing.follow(s.ctx) })
 	s.workers.Go(func() {
-		if err := s.listen(); err != nil {
+		if err := (socketServer{session: s}).listen(); err != nil {
 			s.warn(fmt.Errorf("a second terminal cannot reach this session: %w", err))
 		}
 	})

@@ -39,8 +39,12 @@ type introduction struct {
 	SubAgent bool   `json:"subAgent"`
 }
 
+// socketServer lets a second terminal reach a session.
+type socketServer struct{ session *session }
+
 // listen serves second terminals until the session ends.
-func (s *session) listen() error {
+func (server socketServer) listen() error {
+	s := server.session
 	scratch, err := config.ScratchDir()
 	if err != nil {
 		return err
@@ -76,21 +80,22 @@ func (s *session) listen() error {
 			defer func() { _ = conn.Close() }()
 			// Closing also frees a write to a client that has stopped reading.
 			defer context.AfterFunc(s.ctx, func() { _ = conn.Close() })()
-			_ = peer.New(conn).Serve(s.ctx, conn, s.socketMethods())
+			_ = peer.New(conn).Serve(s.ctx, conn, server.socketMethods())
 		})
 	}
 }
 
-func (s *session) socketMethods() peer.Methods {
+func (server socketServer) socketMethods() peer.Methods {
+	s := server.session
 	link := s.link()
 	return peer.Methods{
 		"introduce": func(ctx context.Context, _ json.RawMessage) (any, error) {
-			title, err := s.title(ctx)
+			title, err := server.title(ctx)
 			return introduction{Protocol: socketProtocol, Title: title, Pi: os.Getppid(), Session: s.Session, SubAgent: s.branch.Latest().SubAgent}, err
 		},
 		"load": func(ctx context.Context, _ json.RawMessage) (any, error) {
 			now, err := link.Load(ctx)
-			now.Title, _ = s.title(ctx)
+			now.Title, _ = server.title(ctx)
 			return now, err
 		},
 		"edit": peer.Takes(func(ctx context.Context, asked branch.Staged) (any, error) { return link.Apply(ctx, asked) }),
@@ -99,9 +104,9 @@ func (s *session) socketMethods() peer.Methods {
 	}
 }
 
-func (s *session) title(ctx context.Context) (string, error) {
+func (server socketServer) title(ctx context.Context) (string, error) {
 	var about string
-	err := s.pi.Call(ctx, "title", nil, &about)
+	err := server.session.pi.Call(ctx, "title", nil, &about)
 	return fmt.Sprintf("Pi %d · %s", os.Getppid(), ansi.Truncate(kit.Line(cmp.Or(strings.TrimSpace(about), "new session")), 32, "…")), err
 }
 

@@ -17,10 +17,11 @@ import (
 
 // runTyped runs one of the shell's pairing commands, typed as /codex-pair WORDS. What it
 // prints is for the user; Pi's model sees none of it.
-func (s *session) runTyped(ctx context.Context, line string) error {
+func (c pairCommands) runTyped(ctx context.Context, line string) error {
+	s := c.session
 	name := strings.ToLower(splitWords(line)[0])
 	if name != "review" && name != "fix" {
-		return s.execute(ctx, s.typedCommands(line), line)
+		return s.execute(ctx, c.typedCommands(line), line)
 	}
 	ctx, finish, err := s.typed.begin(s.ctx)
 	if err != nil {
@@ -28,13 +29,13 @@ func (s *session) runTyped(ctx context.Context, line string) error {
 	}
 	if !s.hasTUI() {
 		defer finish()
-		return s.execute(ctx, s.typedCommands(line), line)
+		return s.execute(ctx, c.typedCommands(line), line)
 	}
 	// These wait for Codex, and Pi's editor takes no other input until a command returns.
 	s.workers.Go(func() {
 		defer s.pairing.refresh()
 		defer finish()
-		if err := s.execute(ctx, s.typedCommands(line), line); err != nil && s.ctx.Err() == nil {
+		if err := s.execute(ctx, c.typedCommands(line), line); err != nil && s.ctx.Err() == nil {
 			s.say("error", err.Error())
 		}
 	})
@@ -83,8 +84,8 @@ func (s *session) commandEnv() paircmd.Env {
 	}
 }
 
-func (s *session) typedCommands(line string) *cobra.Command {
-	env := s.commandEnv()
+func (c pairCommands) typedCommands(line string) *cobra.Command {
+	env := c.session.commandEnv()
 	env.AsTyped = func(count int) string { return lastWords(line, count) }
 	root := &cobra.Command{
 		Use:  "/codex-pair",

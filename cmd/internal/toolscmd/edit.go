@@ -7,13 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"pairhelm/session/rules"
-	"pairhelm/ui/toolpanel"
-
 	"github.com/spf13/cobra"
 
+	"pairhelm/session/rules"
 	"pairhelm/session/selection"
 	"pairhelm/ui/kit"
+	"pairhelm/ui/toolpanel"
 )
 
 // edit applies an edit, and prints what became of the tools.
