@@ -34,11 +34,18 @@ func (r Runner) confine(ctx context.Context, access Access, webSearch bool) (con
 	}
 	c.Readable = append(c.Readable, r.installation(ctx, program))
 	c.Hidden = append(c.Hidden, realPath(r.Private))
-	c, err = r.negotiate(ctx, c)
-	if err != nil {
+	// Nearly always the sandbox stays as first proposed, so it is proved meanwhile.
+	proved := make(chan error, 1)
+	go func() { proved <- r.prove(ctx, c) }()
+	agreed, err := r.negotiate(ctx, c)
+	proofErr := <-proved
+	switch {
+	case err != nil:
 		return c, err
+	case agreed.network || agreed.Temp != c.Temp:
+		return agreed, r.prove(ctx, agreed)
 	}
-	return c, r.prove(ctx, c)
+	return agreed, proofErr
 }
 
 // Prove makes the checks that come before each turn, and calls no model.

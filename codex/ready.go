@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
@@ -29,16 +30,15 @@ func (r Runner) Login(ctx context.Context) (string, error) {
 		RequiresOpenAIAuth bool
 		Account            any
 	}
-	_, err := r.ask(ctx, Access{Dir: "/"}, nil,
+	// Requirements may rule out the user's own sandbox, which no run of ours uses.
+	c := confinement{Access: Access{Dir: "/"}, approval: "never"}
+	_, err := r.ask(ctx, c.Access, c.settings(),
 		question{method: "config/read", params: table{}, answer: &seen},
 		question{method: "account/read", params: table{}, answer: &seen})
 	if err != nil {
 		return "", err
 	}
-	provider := seen.Config.Provider
-	if provider == "" {
-		provider = "openai"
-	}
+	provider := cmp.Or(seen.Config.Provider, "openai")
 	variable := seen.Config.Providers[provider].KeyVariable
 	switch {
 	case variable != "" && strings.TrimSpace(os.Getenv(variable)) == "":

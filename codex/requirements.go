@@ -119,7 +119,8 @@ func (c confinement) checkNotice(notice string) error {
 		if strings.Contains(said, "`sandbox_mode`") {
 			return unconfined(said, `to add "workspace-write" to allowed_sandbox_modes`)
 		}
-		return unconfined(said, "to add `"+profileName+" = true` to allowed_permission_profiles")
+		// Codex does not start at all if the list names a profile that no settings file has.
+		return unconfined(said, "to add `"+profileName+" = true` to allowed_permission_profiles, with an empty [permissions."+profileName+"] in /etc/codex/config.toml")
 	case "approval_policy":
 		// Codex 0.160 starts from "never" whatever it is told, and may land on our choice.
 		if c.approval == "on-request" && strings.Contains(notice, "required value OnRequest") {

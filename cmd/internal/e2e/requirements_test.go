@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	ct "pairhelm/codex/codextest"
@@ -23,6 +24,9 @@ func managedDesk(t *testing.T, name, text string) *desk {
 	program, err := exec.LookPath("codex")
 	d.check(err)
 	etc := repotest.Folder(t).Write("codex/"+name, text)
+	if strings.Contains(text, "pairhelm_confined") {
+		etc.Write("codex/config.toml", "[permissions.pairhelm_confined]\n")
+	}
 	wrapper := filepath.Join(t.TempDir(), "codex")
 	script := fmt.Sprintf("#!/bin/sh\nexec unshare -Urm sh -c 'mount -t overlay overlay -o \"lowerdir=$0:/etc\" /etc && exec \"$@\"' '%s' '%s' \"$@\"\n", etc.Root, program)
 	d.check(os.WriteFile(wrapper, []byte(script), 0o700))
