@@ -146,8 +146,8 @@ func (r *reader) shell(command *Command, args []word) {
 	case operands[0].text == UnknownWords:
 		r.add([]word{{text: UnknownWords}})
 	default:
-		r.reads(operands[0])
-		r.mayRead(operands[1:]...)
+		r.files().reads(operands[0])
+		r.files().mayRead(operands[1:]...)
 	}
 }
 
@@ -164,7 +164,7 @@ func (r *reader) xargs(command *Command, words []word) {
 	const valued = "-I -J -a --arg-file -d --delimiter -E -L -n --max-args -P --max-procs -s --max-chars -R -S"
 	found, rest := leadingOptions(words[1:], valued)
 	if list, given := found.find("-a --arg-file"); given {
-		r.reads(list)
+		r.files().reads(list)
 	}
 	if len(rest) == 0 {
 		return
@@ -216,7 +216,7 @@ func (r *reader) find(args []word) {
 		starts = append(starts, args[0])
 		args = args[1:]
 	}
-	r.reads(starts...)
+	r.files().reads(starts...)
 	if len(starts) == 0 {
 		starts = []word{{text: "."}}
 	}
@@ -234,7 +234,7 @@ func (r *reader) find(args []word) {
 				args = args[2:]
 			}
 		case action == "-delete":
-			r.writes(File{name: foundFile(starts, name), IsEntry: true})
+			r.files().writes(File{name: foundFile(starts, name), IsEntry: true})
 		case among(action, "-exec -execdir -ok -okdir"):
 			end := slices.IndexFunc(args, func(arg word) bool { return among(arg.text, "; +") })
 			if end < 0 {
@@ -264,7 +264,7 @@ func (r *reader) ordinary(command *Command, program string, args []word) {
 		r.inside(func() { r.git(command, own, args) })
 		return
 	}
-	known := r.noteFiles(program, args)
+	known := r.files().of(program, args)
 	if !known && !among(program, runNoArguments) {
 		r.possibleCommands(program, args)
 	}
@@ -296,9 +296,9 @@ func (r *reader) git(command *Command, own options, args []word) {
 		start := slices.IndexFunc(args, func(arg word) bool { return arg.text == operands[1].text })
 		r.nested(joined(args[start:]))
 	case among(subcommand, "rm mv grep") && !found.has("--cached"):
-		r.noteFiles(subcommand, args)
+		r.files().of(subcommand, args)
 	case !among(subcommand, "rm check-ignore status ls-files branch switch tag"):
-		r.noteFiles("git", args)
+		r.files().of("git", args)
 	}
 }
 

@@ -85,7 +85,7 @@ func Split(command string) ([]string, error) {
 	var call *syntax.CallExpr
 	if len(file.Stmts) == 1 && len(file.Stmts[0].Redirs) == 0 && !file.Stmts[0].Background {
 		if declaration, ok := file.Stmts[0].Cmd.(*syntax.DeclClause); ok {
-			return texts(new(reader).declarationWords(declaration)), nil
+			return texts(expander{}.declarationWords(declaration)), nil
 		}
 		call, _ = file.Stmts[0].Cmd.(*syntax.CallExpr)
 	}
@@ -97,7 +97,7 @@ func Split(command string) ([]string, error) {
 	}
 	var words []string
 	for _, arg := range call.Args {
-		words = append(words, new(reader).word(arg).text)
+		words = append(words, expander{}.word(arg).text)
 	}
 	if slices.ContainsFunc(words, HasUnknown) {
 		return nil, errors.New("a variable or a substitution has no value here; write * in its place")
@@ -165,7 +165,7 @@ func (r *reader) statement(stmt *syntax.Stmt) {
 	case *syntax.DeclClause:
 		syntax.Walk(cmd, r.visit)
 		r.assign(cmd.Args)
-		r.add(r.declarationWords(cmd))
+		r.add(r.expand().declarationWords(cmd))
 	case *syntax.TestClause:
 		syntax.Walk(cmd, r.visit)
 		r.add([]word{{text: "[["}, {text: Unknown}})
@@ -202,7 +202,7 @@ func (r *reader) binary(cmd *syntax.BinaryCmd) {
 		r.statement(cmd.Y)
 	default:
 		r.subshell(cmd.X)
-		r.stdin = r.output(cmd.X)
+		r.stdin = r.expand().output(cmd.X)
 		r.subshell(cmd.Y)
 	}
 }
@@ -215,51 +215,28 @@ func andChain(cmd *syntax.BinaryCmd) []*syntax.Stmt {
 	return []*syntax.Stmt{cmd.X, cmd.Y}
 }
 
-// passesHeredoc tells a bare cat of a heredoc, which is how a model writes a long argument.
-func passesHeredoc(stmt *syntax.Stmt) bool {
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	isBareCat := ok && len(call.Assigns) == 0 && len(call.Args) == 1 && call.Args[0].Lit() == "cat"
-	return isBareCat && len(stmt.Redirs) == 1 && stmt.Redirs[0].Hdoc != nil
-}
-
-// output gives what a statement prints, if that is plain to see.
-func (r *reader) output(stmt *syntax.Stmt) *word {
-	if passesHeredoc(stmt) {
-		return new(r.heredoc(stmt.Redirs[0]))
-	}
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if !ok || len(call.Args) < 2 || call.Args[0].Lit() != "echo" {
-		return nil
-	}
-	printed := joined(r.words(call.Args[1:]))
-	if strings.HasPrefix(printed.text, "-") {
-		return nil
-	}
-	return &printed
-}
-
 func (r *reader) redirect(redirect *syntax.Redirect) {
 	switch redirect.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		r.stdin = new(r.heredoc(redirect))
+		r.stdin = new(r.expand().heredoc(redirect))
 		return
 	case syntax.WordHdoc:
-		r.stdin = new(r.word(redirect.Word))
+		r.stdin = new(r.expand().word(redirect.Word))
 		return
 	}
-	for _, target := range r.words([]*syntax.Word{redirect.Word}) {
+	for _, target := range r.expand().words([]*syntax.Word{redirect.Word}) {
 		isDescriptor := strings.Trim(target.text, "0123456789-") == ""
 		switch {
 		case redirect.Op == syntax.DplIn, redirect.Op == syntax.DplOut && isDescriptor:
 		case redirect.Op == syntax.RdrIn:
 			r.stdin = nil
-			r.reads(target)
+			r.files().reads(target)
 		case isStream(target.text):
 		default:
 			if redirect.Op == syntax.RdrInOut {
-				r.reads(target)
+				r.files().reads(target)
 			}
-			r.writes(File{name: target, Redirected: true})
+			r.files().writes(File{name: target, Redirected: true})
 		}
 	}
 }
@@ -270,7 +247,7 @@ func isStream(path string) bool {
 
 func (r *reader) call(call *syntax.CallExpr) {
 	r.assign(call.Assigns)
-	words := r.words(call.Args)
+	words := r.expand().words(call.Args)
 	if len(words) > 0 {
 		r.run(words)
 	} else if r.steered && len(call.Assigns) > 0 {
@@ -286,12 +263,12 @@ func (r *reader) assign(assigns []*syntax.Assign) {
 		}
 		var values []word
 		if assign.Value != nil {
-			values = append(values, r.word(assign.Value))
+			values = append(values, r.expand().word(assign.Value))
 		}
 		if assign.Array != nil {
 			for _, element := range assign.Array.Elems {
 				if element.Value != nil {
-					values = append(values, r.word(element.Value))
+					values = append(values, r.expand().word(element.Value))
 				}
 			}
 		}
@@ -303,7 +280,7 @@ func (r *reader) assign(assigns []*syntax.Assign) {
 func (r *reader) noteLoopValues(cmd syntax.Command) {
 	if loop, ok := cmd.(*syntax.ForClause); ok {
 		if list, ok := loop.Loop.(*syntax.WordIter); ok {
-			r.note(list.Name.Value, r.words(list.Items))
+			r.note(list.Name.Value, r.expand().words(list.Items))
 		}
 	}
 }
@@ -316,25 +293,6 @@ func (r *reader) note(variable string, values []word) {
 		r.steered = r.steered || strings.Contains(value.text, "$(") || strings.Contains(value.text, "`")
 	}
 	r.values[variable] = known[max(len(known)-maxGuesses, 0):]
-}
-
-// declarationWords spells export, local and their like as a command.
-func (r *reader) declarationWords(declaration *syntax.DeclClause) []word {
-	words := []word{{text: declaration.Variant.Value}}
-	for _, arg := range declaration.Args {
-		var spelled word
-		if arg.Name != nil {
-			spelled.text = arg.Name.Value
-		}
-		if !arg.Naked {
-			spelled.text += "="
-		}
-		if arg.Value != nil {
-			spelled.text += r.word(arg.Value).text
-		}
-		words = append(words, spelled)
-	}
-	return words
 }
 
 // add records a command, and gives it for the caller to complete at once.
