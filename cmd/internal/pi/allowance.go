@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pairhelm/cmd/internal/pi/branch"
 	"pairhelm/session/selection"
 )
 
@@ -16,32 +17,32 @@ type allowance struct {
 	Project bool
 }
 
-func (s *session) allowAlways(ctx context.Context, allowed allowance) (any, error) {
-	now, err := s.branch.Load(ctx)
+func (a allowance) save(ctx context.Context, b *branch.Branch) error {
+	now, err := b.Load(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	edit, err := allowed.edit(now.Catalog)
+	edit, err := a.edit(now.Catalog)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if !allowed.Project {
-		return nil, s.branch.Edit(ctx, edit)
+	if !a.Project {
+		return b.Edit(ctx, edit)
 	}
-	if err := selection.ProjectDefault(s.project.Root).Change(edit); err != nil {
-		return nil, err
+	if err := selection.ProjectDefault(b.Root).Change(edit); err != nil {
+		return err
 	}
-	if err := s.branch.FollowDefaults(ctx); err != nil {
-		return nil, err
+	if err := b.FollowDefaults(ctx); err != nil {
+		return err
 	}
 	// The session follows the default's rules, but its own would go on asking.
 	edit.Rules = slices.DeleteFunc(edit.Rules, func(rule selection.Rule) bool {
 		return !slices.ContainsFunc(now.Catalog.Choices.Rules, rule.SameSubject)
 	})
 	if len(edit.Rules)+len(edit.Names) == 0 {
-		return nil, nil
+		return nil
 	}
-	return nil, s.branch.Edit(ctx, edit)
+	return b.Edit(ctx, edit)
 }
 
 func (a allowance) edit(catalog selection.Catalog) (selection.Edit, error) {

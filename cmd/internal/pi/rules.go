@@ -40,9 +40,7 @@ func (l limits) set() rules.Set {
 
 func stripsAt(piVersion string) bool { return semver.Compare("v"+piVersion, "v1.11.0") < 0 }
 
-// callRules gives the session's rules on arguments. Each change to them makes a new reading.
-func (s *session) callRules() []rules.Rule {
-	entry := s.branch.Latest().Entry
+func callRules(entry *selection.Entry) []rules.Rule {
 	if entry == nil || entry.Choices == nil {
 		return nil
 	}

@@ -72,7 +72,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 func (s *session) methods() peer.Methods {
 	methods := peer.Methods{
 		"call":           peer.Takes(s.callTool),
-		"allowAlways":    peer.Takes(s.allowAlways),
+		"allowAlways":    peer.Takes(func(ctx context.Context, a allowance) (any, error) { return nil, a.save(ctx, &s.branch) }),
 		"command":        peer.Takes(s.runCommand),
 		"presets":        peer.Takes(completePreset),
 		"restore":        peer.Does(s.branch.Restore),
@@ -114,7 +114,7 @@ func (s *session) start(ctx context.Context, hello greeting) error {
 	}
 	s.greeting = hello
 	s.project = pair.Open(hello.Dir)
-	s.project.SessionRules = s.callRules
+	s.project.SessionRules = func() []rules.Rule { return callRules(s.branch.Latest().Entry) }
 	s.branch.Root = s.project.Root
 	s.branch.Warn = s.warn
 	s.branch.Unusable = s.unusableTools()
