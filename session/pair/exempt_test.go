@@ -234,10 +234,10 @@ func TestAnAgentIsJudgedByTheSettingsThatItFound(t *testing.T) {
 	has(t, host.await(t, ""), "Pi changed .codex-pair/context.md, .codex-pair/ignore", "missed in agents.go", "commit the rule first", "!users.go")
 	has(t, s.fake.Prompt(1), "!topsecret")
 
-	auto.RunSettled()
+	auto, _ = s.auto("b", "")
 	auto.RunStarted()
 	if !auto.Gated() {
-		t.Error("the agent's settings count in its next run")
+		t.Error("the agent's settings count in its next session")
 	}
 	auto.RunSettled()
 	s.Git("add", marker.Folder)

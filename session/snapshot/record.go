@@ -55,7 +55,7 @@ type recorder struct {
 func (r *Repo) recorder(index git.Index, untracked []string) recorder {
 	withheld := map[string]bool{}
 	for _, path := range untracked {
-		withheld[path] = !r.KeepCredentials && redact.IsCredentialFile(path)
+		withheld[path] = redact.IsCredentialFile(path)
 	}
 	return recorder{repo: r, index: index, withheld: withheld}
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 
 	"pairhelm/session/config"
 	"pairhelm/session/git"
@@ -19,11 +18,8 @@ type Repo struct {
 	Trees   git.Trees // Reads the project's commits and its snapshots alike.
 	Store   Store
 	Disk    Disk
-	// KeepCredentials has untracked credential files stored whole, as undoing a change needs.
-	KeepCredentials bool
 
-	index  string                // Where a snapshot starts from; never written when it is the user's.
-	latest *atomic.Pointer[gaps] // Of the latest snapshot.
+	index string // Where a snapshot starts from; never written when it is the user's.
 }
 
 // Open prepares to keep snapshots of the project at root in the folder dir.
@@ -94,7 +90,6 @@ func assemble(root string, history git.History, store Store, index string) *Repo
 		Store:   store,
 		Disk:    Disk{root: root, git: history.Git},
 		index:   index,
-		latest:  new(atomic.Pointer[gaps]),
 	}
 }
 
@@ -119,10 +114,7 @@ func (r *Repo) Temporary() (repo *Repo, discard func(), err error) {
 		discard()
 		return nil, nil, git.StoreError(err)
 	}
-	repo = assemble(r.Disk.root, r.History, store, index)
-	repo.KeepCredentials = r.KeepCredentials
-	repo.latest = r.latest
-	return repo, discard, nil
+	return assemble(r.Disk.root, r.History, store, index), discard, nil
 }
 
 func isFile(path string) bool {

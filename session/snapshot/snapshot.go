@@ -51,7 +51,6 @@ func (r *Repo) snapshot(ctx context.Context, surveyed func(gaps)) (string, error
 			// Kept, so that the next snapshot reads only what has changed.
 			_ = os.Rename(index.File, r.index)
 		}
-		r.latest.Store(new(s.gaps))
 		return tree, nil
 	})
 }

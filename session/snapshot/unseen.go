@@ -63,15 +63,6 @@ func (r *Repo) SnapshotAndOverlooked(ctx context.Context) (tree string, overlook
 	return tree, overlooked, err
 }
 
-// SkippedDependencies lists the folders that the latest snapshot lacks as AbsentDependencies.
-func (r *Repo) SkippedDependencies(ctx context.Context) ([]string, error) {
-	latest := r.latest.Load()
-	if latest == nil {
-		return nil, nil
-	}
-	return r.Disk.lessIgnored(ctx, latest.dependencies)
-}
-
 func (d Disk) overlooked(ctx context.Context, s gaps) (Overlooked, error) {
 	dependencies, err := d.lessIgnored(ctx, s.dependencies)
 	if err != nil {

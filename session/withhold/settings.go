@@ -30,8 +30,8 @@ type SettingsFiles struct {
 
 // Version is a file at some time.
 type Version struct {
-	Exists bool
-	Text   string
+	Exists bool   `json:"exists"`
+	Text   string `json:"text"`
 }
 
 // IsSettings reports a file in a SettingsFolder.

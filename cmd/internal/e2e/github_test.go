@@ -235,12 +235,15 @@ func TestPreCommitRunsTheHook(t *testing.T) {
 	}
 	typeIn(t, d.Repo, "pair allow --model gpt-6.2-sol --effort low --yes", 0)
 	d.Write("cart/more.go", "package more\n")
-	d.reviewer.Will(finds(pairtest.Finding("high", "Wrong package", "cart/more.go", 1, "package more")), finds())
+	d.reviewer.Will(finds(pairtest.Finding("high", "Wrong package", "cart/more.go", 1, "package more")))
 	out, made = commit()
 	if made || !strings.Contains(out, "Wrong package") {
 		t.Errorf("with a high finding: %s", out)
 	}
 	d.Write("cart/more.go", "package cart\n")
+	resolves := pairtest.Review()
+	resolves["resolved"] = []string{d.latest().Findings[0].ID}
+	d.reviewer.Will(codextest.Say(resolves))
 	out, made = commit()
 	if !made || !strings.Contains(out, "No open findings") {
 		t.Errorf("once it is mended: %s", out)

@@ -5,6 +5,7 @@ package auto
 
 import (
 	"context"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -77,7 +78,11 @@ type round struct {
 
 // New works until ctx ends. Wait then returns once its review has stopped.
 func New(ctx context.Context, project Project, session string, host Host) *Auto {
-	return &Auto{project: project, host: host, session: session, ctx: ctx}
+	a := &Auto{project: project, host: host, session: session, ctx: ctx}
+	// A file that cannot be read holds nothing back, and the user was told of each edit.
+	_ = project.Consent.Markers.KeepHeldIn(filepath.Join(project.Viewer.State, "held-settings.json"))
+	a.releaseSettings()
+	return a
 }
 
 // Wait returns when nothing runs any more.

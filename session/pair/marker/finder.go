@@ -19,9 +19,10 @@ surfaceThreshold: med
 type Finder struct {
 	root string
 
-	mu   sync.Mutex
-	near string // Where the search starts, from the root.
-	held map[string]heldFile
+	mu       sync.Mutex
+	near     string // Where the search starts, from the root.
+	held     map[string]heldFile
+	heldPath string
 }
 
 // NewFinder searches from a folder, named from the root, up to the root.

@@ -7,12 +7,46 @@ import (
 	"path/filepath"
 	"slices"
 
+	"pairhelm/session/storage"
 	"pairhelm/session/withhold"
 )
 
 // heldFile is a settings file that an agent has edited. The agent's work is not judged by
 // settings of its own making, so the earlier version counts until the user takes the edit over.
-type heldFile struct{ before, edited withhold.Version }
+type heldFile struct {
+	Before withhold.Version `json:"before"`
+	Edited withhold.Version `json:"edited"`
+}
+
+const heldVersion = 1
+
+type storedHeld struct {
+	Files map[string]heldFile `json:"files"`
+}
+
+// KeepHeldIn takes up the edits that an earlier session held back, since its last review may
+// be left to this one, and saves later ones to the same file.
+func (f *Finder) KeepHeldIn(file string) error {
+	var stored storedHeld
+	err := storage.ReadJSON(file, heldVersion, &stored)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.heldPath = file
+	f.held = stored.Files
+	return err
+}
+
+// saveHeld needs the lock. If it fails, the edits are held back only in this session.
+func (f *Finder) saveHeld(before map[string]heldFile) {
+	if f.heldPath == "" || maps.Equal(before, f.held) {
+		return
+	}
+	var stored storedHeld
+	_ = storage.UpdateJSON(f.heldPath, heldVersion, &stored, func() error {
+		stored.Files = f.held
+		return nil
+	})
+}
 
 // Settings are those on disk, less the edits that are held back.
 func (f *Finder) Settings() withhold.SettingsFiles {
@@ -21,7 +55,7 @@ func (f *Finder) Settings() withhold.SettingsFiles {
 	held := maps.Clone(f.held)
 	return withhold.SettingsFiles{Root: f.root, Instead: func(name string) (withhold.Version, bool) {
 		file, isHeld := held[name]
-		return file.before, isHeld
+		return file.Before, isHeld
 	}}
 }
 
@@ -63,16 +97,17 @@ func (f *Finder) onDisk(name string) withhold.Version {
 func (f *Finder) Hold(before map[string]withhold.Version) (newly []string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	defer f.saveHeld(maps.Clone(f.held))
 	if f.held == nil {
 		f.held = map[string]heldFile{}
 	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		file, wasHeld := f.held[name]
 		if !wasHeld {
-			file.before = before[name]
+			file.Before = before[name]
 		}
-		file.edited = f.onDisk(name)
-		if file.edited == file.before {
+		file.Edited = f.onDisk(name)
+		if file.Edited == file.Before {
 			delete(f.held, name)
 			continue
 		}
@@ -89,9 +124,10 @@ func (f *Finder) Hold(before map[string]withhold.Version) (newly []string) {
 func (f *Finder) Release(committed map[string]string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	defer f.saveHeld(maps.Clone(f.held))
 	maps.DeleteFunc(f.held, func(name string, file heldFile) bool {
 		text, exists := committed[name]
-		isCommitted := file.edited == withhold.Version{Exists: exists, Text: text}
-		return isCommitted || f.onDisk(name) != file.edited
+		isCommitted := file.Edited == withhold.Version{Exists: exists, Text: text}
+		return isCommitted || f.onDisk(name) != file.Edited
 	})
 }
