@@ -217,7 +217,7 @@ func (d *Document) notes() (notes []string) {
 	if c.OldPath != "" {
 		notes = append(notes, "Renamed from "+kit.Line(c.OldPath))
 	}
-	if mode := modeChange(c.Patch); mode != "" {
+	if mode := modeChange(c.Before.Mode, c.After.Mode); mode != "" {
 		notes = append(notes, mode)
 	}
 	switch {
@@ -236,17 +236,10 @@ func (d *Document) notes() (notes []string) {
 	return notes
 }
 
-// modeChange reads a patch's header. No line of a hunk can start as these do.
-func modeChange(patch string) string {
-	_, rest, changed := strings.Cut(patch, "\nold mode ")
-	before, rest, _ := strings.Cut(rest, "\nnew mode ")
-	after, _, _ := strings.Cut(rest, "\n")
-	if !changed {
+func modeChange(before, after string) string {
+	kinds := map[string]string{"100644": "a plain file", "100755": "executable", "120000": "a link", git.ModeSubmodule: "a submodule"}
+	if before == after || kinds[before] == "" || kinds[after] == "" {
 		return ""
 	}
-	meaning := "no longer executable"
-	if after == "100755" {
-		meaning = "now executable"
-	}
-	return "Mode " + before + " → " + after + ": " + meaning
+	return "Mode " + before + " → " + after + ": now " + kinds[after]
 }

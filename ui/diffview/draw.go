@@ -172,7 +172,7 @@ func (p painter) rows(index int) int {
 	if index == none {
 		return 0
 	}
-	if l := &p.doc.lines[index]; l.NoNewline && l.changed() {
+	if l := &p.doc.lines[index]; l.NoNewline && l.changed() && !p.doc.change.Link {
 		return p.textRows(index) + 1
 	}
 	return p.textRows(index)

@@ -157,11 +157,7 @@ func (v *View) StepChange(step int, from From) bool {
 		if index == none {
 			index = it.new
 		}
-		offset := 0
-		if words := it.doc.changedWords(index); len(words) > 0 {
-			offset = words[0].start
-		}
-		v.goTo(it.doc, index, offset)
+		v.goTo(it.doc, index, it.doc.firstDifference(index))
 		v.onOld = false
 		return true
 	}

@@ -152,7 +152,8 @@ func TestWhatNoLineShows(t *testing.T) {
 		text, want string
 	}{
 		{git.Change{OldPath: "old.go"}, "", "›Renamed from old.go"},
-		{git.Change{Patch: "diff --git a/a b/a\nold mode 100644\nnew mode 100755\n"}, "", "›Mode 100644 → 100755: now executable"},
+		{git.Change{Before: git.Side{Mode: "100644"}, After: git.Side{Mode: "100755"}}, "", "›Mode 100644 → 100755: now executable"},
+		{git.Change{Before: git.Side{Mode: "100644"}, After: git.Side{Mode: "120000"}}, "", "›Mode 100644 → 120000: now a link"},
 		{edited("a\n", "a"), "a", `› 1 - a|1 + a|\ No newline at end of file`},
 		{edited("a\r\n", "a\n"), "a\n", "› 1 - a␍|1 + a"},
 		{git.Change{Status: "added"}, "", "›An empty file, added"},
@@ -206,6 +207,12 @@ func TestTheEditInAMinifiedLineIsBroughtIntoView(t *testing.T) {
 		v := show(look, half+"before;"+half+"\n", half+"after;"+half+"\n")
 		v.StepChange(1, FromOutside)
 		if !strings.Contains(strings.Join(v.Draw(true), ""), dark.RemovedWord.Render("before")) {
+			t.Errorf("got %s", read(v))
+		}
+		// With only an insertion, the old line has no changed word to go to.
+		v = show(look, half+"here;"+half+"\n", half+"here;more;"+half+"\n")
+		v.StepChange(1, FromOutside)
+		if !strings.Contains(read(v), "here") {
 			t.Errorf("got %s", read(v))
 		}
 	}

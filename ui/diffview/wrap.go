@@ -44,6 +44,16 @@ func (d *Document) changedWords(index int) []span {
 	return this.words
 }
 
+// firstDifference is the byte at which a line and its partner part ways.
+func (d *Document) firstDifference(index int) int {
+	partner := d.lines[index].partner
+	if partner == none {
+		return 0
+	}
+	head, _ := sharedEnds(d.drawn(index).text, d.drawn(partner).text)
+	return head
+}
+
 // wrap breaks the line into rows, and drops none of it.
 func (l *drawnLine) wrap(width int) {
 	if width == l.width {
