@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
+	"strings"
 	"testing"
 
 	ct "pairhelm/codex/codextest"
@@ -58,4 +59,14 @@ func TestCodexIsSentAnImageUnderCompact(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 	contains(t, model.Last(), imageURL)
+}
+
+func TestFetchHasCodexAnswerAQuestionFromFarDownAPage(t *testing.T) {
+	model, _ := ct.NewModel(t)
+	model.Will(ct.Say("Three kilos."))
+	page := pageToSummarise(t, strings.Repeat("## Colours\n\nThey come in red.\n\n", 2000)+"## Weight\n\nA widget has 3 kg.\n")
+	got := pairhelm(t, t.TempDir(), "fetch", "--question", "What is the weight?", page["url"].(string))
+	contains(t, got.stdout, "A widget has 3 kg.\n\nAnswer by Codex, from the text above:\nThree kilos.")
+	contains(t, model.Last(), "What is the weight?", "A widget has 3 kg.")
+	lacks(t, model.Last(), "They come in red.")
 }

@@ -20,20 +20,25 @@ func installed(t *testing.T) cursor {
 }
 
 func TestAnUpgradeReplacesOurOlderSkill(t *testing.T) {
-	c := installed(t)
-	// This is a receipt of version 1, which later releases must read.
-	older := []byte("an older skill\n")
-	must(t, write(c.receipt(), fmt.Appendf(nil, `{"version":1,"skill":%q,"addedFile":true,"addedList":true}`, hash(older)), 0o600))
-	must(t, write(c.skill(), older, 0o644))
-	_, err := Install("")
-	must(t, err)
-	if now, _ := os.ReadFile(c.skill()); string(now) != string(skill) {
-		t.Errorf("the skill is %q", now)
-	}
-	_, err = Uninstall("")
-	must(t, err)
-	if left, err := os.ReadDir(string(c)); err == nil {
-		t.Errorf("uninstall left %v", left)
+	for _, release := range []string{"v1", "aa5a0f5"} {
+		t.Run(release, func(t *testing.T) {
+			c := installed(t)
+			for _, path := range []string{c.receipt(), c.skill()} {
+				stored, err := os.ReadFile(filepath.Join("testdata", release, filepath.Base(path)))
+				must(t, err)
+				must(t, write(path, stored, 0o600))
+			}
+			_, err := Install("")
+			must(t, err)
+			if now, _ := os.ReadFile(c.skill()); string(now) != string(skill) {
+				t.Errorf("the skill is %q", now)
+			}
+			_, err = Uninstall("")
+			must(t, err)
+			if left, err := os.ReadDir(string(c)); err == nil {
+				t.Errorf("uninstall left %v", left)
+			}
+		})
 	}
 }
 
