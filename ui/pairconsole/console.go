@@ -37,6 +37,8 @@ type Options struct {
 	// Agents lists the Pi sessions that could take findings.
 	Agents      func(context.Context) []flow.Agent
 	OfferMarker bool
+	// Untrusted says that Pi does not trust the project, and so reviews nothing by itself.
+	Untrusted bool
 	// OnLastRun opens the console on Pi's last run, when nothing waits for a decision.
 	OnLastRun bool
 	// PullRequest, if set, is what the console opens on.
@@ -62,6 +64,7 @@ func New(options Options) *Console {
 	c.reading = &reading{body: c.body, status: env.Status}
 	c.flows = newFlows(env, options, c.body)
 	c.flows.standing.OffersMarker = options.OfferMarker
+	c.flows.standing.Untrusted = options.Untrusted
 	env.Feed.Chosen.OrLastRun = options.OnLastRun
 	env.Feed.OnChange = c.follow
 	return c

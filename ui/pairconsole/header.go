@@ -201,7 +201,10 @@ func (h header) modes(room int) string {
 	add(sent > 0, th.Muted, fmt.Sprint(sent, " sent"))
 	add(h.flows.watch.On(), th.Accent, "watching")
 	add(h.env.State.Standing.Pause != nil, th.Warn, "paused")
-	add(h.env.State.Allowed() && h.env.State.Standing.Pause == nil, th.Accent, "automatic")
+	automatic := h.env.State.Allowed() && h.env.State.Standing.Pause == nil
+	untrusted := h.flows.standing.Untrusted
+	add(automatic && untrusted, th.Warn, "automatic off: Pi does not trust this project", "automatic off: not trusted", "not trusted")
+	add(automatic && !untrusted, th.Accent, "automatic")
 	add(h.env.State.Pairing != nil && h.env.State.Pairing.Closed, th.Muted, "finished")
 	add(h.flows.review.Note != "", th.Muted, "note (t)")
 	add(tally.Exempt > 0, th.Muted, kit.Count(tally.Exempt, "file")+" exempt")

@@ -37,6 +37,8 @@ type Env struct {
 	Dir     string // Typed paths start here.
 	Project func() *pair.Project
 	User    User
+	// Hindrance, if set, is why this host runs no automatic reviews.
+	Hindrance string
 	// Respell, if set, rewords the shell's commands in a hint as they are typed here.
 	Respell func(hint string) string
 	// AsTyped, if set, gives the last words of the command with the quotes that they had.

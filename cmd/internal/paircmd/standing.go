@@ -86,6 +86,7 @@ func (e Env) statusCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			overview, err := e.Project().Overview(cmd.Context())
+			overview.Hinder(e.Hindrance)
 			if asJSON {
 				return errors.Join(err, e.PrintJSON(cmd, overview))
 			}

@@ -39,7 +39,7 @@ func (c pairCommands) pair(ctx context.Context, args string) error {
 	agents := []flow.Agent{s.self()}
 	return s.overlay.ShowScreen(ctx, pairconsole.New(pairconsole.Options{
 		Project: s.project, Runner: settings.Runner(), Host: s.overlay, Terms: consent.Terms{Host: hostName}, ApplyKey: settings.ApplyKey,
-		Agents: func(context.Context) []flow.Agent { return agents }, OfferMarker: s.Trusted, OnLastRun: true,
+		Agents: func(context.Context) []flow.Agent { return agents }, OfferMarker: s.Trusted, Untrusted: !s.Trusted, OnLastRun: true,
 	}))
 }
 
@@ -57,6 +57,7 @@ func (c pairCommands) resume(context.Context, string) error {
 func (c pairCommands) sayStatus(ctx context.Context) error {
 	s := c.session
 	overview, err := s.project.Overview(ctx)
+	overview.Hinder(s.pairing.hindrance())
 	return s.did(overview.String(), err)
 }
 

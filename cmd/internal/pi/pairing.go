@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"pairhelm/cmd/internal/pi/peer"
 	"pairhelm/session/pair"
@@ -15,9 +16,11 @@ import (
 	"pairhelm/ui/kit"
 )
 
+const untrusted = "Pi does not trust this project; trust it in Pi, then /reload"
+
 var (
 	errPrintMode = errors.New("pairing is not supported in Pi's print mode; use its TUI or RPC mode, or `pairhelm review`")
-	errUntrusted = errors.New("automatic reviews are off, because Pi does not trust this project; trust it in Pi, then /reload")
+	errUntrusted = errors.New("automatic reviews are off, because " + untrusted)
 )
 
 // pairing runs automatic reviews for a session, and is their pair.Host.
@@ -25,7 +28,7 @@ type pairing struct {
 	session *session
 	auto    *auto.Auto // Nil when there is a whyNot.
 	whyNot  error
-	told    sync.Once
+	told    atomic.Bool // The user has heard the whyNot.
 
 	mu              sync.Mutex
 	allowed, paused bool
@@ -55,7 +58,7 @@ func (p *pairing) handle(methods peer.Methods) {
 	}
 	methods["runStarted"] = peer.Does(p.runStarted)
 	methods["runSettled"] = peer.Does(p.runSettled)
-	methods["runEnded"] = on((*auto.Auto).RunEnded)
+	methods["runEnded"] = peer.Does(p.runEnded)
 	methods["requested"] = peer.Takes(p.requested)
 	methods["prompted"] = on(func(auto *auto.Auto) {
 		auto.Prompted()
@@ -77,12 +80,44 @@ func (p *pairing) handle(methods peer.Methods) {
 
 // runStarted comes before a run's first tool that can write.
 func (p *pairing) runStarted(ctx context.Context) error {
-	if p.auto == nil {
-		p.session.project.Checkout.Run.StartInGit(ctx)
+	run := &p.session.project.Checkout.Run
+	switch {
+	case p.auto != nil:
+		p.auto.RunStarted()
+	case p.expectsReviews():
+		// If this fails, only an edit that a tool reports brings the notice.
+		_ = run.Start(ctx)
+	default:
+		run.StartInGit(ctx)
+	}
+	return nil
+}
+
+// runEnded finds the edits that no tool reported, such as those made through the shell.
+func (p *pairing) runEnded(ctx context.Context) error {
+	if p.auto != nil {
+		p.auto.RunEnded()
 		return nil
 	}
-	p.auto.RunStarted()
+	if !p.expectsReviews() {
+		return nil
+	}
+	if changes, _ := p.session.project.Checkout.Run.Changes(ctx); len(changes) > 0 {
+		p.sayWhyNot()
+	}
 	return nil
+}
+
+// expectsReviews reports a project with a marker, whose user has not been told why there are none.
+func (p *pairing) expectsReviews() bool {
+	marker, _ := p.session.project.Markers.Nearest()
+	return marker.Path != "" && !p.told.Load()
+}
+
+func (p *pairing) sayWhyNot() {
+	if !p.told.Swap(true) {
+		p.session.warn(p.whyNot)
+	}
 }
 
 // runSettled keeps what the run changed, as Pi's last run.
@@ -127,6 +162,9 @@ func (p *pairing) requestsFor(files []string) []string {
 	return p.auto.Requests(files)
 }
 
+// hindrance is what keeps this session from reviewing, whatever the user has allowed.
+func (p *pairing) hindrance() string { return kit.When(!p.session.Trusted, untrusted) }
+
 func (p *pairing) consented() bool {
 	_, err := p.session.project.Consent.Allowed()
 	return err == nil && p.whyNot == nil
@@ -135,8 +173,8 @@ func (p *pairing) consented() bool {
 func (p *pairing) edited(paths ...string) {
 	if p.auto != nil {
 		p.auto.Edited(paths)
-	} else if marker, _ := p.session.project.Markers.Nearest(); marker.Path != "" && len(paths) > 0 {
-		p.told.Do(func() { p.session.warn(p.whyNot) })
+	} else if len(paths) > 0 && p.expectsReviews() {
+		p.sayWhyNot()
 	}
 }
 

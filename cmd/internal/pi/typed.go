@@ -79,6 +79,7 @@ func (s *session) commandEnv() paircmd.Env {
 		Dir:       s.Dir,
 		Project:   func() *pair.Project { return s.project },
 		User:      piUser{s},
+		Hindrance: s.pairing.hindrance(),
 		Respell:   asSlashCommands,
 		PrintJSON: func(cmd *cobra.Command, value any) error { return json.NewEncoder(cmd.OutOrStdout()).Encode(value) },
 	}

@@ -47,6 +47,14 @@ func NewOverview(root string, m marker.Marker, standing consent.Standing, refusa
 	return o
 }
 
+// Hinder adds a host's own reason, if it has one, for not reviewing by itself.
+func (o *Overview) Hinder(reason string) {
+	if reason != "" {
+		o.WhyNot = reason
+		o.whyNotIsThePause = false
+	}
+}
+
 func (o Overview) String() string {
 	automatic := "on"
 	if o.WhyNot != "" {

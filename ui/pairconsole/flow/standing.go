@@ -19,6 +19,8 @@ type Standing struct {
 	OnRevoke func()
 	// OffersMarker is set inside Pi, whose automatic reviews need one.
 	OffersMarker bool
+	// Untrusted says that the host reviews nothing by itself, whatever is allowed.
+	Untrusted bool
 }
 
 // Offer proposes automatic reviews, once, to a project that has never had a review.
