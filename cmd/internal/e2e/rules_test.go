@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/selection"
@@ -324,4 +326,36 @@ func TestAReviewInPiKeepsToTheSessionsRules(t *testing.T) {
 	d.awaitReviews(1)
 	contains(t, d.reviewer.Requests()[0], "cart/total.go")
 	lacks(t, d.reviewer.Requests()[0], "the private plan")
+}
+
+// BenchmarkARuleCheckInPi times our hook, between two extensions that load before and after ours.
+func BenchmarkARuleCheckInPi(b *testing.B) {
+	d := newDesk(b)
+	d.put("extensions/aa.ts", `export default (pi) => pi.on("tool_call", () => { globalThis.began = performance.now(); });`)
+	d.put("extensions/zz.ts", `import { appendFileSync } from "node:fs";
+export default (pi) => pi.on("tool_call", () => {
+	appendFileSync("times", Math.round((performance.now() - globalThis.began) * 1e6) + "ns\n");
+	return { block: true, reason: "It was only timed." };
+});`)
+	pi := d.rpc()
+	d.live()
+	measure := func() float64 {
+		d.Write("times", "")
+		d.model.Will(usesEach("bash", command("cd cart && git diff total.go | grep -n total"), 60))
+		pi.prompt("time it")
+		var times []time.Duration
+		for line := range strings.FieldsSeq(d.Read("times")) {
+			took, err := time.ParseDuration(line)
+			d.check(err)
+			times = append(times, took)
+		}
+		return median(times)
+	}
+	b.ReportMetric(measure(), "ms/call-with-no-rules")
+	limits := []string{"set", "block"}
+	for i := range 25 {
+		limits = append(limits, strings.Split(fmt.Sprintf("bash(git do%d *),bash(make job%[1]d *),read(**/key%[1]d),edit(dir%[1]d/**)", i), ",")...)
+	}
+	d.tools(limits...)
+	b.ReportMetric(measure(), "ms/call-with-100")
 }

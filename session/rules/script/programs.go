@@ -54,6 +54,8 @@ func wrapperNamed(program string) (wrapper, bool) {
 		return wrapper{valued: "-i --input -o --output -e --error"}, true
 	case "caffeinate":
 		return wrapper{valued: "-t -w"}, true
+	case "strace":
+		return wrapper{valued: "-e -o -p -s -u -E -P"}, true
 	case "taskset":
 		return wrapper{operands: 1}, true
 	case "flock":

@@ -70,7 +70,8 @@ func (r *reader) unwrap(command *Command, wrapper wrapper, words []word) {
 	r.elevated = r.elevated || wrapper.elevates
 	command.Elevated = r.elevated
 	// A script can do things with no command, such as empty a file.
-	runsScript := hasScript || wrapper.joins
+	joins := wrapper.joins || wrapper.elevates && found.has("-s --shell -i --login") && len(rest) == 1
+	runsScript := hasScript || joins
 	command.Idle = !command.Local && (!runsScript || !r.elevated)
 	if dir, given := found.find(wrapper.chdir); given {
 		r.dirs = r.folders(dir)
@@ -78,7 +79,7 @@ func (r *reader) unwrap(command *Command, wrapper wrapper, words []word) {
 	switch {
 	case hasScript:
 		r.nested(joined(append([]word{script}, rest...)))
-	case wrapper.joins:
+	case joins:
 		r.nested(joined(rest))
 	default:
 		r.wrappers = slices.Concat(r.wrappers, texts(words[:len(words)-len(rest)]))
