@@ -19,11 +19,14 @@ type commandPattern struct {
 }
 
 func compileCommand(pattern string) (commandPattern, error) {
+	if strings.Contains(pattern, ", ") && !strings.ContainsAny(pattern, `'"`) {
+		return commandPattern{}, errors.New("give one command to a rule, and quote a comma that is part of it")
+	}
 	words, err := script.Split(pattern)
 	if err != nil {
 		return commandPattern{}, err
 	}
-	if words[0] == "" {
+	if len(words) == 0 || words[0] == "" {
 		return commandPattern{}, errors.New("it names no program")
 	}
 	text := strings.Join(words, gap)

@@ -57,6 +57,8 @@ func (r Rule) check() error {
 		return fmt.Errorf("it is longer than %d bytes; shorten it with *", maxRuleBytes)
 	case strings.ContainsFunc(r.Text, unicode.IsControl):
 		return errors.New("it has a line break or another control character; give each rule on its own")
+	case strings.ContainsAny(r.Text, "“”\u200b\ufeff"):
+		return errors.New("it has a curly quote or an invisible character, as pasted text may; type it anew")
 	case !strings.Contains(r.Text, "(") || !strings.HasSuffix(r.Text, ")"):
 		return errors.New("write a tool and then a pattern in brackets, as in bash(git push *)")
 	case r.pattern() == "":

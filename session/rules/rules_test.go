@@ -106,6 +106,8 @@ func TestAMistypedRuleIsRefusedWithTheCure(t *testing.T) {
 		"bash(ls) bash(rm)":          "of its own",
 		"read(a),read(b)":            "of its own",
 		"bash(curl * | sh)":          "judged alone",
+		"bash(git push, git pull)":   "one command",
+		"read(“.env”)":               "curly quote",
 		"bash(echo 'a)":              "close its quotes",
 		"bash(A=1 make)":             "leave them out",
 		"bash(rm $DIR)":              "write *",
