@@ -35,6 +35,9 @@ use_hosts() {
 	need tmux tmux
 	need npm npm
 	need rg ripgrep
+	# The manual shows completion for these shells.
+	need zsh zsh
+	need fish fish
 	# Tasks run the tests of projects in these languages.
 	need cargo cargo
 	need python3 python3-venv
@@ -66,4 +69,22 @@ use_forge_tools() {
 		tar -xzOf ".ci/bin/$archive" package/lib/schemas/sarif-2.1.0-rtm.5.json >"$schema"
 	fi
 	export PATH="$links:$PATH" PAIRHELM_SARIF_SCHEMA="$schema"
+}
+
+# use_releases builds the program of each earlier release from git's history, once, for the
+# tests of upgrading.
+use_releases() {
+	releases=$PWD/.ci/bin/releases
+	for commit in d200e0f aa5a0f5; do
+		[ -x "$releases/pairhelm-$commit" ] && continue
+		if ! git cat-file -e "$commit^{commit}" 2>/dev/null; then
+			echo "this clone lacks the release $commit; run git fetch --unshallow" >&2
+			exit 1
+		fi
+		source=$(mktemp -d)
+		git archive "$commit" | tar -x -C "$source"
+		go build -C "$source" -o "$releases/pairhelm-$commit" ./cmd/pairhelm
+		rm -rf "$source"
+	done
+	export PAIRHELM_RELEASES="$releases"
 }

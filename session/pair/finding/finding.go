@@ -46,6 +46,8 @@ type Finding struct {
 	Resolved bool // By the reviewer's account.
 	Sent     bool // The user has sent it to Pi, as it is now.
 	Replies  []Reply
+	// FormerTitles are those that it had before the reviewer reworded it.
+	FormerTitles []string
 	// Earlier is a decision on another finding on the same code.
 	Earlier *Earlier
 
@@ -67,6 +69,8 @@ type Origin struct {
 	UserReview bool
 	// Inherited says that it was stored with no anchor, and that no review has taken it up.
 	Inherited bool
+	// EarlierRelease says that its first reviewer was not told what had been posted.
+	EarlierRelease bool
 }
 
 // Trail is what it takes to follow a finding through later edits.

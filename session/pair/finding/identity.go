@@ -21,6 +21,9 @@ func (f *Finding) plainTitle() string {
 	return strings.ToLower(strings.TrimSuffix(squeeze(f.Title), "."))
 }
 
+// HasTitleOf reports whether two findings are worded alike.
+func (f *Finding) HasTitleOf(other *Finding) bool { return f.plainTitle() == other.plainTitle() }
+
 // NewID makes an id from the given words that is not taken yet.
 func NewID(words string, taken func(id string) bool) string {
 	for attempt := 0; ; attempt++ {
@@ -120,6 +123,9 @@ func (f *Finding) mayBeRepeatedBy(again *Finding) bool {
 		return f.Evidence == Changed && sameQuote && sameBlock
 	case !f.Trail.Anchor.IsSet(), f.Evidence == NotFound, f.Evidence == Removed, !again.isInPlace():
 		return true
+	case sameQuote && f.Trail.Anchor.Within != again.Trail.Anchor.Within:
+		// Its function is gone, and the next one may now stand on its lines.
+		return false
 	}
 	return sameBlock || f.lines().Overlaps(again.Now.Code) || f.Now.Code.Overlaps(again.lines())
 }

@@ -23,17 +23,19 @@ type Entry struct {
 	Places         int              `json:"places,omitempty"`
 
 	finding.Label
-	Resolved bool             `json:"resolved"`
-	Sent     bool             `json:"sent,omitempty"`
-	Replies  []finding.Reply  `json:"replies,omitempty"`
-	Earlier  *finding.Earlier `json:"earlier,omitempty"`
-	Comment  bool             `json:"comment,omitempty"`
-	Question bool             `json:"question,omitempty"`
+	Resolved     bool             `json:"resolved"`
+	Sent         bool             `json:"sent,omitempty"`
+	Replies      []finding.Reply  `json:"replies,omitempty"`
+	FormerTitles []string         `json:"former_titles,omitempty"`
+	Earlier      *finding.Earlier `json:"earlier,omitempty"`
+	Comment      bool             `json:"comment,omitempty"`
+	Question     bool             `json:"question,omitempty"`
 
-	PR         int    `json:"pr,omitempty"`
-	Branch     string `json:"branch,omitempty"`
-	UserReview bool   `json:"user_review,omitempty"`
-	Inherited  bool   `json:"inherited,omitempty"`
+	PR             int    `json:"pr,omitempty"`
+	Branch         string `json:"branch,omitempty"`
+	UserReview     bool   `json:"user_review,omitempty"`
+	Inherited      bool   `json:"inherited,omitempty"`
+	EarlierRelease bool   `json:"earlier_release,omitempty"`
 
 	Anchor    anchor.Anchor   `json:"anchor,omitzero"`
 	Causes    []anchor.Anchor `json:"causes,omitempty"`
@@ -60,6 +62,7 @@ func EntryOf(f finding.Finding) *Entry {
 		Resolved:       f.Resolved,
 		Sent:           f.Sent,
 		Replies:        f.Replies,
+		FormerTitles:   f.FormerTitles,
 		Earlier:        f.Earlier,
 		Comment:        f.Comment,
 		Question:       f.Question,
@@ -67,6 +70,7 @@ func EntryOf(f finding.Finding) *Entry {
 		Branch:         f.Origin.Branch,
 		UserReview:     f.Origin.UserReview,
 		Inherited:      f.Origin.Inherited,
+		EarlierRelease: f.Origin.EarlierRelease,
 		Anchor:         f.Trail.Anchor,
 		Causes:         f.Trail.Causes,
 		FixedIn:        f.Trail.FixedIn,
@@ -95,10 +99,11 @@ func (e *Entry) finding() finding.Finding {
 		Resolved:       e.Resolved,
 		Sent:           e.Sent,
 		Replies:        e.Replies,
+		FormerTitles:   e.FormerTitles,
 		Earlier:        e.Earlier,
 		Comment:        e.Comment,
 		Question:       e.Question,
-		Origin:         finding.Origin{PR: e.PR, Branch: e.Branch, UserReview: e.UserReview, Inherited: e.Inherited},
+		Origin:         finding.Origin{PR: e.PR, Branch: e.Branch, UserReview: e.UserReview, Inherited: e.Inherited, EarlierRelease: e.EarlierRelease},
 		Trail:          finding.Trail{Anchor: e.Anchor, Causes: e.Causes, FixedIn: e.FixedIn, Remaining: e.Remaining, ChangedAt: e.ChangedAt},
 	}
 }

@@ -60,8 +60,13 @@ func (l *List) report(f finding.Finding) {
 	if known := l.byID[f.ID]; known != nil {
 		f.Label = known.Label
 		f.Replies = known.Replies
+		f.FormerTitles = known.FormerTitles
+		if f.Title != known.Title {
+			f.FormerTitles = Union(f.FormerTitles, []string{known.Title})
+		}
 		f.Sent = known.Sent && !known.Resolved
 		f.Origin.UserReview = f.Origin.UserReview || known.Origin.UserReview
+		f.Origin.EarlierRelease = known.Origin.EarlierRelease
 		if known.Origin.PR == 0 {
 			f.Origin.PR = 0
 		}

@@ -219,10 +219,12 @@ func (h *History) report(p *Pairing, at time.Time, f finding.Finding) {
 	if f.Trail.Anchor.Path == "" {
 		// It was stored with no anchor. The tree that it was about may still give it one.
 		f.Origin.Inherited = true
+		f.Origin.EarlierRelease = true
 		f.Trail.Anchor = anchor.Anchor{Tree: p.Target, Path: f.File}
 		if f.Evidence == finding.Removed {
 			f.Trail.Anchor.Tree = p.Origin
 		}
+		h.freeID(p, f)
 	}
 	if p.session != "" {
 		// A model hears of a finding once, unless it has come back or grown graver.
@@ -234,6 +236,44 @@ func (h *History) report(p *Pairing, at time.Time, f finding.Finding) {
 	p.hasID[f.ID] = true
 	p.raised = append(p.raised, f.ID)
 	h.Findings.report(f)
+}
+
+// freeID keeps a finding from taking the place of another pairing's. Version 1 gave each
+// pairing's first finding on some code the same id, so the earlier one gets a new id.
+func (h *History) freeID(p *Pairing, f finding.Finding) {
+	known := h.Findings.Find(f.ID)
+	if known == nil || p.Has(f.ID) || known.Title == "" || known.HasTitleOf(&f) {
+		return
+	}
+	if known.Decision.SetsAside() && f.Severity.Rank() <= known.Severity.Rank() {
+		// The reviewer may have reworded a finding that the user had settled.
+		return
+	}
+	earlier := *known
+	earlier.ID = finding.NewID(known.ID+known.Title, h.Findings.Has)
+	h.Findings.remove(f.ID)
+	h.Findings.put(earlier)
+	for _, other := range h.Pairings {
+		other.changeID(f.ID, earlier.ID)
+	}
+}
+
+func (p *Pairing) changeID(was, now string) {
+	if !p.Has(was) {
+		return
+	}
+	delete(p.hasID, was)
+	p.hasID[now] = true
+	p.raised = slices.Clone(p.raised)
+	for i, id := range p.raised {
+		if id == was {
+			p.raised[i] = now
+		}
+	}
+	if delivery, known := p.Deliveries[was]; known {
+		delete(p.Deliveries, was)
+		p.Deliveries[now] = delivery
+	}
 }
 
 func (h *History) end(p *Pairing, at time.Time, e *Ended) {

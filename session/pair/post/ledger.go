@@ -7,7 +7,7 @@ const (
 	maxEntries    = 2000
 )
 
-// ledger is the file that says where each comment and finding was posted. A comment outlives
+// ledger is the file that says where each comment was posted. A comment outlives
 // its branch, so without it every later pull request would get the comment too.
 type ledger struct{ path string }
 
@@ -21,12 +21,7 @@ type ledgerEntry struct {
 }
 
 // ledgerKey changes with a comment's text, so that one which was edited is posted again.
-func ledgerKey(item Item) string {
-	if item.Comment {
-		return digest(item.ID, item.Body)
-	}
-	return digest(item.ID)
-}
+func ledgerKey(comment Item) string { return digest(comment.ID, comment.Body) }
 
 // postedTo gives the names of pull requests by ledgerKey.
 func (l ledger) postedTo() (map[string]string, error) {
@@ -43,7 +38,9 @@ func (l ledger) record(posted []Item, pullRequest string) error {
 	var file ledgerFile
 	return storage.UpdateJSON(l.path, ledgerVersion, &file, func() error {
 		for _, item := range posted {
-			file.Entries = append(file.Entries, ledgerEntry{Key: ledgerKey(item), PullRequest: pullRequest})
+			if item.Comment {
+				file.Entries = append(file.Entries, ledgerEntry{Key: ledgerKey(item), PullRequest: pullRequest})
+			}
 		}
 		file.Entries = file.Entries[max(len(file.Entries)-maxEntries, 0):]
 		return nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"pairhelm/session/pair/github"
@@ -93,11 +92,9 @@ func (p *Plan) deselect(matches func(Item) bool) (dropped []Item) {
 
 func (p *Plan) consultLedger() error {
 	postedTo, err := p.ledger.postedTo()
-	for i, item := range p.source.Items {
-		p.source.Items[i].PostedFromHere = postedTo[ledgerKey(item)] != ""
-	}
 	p.elsewhere = p.deselect(func(item Item) bool {
-		return item.Comment && item.PostedFromHere && postedTo[ledgerKey(item)] != p.pr.Name()
+		pullRequest := postedTo[ledgerKey(item)]
+		return item.Comment && pullRequest != "" && pullRequest != p.pr.Name()
 	})
 	return err
 }
@@ -214,7 +211,7 @@ func (p *Plan) send(ctx context.Context) (url string, err error) {
 	if err := now.Nothing(); err != nil {
 		return "", err
 	}
-	if !slices.Equal(now.draft.Included, p.draft.Included) {
+	if idsOf(now.draft.Included) != idsOf(p.draft.Included) {
 		return "", errors.New("some of this has been posted meanwhile, so nothing was sent; post again to see what is left")
 	}
 	url, err = p.publish(ctx)

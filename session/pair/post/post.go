@@ -25,8 +25,8 @@ type Item struct {
 	Comment  bool // The user wrote it. It has only a Body.
 	// WrittenElsewhere marks one from other work, which is posted only on a changed file.
 	WrittenElsewhere bool
-	// PostedFromHere says that this checkout has posted it before, perhaps in other words.
-	PostedFromHere bool
+	// EarlierRelease marks a finding whose reviewer was not told what had been posted.
+	EarlierRelease bool
 
 	File        string
 	First, Last int // They are 0 for a comment on a whole file.
@@ -38,6 +38,7 @@ type Item struct {
 	Rank           int // Of the severity, from 0 for the mildest.
 	Accepted       bool
 	Title          string
+	FormerTitles   []string
 	Body           string
 	Quote          string
 	Recommendation string

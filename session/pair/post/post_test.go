@@ -83,9 +83,9 @@ func TestNothingIsPostedTwice(t *testing.T) {
 	posted := textsOf(Compose(Source{Diffs: []Diff{twoHunks()}, Items: []Item{first}}))
 	unselected := first
 	unselected.Selected = false
-	first.PostedFromHere = true
 	requoted := first
 	requoted.Title = "Reworded"
+	requoted.FormerTitles = []string{first.Title}
 	requoted.Quote = "new three"
 	renamed := first
 	renamed.File = "b.go"

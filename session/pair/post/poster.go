@@ -235,10 +235,15 @@ func (s *selection) followed(ctx context.Context, stored []finding.Finding, code
 
 func (s *selection) item(f finding.Finding) Item {
 	quote, _ := s.masker.File(f.File, f.Quote)
+	var formerTitles []string
+	for _, title := range f.FormerTitles {
+		formerTitles = append(formerTitles, s.masker.Prose(title))
+	}
 	return Item{
 		ID:               f.ID,
 		Comment:          f.Comment,
 		WrittenElsewhere: !s.isOwn(&f),
+		EarlierRelease:   f.Origin.EarlierRelease,
 		File:             f.File,
 		First:            f.LineStart,
 		Last:             f.LineEnd,
@@ -248,6 +253,7 @@ func (s *selection) item(f finding.Finding) Item {
 		Rank:           f.Severity.Rank(),
 		Accepted:       f.Decision == finding.Accepted,
 		Title:          s.masker.Prose(f.Title),
+		FormerTitles:   formerTitles,
 		Body:           s.masker.Prose(f.Body),
 		Quote:          quote,
 		Recommendation: s.masker.Prose(f.Recommendation),

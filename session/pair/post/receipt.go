@@ -87,6 +87,9 @@ func signedIn(posted []github.Posted) (items []signed) {
 func postedAmong(items []Item, posted []github.Posted) []bool {
 	earlier := signedIn(posted)
 	isPosted := make([]bool, len(items))
+	for i, item := range items {
+		isPosted[i] = mayBeReworded(item, earlier)
+	}
 	for _, isSame := range []func(item Item, ours, theirs receipt) bool{hasSameWords, hasSameID} {
 		for i, item := range items {
 			if isPosted[i] {
@@ -111,7 +114,19 @@ func hasSameWords(_ Item, ours, theirs receipt) bool {
 // hasSameID knows a finding that was reworded or has moved, and one that the reviewer has named
 // as a repeat.
 func hasSameID(item Item, ours, theirs receipt) bool {
-	return item.ID == theirs.name() || ours.id == theirs.id && item.PostedFromHere
+	wasWordedSo := func(title string) bool { return digest(title) == theirs.wording }
+	isItsWording := ours.wording == theirs.wording || slices.ContainsFunc(item.FormerTitles, wasWordedSo)
+	return item.ID == theirs.name() || ours.id == theirs.id && isItsWording
+}
+
+// mayBeReworded stands in for the word of a reviewer that could not name a repeat. The user
+// overrules it by accepting the finding.
+func mayBeReworded(item Item, earlier []signed) bool {
+	if !item.EarlierRelease || item.Comment || item.Accepted {
+		return false
+	}
+	ours := receiptOf(item)
+	return slices.ContainsFunc(earlier, func(theirs signed) bool { return ours.code == theirs.code && ours.rank <= theirs.rank })
 }
 
 var findingText = sync.OnceValue(func() *regexp.Regexp {
