@@ -10,6 +10,7 @@ import (
 	"pairhelm/codex"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
+	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/report"
 )
 
@@ -21,6 +22,15 @@ func (p *Project) Current(ctx context.Context) (*journal.Pairing, error) { retur
 func (p *Project) Pairing(ctx context.Context, id string) (*journal.Pairing, error) {
 	pairing, err := p.Journal.Pairing(id)
 	return p.followed(ctx, pairing), err
+}
+
+// AsReviewed is Pairing with the findings as they stand in the code of a plan that has run.
+func (p *Project) AsReviewed(ctx context.Context, planned *plan.Plan) (*journal.Pairing, error) {
+	pairing, err := p.Journal.Pairing(planned.Round.Pairing.ID)
+	if pairing == nil || err != nil {
+		return pairing, err
+	}
+	return pairing, planned.Round.Follower.Follow(ctx, pairing.Findings)
 }
 
 // Resumable is Pairing for one that is still open.
@@ -121,7 +131,7 @@ func (p *Project) Finish(id string) error {
 // Report is a pairing's report with the user's comments, and a word on other open findings.
 func (p *Project) Report(ctx context.Context, pairing *journal.Pairing) (report.Report, error) {
 	r := report.Of(journal.OrNone(pairing))
-	others, othersErr := p.Viewer.Others(ctx, pairing)
+	others, othersErr := p.Viewer.OthersInCheckout(ctx, pairing)
 	r.Mention(others)
 	comments, err := p.Viewer.Comments(ctx, pairing)
 	r.Comments = comments
@@ -135,7 +145,7 @@ func (p *Project) Overview(ctx context.Context) (report.Overview, error) {
 	_, refusal := p.Consent.Allowed()
 	o := report.NewOverview(p.Root, m, standing, refusal)
 	latest, err := p.Current(ctx)
-	others, othersErr := p.Viewer.Others(ctx, latest)
+	others, othersErr := p.Viewer.OthersInCheckout(ctx, latest)
 	comments, commentsErr := p.Viewer.Comments(ctx, latest)
 	err = cmp.Or(err, othersErr, commentsErr)
 	o.Others = slices.DeleteFunc(others, func(f finding.Finding) bool { return !f.Open() })

@@ -213,8 +213,16 @@ func (r *review) send(ctx context.Context, pairing *journal.Pairing, planned *pl
 		return pairing, err
 	}
 	// An interrupted round is still reported.
-	saved, readErr := r.project.Pairing(context.WithoutCancel(ctx), id)
+	saved, readErr := r.outcome(context.WithoutCancel(ctx), id, planned)
 	return planned.Lacking(cmp.Or(saved, pairing)), cmp.Or(err, readErr)
+}
+
+// outcome reads the pairing back. A commit is judged by what is in it, whatever else is on disk.
+func (r *review) outcome(ctx context.Context, id string, planned *plan.Plan) (*journal.Pairing, error) {
+	if r.hook {
+		return r.project.AsReviewed(ctx, planned)
+	}
+	return r.project.Pairing(ctx, id)
 }
 
 func (r *review) consent(plan *plan.Plan) error {

@@ -132,6 +132,17 @@ func (v *Version) counts() map[uint64]int {
 // Likeness is the share of lines with words that two versions have in common. As in git, a
 // half makes a rename.
 func (v *Version) Likeness(other *Version) float64 {
+	return float64(v.shared(other)) / float64(max(v.linesWithWords(), other.linesWithWords(), 1))
+}
+
+// GrewInto reports whether another version has nearly all of this one's lines, however many
+// more it has. A line or two, such as a package clause, say nothing.
+func (v *Version) GrewInto(other *Version) bool {
+	shared := v.shared(other)
+	return shared > 2 && 10*shared >= 9*v.linesWithWords()
+}
+
+func (v *Version) shared(other *Version) int {
 	unmatched := v.counts()
 	shared := 0
 	for _, l := range other.lines {
@@ -140,7 +151,7 @@ func (v *Version) Likeness(other *Version) float64 {
 			shared++
 		}
 	}
-	return float64(shared) / float64(max(v.linesWithWords(), other.linesWithWords(), 1))
+	return shared
 }
 
 func (v *Version) linesWithWords() int {
@@ -153,17 +164,33 @@ func (v *Version) linesWithWords() int {
 	return count
 }
 
-// Block stands for the text of the outermost block that holds a line, such as its function.
+// Block stands for the text and the nesting of the outermost block that holds a line, such as
+// its function. It is 0 for a line that stands alone.
 func (v *Version) Block(number int) uint64 {
 	if number < 1 || number > len(v.lines) {
 		return 0
 	}
 	top := v.outermost(number - 1)
 	var sum uint64
-	for i := top; i < len(v.lines) && v.outermost(i) == top; i++ {
-		sum = sum*31 + v.lines[i].text
+	for i := top + 1; i < len(v.lines) && v.outermost(i) == top; i++ {
+		if l := v.lines[i]; l.indent != blankIndent {
+			sum = (sum*31+l.text)*31 + v.textAt(l.heading)
+		}
 	}
 	return sum
+}
+
+// Blocks gives each Block of the file.
+func (v *Version) Blocks() (blocks []uint64) {
+	for i, l := range v.lines {
+		if l.heading >= 0 {
+			continue
+		}
+		if block := v.Block(i + 1); block != 0 {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
 }
 
 func (v *Version) outermost(i int) int {

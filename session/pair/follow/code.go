@@ -20,6 +20,8 @@ type Code interface {
 	Arrivals(ctx context.Context, earlier string) ([]string, error)
 	// Branch is the one that is checked out, if any.
 	Branch(ctx context.Context) string
+	// IsUnderReview reports code whose arrivals are at hand, as the files that a review sends.
+	IsUnderReview() bool
 }
 
 // Tree is the files of a snapshot or a commit.
@@ -62,6 +64,9 @@ func (t Tree) Arrivals(ctx context.Context, earlier string) ([]string, error) {
 // Branch implements Code.
 func (t Tree) Branch(context.Context) string { return t.Head.Branch }
 
+// IsUnderReview implements Code.
+func (t Tree) IsUnderReview() bool { return t.Reviewed != nil }
+
 // Disk is the user's files as they are now.
 type Disk struct{ Checkout *scope.Checkout }
 
@@ -100,6 +105,9 @@ func (d Disk) Arrivals(ctx context.Context, earlier string) ([]string, error) {
 
 // Branch implements Code.
 func (d Disk) Branch(ctx context.Context) string { return d.Head(ctx).Branch }
+
+// IsUnderReview implements Code.
+func (Disk) IsUnderReview() bool { return false }
 
 // Head is empty outside a repository, and before its first commit.
 func (d Disk) Head(ctx context.Context) git.Head {

@@ -36,7 +36,14 @@ type work struct {
 
 // compare finds the round's trees, what differs between them, and the rules that judge that.
 func (w *work) compare(ctx context.Context, agent *scope.HeadPosition, pr *github.PullRequest) error {
-	input := scope.ResolveInput{Position: w.pairing.Position, Agent: agent, PullRequest: pr, Committing: w.terms.IsHook(), ListOverlooked: true}
+	input := scope.ResolveInput{
+		Position:       w.pairing.Position,
+		Agent:          agent,
+		PullRequest:    pr,
+		Committing:     w.terms.IsHook(),
+		Sent:           w.pairing.Files,
+		ListOverlooked: true,
+	}
 	err := w.compareFrom(ctx, input)
 	if err != nil && w.pairing.Placed && ctx.Err() == nil {
 		// The first release did not keep what git may drop, and a user may empty the state folder.

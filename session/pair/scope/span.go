@@ -44,6 +44,8 @@ type ResolveInput struct {
 	BaselineLost bool
 	// Committing says that the staged work is a commit's, which may be a merge.
 	Committing bool
+	// Sent are the files that earlier rounds have sent.
+	Sent []string
 	// ListOverlooked asks for Span.Overlooked, which takes a walk of the checkout.
 	ListOverlooked bool
 }
@@ -130,7 +132,8 @@ type resolver struct {
 }
 
 // withFixesOnDisk takes the files of a commit that was stopped as they are now, staged or not.
-// After git commit -a, the index has none of them.
+// After git commit -a, the index has none of them. A file stays among them while its change is
+// taken back, as by a stash.
 func (r *resolver) withFixesOnDisk(ctx context.Context) (string, error) {
 	changes, err := r.repo.Trees.Changes(ctx, r.Origin, r.Target)
 	if err != nil {
@@ -141,7 +144,7 @@ func (r *resolver) withFixesOnDisk(ctx context.Context) (string, error) {
 		return "", err
 	}
 	files := slices.DeleteFunc(changes, func(change git.Change) bool { return change.Link })
-	return r.repo.Graft(ctx, r.span.Target, onDisk, git.Paths(files))
+	return r.repo.Graft(ctx, r.span.Target, onDisk, slices.Concat(git.Paths(files), r.Sent))
 }
 
 // startAt has the round send all that differs from a tree.

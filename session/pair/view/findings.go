@@ -45,16 +45,29 @@ func (v Viewer) codeOf(ctx context.Context, pairing *journal.Pairing) (code foll
 // Others gives the rest of the project's list beside a pairing's findings, or all of it
 // beside none: the open findings whose code is here, and those that were just set aside.
 func (v Viewer) Others(ctx context.Context, pairing *journal.Pairing) ([]finding.Finding, error) {
+	return v.others(ctx, journal.OrNone(pairing), pairing)
+}
+
+// OthersInCheckout is Others for a list that is shown without the pairing's code. A finding in
+// the user's files is then listed, even if the pairing's commit or staged work lacks its code.
+func (v Viewer) OthersInCheckout(ctx context.Context, pairing *journal.Pairing) ([]finding.Finding, error) {
 	pairing = journal.OrNone(pairing)
-	findings, err := v.Journal.Findings(func(f *finding.Finding) bool { return isOther(pairing, f) })
-	v.Follow(ctx, pairing, findings)
+	if pairing.Scope.IsForeign() {
+		return v.others(ctx, pairing, pairing)
+	}
+	return v.others(ctx, pairing, nil)
+}
+
+func (v Viewer) others(ctx context.Context, beside, inCodeOf *journal.Pairing) ([]finding.Finding, error) {
+	findings, err := v.Journal.Findings(func(f *finding.Finding) bool { return isOther(beside, f) })
+	v.Follow(ctx, inCodeOf, findings)
 	isGone := func(f finding.Finding) bool { return f.Resolved || f.Now.Absent || f.Now.Lapsed }
 	return slices.DeleteFunc(findings, isGone), err
 }
 
 // Open gives all open findings whose code is here, those of a followed pairing first.
 func (v Viewer) Open(ctx context.Context, pairing *journal.Pairing) ([]finding.Finding, error) {
-	others, err := v.Others(ctx, pairing)
+	others, err := v.OthersInCheckout(ctx, pairing)
 	findings := slices.Concat(journal.OrNone(pairing).Findings, others)
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return !f.Open() }), err
 }

@@ -43,7 +43,7 @@ func (v Viewer) glanceAt(ctx context.Context, pairing *journal.Pairing) (glance,
 	if err != nil {
 		return glance{}, err
 	}
-	input := scope.ResolveInput{Position: pairing.Position, BaselineLost: !repo.Trees.Has(ctx, pairing.Origin)}
+	input := scope.ResolveInput{Position: pairing.Position, Sent: pairing.Files, BaselineLost: !repo.Trees.Has(ctx, pairing.Origin)}
 	input.Committing = pairing.IsHook() && pairing.Scope.Kind == scope.Staged
 	span, err := pairing.Scope.Resolve(ctx, repo, input)
 	g := glance{repo: repo, origin: span.Origin, target: span.Target, branch: span.Head.Branch, done: done}
