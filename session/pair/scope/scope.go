@@ -1,9 +1,5 @@
 // Package scope says which work is under review, and turns that into the trees that a
 // round compares.
-//
-// A new scope is a Kind, with a case in each switch of scope.go and a field in stored.go.
-// Users choose it with a flag in paircmd and with the s key in pairconsole. One that is
-// not local also needs what PullRequest has in Resolve and plan/pullrequest.go.
 package scope
 
 import (
