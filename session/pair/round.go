@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
+
 	"pairhelm/codex"
 	"pairhelm/session/pair/brief"
 	"pairhelm/session/pair/coverage"
@@ -40,10 +42,22 @@ func (r round) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := r.record.start(ctx, r.trigger); err != nil {
+	// The start is saved while the copy is prepared, and before anything is sent.
+	var starting errgroup.Group
+	starting.Go(func() error { return r.record.start(ctx, r.trigger) })
+	r.trigger.tell("preparing the reviewer's copy")
+	rev, prepareErr := r.project.Workspace.Prepare(ctx, r.plan.Round.Copy)
+	if prepareErr == nil {
+		defer rev.CleanUp()
+	}
+	if err := starting.Wait(); err != nil {
 		return err
 	}
-	end := r.send(ctx)
+	end := endOf(r.plan)
+	end.Error = codex.Describe(prepareErr)
+	if prepareErr == nil {
+		r.send(ctx, rev, end)
+	}
 	saveErr := r.project.Journal.Append(journal.Record{Pairing: r.plan.Round.Pairing.ID, Ended: end})
 	if end.Error == nil {
 		return saveErr
@@ -54,16 +68,8 @@ func (r round) run(ctx context.Context) error {
 	return errors.Join(end.Error, saveErr)
 }
 
-// send stops at the first request that fails.
-func (r round) send(ctx context.Context) *journal.Ended {
-	end := endOf(r.plan)
-	r.trigger.tell("preparing the reviewer's copy")
-	rev, err := r.project.Workspace.Prepare(ctx, r.plan.Round.Copy)
-	if err != nil {
-		end.Error = codex.Describe(err)
-		return end
-	}
-	defer rev.CleanUp()
+// send stops at the first request that fails, and notes in end how far it came.
+func (r round) send(ctx context.Context, rev *reviewer.Reviewer, end *journal.Ended) {
 	for i, request := range r.plan.Requests {
 		result, err := r.request(ctx, rev, i)
 		end.Log = result.LogPath
@@ -72,11 +78,10 @@ func (r round) send(ctx context.Context) *journal.Ended {
 			if result.Thread != "" {
 				end.Files = request.Files
 			}
-			return end
+			return
 		}
 		end.Coverage = new(coverage.Count(r.plan.Round.Lines, i+1))
 	}
-	return end
 }
 
 func (r round) request(ctx context.Context, rev *reviewer.Reviewer, i int) (codex.Result, error) {

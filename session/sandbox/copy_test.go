@@ -241,3 +241,15 @@ func TestALargeTreeIsCopiedAroundTheChange(t *testing.T) {
 		}
 	}
 }
+
+func TestALookThatAnotherSyncHasOvertakenIsTakenAgain(t *testing.T) {
+	f := newFixture(t, "a", "a\n")
+	f.sync()
+	look := f.copy.Look()
+	look.taking.Wait()
+	f.want.Withheld = func(string) bool { return true }
+	f.sync()
+	f.want.Withheld = nil
+	f.want.Look = look
+	expect(t, f.sync(), 1)
+}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -61,7 +62,7 @@ func (c *Copy) changes() (edited, made []string, err error) {
 			made = append(made, path)
 		}
 	}
-	return edited, made, err
+	return edited, made, cmp.Or(err, c.removeStrays(disk))
 }
 
 // diffFolders compares some paths of two folders, byte for byte, with a new repository in store.

@@ -17,6 +17,7 @@ import (
 type onDisk struct {
 	files   map[string]stamp
 	folders map[string]bool
+	strays  []string // What a sync would never write, such as links.
 }
 
 // makeFolders readies the copy for a sync: it makes the folders that are missing, removes
@@ -40,8 +41,7 @@ func (c *Copy) makeFolders() error {
 	return c.emptyScratch()
 }
 
-// inspect finds what is in project/ and before/, and removes all that a sync would never
-// write, such as links.
+// inspect finds what is in project/ and before/.
 func (c *Copy) inspect() (onDisk, error) {
 	in := &inspection{copy: c, found: onDisk{files: map[string]stamp{}, folders: map[string]bool{}}}
 	in.workers.SetLimit(min(runtime.GOMAXPROCS(0), 8) - 1)
@@ -71,7 +71,7 @@ func (in *inspection) folder(folder string) error {
 	in.mu.Lock()
 	in.found.folders[folder] = true
 	in.mu.Unlock()
-	dir, err := os.Open(in.copy.path(folder))
+	dir, err := os.OpenFile(in.copy.path(folder), os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
 	if err != nil {
 		return err
 	}
@@ -96,9 +96,21 @@ func (in *inspection) folder(folder string) error {
 				err = in.folder(name)
 			}
 		default:
-			err = removeAll(in.copy.path(name))
+			err = nil
+			in.mu.Lock()
+			in.found.strays = append(in.found.strays, name)
+			in.mu.Unlock()
 		}
 		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Copy) removeStrays(disk onDisk) error {
+	for _, name := range disk.strays {
+		if err := removeAll(c.path(name)); err != nil {
 			return err
 		}
 	}

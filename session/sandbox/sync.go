@@ -1,10 +1,10 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
-	"sync"
 	"unicode"
 
 	"pairhelm/session/git"
@@ -20,6 +20,7 @@ type Want struct {
 	Withheld         func(path string) bool
 	// Masker, if set, was loaded when Tree was taken. To load another takes a walk of the project.
 	Masker *withhold.Masker
+	Look   *Look // If one was begun ahead.
 }
 
 // masker is what a copy needs of a withhold.Masker.
@@ -38,30 +39,31 @@ type Held struct {
 // sync brings the copy to exactly what is wanted. It writes only the files that have
 // changed, in the tree or on disk.
 func (c *Copy) sync(ctx context.Context, repo *snapshot.Repo, want Want, masker masker) (Held, error) {
-	if err := c.makeFolders(); err != nil {
-		return Held{}, err
+	look := want.Look
+	if look == nil {
+		look = c.Look()
 	}
-	var (
-		version    string
-		last       manifest
-		disk       onDisk
-		inspectErr error
-		meanwhile  sync.WaitGroup
-	)
-	meanwhile.Go(func() {
-		version = masker.Version()
-		last = c.readManifest(version)
-	})
-	meanwhile.Go(func() { disk, inspectErr = c.inspect() })
 	wanted, result, err := wantedFiles(ctx, repo, want)
-	meanwhile.Wait()
 	if err != nil {
 		return Held{}, err
 	}
-	if inspectErr != nil {
-		return Held{}, c.failure(inspectErr)
+	isFresh := look.isFresh(c)
+	if err := c.makeFolders(); err != nil {
+		return Held{}, err
 	}
-	next, missing, err := c.reuse(wanted, last, disk)
+	if !isFresh {
+		look = c.Look()
+		look.taking.Wait()
+	}
+	if err := cmp.Or(look.err, c.removeStrays(look.disk)); err != nil {
+		return Held{}, c.failure(err)
+	}
+	version := masker.Version()
+	last := look.manifest
+	if last.MaskVersion != version {
+		last = manifest{}
+	}
+	next, missing, err := c.reuse(wanted, last, look.disk)
 	if err != nil {
 		return Held{}, c.failure(err)
 	}

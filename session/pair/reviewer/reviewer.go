@@ -23,6 +23,7 @@ type Contents struct {
 	Includes         []string // Folders to copy even if git ignores them.
 	Withheld         func(path string) bool
 	Masker           *withhold.Masker // The plan's, if there is a plan.
+	Look             *sandbox.Look    // At the copy, if one was begun ahead.
 
 	changed, before []string
 }
@@ -76,6 +77,7 @@ func (w Workspace) Prepare(ctx context.Context, contents Contents) (*Reviewer, e
 		BeforePaths: contents.before,
 		Withheld:    contents.Withheld,
 		Masker:      contents.Masker,
+		Look:        contents.Look,
 	})
 	if err != nil {
 		return nil, err
