@@ -107,3 +107,10 @@ func TestAMergeWithNoConflictSendsNothing(t *testing.T) {
 	s.git("git merge --no-commit two three && git commit -m Octopus", true, "This commit is a merge")
 	s.wantCalls(0)
 }
+
+func TestACommitThatOnlyDeletesALargeFileGoesThrough(t *testing.T) {
+	s := newHookedShop(t)
+	s.Write("data.csv", strings.Repeat("a,row\n", 200_000)).Commit()
+	s.codex.Will(ct.Answers(pt.Review()))
+	s.git("git rm -q data.csv && git commit -m Delete", true, "Sending the names of deleted files", "200000 exempt")
+}

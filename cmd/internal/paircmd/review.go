@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +16,7 @@ import (
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/report"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/withhold"
 	"pairhelm/ui/kit"
 )
 
@@ -227,12 +229,16 @@ func (r *review) outcome(ctx context.Context, id string, planned *plan.Plan) (*j
 
 func (r *review) consent(plan *plan.Plan) error {
 	files := kit.Count(len(plan.Files), "file")
+	onlyNames := len(plan.Files) == 0 && slices.ContainsFunc(plan.Withheld, func(w withhold.Withheld) bool { return w.Reason == withhold.Deleted })
+	if onlyNames {
+		files = "the names of deleted files"
+	}
 	if r.hook {
 		note(r.cmd, fmt.Sprintf("Sending %s to %s %s, under your standing consent.", files, plan.Model, plan.Effort))
 		return nil
 	}
 	question := fmt.Sprintf("Send %s to %s for review?", files, plan.Model)
-	if len(plan.Files) == 0 {
+	if len(plan.Files) == 0 && !onlyNames {
 		question = fmt.Sprintf("Have %s look again, with no new change?", plan.Model)
 	}
 	return r.askConsent(r.cmd, r.yes, plan.Sheet(), question)
