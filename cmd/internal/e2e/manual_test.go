@@ -33,9 +33,8 @@ const manualsSite = "https://go.dev"
 // newcomer follows one page in a shell, on a branch of the shop that has a pull request.
 type newcomer struct {
 	*desk
-	hub      *githubtest.Hub
-	site     string
-	startsIn string
+	hub  *githubtest.Hub
+	site string
 }
 
 // cue is what a line needs besides being typed.
@@ -52,7 +51,7 @@ type chapter struct {
 }
 
 var chapters = map[string]chapter{
-	"README.md": {prepare: (*newcomer).startInTheCheckout},
+	"README.md": {prepare: (*newcomer).readyToBuild},
 	// The page's keys are those of TestScreenshotsOfTheLoop and TestARuleAndASkillAreChosenOnTheScreen.
 	"walkthrough.md": {prints: []string{"rejected by the user", "Applied", "Posted: ", "ask\nbash(git push *)"}, verify: (*newcomer).walkedThrough},
 	"pairing.md":     {prints: []string{"rejected by the user", "Applied"}},
@@ -134,7 +133,7 @@ func arrive(t *testing.T) *newcomer {
 	t.Cleanup(site.Close)
 	t.Setenv("SEARXNG_URL", site.URL)
 	t.Setenv("PAIRHELM_ALLOW_HOSTS", site.Listener.Addr().String())
-	return &newcomer{desk: d, hub: hub, site: site.URL, startsIn: d.Root}
+	return &newcomer{desk: d, hub: hub, site: site.URL}
 }
 
 func (n *newcomer) startPi() {
@@ -142,15 +141,12 @@ func (n *newcomer) startPi() {
 	n.live()
 }
 
-func (n *newcomer) startInTheCheckout() {
-	checkout, err := filepath.Abs("../../..")
-	n.check(err)
-	n.startsIn = checkout
-	n.check(os.Symlink(n.Root, filepath.Join(os.Getenv("HOME"), "your-project")))
-	// What `go install` builds goes to the scratch home, and nothing is downloaded.
+// readyToBuild has `go install` write to the scratch home, and download nothing.
+func (n *newcomer) readyToBuild() {
 	n.t.Setenv("GOPATH", "")
 	n.t.Setenv("GOBIN", "")
 	n.t.Setenv("GOPROXY", "off")
+	n.check(os.Symlink(n.Root, filepath.Join(os.Getenv("HOME"), "your-project")))
 }
 
 func (n *newcomer) follow(lines []string, page chapter) {
@@ -158,7 +154,6 @@ func (n *newcomer) follow(lines []string, page chapter) {
 		page.prepare(n)
 	}
 	shell := n.terminal(200, 200, "env", "PS1=exit $?>", "bash", "--norc", "-i").sees("exit 0>")
-	shell.runAgreeing("cd "+strconv.Quote(n.startsIn), cue{})
 	var transcript string
 	for _, line := range lines {
 		transcript += shell.runAgreeing(n.asTyped(line), n.cueFor(line))
@@ -173,12 +168,16 @@ func (n *newcomer) follow(lines []string, page chapter) {
 	}
 }
 
-// asTyped points a line at the test's server, and hands one for another shell to that shell.
+// asTyped points a line at the test's server, or at the checkout or the shell that it is for.
 func (n *newcomer) asTyped(line string) string {
 	if strings.Contains(strings.ReplaceAll(line, manualsSite, ""), "://") {
 		n.t.Fatalf("this would leave the machine; use %s, or name it in notRun: %s", manualsSite, line)
 	}
 	switch {
+	case strings.HasPrefix(line, "go "):
+		checkout, err := filepath.Abs("../../..")
+		n.check(err)
+		return fmt.Sprintf("go -C %q %s", checkout, strings.TrimPrefix(line, "go "))
 	case strings.Contains(line, "completion zsh"):
 		return "zsh -fc 'autoload -U compinit; compinit -u; " + line + "'"
 	case strings.Contains(line, "completion fish"):
@@ -194,7 +193,7 @@ func (n *newcomer) cueFor(line string) cue {
 	starts := func(start string) bool { return strings.HasPrefix(command, start) }
 	switch {
 	case command == "pairhelm", command == "go run ./cmd/pairhelm":
-		return cue{awaits: "? ", answer: "q"}
+		return cue{awaits: "2 Pair", answer: "q"}
 	case command == "pairhelm pair", starts("pairhelm pair --pr"):
 		return cue{awaits: "func Place", answer: "q"}
 	case command == "pairhelm config set exaApiKey":
