@@ -19,12 +19,10 @@ import (
 // notRun gives the starts of the manual's lines that no test can type, and why.
 // Every other line of an sh block is run.
 var notRun = map[string]string{
-	"npm install -g ": "it installs from a registry",
-	"codex login":     "it signs in",
-	"gh auth login":   "it signs in",
 	"claude mcp add ": "it needs Claude Code",
 	"go test ":        "it is the test suite",
-	".ci/":            "it is the test suite, or has a test of its own",
+	".ci/run":         "it is the test suite",
+	".ci/release":     "the tests of releases run it, in a clone",
 }
 
 // manualsSite is the one host that examples may name. A server of the test's stands in for it.
@@ -146,7 +144,6 @@ func (n *newcomer) readyToBuild() {
 	n.t.Setenv("GOPATH", "")
 	n.t.Setenv("GOBIN", "")
 	n.t.Setenv("GOPROXY", "off")
-	n.check(os.Symlink(n.Root, filepath.Join(os.Getenv("HOME"), "your-project")))
 }
 
 func (n *newcomer) follow(lines []string, page chapter) {
@@ -192,7 +189,7 @@ func (n *newcomer) cueFor(line string) cue {
 	command = strings.TrimSpace(command)
 	starts := func(start string) bool { return strings.HasPrefix(command, start) }
 	switch {
-	case command == "pairhelm", command == "go run ./cmd/pairhelm":
+	case command == "go run ./cmd/pairhelm":
 		return cue{awaits: "2 Pair", answer: "q"}
 	case command == "pairhelm pair", starts("pairhelm pair --pr"):
 		return cue{awaits: "func Place", answer: "q"}
