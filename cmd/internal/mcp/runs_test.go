@@ -27,7 +27,8 @@ func (c *client) starts(name string, arguments args) string {
 	if id == nil || result.IsError || result.StructuredContent.(args)["runId"] != id[1] {
 		c.t.Fatalf("got %s", codextest.JSON(result))
 	}
-	for tool := range c.Tools(c.t.Context(), nil) {
+	for tool, err := range c.Tools(c.t.Context(), nil) {
+		must(c.t, err)
 		var schema jsonschema.Schema
 		if tool.Name == name {
 			must(c.t, json.Unmarshal([]byte(codextest.JSON(tool.OutputSchema)), &schema))

@@ -182,12 +182,12 @@ func (plan *Plan) Sheet() string {
 
 // Lacking gives a copy of a pairing that also lists the files that the plan withholds. It is
 // for reporting on a plan that was never run, of which the journal knows nothing.
-func (p *Plan) Lacking(pairing *journal.Pairing) *journal.Pairing {
+func (plan *Plan) Lacking(pairing *journal.Pairing) *journal.Pairing {
 	lacking := journal.OrNone(pairing).Clone()
-	lacking.Withheld = journal.Union(lacking.Withheld, p.Withheld)
+	lacking.Withheld = journal.Union(lacking.Withheld, plan.Withheld)
 	if lacking.ID == "" {
-		lacking.Coverage = p.Coverage
-		lacking.Remarks = p.Remarks
+		lacking.Coverage = plan.Coverage
+		lacking.Remarks = plan.Remarks
 	}
 	return lacking
 }

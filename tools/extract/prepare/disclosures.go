@@ -18,8 +18,9 @@ func unfoldDisclosures(root *dom.Node) {
 		}
 		if n.Has(dom.HintExpander) && n.Size > 0 && !n.Has(dom.HintPopup|dom.HintTab) {
 			buttons = append(buttons, n)
-			if id := n.Attr(dom.ControlsKey); id != "" {
-				panels[id] = panels[id]
+			if id := n.Attr(dom.ControlsKey); id != "" && panels[id] == nil {
+				// The key alone says that a panel is wanted.
+				panels[id] = nil
 			}
 		}
 		return true
