@@ -74,7 +74,7 @@ func reportOn(ctx context.Context, project *pair.Project, id string, terms conse
 	if id == "" {
 		return report.Of(notBegun), nil
 	}
-	pairing, err := project.Pairing(ctx, id)
+	pairing, err := project.Pairings.Get(ctx, id)
 	if pairing == nil {
 		return report.Of(notBegun), err
 	}

@@ -46,7 +46,7 @@ func TestAgentCannotLabelWhatTheUsersOwnReviewFound(t *testing.T) {
 	if _, err := project.Start(t.Context(), plan, pair.Trigger{}); err != nil {
 		t.Fatal(err)
 	}
-	own, _ := project.Current(t.Context())
+	own, _ := project.Pairings.Current(t.Context())
 	reject := args{"action": "label", "id": own.Findings[0].ID, "decision": "reject", "reason": "Intended."}
 	u.calls("codex_pair", args{"action": "list"}).works().has("outcome", "not_reviewed", "thread_id", "")
 	u.calls("codex_pair", reject).fails("the user's own review")
@@ -55,7 +55,7 @@ func TestAgentCannotLabelWhatTheUsersOwnReviewFound(t *testing.T) {
 	u.codex.Will(ct.Answers(pairtest.Review(pairtest.Float())))
 	u.calls("codex_pair", args{"action": "checkpoint"}).works("Money summed as float")
 	u.calls("codex_pair", reject).fails("the user's own review")
-	if after, _ := project.Pairing(t.Context(), own.ID); finding.Count(after.Findings, finding.Undecided) != 1 {
+	if after, _ := project.Pairings.Get(t.Context(), own.ID); finding.Count(after.Findings, finding.Undecided) != 1 {
 		t.Errorf("the user's finding is %s", after.Findings[0].Label)
 	}
 }

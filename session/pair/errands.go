@@ -16,7 +16,7 @@ import (
 // Ask puts a question about a finding to the reviewer, and keeps the answer with it.
 func (p *Project) Ask(ctx context.Context, id string, f finding.Finding, question string) error {
 	return p.inTurn(ctx, Trigger{}, func() error {
-		pairing, err := p.stillOpen(id)
+		pairing, err := p.Pairings.stillOpen(id)
 		m, markerErr := p.Markers.Nearest()
 		if err := cmp.Or(err, markerErr); err != nil {
 			return err

@@ -35,14 +35,14 @@ func TestADecisionReachesEveryOpenPairing(t *testing.T) {
 	s := newScene(t)
 	first := s.start(terms(), pt.Float())
 	s.decide(s.start(terms(), pt.Float()).Findings[0], finding.Rejected, finding.User)
-	has(t, must(s.project.Pairing(t.Context(), first.ID)).Findings[0].Line(), "rejected")
+	has(t, must(s.project.Pairings.Get(t.Context(), first.ID)).Findings[0].Line(), "rejected")
 }
 
 func TestPruningKeepsARejectionThatFollowedAnotherDecision(t *testing.T) {
 	s := newScene(t)
 	kept := s.start(terms(), pt.Float())
 	s.decide(kept.Findings[0], finding.Accepted, finding.User)
-	must(0, s.project.Finish(kept.ID))
+	must(0, s.project.Pairings.Finish(kept.ID))
 	s.decide(s.start(terms(), pt.Float()).Findings[0], finding.Rejected, finding.User)
 	for i := range journal.KeepPairings {
 		must(0, s.project.Journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &consent.Terms{}}))

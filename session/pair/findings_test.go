@@ -55,7 +55,7 @@ func TestAFindingInAnotherFileIsOnlyMentioned(t *testing.T) {
 	s := newScene(t)
 	id := s.start(terms(), pt.Float()).Findings[0].ID
 	s.Commit().Write("other.go", "package other\n")
-	unrelated := must(s.project.Report(t.Context(), s.start(terms())))
+	unrelated := must(s.project.Pairings.Report(t.Context(), s.start(terms())))
 	has(t, unrelated.Markdown()+s.fake.Prompt(2), "No open findings", "does not count: "+id+" (high, cart/total.go:5)", "!Money summed")
 }
 
@@ -96,7 +96,7 @@ func TestAResolvedFindingIsOpenWhenItsCodeIsBack(t *testing.T) {
 			s.Write("a.go", "// An edit elsewhere.\n"+twins)
 			has(t, s.open(), id, "a.go:11")
 			s.fake.Will(ct.Answers(pt.Review()))
-			if !blocks(must(s.next())) || must(s.project.List(t.Context()))[0].Open != 1 {
+			if !blocks(must(s.next())) || must(s.project.Pairings.List(t.Context()))[0].Open != 1 {
 				t.Error("it does not count")
 			}
 			// Once a review has seen it back, only the reviewer's word resolves it again.

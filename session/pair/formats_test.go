@@ -32,7 +32,7 @@ func TestANewerFileIsRefusedAndKept(t *testing.T) {
 	const newer = `{"version":2}` + "\n"
 	must(0, os.MkdirAll(s.project.state, 0o700))
 	for path, change := range map[string]func() error{
-		s.project.Journal.Path: func() error { return s.project.Finish("a") },
+		s.project.Journal.Path: func() error { return s.project.Pairings.Finish("a") },
 		s.project.Consent.Path: s.project.Pause,
 		choice.Path():          terms().Remember,
 	} {

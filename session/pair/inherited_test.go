@@ -53,7 +53,7 @@ func TestFindingsOfPairingsMoveOverWhole(t *testing.T) {
 		for i := range journal.KeepPairings {
 			must(0, s.project.Journal.Append(journal.Record{Pairing: fmt.Sprint(i), Begun: &consent.Terms{}}))
 		}
-		if !blocks(s.start(terms())) || len(must(s.project.List(t.Context()))) > journal.KeepPairings {
+		if !blocks(s.start(terms())) || len(must(s.project.Pairings.List(t.Context()))) > journal.KeepPairings {
 			t.Error("they do not count, or nothing was pruned")
 		}
 		whole()

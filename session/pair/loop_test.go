@@ -90,7 +90,7 @@ func TestACommentFollowsItsCodeAndNeverCounts(t *testing.T) {
 
 	s.Write("cart/total.go", "\n\n"+pt.Total)
 	must(0, s.project.Viewer.EditComment(comment.ID, "Name this better"))
-	report := must(s.project.Report(t.Context(), s.start(terms())))
+	report := must(s.project.Pairings.Report(t.Context(), s.start(terms())))
 	has(t, finding.Instruction(report.Comments), "wrote these comments", "Name this better", "cart/total.go:7 ", "· removed", "!accepted")
 	has(t, s.fake.Prompt(1)+s.verdict(), "!Name this", "clean")
 	must(0, s.project.Viewer.DeleteComment(gone.ID))
@@ -115,11 +115,11 @@ func TestAnEarlierPairingIsListedAndFound(t *testing.T) {
 	first := s.start(terms(), pt.Float())
 	s.Commit().Write("other.go", "package other\n")
 	s.start(terms())
-	listed := must(s.project.List(t.Context()))
+	listed := must(s.project.Pairings.List(t.Context()))
 	if len(listed) != 2 || listed[0].Outcome != "clean" || listed[1].ID != first.ID || listed[1].OpenHigh != 1 {
 		t.Errorf("got %+v", listed)
 	}
-	pairing, f, err := s.project.Find(t.Context(), first.Findings[0].ID)
+	pairing, f, err := s.project.Pairings.Find(t.Context(), first.Findings[0].ID)
 	if err != nil || pairing.ID != first.ID || f.Title != "Money summed as float" {
 		t.Errorf("got %v, %v", f, err)
 	}

@@ -44,7 +44,7 @@ func newScene(t testing.TB) scene {
 
 func (s scene) start(terms consent.Terms, findings ...ct.Object) *journal.Pairing {
 	s.fake.Will(ct.Answers(pt.Review(findings...)))
-	return must(s.project.Pairing(s.Context(), must(s.project.Start(s.Context(), must(s.project.Plan(s.Context(), terms)), Trigger{}))))
+	return must(s.project.Pairings.Get(s.Context(), must(s.project.Start(s.Context(), must(s.project.Plan(s.Context(), terms)), Trigger{}))))
 }
 
 func (s scene) next() (*journal.Pairing, error) {
@@ -53,7 +53,7 @@ func (s scene) next() (*journal.Pairing, error) {
 }
 
 // current opens the project anew, as another process would.
-func (s scene) current() *journal.Pairing { return must(Open(s.Root).Current(s.Context())) }
+func (s scene) current() *journal.Pairing { return must(Open(s.Root).Pairings.Current(s.Context())) }
 
 func has(t testing.TB, text string, wanted ...string) {
 	t.Helper()
@@ -201,7 +201,7 @@ func TestTheJournalSurvivesACrash(t *testing.T) {
 		}
 	}
 	must(0, os.WriteFile(path, []byte(`{"version":2,"begun":7}`+"\n"), 0o600))
-	has(t, fmt.Sprint(Open(s.Root).Finish("x")), "upgrade pairhelm")
+	has(t, fmt.Sprint(Open(s.Root).Pairings.Finish("x")), "upgrade pairhelm")
 }
 
 func BenchmarkReopenJournal10000Findings(b *testing.B) {

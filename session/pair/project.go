@@ -40,6 +40,7 @@ type Project struct {
 	Limiter   auto.Limiter
 	Poster    post.Poster
 	Viewer    view.Viewer
+	Pairings  Pairings
 	Workspace reviewer.Workspace
 	// SessionRules gives a Pi session's rules on arguments. Set it before the first review.
 	SessionRules func() []rules.Rule
@@ -63,6 +64,7 @@ func Open(dir string) *Project {
 	p.Limiter = auto.Limiter{Consent: p.Consent, Journal: p.Journal}
 	p.Poster = post.Poster{Checkout: p.Checkout, Journal: p.Journal, Markers: p.Markers, State: state}
 	p.Viewer = view.Viewer{Checkout: p.Checkout, Journal: p.Journal, State: state}
+	p.Pairings = Pairings{journal: p.Journal, viewer: p.Viewer}
 	p.Workspace = reviewer.Workspace{Checkout: p.Checkout, State: state}
 	return p
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"pairhelm/session/pair/auto"
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/plan"
+	"pairhelm/session/pair/report"
 	"pairhelm/session/pair/scope"
 )
 
@@ -93,4 +95,27 @@ func NewAuto(ctx context.Context, project *Project, session string, host auto.Ho
 	a := auto.New(ctx, auto.Project{Limiter: project.Limiter, Viewer: project.Viewer, Review: review}, session, host)
 	project.SetRequests(a.Requests)
 	return a
+}
+
+// Overview reads the marker, the consent and the latest pairing.
+func (p *Project) Overview(ctx context.Context) (report.Overview, error) {
+	m, markerErr := p.Markers.Nearest()
+	standing, standingErr := p.Consent.Read()
+	_, refusal := p.Consent.Allowed()
+	o := report.NewOverview(p.Root, m, standing, refusal)
+	latest, err := p.Pairings.Current(ctx)
+	others, othersErr := p.Viewer.OthersInCheckout(ctx, latest)
+	comments, commentsErr := p.Viewer.Comments(ctx, latest)
+	err = cmp.Or(err, othersErr, commentsErr)
+	o.Others = slices.DeleteFunc(others, func(f finding.Finding) bool { return !f.Open() })
+	if latest == nil {
+		o.Others = append(o.Others, comments...)
+		return o, errors.Join(markerErr, standingErr, err)
+	}
+	o.Latest = new(report.Of(latest))
+	o.Latest.Comments = comments
+	if automatic, _ := p.Limiter.Pairing(); automatic != nil && automatic.ID != latest.ID {
+		o.Automatic = new(report.Of(p.Pairings.followed(ctx, automatic)))
+	}
+	return o, errors.Join(markerErr, standingErr, err)
 }

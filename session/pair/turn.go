@@ -58,7 +58,7 @@ func (p *Project) upToDate(ctx context.Context, plan *plan.Plan) (*plan.Plan, er
 	if planned.ID == "" {
 		return plan, nil
 	}
-	pairing, err := p.stillOpen(planned.ID)
+	pairing, err := p.Pairings.stillOpen(planned.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (p *Project) upToDate(ctx context.Context, plan *plan.Plan) (*plan.Plan, er
 // Checkpoint sends what has changed since a pairing's last good round.
 func (p *Project) Checkpoint(ctx context.Context, id string, trigger Trigger) error {
 	return p.inTurn(ctx, trigger, func() error {
-		pairing, err := p.stillOpen(id)
+		pairing, err := p.Pairings.stillOpen(id)
 		if err != nil {
 			return err
 		}

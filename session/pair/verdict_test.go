@@ -197,7 +197,7 @@ func TestAPairingWithADamagedJournalIsNeverCleanAndANewOneCanBe(t *testing.T) {
 	s.project = Open(s.Root)
 	s.Write("new.go", "package news\n")
 	s.checkpoint(plan.Next{})
-	has(t, s.verdict()+report.Of(s.current()).Verdict()+fmt.Sprint(s.project.JournalDamage()), "not_reviewed incomplete", "is damaged")
+	has(t, s.verdict()+report.Of(s.current()).Verdict()+fmt.Sprint(s.project.Pairings.Damage()), "not_reviewed incomplete", "is damaged")
 	s.start(terms())
 	has(t, s.verdict()+string(must(os.ReadFile(path))), "clean", `"findings":?`)
 }

@@ -87,7 +87,7 @@ func (s *scene) triage(width, height int) *uitest.Driver {
 
 func (s *scene) saved() *journal.Pairing {
 	s.t.Helper()
-	pairing, err := pair.Open(s.Root).Current(s.t.Context())
+	pairing, err := pair.Open(s.Root).Pairings.Current(s.t.Context())
 	s.check(err)
 	return pairing
 }

@@ -58,8 +58,8 @@ func checkConsent(project *pair.Project) []Check {
 
 func checkPairing(ctx context.Context, project *pair.Project) []Check {
 	const name = "pairing"
-	pairing, err := project.Current(ctx)
-	if damage := project.JournalDamage(); damage != nil {
+	pairing, err := project.Pairings.Current(ctx)
+	if damage := project.Pairings.Damage(); damage != nil {
 		detail := damage.Error() + ", so the pairings that were open then may have lost findings, and cannot be clean"
 		return []Check{{Name: name, Status: Warn, Detail: detail, Cure: "start a new review; the file is kept as it is"}}
 	}

@@ -128,7 +128,7 @@ func (f *fixRun) lookUp(ctx context.Context, ids []string) (*journal.Pairing, []
 		if slices.Contains(ids[:i], id) {
 			continue
 		}
-		pairing, finding, err := f.project.Find(ctx, id)
+		pairing, finding, err := f.project.Pairings.Find(ctx, id)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -148,7 +148,7 @@ func (f *fixRun) lookUp(ctx context.Context, ids []string) (*journal.Pairing, []
 }
 
 func (f *fixRun) accepted(ctx context.Context) (*journal.Pairing, []finding.Finding, error) {
-	pairing, err := f.project.Current(ctx)
+	pairing, err := f.project.Pairings.Current(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -26,7 +26,7 @@ func (e Env) listCommand() *cobra.Command {
   pairhelm pair list --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			listings, err := e.Project().List(cmd.Context())
+			listings, err := e.Project().Pairings.List(cmd.Context())
 			switch {
 			case err != nil:
 				return err
@@ -90,7 +90,7 @@ func (e Env) showCommand() *cobra.Command {
 
 func (e Env) show(cmd *cobra.Command, id string, format format) error {
 	project := e.Project()
-	pairing, finding, err := project.Find(cmd.Context(), id)
+	pairing, finding, err := project.Pairings.Find(cmd.Context(), id)
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (e Env) show(cmd *cobra.Command, id string, format format) error {
 	if pairing == nil {
 		return errors.New("there is no pairing yet; `pairhelm review` starts one")
 	}
-	report, err := project.Report(cmd.Context(), pairing)
+	report, err := project.Pairings.Report(cmd.Context(), pairing)
 	if err != nil {
 		return err
 	}
@@ -132,7 +132,7 @@ func (e Env) showFinding(cmd *cobra.Command, pairing *journal.Pairing, f finding
 }
 
 func (e Env) completePairings(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	listings, _ := e.Project().List(cmd.Context())
+	listings, _ := e.Project().Pairings.List(cmd.Context())
 	for _, listing := range listings {
 		ids = append(ids, cobra.CompletionWithDesc(listing.ID, kit.Line(listing.Scope)))
 	}
@@ -141,7 +141,7 @@ func (e Env) completePairings(cmd *cobra.Command, _ []string, _ string) (ids []c
 
 // pairingNamed gives the pairing with the id, or for no id the latest, which may be nil.
 func pairingNamed(cmd *cobra.Command, project *pair.Project, id string) (*journal.Pairing, error) {
-	pairing, err := project.Pairing(cmd.Context(), id)
+	pairing, err := project.Pairings.Get(cmd.Context(), id)
 	if err == nil && pairing == nil && id != "" {
 		return nil, fmt.Errorf("there is no pairing %q in this project; `pairhelm pair list` shows the ids", id)
 	}

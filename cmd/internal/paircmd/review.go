@@ -173,7 +173,7 @@ func (r *review) firstTerms(ctx context.Context, args []string) (consent.Terms, 
 }
 
 func (r *review) planCheckpoint(ctx context.Context) (*journal.Pairing, *plan.Plan, error) {
-	pairing, err := r.project.Resumable(ctx, r.pairingID)
+	pairing, err := r.project.Pairings.Resumable(ctx, r.pairingID)
 	if err != nil {
 		return &journal.Pairing{Terms: consent.Terms{Host: r.Host}}, nil, err
 	}
@@ -222,9 +222,9 @@ func (r *review) send(ctx context.Context, pairing *journal.Pairing, planned *pl
 // outcome reads the pairing back. A commit is judged by what is in it, whatever else is on disk.
 func (r *review) outcome(ctx context.Context, id string, planned *plan.Plan) (*journal.Pairing, error) {
 	if r.hook {
-		return r.project.AsReviewed(ctx, planned)
+		return r.project.Pairings.AsReviewed(ctx, planned)
 	}
-	return r.project.Pairing(ctx, id)
+	return r.project.Pairings.Get(ctx, id)
 }
 
 func (r *review) consent(plan *plan.Plan) error {
@@ -292,7 +292,7 @@ func (r *review) preview(plan *plan.Plan) error {
 
 // report prints the outcome, and gives the error that stands for its exit code.
 func (r *review) report(pairing *journal.Pairing, failure error) error {
-	summary, commentsErr := r.project.Report(context.WithoutCancel(r.cmd.Context()), pairing)
+	summary, commentsErr := r.project.Pairings.Report(context.WithoutCancel(r.cmd.Context()), pairing)
 	if commentsErr != nil {
 		summary = report.Of(pairing)
 		note(r.cmd, "pairhelm: your comments are not shown: "+commentsErr.Error())

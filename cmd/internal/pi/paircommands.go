@@ -116,7 +116,7 @@ func (c pairCommands) acknowledge(ctx context.Context, args string) (err error) 
 
 func (c pairCommands) chooseFinding(ctx context.Context) (id string, err error) {
 	s := c.session
-	pairing, err := s.project.Current(ctx)
+	pairing, err := s.project.Pairings.Current(ctx)
 	findings, othersErr := s.project.Viewer.Open(ctx, pairing)
 	err = cmp.Or(err, othersErr)
 	var open []string

@@ -226,15 +226,5 @@ func Tally(findings []Finding) string {
 	return fmt.Sprintf("%d open (%s)", CountOpen(findings), strings.Join(decided, ", "))
 }
 
-// Paths lists the findings' files, once each.
-func Paths(findings []Finding) []string {
-	paths := make([]string, len(findings))
-	for i := range findings {
-		paths[i] = findings[i].File
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
 // squeeze leaves one space between words, and none around them.
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }

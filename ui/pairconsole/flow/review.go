@@ -127,7 +127,7 @@ func (r *Review) checkpoint() tea.Cmd {
 	next := plan.Next{Note: r.Note}
 	var offer *sheet.Sheet
 	run := func(ctx context.Context) error {
-		pairing, err := project.Resumable(ctx, id)
+		pairing, err := project.Pairings.Resumable(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -172,7 +172,7 @@ func (r *Review) Finish() {
 		Text:  "Its thread is closed, and the report is shown. Rejections are kept for later pairings.",
 		OnYes: func() tea.Cmd {
 			r.OnFinish()
-			return r.Env.Saves.Add(tasks.Save{Write: func(context.Context) error { return project.Finish(id) }})
+			return r.Env.Saves.Add(tasks.Save{Write: func(context.Context) error { return project.Pairings.Finish(id) }})
 		},
 	})
 }

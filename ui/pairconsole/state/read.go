@@ -68,12 +68,12 @@ func (r *reader) note(err error) {
 
 func (r *reader) readPairings(ctx context.Context, next *Project) {
 	var err error
-	next.History, err = r.project.List(ctx)
+	next.History, err = r.project.Pairings.List(ctx)
 	r.note(err)
 	if r.chosen.Browsing {
 		return
 	}
-	next.Pairing, err = r.project.Pairing(ctx, r.chosen.Pairing)
+	next.Pairing, err = r.project.Pairings.Get(ctx, r.chosen.Pairing)
 	r.note(err)
 	if next.Pairing != nil && next.Pairing.Scope.IsForeign() && r.chosen.Scope.IsRecent() {
 		// Its findings are about someone else's code.
@@ -81,7 +81,7 @@ func (r *reader) readPairings(ctx context.Context, next *Project) {
 	}
 	if next.Pairing == nil {
 		// A pairing's report speaks of damage. With none left, nothing else would.
-		r.note(r.project.JournalDamage())
+		r.note(r.project.Pairings.Damage())
 		return
 	}
 	if next.Pairing.Status == journal.Completed {
