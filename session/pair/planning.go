@@ -52,12 +52,7 @@ func (p *Project) plan(ctx context.Context, pairing *journal.Pairing, next plan.
 		pairing.AgentRequests = standing.Consent != nil && standing.Consent.AgentRequests
 	}
 	p.Tidy(ctx)
-	look := p.Workspace.Copy().Look()
-	planned, err := p.planner().Plan(ctx, pairing, next, agent)
-	if err == nil {
-		planned.Round.Copy.Look = look
-	}
-	return planned, err
+	return p.planner().Plan(ctx, pairing, next, agent)
 }
 
 // Unreviewed reports whether a checkpoint, widened if need be, would have an edit to send.

@@ -245,7 +245,7 @@ func TestALargeTreeIsCopiedAroundTheChange(t *testing.T) {
 func TestALookThatAnotherSyncHasOvertakenIsTakenAgain(t *testing.T) {
 	f := newFixture(t, "a", "a\n")
 	f.sync()
-	look := f.copy.Look()
+	look := f.copy.Look(f)
 	look.taking.Wait()
 	f.want.Withheld = func(string) bool { return true }
 	f.sync()

@@ -4,12 +4,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
 
@@ -43,19 +40,9 @@ func (c *Copy) makeFolders() error {
 
 // inspect finds what is in project/ and before/.
 func (c *Copy) inspect() (onDisk, error) {
-	in := &inspection{copy: c, found: onDisk{files: map[string]stamp{}, folders: map[string]bool{}}}
-	in.workers.SetLimit(min(runtime.GOMAXPROCS(0), 8) - 1)
-	err := errors.Join(in.folder(projectFolder), in.folder(beforeFolder))
-	return in.found, errors.Join(err, in.workers.Wait())
-}
-
-// inspection looks at folders on all cores, since that is much of a checkpoint's time.
-type inspection struct {
-	copy    *Copy
-	workers errgroup.Group
-
-	mu    sync.Mutex
-	found onDisk
+	disk := onDisk{files: map[string]stamp{}, folders: map[string]bool{}}
+	err := errors.Join(c.inspectFolder(projectFolder, &disk), c.inspectFolder(beforeFolder, &disk))
+	return disk, err
 }
 
 func (c *Copy) path(name string) string { return c.dir + "/" + name }
@@ -67,11 +54,9 @@ func makePrivateFolder(dir string) error {
 	return errors.Join(removeAll(dir), os.Mkdir(dir, 0o700))
 }
 
-func (in *inspection) folder(folder string) error {
-	in.mu.Lock()
-	in.found.folders[folder] = true
-	in.mu.Unlock()
-	dir, err := os.OpenFile(in.copy.path(folder), os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+func (c *Copy) inspectFolder(folder string, disk *onDisk) error {
+	disk.folders[folder] = true
+	dir, err := os.OpenFile(c.path(folder), os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
 	if err != nil {
 		return err
 	}
@@ -88,18 +73,12 @@ func (in *inspection) folder(folder string) error {
 		name := folder + "/" + base
 		switch {
 		case err == nil && stat.Mode&unix.S_IFMT == unix.S_IFREG:
-			in.mu.Lock()
-			in.found.files[name] = stampOf(&stat)
-			in.mu.Unlock()
+			disk.files[name] = stampOf(&stat)
 		case err == nil && stat.Mode&unix.S_IFMT == unix.S_IFDIR && stat.Mode&0o700 == 0o700:
-			if !in.workers.TryGo(func() error { return in.folder(name) }) {
-				err = in.folder(name)
-			}
+			err = c.inspectFolder(name, disk)
 		default:
 			err = nil
-			in.mu.Lock()
-			in.found.strays = append(in.found.strays, name)
-			in.mu.Unlock()
+			disk.strays = append(disk.strays, name)
 		}
 		if err != nil {
 			return err

@@ -13,19 +13,24 @@ const lookLasts = 3 * time.Second
 // Look is what a copy holds. To find that out is most of the time of a sync, so it can be done
 // while a round is still being planned.
 type Look struct {
-	began    time.Time
-	synced   [2]stamp // Each sync changes one of these when it starts, and the other when it ends.
-	taking   sync.WaitGroup
-	manifest manifest
-	disk     onDisk
-	err      error
+	began       time.Time
+	synced      [2]stamp // Each sync changes one of these when it starts, and the other when it ends.
+	taking      sync.WaitGroup
+	maskVersion string
+	manifest    manifest
+	disk        onDisk
+	err         error
 }
 
-// Look starts to look at the copy. It changes nothing, and so needs no lock.
-func (c *Copy) Look() *Look {
+// Look starts to look at the copy, for a sync with the same masker. It changes nothing, and so needs no lock.
+func (c *Copy) Look(masker masker) *Look {
 	look := &Look{began: time.Now(), synced: c.syncStamps()}
-	look.taking.Go(func() { look.manifest = c.readManifest() })
-	look.taking.Go(func() { look.disk, look.err = c.inspect() })
+	// The steps take turns, since more at once would keep the caller from starting git.
+	look.taking.Go(func() {
+		look.maskVersion = masker.Version()
+		look.manifest = c.readManifest(look.maskVersion)
+		look.disk, look.err = c.inspect()
+	})
 	return look
 }
 

@@ -43,14 +43,14 @@ func stampOf(stat *unix.Stat_t) stamp {
 // secret against the id of its file.
 func (c *Copy) manifestPath() string { return c.dir + ".manifest" }
 
-func (c *Copy) readManifest() manifest {
+func (c *Copy) readManifest(maskVersion string) manifest {
 	f, err := os.Open(c.manifestPath())
 	if err != nil {
 		return manifest{}
 	}
 	defer func() { _ = f.Close() }()
 	var m manifest
-	if err := gob.NewDecoder(bufio.NewReader(f)).Decode(&m); err != nil || m.Version != manifestVersion {
+	if err := gob.NewDecoder(bufio.NewReader(f)).Decode(&m); err != nil || m.Version != manifestVersion || m.MaskVersion != maskVersion {
 		return manifest{}
 	}
 	return m

@@ -20,7 +20,7 @@ type Want struct {
 	Withheld         func(path string) bool
 	// Masker, if set, was loaded when Tree was taken. To load another takes a walk of the project.
 	Masker *withhold.Masker
-	Look   *Look // If one was begun ahead.
+	Look   *Look // If one was begun ahead, with Masker.
 }
 
 // masker is what a copy needs of a withhold.Masker.
@@ -41,7 +41,7 @@ type Held struct {
 func (c *Copy) sync(ctx context.Context, repo *snapshot.Repo, want Want, masker masker) (Held, error) {
 	look := want.Look
 	if look == nil {
-		look = c.Look()
+		look = c.Look(masker)
 	}
 	wanted, result, err := wantedFiles(ctx, repo, want)
 	if err != nil {
@@ -52,23 +52,18 @@ func (c *Copy) sync(ctx context.Context, repo *snapshot.Repo, want Want, masker 
 		return Held{}, err
 	}
 	if !isFresh {
-		look = c.Look()
+		look = c.Look(masker)
 		look.taking.Wait()
 	}
 	if err := cmp.Or(look.err, c.removeStrays(look.disk)); err != nil {
 		return Held{}, c.failure(err)
 	}
-	version := masker.Version()
-	last := look.manifest
-	if last.MaskVersion != version {
-		last = manifest{}
-	}
-	next, missing, err := c.reuse(wanted, last, look.disk)
+	next, missing, err := c.reuse(wanted, look.manifest, look.disk)
 	if err != nil {
 		return Held{}, c.failure(err)
 	}
 	written, notText, writeErr := c.write(ctx, repo, missing, masker)
-	next.MaskVersion = version
+	next.MaskVersion = look.maskVersion
 	next.Files = append(next.Files, written...)
 	next.NotText = append(next.NotText, notText...)
 	// Saved after a failure too, so that a cancelled sync goes on where it stopped.

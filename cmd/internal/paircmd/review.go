@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -83,6 +84,11 @@ outage that will pass.`,
 }
 
 func (r *review) run(args []string) error {
+	// A review is short and starts with an empty heap, which would be collected again and again
+	// as it grows. This is never touched, so it takes no memory of its own.
+	ballast := make([]byte, 24<<20)
+	defer runtime.KeepAlive(ballast)
+
 	r.resume = r.resume || r.pairingID != ""
 	if err := r.checkFlags(args); err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"pairhelm/session/pair/reviewer"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/rules"
+	"pairhelm/session/sandbox"
 	"pairhelm/session/withhold"
 )
 
@@ -48,6 +49,7 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 	if err != nil {
 		return nil, err
 	}
+	look := sandbox.ReviewCopy(pl.Checkout.Root).Look(d.work.masker)
 	if err := d.widen(ctx); err != nil {
 		return nil, err
 	}
@@ -64,6 +66,7 @@ func (pl Planner) Plan(ctx context.Context, pairing *journal.Pairing, next Next,
 		return nil, err
 	}
 	d.listUnseen(d.work.span.Overlooked.Unseen)
+	d.Round.Copy.Look = look
 	d.Coverage = coverage.Count(d.Round.Lines, 0)
 	return d.Plan, nil
 }
