@@ -120,7 +120,8 @@ func (g pages) welcome() []string {
 	if consent := g.env.State.Standing.Consent; g.env.State.Allowed() {
 		auto = fmt.Sprintf("Revoke automatic reviews, now allowed with %s %s", consent.Model, consent.Effort)
 	}
-	return append(lines, g.nextSteps("r", "Choose a model and review", "]", "Read the changes, and comment on them yourself", "A", auto)...)
+	return append(lines, g.nextSteps("r", "Choose a model and review", "]", "Read the changes, and comment on them yourself",
+		"s", "Read a commit, a branch or a pull request", "A", auto)...)
 }
 
 // verdict is the Findings tab of a pairing that has none, and has not failed.

@@ -105,5 +105,5 @@ func (h *headStart) Wait(ctx context.Context, seen int) error {
 
 // self is this session, for a screen in its own overlay.
 func (s *session) self() *Live {
-	return newLive("Pi · this branch", &headStart{link: s.link(), ready: s.branch.Ready})
+	return newLive("Pi · this branch of the session", &headStart{link: s.link(), ready: s.branch.Ready})
 }

@@ -156,8 +156,11 @@ func (s *selection) describePairing(ctx context.Context, r *request, chosen []fi
 	if report.Of(s.pairing).Outcome == report.NotReviewed {
 		r.caveat = "Its review of this change is not complete."
 	}
+	if fixed := finding.Count(s.pairing.Findings, finding.Fixed); fixed > 0 {
+		r.remarks = append(r.remarks, fmt.Sprintf("what is labelled fixed (%d) is left out, so commit and push the fix", fixed))
+	}
 	if hasFindings && r.reviewed == "" {
-		r.remarks = append(r.remarks, "this is not the review of a commit, so each finding was followed into the pull request's latest")
+		r.remarks = append(r.remarks, "the reviewed work was not committed, so the findings go on the pull request's latest commit")
 	}
 }
 

@@ -52,8 +52,14 @@ func (f *Fix) Start(id string) tea.Cmd {
 			return f.chooseWriter([]finding.Finding{*selected})
 		}
 		menu := &kit.Menu{Title: "What should Codex fix?"}
-		menu.Add("All accepted", card.Count(all), func() tea.Cmd { return f.chooseWriter(all) })
+		accepted := slices.DeleteFunc(slices.Clone(all), func(other finding.Finding) bool { return other.Comment })
+		if len(accepted) > 0 {
+			menu.Add("All accepted", card.Count(accepted), func() tea.Cmd { return f.chooseWriter(accepted) })
+		}
 		menu.Add("This one", selected.Title, func() tea.Cmd { return f.chooseWriter([]finding.Finding{*selected}) })
+		if len(accepted) < len(all) {
+			menu.Add("All, with your comments", card.Count(all), func() tea.Cmd { return f.chooseWriter(all) })
+		}
 		env.Dialogs.Show(menu)
 		return nil
 	})
