@@ -37,7 +37,7 @@ func TestSwitchingScreensKeepsWhatIsStaged(t *testing.T) {
 
 func TestLettersThatArriveTogetherAreKeysAndAPasteIsNot(t *testing.T) {
 	d := open(t).Paste("q").Paste("bbb").Sees("△ 0")
-	d.Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("jb/q2")}).Sees("⊘ 1", "Tools /q2", "[1 Tools]")
+	d.Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("jb/q2")}).Sees("⊘ 2", "Tools /q2", "[1 Tools]")
 	d.Press("esc").Sees("●→⊘  web_fetch").Press("u", "q").Closes()
 }
 

@@ -32,7 +32,7 @@ func TestNothingButContentMakesAFileBinary(t *testing.T) {
 			hide(project.Write("a\tb.go", "one\n2\nthree\n", "logo", "PNG\x00\n", "new.go", "no line end"))
 			changes := uncommitted(t, open(t, project))
 			expect(t, describe(changes), "a\tb.go +1-1, gone.go +0-1, logo binary, new.go +1-0")
-			expect(t, fmt.Sprint(changes[0].Lines()[1:]), "[{32 1 1 one} {45 2 0 two} {43 0 2 2} {32 3 3 three}]")
+			expect(t, fmt.Sprint(changes[0].Lines()[1:]), "[{32 1 1 one false false} {45 2 0 two false false} {43 0 2 2 false false} {32 3 3 three false false}]")
 			// What is shown as text is a patch that git takes.
 			project.Write("../text.patch", changes[0].Patch+changes[1].Patch+changes[3].Patch)
 			project.Git("--no-replace-objects", "apply", "--check", "--cached", "../text.patch")
