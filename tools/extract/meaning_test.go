@@ -71,6 +71,7 @@ func TestAnIconInACellIsItsLabel(t *testing.T) {
 		`<span aria-hidden="true">✓</span><span class=sr-only>Included</span>`: "Included",
 		`<span aria-hidden="true">✓</span>`:                                    "✓",
 		`<button aria-label="Yes"><svg></svg></button>`:                        "Yes",
+		`<svg><use xlink:href="#icon-check"/></svg>`:                           "✓",
 		`<i class="fa fa-check"></i>`:                                          "✓",
 		`<svg class="icon-xmark"></svg>`:                                       "✗",
 		`<i title="No" hidden></i><i title="No" class=hide></i><i title=Yes>`:  "Yes",
@@ -97,6 +98,7 @@ func TestAFoldedAnswerKeepsItsQuestion(t *testing.T) {
 		{Name: "bare", HTML: question + answer, Keep: both},
 		{Name: "wrapped", HTML: `<div class=item><div>` + question + `</div><div id=a style="display:none"><p class=hidden>Yes.</div></div>`, Keep: both},
 		{Name: "in a heading", HTML: `<h3>` + question + `</h3>` + answer, Keep: []string{"### Is it safe?\n\nYes."}},
+		{Name: "with two panels", HTML: `<button aria-expanded=false aria-controls="a b">Is it safe?</button>` + answer, Keep: both},
 		{Name: "open", HTML: `<button aria-expanded=true aria-controls=a>Is it safe?</button><div id=a>Yes.</div>`, Keep: both},
 		{Name: "with no id", HTML: `<div><div><button aria-expanded=false>Is it safe?</button></div><div hidden>Yes.</div></div>`, Keep: both},
 		{Name: "a menu", HTML: question + `<div id=a hidden><a href=/x>EXTRA</a> <button>Print</button></div>`, Drop: []string{"safe", "EXTRA"}},
@@ -112,6 +114,8 @@ func TestWhatStandsBetweenParagraphsIsText(t *testing.T) {
 		{Name: "a warning", HTML: `<aside class="warning" aria-label="Danger"><p>` + sentence + `</aside>`, Keep: []string{"**Danger**\n\n" + sentence}},
 		{Name: "a label that is shown", HTML: `<aside aria-label="Tip"><b>Tip</b> Go round</aside>`, Keep: []string{".\n\n**Tip** Go round"}},
 		{Name: "a note by its role", HTML: `<aside role=note>No bikes</aside>`, Keep: []string{"No bikes"}},
+		{Name: "a wrapped warning", HTML: `<div><aside class=danger aria-label=Danger>No bikes</aside></div>`, Keep: []string{"**Danger**\n\nNo bikes"}},
+		{Name: "a paragraph with no full stop", HTML: `<p class=related>` + strings.Repeat(pagetest.Sentence, 2) + `[1]`, Keep: []string{"bridge. [1]"}},
 		{Name: "a plain aside", HTML: `<aside>` + sentence + `</aside>`, Keep: []string{sentence}},
 		{Name: "a short remark", HTML: `<p class=remark>Closed to bikes</p>`, Keep: []string{"Closed to bikes"}},
 	}
@@ -136,7 +140,7 @@ func TestTextOutOfSightIsLeftOut(t *testing.T) {
 	var cases []pagetest.Case
 	for _, style := range []string{
 		"font-size:0", "FONT-SIZE: 0.0em !important", "font: 0/0 a", "font-size:1px", "position:absolute;left:-9999px", "top: -200em; position: fixed",
-		"text-indent:-9999px", "clip:rect(1px, 1px, 1px, 1px)", "width:1px;height:1px;overflow:hidden",
+		"position:absolute;inset:-9999px auto auto 0", "position:fixed;bottom:-9999px", "text-indent:-9999px", "clip:rect(1px, 1px, 1px, 1px)", "width:1px;height:1px;overflow:hidden",
 	} {
 		cases = append(cases, pagetest.Case{Name: style, HTML: `<div style="` + style + `"><p class=a style="font-size:2em">` + hidden + `<pre>EXTRA</pre></div>`, Drop: []string{"EXTRA"}})
 	}
@@ -197,9 +201,12 @@ func TestAShopComesWithoutItsFilters(t *testing.T) {
 	boxes := pagetest.Numbered(`<label><input type=checkbox> EXTRA brand %d</label>`, 200)
 	var cases []pagetest.Case
 	for name, filters := range map[string]string{
-		"checkboxes": `<div class="filters">` + boxes + `</div>`,
-		"links":      `<div class="filters"><h3>EXTRA</h3><ul>` + pagetest.Numbered(`<li><a href="?b=%d">EXTRA brand %[1]d</a> (4)`, 200) + `</ul></div>`,
-		"no name":    `<form><div>` + boxes + `</div></form>`,
+		"checkboxes":     `<div class="filters">` + boxes + `</div>`,
+		"links":          `<div class="filters"><h3>EXTRA</h3><ul>` + pagetest.Numbered(`<li><a href="?b=%d">EXTRA brand %[1]d</a> (4)`, 200) + `</ul></div>`,
+		"by role":        `<div>` + pagetest.Numbered(`<div role=checkbox>EXTRA brand %d</div>`, 200) + `</div>`,
+		"counted links":  `<div>` + pagetest.Numbered(`<a href="?b=%d">EXTRA brand %[1]d (4)</a> `, 200) + `</div>`,
+		"counted groups": `<div>` + strings.Repeat(`<h4>EXTRA</h4><ul>`+pagetest.Numbered(`<li><a href="?b=%d">EXTRA brand</a> (4)`, 10)+`</ul>`, 20) + `</div>`,
+		"no name":        `<form><div>` + boxes + `</div></form>`,
 	} {
 		for kind, head := range map[string]string{"bare": "", "published": pagetest.Social} {
 			cases = append(cases, pagetest.Case{Name: name + ", " + kind, HTML: head + "<main><h1>Kettles</h1>" + filters + items, Keep: []string{"model 1", "model 12", "$129"}, Drop: []string{"EXTRA"}})
@@ -208,6 +215,13 @@ func TestAShopComesWithoutItsFilters(t *testing.T) {
 	links := pagetest.Numbered(`<li><a href=f%d>filter %[1]d</a>`, 20)
 	pagetest.Check(t, append(cases,
 		pagetest.Case{Name: "items inside", HTML: "<h1>Kettles</h1>" + first + last + `<div class=filter-results>` + items, Keep: []string{"model 12"}},
+		pagetest.Case{
+			Name: "items with no blocks",
+			HTML: "<h1>Kettles</h1><div>" + boxes + "</div><div>" + pagetest.Numbered(`<div><a href=/%d><img src=a.png>Kettle model %[1]d</a> $9</div>`, 12),
+			Keep: []string{"# Kettles", "model 12"},
+			Drop: []string{"EXTRA"},
+		},
+		pagetest.Case{Name: "films and their years", HTML: "<ul>" + pagetest.Numbered(`<li><a href=/%d>Film %[1]d</a> (1958)`, 9) + "</ul>" + items, Keep: []string{"Film 9"}},
 		pagetest.Case{Name: "a list of tasks", HTML: "<h1>To do</h1><ul>" + pagetest.Numbered(`<li><input type=checkbox> Task %d`, 20), Keep: []string{"[ ] Task 20"}},
 		pagetest.Case{Name: "a manual on filters", HTML: first + last + "<pre>a|b</pre><ul class=filters>" + links, Keep: []string{"filter 20"}},
 		pagetest.Case{Name: "an index of filters", HTML: "<h1>Index</h1><ul class=filters>" + links, Keep: []string{"filter 20"}},

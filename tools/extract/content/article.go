@@ -28,6 +28,9 @@ func narrowToArticle(doc *dom.Document, root *dom.Node, s story) bool {
 			}
 		}
 	}
+	if s.declared != nil && !kept[s.declared] {
+		keep(s.declared, kept)
+	}
 	dropUnkept(root, kept)
 	dom.Measure(root)
 	// Readability takes the summaries in a list for paragraphs, and leaves out their links.

@@ -1,6 +1,9 @@
 package content
 
 import (
+	"cmp"
+	"regexp"
+
 	"golang.org/x/net/html/atom"
 
 	"pairhelm/tools/extract/dom"
@@ -26,7 +29,7 @@ func dropFilters(body *dom.Node) {
 			return false
 		case n.Has(dom.HintFilter) && n.Block && isMenuOfChoices(n) && body.Size-n.Size > 100:
 			n.Dropped = dom.Surrounding
-		case isRowOfCheckboxes(n):
+		case isRowOfChoices(n):
 			unnamed = append(unnamed, n)
 			return false
 		}
@@ -35,7 +38,7 @@ func dropFilters(body *dom.Node) {
 	// With no list to narrow, checkboxes are a questionnaire or a list of tasks.
 	if len(unnamed) > 0 && hasItems(dom.Landmark(body)) {
 		for _, n := range unnamed {
-			n.Dropped = dom.Surrounding
+			dropFeed([]*dom.Node{n}, func(c *dom.Node) bool { return c == body || c.Holds(isTitle) })
 		}
 	}
 	dom.Measure(body)
@@ -44,31 +47,41 @@ func dropFilters(body *dom.Node) {
 // isMenuOfChoices reports whether n is many short links or checkboxes, and no items.
 func isMenuOfChoices(n *dom.Node) bool {
 	choices := count(n, func(c *dom.Node) bool { return c.IsLink() || c.Tag == atom.Input })
-	pictures := count(n, func(c *dom.Node) bool { return c.Tag == atom.Img })
+	pictures := count(n, isImage)
 	return choices >= minChoices && n.Size <= choices*maxChoiceSize && pictures < minItems && teasersIn(n).count < 2 && !n.Holds(isTitle)
 }
 
-// isRowOfCheckboxes reports whether the children of n are checkboxes with a few words each.
-func isRowOfCheckboxes(n *dom.Node) bool {
+// isRowOfChoices reports whether the children of n are choices of a few words each.
+func isRowOfChoices(n *dom.Node) bool {
 	var boxes int32
 	for c := range n.Children() {
 		if c.Size > maxChoiceSize || c.Headings > 0 {
 			return false
 		}
-		if c.Holds(isCheckbox) {
+		if c.Holds(isChoice) {
 			boxes++
 		}
 	}
 	return boxes >= minChoices/2 && n.Size <= boxes*maxChoiceSize
 }
 
-func isCheckbox(n *dom.Node) bool {
-	return n.Tag == atom.Input && n.Attr(atom.Type) == "checkbox"
+// isChoice reports whether n is a box to tick, or a link that says how many items it leads to.
+// Radio buttons are as likely the colours and sizes of one product.
+func isChoice(n *dom.Node) bool {
+	if n.IsLink() {
+		return n.Size <= maxChoiceSize && (endsWithCount(n) || n.Parent.Size <= maxChoiceSize && endsWithCount(n.Parent))
+	}
+	return cmp.Or(n.Attr(dom.RoleKey), n.Attr(atom.Type)) == "checkbox"
 }
 
-// hasItems reports whether root has a list of other pages, apart from its checkboxes.
+// endsWithCount knows "Blue (12)" from "Vertigo (1958)".
+func endsWithCount(n *dom.Node) bool { return itemCount.MatchString(n.PlainText()) }
+
+var itemCount = regexp.MustCompile(`\(\d{1,3}\)$`)
+
+// hasItems reports whether root has a list of other pages, apart from its choices.
 func hasItems(root *dom.Node) bool {
-	return root.Holds(func(n *dom.Node) bool { return n.Nested && isItemList(n) && count(n, isCheckbox) == 0 })
+	return root.Holds(func(n *dom.Node) bool { return n.Nested && isItemList(n) && !n.Holds(isChoice) })
 }
 
 func count(root *dom.Node, match func(*dom.Node) bool) (total int32) {

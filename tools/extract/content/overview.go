@@ -97,10 +97,12 @@ const minItems = 3
 func isItemList(n *dom.Node) bool {
 	var items, size int32
 	for c := range n.Children() {
-		if c.Linked >= 10 && c.Size < 1200 && c.Nested {
+		if c.Linked >= 10 && c.Size < 1200 && (c.Nested || c.Block && c.Holds(isImage)) {
 			items++
 			size += c.Size
 		}
 	}
 	return items >= minItems && size*10 >= n.Size*7
 }
+
+func isImage(n *dom.Node) bool { return n.Tag == atom.Img }

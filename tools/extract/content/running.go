@@ -15,7 +15,7 @@ import (
 func markRunningText(parent *dom.Node) {
 	var first, last *dom.Node
 	for n := range parent.Children() {
-		if isParagraph(n) {
+		if isParagraph(unwrapped(n)) {
 			if first == nil {
 				first = n
 			}
@@ -25,7 +25,7 @@ func markRunningText(parent *dom.Node) {
 	isBetween := false
 	for n := range parent.Children() {
 		isBetween = isBetween && n != last
-		if n.Block && n.Size > 0 && (isBetween && isProse(n) || first != nil && isNote(n)) {
+		if n.Block && n.Size > 0 && (isBetween && isProse(n) || first != nil && isNote(unwrapped(n))) {
 			markAsText(n)
 		}
 		isBetween = isBetween || n == first && n != last
@@ -50,7 +50,11 @@ func isNote(n *dom.Node) bool {
 // isProse reports whether n is only sentences. A caption has an image beside it, and a promotion
 // has something to click.
 func isProse(n *dom.Node) bool {
-	if n.Has(dom.HintFurniture) || n.Tag != atom.P && n.Tag != atom.Div && n.Tag != atom.Aside || !endsSentence(n) {
+	if n.Has(dom.HintFurniture) || n.Tag != atom.P && n.Tag != atom.Div && n.Tag != atom.Aside {
+		return false
+	}
+	// Not every script marks the end of a sentence, and a footnote's number may follow the mark.
+	if !endsSentence(n) && (n.Tag != atom.P || n.Prose() < 2*dom.MinParagraph) {
 		return false
 	}
 	if n.Has(doubtful) && n.Linked > 0 || n.LinkShare() > 0.5 {
@@ -98,6 +102,8 @@ func markAsText(n *dom.Node) {
 	for inner := n.Sole(); inner != nil && inner.Block; inner = inner.Sole() {
 		inner.Hints &^= doubtful
 	}
+	n = unwrapped(n)
+	n.Hints |= dom.HintText
 	label := n.Attr(dom.LabelKey)
 	if label != "" && n.Tag != atom.P && !strings.HasPrefix(textutil.Letters(n.PlainText()), textutil.Letters(label)) {
 		n.Prepend(dom.NewElement(atom.P, dom.NewElement(atom.B, dom.NewText(label))))

@@ -19,7 +19,7 @@ const warnBeside = "Most of the page, such as teasers for other pages, is beside
 
 const (
 	// A text of this many bytes is more than a summary.
-	minStorySize = 300
+	minStorySize = 250
 	// Between a headline and its text, there are at most this many bytes of summary and captions.
 	maxLeadSize = 900
 )
@@ -28,7 +28,7 @@ const (
 type story struct {
 	headline *dom.Node
 	declared *dom.Node // The element that the page calls its article.
-	opening  *dom.Node // The first element after the headline that has several paragraphs.
+	opening  *dom.Node // The first element after the headline whose paragraphs make a text.
 }
 
 func findStory(doc *dom.Document, root *dom.Node) story {
@@ -38,11 +38,11 @@ func findStory(doc *dom.Document, root *dom.Node) story {
 	}
 	article := cmp.Or(s.declared, root)
 	first := firstAfter(article, s.headline, maxLeadSize, startsText)
-	if first == nil || s.headline == nil || !doc.Published {
+	if first == nil || s.headline == nil {
 		return s
 	}
 	s.declared = cmp.Or(bodyAround(first, article), s.declared)
-	if doc.IsArticle() || s.declared != nil {
+	if s.declared != nil || doc.IsArticle() || doc.SocialType == "" {
 		s.opening = first.Parent
 	}
 	return s
@@ -69,7 +69,8 @@ func mainPart(doc *dom.Document) *dom.Node {
 // dropBeside drops the teasers outside the story, and all that is outside a declared one.
 func (s story) dropBeside(doc *dom.Document, root *dom.Node) {
 	text := cmp.Or(s.declared, s.opening)
-	if text == nil {
+	// On other pages, the text may only introduce the teasers.
+	if text == nil || s.declared == nil && !doc.IsArticle() {
 		return
 	}
 	before := root.Prose()
@@ -80,7 +81,9 @@ func (s story) dropBeside(doc *dom.Document, root *dom.Node) {
 	}
 	dropFeeds(root, mustStay, text)
 	dom.Measure(root)
-	isWhole := s.opening != nil || doc.IsArticle() && paragraphsIn(text).isText()
+	// One paragraph, however long, may be the summary of a text that follows.
+	paragraphs := paragraphsIn(text)
+	isWhole := (s.opening != nil || doc.IsArticle()) && paragraphs.count > 1 && paragraphs.isText()
 	if s.declared != nil && isWhole && text.Listings == root.Listings {
 		keepOnly(root, text)
 	}
@@ -109,7 +112,7 @@ func siteOf(address string) string {
 }
 
 // isText reports whether these paragraphs are enough for a story.
-func (t tally) isText() bool { return t.count >= 2 && t.size >= minStorySize }
+func (t tally) isText() bool { return t.size >= minStorySize }
 
 // findHeadline prefers a heading that the page's title repeats, since a logo may be an h1 too.
 func findHeadline(doc *dom.Document) *dom.Node {
@@ -207,8 +210,26 @@ func startsText(n *dom.Node) bool {
 	return found.isText()
 }
 
-// isPlainParagraph leaves out the divs and items that captions and summaries are made of.
-func isPlainParagraph(n *dom.Node) bool { return (n.Tag == atom.P || n.IsText()) && isSentences(n) }
+// isPlainParagraph leaves out captions, and the items that summaries are made of.
+func isPlainParagraph(n *dom.Node) bool {
+	n = unwrapped(n)
+	// A longer div is a text in itself, whose lines are its paragraphs.
+	isShortDiv := n.Tag == atom.Div && n.Size < minStorySize
+	isLine := n.IsText() && !n.Parent.Has(doubtful) && n.Parent.Tag != atom.Figcaption
+	return isSentences(n) && (n.Tag == atom.P || isLine || isShortDiv && isProse(n))
+}
+
+// unwrapped gives the block inside the divs that hold nothing else, as editors wrap each block.
+func unwrapped(n *dom.Node) *dom.Node {
+	for n.Tag == atom.Div && !n.Has(doubtful) {
+		inner := n.Sole()
+		if inner == nil || !inner.Block {
+			break
+		}
+		n = inner
+	}
+	return n
+}
 
 // isSentences reports whether n is a run of prose, in whatever element.
 func isSentences(n *dom.Node) bool {

@@ -27,16 +27,23 @@ func teasers(address string) string {
 func TestAShortStoryIsFoundByItsPlace(t *testing.T) {
 	var cases []pagetest.Case
 	for name, page := range map[string]string{
-		"an article":                 pagetest.Social + `<article>` + headline + shortStory + `</article>` + otherText,
-		"an article with no type":    `<meta property=og:title content=Bridge><article>` + headline + shortStory + `</article>` + otherText,
-		"an article in divs":         pagetest.Social + `<article>` + headline + strings.ReplaceAll(shortStory, "p>", "div>") + `</article>` + otherText,
-		"a declared body":            pagetest.Social + `<article>` + headline + `<div itemprop=articleBody>` + shortStory + `</div>` + otherText + `</article>`,
-		"a named body":               pagetest.Social + headline + `<div class=story__Body><div>` + shortStory + `</div></div>` + otherText,
-		"lines in a named body":      pagetest.Social + headline + `<div class=entry-content>` + strings.NewReplacer("<p>", "", "</p>", "<br><br>").Replace(shortStory) + `</div>` + otherText,
-		"under a logo":               pagetest.Social + `<title>Bridge to be repaired at last</title><h1>EXTRA News</h1>` + otherText + `<article>` + headline + shortStory + `</article>`,
-		"a headline that is no h1":   pagetest.Social + `<title>Bridge to be repaired at last</title>` + otherText + `<article><h2>Bridge to be repaired at last</h2>` + shortStory + `</article>`,
-		"no element, beside teasers": pagetest.Social + headline + `<div>` + shortStory + `</div>` + teasers(""),
-		"outside the main part":      pagetest.Social + headline + `<div>` + shortStory + `</div><main>` + teasers("") + `</main>`,
+		"an article":                  pagetest.Social + `<article>` + headline + shortStory + `</article>` + otherText,
+		"an article with no type":     `<meta property=og:title content=Bridge><article>` + headline + shortStory + `</article>` + otherText,
+		"an article in divs":          pagetest.Social + `<article>` + headline + strings.ReplaceAll(shortStory, "p>", "div>") + `</article>` + otherText,
+		"a declared body":             pagetest.Social + `<article>` + headline + `<div itemprop=articleBody>` + shortStory + `</div>` + otherText + `</article>`,
+		"a named body":                pagetest.Social + headline + `<div class=story__Body><div>` + shortStory + `</div></div>` + otherText,
+		"lines in a named body":       pagetest.Social + headline + `<div class=entry-content>` + strings.NewReplacer("<p>", "", "</p>", "<br><br>").Replace(shortStory) + `</div>` + otherText,
+		"under a logo":                pagetest.Social + `<title>Bridge to be repaired at last</title><h1>EXTRA News</h1>` + otherText + `<article>` + headline + shortStory + `</article>`,
+		"a headline that is no h1":    pagetest.Social + `<title>Bridge to be repaired at last</title>` + otherText + `<article><h2>Bridge to be repaired at last</h2>` + shortStory + `</article>`,
+		"no element, beside teasers":  pagetest.Social + headline + `<div>` + shortStory + `</div>` + teasers(""),
+		"wrapped paragraphs":          pagetest.Social + headline + `<div>` + strings.NewReplacer("<p>", "<div><p>", "</p>", "</div>").Replace(shortStory) + `</div>` + teasers(""),
+		"paragraphs that are divs":    pagetest.Social + headline + `<div>` + strings.ReplaceAll(shortStory, "p>", "div>") + `</div>` + teasers(""),
+		"one long paragraph":          pagetest.Social + `<div>` + headline + `<div><p>` + strings.Repeat(pagetest.Sentence, 4) + `</div></div>` + teasers(""),
+		"an article with no metadata": `<article>` + headline + shortStory + `</article>` + otherText,
+		"an article by its schema":    `<script type=application/ld+json>{"@type":"NewsArticle"}</script>` + headline + `<div>` + shortStory + `</div>` + teasers(""),
+		"teasers that end in a link": pagetest.Social + headline + `<div>` + shortStory + `</div>` +
+			pagetest.Numbered(`<div><h3>EXTRA story %d</h3>`+note+`<a href=/%[1]d>Read more</a></div>`, 20),
+		"outside the main part": pagetest.Social + headline + `<div>` + shortStory + `</div><main>` + teasers("") + `</main>`,
 	} {
 		cases = append(cases, pagetest.Case{Name: name, HTML: page, Keep: []string{"The council"}, Drop: []string{"EXTRA"}, Warning: beside})
 	}
@@ -50,15 +57,16 @@ func TestWhatIsNotBesideAStory(t *testing.T) {
 	const summary = `<p>` + pagetest.Sentence + `</p>`
 	var cases []pagetest.Case
 	for name, page := range map[string]string{
-		"the text under a header":      pagetest.Social + `<article>` + headline + summary + `</article>` + otherText,
-		"a second part of the body":    pagetest.Social + headline + `<div class=article-body>` + shortStory + `</div><div class=article-body>` + otherText + `</div>`,
-		"the next entry of a journal":  pagetest.Social + headline + `<article>` + shortStory + `</article><article>` + otherText + `</article>`,
-		"code after the article":       pagetest.Social + `<article>` + headline + shortStory + `</article><pre>EXTRA</pre>`,
-		"picks from other sites":       pagetest.Social + `<link rel=canonical href=https://www.a.example/>` + headline + `<div>` + shortStory + `</div>` + teasers("https://b.example"),
-		"a front page's other stories": website + `<article>` + headline + shortStory + `</article>` + teasers(""),
-		"a list under a notice":        `<meta property=og:title content=News>` + headline + `<div>` + shortStory + `</div>` + teasers(""),
-		"a list in the main part":      pagetest.Social + headline + `<main>` + teasers("") + `</main><div>` + shortStory + `</div>`,
-		"long parts under links":       pagetest.Social + headline + `<div>` + shortStory + `</div>` + pagetest.Numbered(`<div><h2><a href=/%d>Part number %[1]d</a></h2>`+otherText+`</div>`, 3),
+		"the text under a header":       pagetest.Social + `<article>` + headline + summary + `</article>` + otherText,
+		"the text under a long summary": pagetest.Social + headline + `<div class=article-content><p>` + strings.Repeat(pagetest.Sentence, 4) + `</div>` + otherText,
+		"a second part of the body":     pagetest.Social + headline + `<div class=article-body>` + shortStory + `</div><div class=article-body>` + otherText + `</div>`,
+		"the next entry of a journal":   pagetest.Social + headline + `<article>` + shortStory + `</article><article>` + otherText + `</article>`,
+		"code after the article":        pagetest.Social + `<article>` + headline + shortStory + `</article><pre>EXTRA</pre>`,
+		"picks from other sites":        pagetest.Social + `<link rel=canonical href=https://www.a.example/>` + headline + `<div>` + shortStory + `</div>` + teasers("https://b.example"),
+		"a front page's other stories":  website + `<article>` + headline + shortStory + `</article>` + teasers(""),
+		"a list under a notice":         `<meta property=og:title content=News>` + headline + `<div>` + shortStory + `</div>` + teasers(""),
+		"a list in the main part":       pagetest.Social + headline + `<main>` + teasers("") + `</main><div>` + shortStory + `</div>`,
+		"long parts under links":        pagetest.Social + headline + `<div>` + shortStory + `</div>` + pagetest.Numbered(`<div><h2><a href=/%d>Part number %[1]d</a></h2>`+otherText+`</div>`, 3),
 	} {
 		cases = append(cases, pagetest.Case{Name: name, HTML: page, Keep: []string{"EXTRA"}})
 	}
@@ -78,5 +86,24 @@ func TestWhatIsNoRunningText(t *testing.T) {
 		"a labelled sidebar":        `<aside class=sidebar aria-label=More>EXTRA words</aside>`,
 		"a note of links":           `<aside class=note><a href=/x>An EXTRA story</a></aside>`,
 		"a dialog":                  `<div role=dialog>Accept these EXTRA terms.</div>`,
+	}))
+}
+
+func TestLongerTextNeverReplacesTheStory(t *testing.T) {
+	rest := `<div><div>` + otherText + `</div></div>`
+	pagetest.Check(t, keeping(map[string]string{
+		"an article of one sentence": `<article>` + headline + `<p>Work will start EXTRA early.</p></article>` + rest,
+		"a page with no metadata":    `<div>` + headline + `<p class=byline>Ann</p><div><p>EXTRA. ` + strings.Repeat(pagetest.Sentence, 4) + `</div></div>` + rest,
+	}))
+}
+
+func TestACaptionDoesNotOpenAStory(t *testing.T) {
+	caption := "EXTRA. " + strings.Repeat(pagetest.Sentence, 4)
+	page := func(picture string) string {
+		return pagetest.Social + `<article>` + headline + picture + `<div class=article-body>` + shortStory + `</div></article>`
+	}
+	pagetest.Check(t, dropping(page, map[string]string{
+		"by its name":    `<div><img src=a.png><div class=caption>` + caption + `</div></div>`,
+		"by its element": `<figure><img src=a.png><figcaption>` + caption + `</figcaption></figure>`,
 	}))
 }

@@ -91,7 +91,7 @@ func isSiteHeader(n *dom.Node) bool {
 	if n.LinkShare() > 0.6 && n.Linked > 60 && (n.Headings > 0 || !titled) {
 		return true
 	}
-	hasLogo := n.Holds(func(c *dom.Node) bool { return c.Tag == atom.Img })
+	hasLogo := n.Holds(isImage)
 	return n.Headings == 0 && !titled && (n.LinkShare() > 0.25 || hasLogo)
 }
 

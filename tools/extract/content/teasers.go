@@ -96,10 +96,16 @@ func dropFeeds(parent *dom.Node, mustStay func(*dom.Node) bool, text *dom.Node) 
 // linked title and the summary after it. It is zero if none starts there.
 func teaserLength(siblings []*dom.Node, mustStay func(*dom.Node) bool) int {
 	isShort := func(n *dom.Node) bool { return n.Size <= maxTeaserSize && !mustStay(n) && paragraphsIn(n).count <= 2 }
-	if len(siblings) == 0 || !isShort(siblings[0]) || !opensWithLink(siblings[0]) {
+	if len(siblings) == 0 || !isShort(siblings[0]) {
 		return 0
 	}
 	first := siblings[0]
+	if first.Nested && first.Headings == 1 && endsWithLink(first) {
+		return 1
+	}
+	if !opensWithLink(first) {
+		return 0
+	}
 	if first.Prose() < dom.MinParagraph/2 && len(siblings) > 1 && isShort(siblings[1]) && !opensWithLink(siblings[1]) && siblings[1].Headings == 0 {
 		return 2
 	}
@@ -143,4 +149,15 @@ func opensWithLink(n *dom.Node) bool {
 		}
 		return isPastStart() || isTitleLink(c)
 	}) && !isPastStart()
+}
+
+// endsWithLink reports whether the last part of n is a link to another page, such as "Read more".
+func endsWithLink(n *dom.Node) bool {
+	var last *dom.Node
+	for c := range n.Children() {
+		if c.Size > 0 {
+			last = c
+		}
+	}
+	return last != nil && last.Prose() == 0 && last.Holds((*dom.Node).LeavesPage)
 }

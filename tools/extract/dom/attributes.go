@@ -92,6 +92,8 @@ func (p *parser) attributes(n *Node) {
 // synonym returns the key under which an attribute with a long or varying name is kept, or zero.
 func synonym(name []byte) atom.Atom {
 	switch string(name) {
+	case "xlink:href":
+		return atom.Href
 	case "alttext":
 		return atom.Alt
 	case "data-lang", "data-language", "data-code-language":

@@ -53,7 +53,8 @@ func (s style) isOffPage() bool {
 	const far = -999
 	shifts := []string{s["text-indent"], s["margin-left"]}
 	if textutil.ContainsAny(s["position"], "absolute", "fixed", "relative") {
-		shifts = append(shifts, s["left"], s["top"], s["right"])
+		shifts = append(shifts, s["left"], s["top"], s["right"], s["bottom"])
+		shifts = append(shifts, strings.Fields(s["inset"])...)
 	}
 	width, _ := pixels(s["width"])
 	for _, shift := range shifts {

@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"strings"
+
 	"golang.org/x/net/html/atom"
 
 	"pairhelm/tools/extract/dom"
@@ -18,7 +20,7 @@ func unfoldDisclosures(root *dom.Node) {
 		}
 		if n.Has(dom.HintExpander) && n.Size > 0 && !n.Has(dom.HintPopup|dom.HintTab) {
 			buttons = append(buttons, n)
-			if id := n.Attr(dom.ControlsKey); id != "" && panels[id] == nil {
+			if id := controlledID(n); id != "" && panels[id] == nil {
 				// The key alone says that a panel is wanted.
 				panels[id] = nil
 			}
@@ -27,8 +29,8 @@ func unfoldDisclosures(root *dom.Node) {
 	})
 	answers := map[*dom.Node]bool{} // by the panels that have been judged
 	for _, button := range buttons {
-		panel := panels[button.Attr(dom.ControlsKey)]
-		if button.Attr(dom.ControlsKey) == "" {
+		panel := panels[controlledID(button)]
+		if controlledID(button) == "" {
 			panel = following(button)
 		}
 		if panel == nil || panel.IsWithin(button) {
@@ -41,6 +43,12 @@ func unfoldDisclosures(root *dom.Node) {
 			unfold(button, panel)
 		}
 	}
+}
+
+// controlledID is the first of the ids that a button says it controls.
+func controlledID(button *dom.Node) string {
+	id, _, _ := strings.Cut(button.Attr(dom.ControlsKey), " ")
+	return id
 }
 
 // following gives the next element with text after n, or after the wrappers that hold only n.

@@ -141,7 +141,9 @@ func signOf(n *dom.Node) string {
 	if n.Tag != atom.Svg && n.Tag != atom.I && n.Tag != atom.Span || n.Size > 0 {
 		return ""
 	}
-	for word := range strings.FieldsFuncSeq(n.Attr(atom.Class), func(r rune) bool { return !unicode.IsLetter(r) }) {
+	// The use element of an SVG names its picture by an address.
+	name := n.Attr(atom.Class) + " " + n.Attr(atom.Href)
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		switch word {
 		case "check", "checkmark", "tick":
 			return "✓"
