@@ -129,7 +129,7 @@ func dropUnkept(parent *dom.Node, kept map[*dom.Node]bool) {
 		inside = inside || n == first
 		switch {
 		case kept[n]:
-			if n.Nested && !n.Has(dom.HintText) && (n.Tag != atom.Table || n.Tables > 1) {
+			if n.Nested && !n.Has(dom.HintText) && n.Tag != atom.Blockquote && (n.Tag != atom.Table || n.Tables > 1) {
 				dropUnkept(n, kept)
 			}
 		case n.Has(dom.HintTopic|dom.HintText) && first != nil && n.LinkShare() < 0.5:
