@@ -57,7 +57,8 @@ func (term *terminal) triesToolKeys() {
 	})
 }
 
-func (term *terminal) triesPairKeys() {
+// triesPairKeys is given the question that the key A leads to.
+func (term *terminal) triesPairKeys(question string) {
 	term.onEachKeyboard(func(key func(string) *terminal) {
 		term.sees("[Changes", "› A a.go")
 		key("end").sees("›   M total.go")
@@ -71,8 +72,8 @@ func (term *terminal) triesPairKeys() {
 		key("esc").loses("esc back")
 		key("ctrl+s").sees("Nothing to send")
 		key("home").raw("[").sees("[Findings").raw("]")
-		key("A").sees("Which model reviews?")
-		key("esc").loses("Which model reviews?")
+		key("A").sees(question)
+		key("esc").loses(question)
 	})
 }
 
@@ -82,14 +83,14 @@ func TestBothScreensReadEveryKeyboard(t *testing.T) {
 		d.Write("a.go", "package a\n", "b.go", "package b\n")
 		term := d.terminal(100, 16, program).sees("web_fetch", panelFooter)
 		term.triesToolKeys()
-		term.press("2").sees("3 files changed").triesPairKeys()
+		term.press("2").sees("3 files changed").triesPairKeys("Which model reviews?")
 	})
 	t.Run("in Pi", func(t *testing.T) {
 		d := newDesk(t)
 		d.Write("a.go", "package a\n", "b.go", "package b\n")
 		term := d.tui(100, 16).enter("/tools").sees(panelFooter)
 		term.triesToolKeys()
-		term.press("q").loses(panelFooter).enter("/codex-pair").sees("Set up automatic").press("n").loses("Set up automatic").triesPairKeys()
+		term.press("q").loses(panelFooter).enter("/codex-pair").sees("Set up automatic").press("n").loses("Set up automatic").triesPairKeys("Set up automatic")
 	})
 }
 
