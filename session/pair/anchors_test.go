@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/view"
 )
@@ -53,4 +55,13 @@ func TestAfterRandomEditsAnAnchorIsOnItsLineOrChanged(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAFindingIsFollowedInAFileThatIsCheckedOutAsUTF16(t *testing.T) {
+	s := newScene(t)
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	s.Write(".gitattributes", "*.ps1 working-tree-encoding=UTF-16\n", "a.ps1", must(utf16.String(twins)))
+	s.start(terms(), swallowed("a.ps1", 10))
+	s.Write("a.ps1", must(utf16.String("# One more.\n"+twins)))
+	has(t, s.open(), "(a.ps1:11) · open\n")
 }

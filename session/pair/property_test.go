@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	ct "pairhelm/codex/codextest"
-	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/report"
+	"pairhelm/session/withhold"
 )
 
 // wander is a working day by chance. Each line that it writes is unlike any other, so a
@@ -52,7 +52,7 @@ func (w *wander) edit() {
 }
 
 func (w *wander) commitAll(more ...string) {
-	w.try("add", "--all", "--", ".", ":!"+marker.Folder)
+	w.try("add", "--all", "--", ".", ":!"+withhold.SettingsFolder)
 	w.try(append([]string{"commit", "-m", "Work"}, more...)...)
 }
 
@@ -82,7 +82,7 @@ func (w *wander) move() {
 		w.try("gc", "--prune=now")
 	case 10:
 		w.ignoring = !w.ignoring
-		w.Write(marker.Folder+"/ignore", map[bool]string{true: "*.sql\n"}[w.ignoring])
+		w.Write(withhold.SettingsFolder+"/ignore", map[bool]string{true: "*.sql\n"}[w.ignoring])
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/git/repotest"
-	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/withhold"
 )
 
 func TestACheckpointRunsGitAtMost12Times(t *testing.T) {
@@ -35,7 +35,7 @@ func TestAFileThatItsNameWithholdsIsNeverHeld(t *testing.T) {
 	s := newScene(t)
 	const size = 3 << 20
 	row := func(name string) string { return strings.Repeat(strings.Repeat(name, 1023)+"\n", size/1024) }
-	s.Write(marker.Folder+"/ignore", "*.csv\n", "old.csv", row("a"), "yarn.lock", row("b")).Commit()
+	s.Write(withhold.SettingsFolder+"/ignore", "*.csv\n", "old.csv", row("a"), "yarn.lock", row("b")).Commit()
 	s.Write("old.csv", row("c"), "yarn.lock", row("d"), "new.csv", row("e"), "a.go", "a\n")
 	s.fake.Will(ct.Answers(pt.Review()))
 

@@ -11,11 +11,11 @@ import (
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/git/repotest"
 	"pairhelm/session/pair/finding"
-	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/report"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/withhold"
 )
 
 func lines(name string, count int) string {
@@ -111,9 +111,9 @@ func TestAChangeOverFortyRequestsIsRefusedAndNotClean(t *testing.T) {
 
 func TestAFileThatStopsBeingExemptIsSentWhole(t *testing.T) {
 	s := newScene(t)
-	s.Write(marker.Folder+"/ignore", "*.sql\n", "a.sql", lines("a", 60), "b.sql", lines("b", 60))
+	s.Write(withhold.SettingsFolder+"/ignore", "*.sql\n", "a.sql", lines("a", 60), "b.sql", lines("b", 60))
 	s.start(terms())
-	s.Write(marker.Folder+"/ignore", "", "b.sql", lines("b", 61))
+	s.Write(withhold.SettingsFolder+"/ignore", "", "b.sql", lines("b", 61))
 	s.fake.Will("exit 1")
 	_, _ = s.next()
 	has(t, s.checkpoint(plan.Next{}), "+a has its line number 1\n", "+b has its line number 1\n")

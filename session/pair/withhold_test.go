@@ -14,6 +14,7 @@ import (
 	pt "pairhelm/session/pair/pairtest"
 	"pairhelm/session/pair/plan"
 	"pairhelm/session/pair/scope"
+	"pairhelm/session/withhold"
 )
 
 func (s scene) plan() *plan.Plan { return must(s.project.Plan(s.Context(), terms())) }
@@ -86,7 +87,7 @@ func TestAFileRenamedFromAnIgnoredPathIsWithheld(t *testing.T) {
 
 func TestEveryIgnoreFileAboveAFileHolds(t *testing.T) {
 	s := newScene(t)
-	s.Write(marker.File, "Root.\n", marker.Folder+"/ignore", "*.csv\n", "cart/"+marker.File, "Cart.\n", "cart/"+marker.Folder+"/ignore", "/own.txt\n",
+	s.Write(marker.File, "Root.\n", withhold.SettingsFolder+"/ignore", "*.csv\n", "cart/"+marker.File, "Cart.\n", "cart/"+withhold.SettingsFolder+"/ignore", "/own.txt\n",
 		"cart/people.csv", "topsecret\n", "cart/own.txt", "topsecret\n", "own.txt", "not the cart's\n")
 	for _, dir := range []string{".", "cart"} {
 		s.project = Open(s.Path(dir))
@@ -103,7 +104,7 @@ func TestGlobsOnlyNarrow(t *testing.T) {
 		{"include", "*.go\n!b/", "[e.go a/d.go]"},
 	} {
 		s := newScene(t)
-		s.Commit().Write(marker.Folder+"/"+c.file, c.lines, "a/b/c.go", "1", "a/d.go", "2", "a/f.md", "3", "e.go", "4")
+		s.Commit().Write(withhold.SettingsFolder+"/"+c.file, c.lines, "a/b/c.go", "1", "a/d.go", "2", "a/f.md", "3", "e.go", "4")
 		if got := fmt.Sprint(s.plan().Requests[0].Files); got != c.sent {
 			t.Errorf("%s %q sends %s", c.file, c.lines, got)
 		}

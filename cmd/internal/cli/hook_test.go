@@ -8,6 +8,7 @@ import (
 	ct "pairhelm/codex/codextest"
 	"pairhelm/session/pair/marker"
 	pt "pairhelm/session/pair/pairtest"
+	"pairhelm/session/withhold"
 )
 
 func newHookedShop(t *testing.T) shop {
@@ -65,9 +66,9 @@ func TestTheHookStopsForABrokenSetup(t *testing.T) {
 	t.Setenv("PAIRHELM_CODEX", s.Path("no-codex"))
 	s.run("review --hook", 3, "--no-verify")
 	t.Setenv("PAIRHELM_CODEX", s.codex.Program())
-	s.Write(marker.Folder+"/ignore", "[\n")
+	s.Write(withhold.SettingsFolder+"/ignore", "[\n")
 	s.run("review --hook", 3, "not a valid glob", "--no-verify")
-	s.Write(marker.Folder+"/ignore", "", marker.File, "---\nsurfaceThreshold: hgih\n---\n").Git("add", "--all")
+	s.Write(withhold.SettingsFolder+"/ignore", "", marker.File, "---\nsurfaceThreshold: hgih\n---\n").Git("add", "--all")
 	s.git("git commit -m Break", false, "must be high, med or low", "--no-verify")
 	s.wantCalls(0)
 

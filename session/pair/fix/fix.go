@@ -39,7 +39,7 @@ func Prepare(ctx context.Context, project *pair.Project, pairing *journal.Pairin
 	if err != nil {
 		return nil, err
 	}
-	r := &Request{project: project, pairing: pairing, findings: findings, masker: masker, Facts: project.ErrandFacts(pairing)}
+	r := &Request{project: project, pairing: pairing, findings: findings, masker: masker, Facts: consent.ReviewerFacts(pairing.Terms)}
 	masked := slices.Clone(findings)
 	for i, f := range findings {
 		if f.Resolved {
@@ -74,7 +74,7 @@ func (r *Request) propose(ctx context.Context, thread, prompt string, progress f
 		allow:  func(paths ...string) error { return r.allow(ctx, paths...) },
 	}
 	ask := func(ctx context.Context, prompt string) (string, error) {
-		result, err := r.project.RunErrand(ctx, r.pairing, pair.Errand{Prompt: prompt, Schema: schema, Thread: thread, Progress: progress})
+		result, err := r.project.RunAside(ctx, r.pairing, pair.Request{Prompt: prompt, Schema: schema, Thread: thread, Progress: progress})
 		thread = result.Thread
 		return result.Answer, err
 	}

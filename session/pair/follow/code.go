@@ -4,12 +4,14 @@ import (
 	"context"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"pairhelm/session/git"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/snapshot"
+	"pairhelm/session/storage"
 )
 
 // Code is one state of the project's files.
@@ -82,7 +84,8 @@ func (d Disk) Read(_ context.Context, paths []string) (map[string]string, error)
 	for _, name := range paths {
 		info, err := root.Lstat(name)
 		if err == nil && info.Mode().IsRegular() && info.Size() <= git.MaxFileBytes {
-			data, _ := root.ReadFile(name)
+			// Git keeps a file with a working-tree-encoding as UTF-8, and so do its anchors.
+			data, _ := storage.ReadText(filepath.Join(d.Checkout.Root, name))
 			files[name] = string(data)
 		}
 	}

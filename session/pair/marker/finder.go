@@ -47,7 +47,7 @@ func (f *Finder) NearestIn(settings withhold.SettingsFiles) (Marker, error) {
 		err = m.parse(text)
 	}
 	if err != nil {
-		return m, fmt.Errorf("%s: %w", path.Join(folder, Folder), err)
+		return m, fmt.Errorf("%s: %w", path.Join(folder, withhold.SettingsFolder), err)
 	}
 	m.Include, err = settings.Include(folder)
 	return m, err
@@ -85,7 +85,7 @@ func (f *Finder) Create() error {
 	if (withhold.SettingsFiles{Root: f.root}).Exists(File) {
 		return nil
 	}
-	if err := root.MkdirAll(Folder, 0o755); err != nil {
+	if err := root.MkdirAll(withhold.SettingsFolder, 0o755); err != nil {
 		return err
 	}
 	return root.WriteFile(File, []byte(template), 0o644)

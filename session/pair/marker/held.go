@@ -73,7 +73,7 @@ func (f *Finder) InUse() map[string]withhold.Version {
 	f.mu.Unlock()
 	versions := map[string]withhold.Version{}
 	for {
-		for _, name := range []string{File, Folder + "/ignore", Folder + "/include"} {
+		for _, name := range []string{File, withhold.SettingsFolder + "/ignore", withhold.SettingsFolder + "/include"} {
 			versions[path.Join(folder, name)] = f.onDisk(path.Join(folder, name))
 		}
 		if folder == "." {

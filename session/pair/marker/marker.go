@@ -11,11 +11,8 @@ import (
 	"pairhelm/session/withhold"
 )
 
-// Where a marker is, from the folder that it speaks for.
-const (
-	Folder = withhold.SettingsFolder
-	File   = Folder + "/context.md"
-)
+// File is where a marker is, from the folder that it speaks for.
+const File = withhold.SettingsFolder + "/context.md"
 
 // MaxFileBytes is the most of one file that a request may hold. A marker can only lower it.
 const MaxFileBytes = 20_000

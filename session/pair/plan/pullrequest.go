@@ -10,7 +10,6 @@ import (
 	"pairhelm/session/git"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/github"
-	"pairhelm/session/pair/marker"
 	"pairhelm/session/pair/post"
 	"pairhelm/session/withhold"
 )
@@ -64,7 +63,7 @@ func (d *draft) addPosted(ctx context.Context) {
 // of its own review, since those are read from the checkout.
 func (d *draft) refuseForeignSettings(ctx context.Context) error {
 	isSettings := func(change git.Change) bool {
-		return slices.Contains(strings.Split(strings.ToLower(change.Path), "/"), marker.Folder)
+		return slices.Contains(strings.Split(strings.ToLower(change.Path), "/"), withhold.SettingsFolder)
 	}
 	if d.pr == nil || !slices.ContainsFunc(d.work.allChanges, isSettings) {
 		return nil

@@ -8,7 +8,6 @@ import (
 
 	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
-	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/view"
 	"pairhelm/ui/kit"
 	"pairhelm/ui/pairconsole/picker"
@@ -72,7 +71,7 @@ func (a *Ask) askConsent(terms consent.Terms, question view.Comment, agreed func
 	var facts consent.Facts
 	prepare := func(context.Context) error {
 		sends := consent.Factf("Sends", "your question and the lines of %s, with secrets masked", placeOf(question))
-		facts = append(consent.Facts{sends}, env.Project.ErrandFacts(&journal.Pairing{Terms: terms})...)
+		facts = append(consent.Facts{sends}, consent.ReviewerFacts(terms)...)
 		return nil
 	}
 	return env.Jobs.Try(tasks.Preparing, prepare, func() tea.Cmd {

@@ -6,7 +6,6 @@ import (
 
 	"pairhelm/codex"
 	"pairhelm/session/pair/brief"
-	"pairhelm/session/pair/consent"
 	"pairhelm/session/pair/finding"
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/reviewer"
@@ -39,17 +38,17 @@ func (p *Project) Ask(ctx context.Context, id string, f finding.Finding, questio
 	})
 }
 
-// Errand is a read-only run of Codex apart from the reviewer's thread, such as for a fix.
-type Errand struct {
+// Request is a read-only run of Codex apart from the reviewer's thread, such as for a fix.
+type Request struct {
 	Prompt, Schema string
-	Thread         string // That of an earlier errand, to go on with.
+	Thread         string // That of an earlier request, to go on with.
 	Progress       func(text string)
 }
 
-// RunErrand runs an errand with a pairing's model, on a copy of the checkout's files as
+// RunAside runs a request with a pairing's model, on a copy of the checkout's files as
 // they are now. The caller has asked the user.
-func (p *Project) RunErrand(ctx context.Context, pairing *journal.Pairing, errand Errand) (result codex.Result, err error) {
-	trigger := Trigger{Progress: errand.Progress}
+func (p *Project) RunAside(ctx context.Context, pairing *journal.Pairing, request Request) (result codex.Result, err error) {
+	trigger := Trigger{Progress: request.Progress}
 	err = p.inTurn(ctx, trigger, func() error {
 		m, markerErr := p.Markers.Nearest()
 		repo, repoErr := p.Checkout.Repo(ctx)
@@ -66,11 +65,11 @@ func (p *Project) RunErrand(ctx context.Context, pairing *journal.Pairing, erran
 		}
 		defer rev.CleanUp()
 		result, err = rev.Run(ctx, codex.Request{
-			Prompt:  errand.Prompt,
-			Schema:  errand.Schema,
+			Prompt:  request.Prompt,
+			Schema:  request.Schema,
 			Model:   pairing.Model,
 			Effort:  pairing.Effort,
-			Thread:  errand.Thread,
+			Thread:  request.Thread,
 			Keep:    true,
 			Timeout: m.Timeout,
 			OnEvent: func(event codex.Event) { trigger.tell(event.String()) },
@@ -86,11 +85,6 @@ func (p *Project) reviewerAt(ctx context.Context, pairing *journal.Pairing, tree
 		return nil, err
 	}
 	return p.Workspace.Prepare(ctx, contents)
-}
-
-// ErrandFacts say, for a sheet, who runs an errand and what it may read.
-func (p *Project) ErrandFacts(pairing *journal.Pairing) consent.Facts {
-	return consent.ReviewerFacts(pairing.Terms)
 }
 
 // Withholds picks out the paths that a pairing's reviewer may not see.
