@@ -42,12 +42,9 @@ func narrowToArticle(doc *dom.Document, root *dom.Node, s story) bool {
 	}
 	isDatedText := s.opening != nil && doc.IsDated()
 	isList := !doc.IsArticle() && summaries*2 > root.Prose()
-	if !isList && !losesPage(doc, root.Counts, whole) {
-		dropClutter(doc, root)
-		// What Readability chose may have been nearly all clutter.
-		if !losesPage(doc, root.Counts, whole) && (isDatedText || isStory(doc, root, whole)) {
-			return true
-		}
+	dropClutter(doc, root)
+	if !isList && !losesPage(doc, root.Counts, whole) && (isDatedText || isStory(doc, root, whole)) {
+		return true
 	}
 	dom.Restore(root, dom.NotArticle)
 	return false
@@ -91,14 +88,14 @@ func isStory(doc *dom.Document, article *dom.Node, whole dom.Counts) bool {
 	if doc.IsArticle() {
 		return inParagraphs > 0.3 || chosen > 0.6
 	}
-	return inParagraphs > 0.55 && chosen > 0.6 || inParagraphs > 0.2 && chosen > 0.9
+	return inParagraphs > 0.55 || inParagraphs > 0.2 && chosen > 0.9
 }
 
 // losesPage reports whether an article is too small a part of the page to stand for it. A
 // published story may be a small part, beside teasers and comments. Other pages have few.
 func losesPage(doc *dom.Document, article, whole dom.Counts) bool {
 	if doc.Published {
-		return article.Prose() < 200 && (article.Prose()*2 < whole.Prose() || article.Size*3 < whole.Size)
+		return article.Prose() < 200 && article.Size*3 < whole.Size
 	}
 	return article.Size*3 < whole.Size || article.Prose() < 400
 }
@@ -132,7 +129,7 @@ func dropUnkept(parent *dom.Node, kept map[*dom.Node]bool) {
 			if n.Nested && !n.Has(dom.HintText) && n.Tag != atom.Blockquote && (n.Tag != atom.Table || n.Tables > 1) {
 				dropUnkept(n, kept)
 			}
-		case n.Has(dom.HintTopic|dom.HintText) && first != nil && n.LinkShare() < 0.5:
+		case n.Has(dom.HintTopic|dom.HintText) && n.LinkShare() < 0.5:
 		case inside && (n.Size == 0 || isStructure(n)):
 		case n.Size > 0 || n.First != nil || n.Tag == atom.Img:
 			n.Dropped = dom.NotArticle
@@ -142,7 +139,7 @@ func dropUnkept(parent *dom.Node, kept map[*dom.Node]bool) {
 }
 
 func isStructure(n *dom.Node) bool {
-	if n.Has(dom.HintPromo) && hasQuote(n) {
+	if hasQuote(n) {
 		return true // a post embedded from social media
 	}
 	for ; n != nil && !n.Has(dom.HintPromo|dom.HintCaption|dom.HintByline|dom.HintNav); n = n.Sole() {

@@ -14,10 +14,10 @@ import (
 // dropClutter removes what sits inside a story without being part of it.
 func dropClutter(doc *dom.Document, root *dom.Node) {
 	root.Walk(func(n *dom.Node) bool {
-		if !n.IsText() && n.Size > 0 && n.Size*3 < root.Size && isClutter(n) {
+		if n.Size > 0 && n.Size*3 < root.Size && isClutter(n) {
 			n.Dropped = dom.NotArticle
 		}
-		return n.Dropped == 0 && (n.Tag != atom.Table || n.Tables > 1) && (n.Tag != atom.Blockquote)
+		return n.Dropped == 0 && n.Tag != atom.Table && n.Tag != atom.Blockquote
 	})
 	dom.Measure(root)
 	trimEnds(doc, root)
@@ -34,7 +34,7 @@ func isClutter(n *dom.Node) bool {
 		return false
 	case n.LinkShare() > 0.8:
 		// An address written out is a citation, and a heading may link to its subject.
-		headsText := n.Level() > 0 && n.Next != nil && n.Parent.LinkShare() < 0.3
+		headsText := n.Level() > 0 && n.Parent.LinkShare() < 0.3
 		return !headsText && !strings.HasPrefix(n.PlainText(), "http")
 	case n.Size < 20:
 		switch textutil.Letters(n.PlainText()) {
@@ -50,7 +50,7 @@ func isClutter(n *dom.Node) bool {
 func trimEnds(doc *dom.Document, root *dom.Node) {
 	var blocks []*dom.Node
 	root.Walk(func(n *dom.Node) bool {
-		whole := !n.Nested || n.Level() > 0 || n.Tag == atom.Table && n.Tables == 1
+		whole := !n.Nested || n.Level() > 0 || n.Tag == atom.Table
 		if whole && n.Size > 0 {
 			blocks = append(blocks, n)
 		}
@@ -68,7 +68,7 @@ func trimEnds(doc *dom.Document, root *dom.Node) {
 		}
 	}
 	for _, n := range slices.Backward(blocks) {
-		if n.Level() == 0 || n.Size*3 > root.Size {
+		if n.Level() == 0 {
 			break
 		}
 		n.Dropped = dom.NotArticle

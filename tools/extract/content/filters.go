@@ -27,7 +27,7 @@ func dropFilters(body *dom.Node) {
 		switch {
 		case n.Size == 0 || n.Tag == atom.Table:
 			return false
-		case n.Has(dom.HintFilter) && n.Block && isMenuOfChoices(n) && body.Size-n.Size > 100:
+		case n.Has(dom.HintFilter) && isMenuOfChoices(n) && body.Size-n.Size > 100:
 			n.Dropped = dom.Surrounding
 		case isRowOfChoices(n):
 			unnamed = append(unnamed, n)
@@ -55,7 +55,7 @@ func isMenuOfChoices(n *dom.Node) bool {
 func isRowOfChoices(n *dom.Node) bool {
 	var boxes int32
 	for c := range n.Children() {
-		if c.Size > maxChoiceSize || c.Headings > 0 {
+		if c.Size > maxChoiceSize {
 			return false
 		}
 		if c.Holds(isChoice) {

@@ -14,10 +14,10 @@ func tidyOverview(doc *dom.Document, root *dom.Node) {
 	dropBeforeTitle(root)
 	isList := isListPage(root)
 	root.Walk(func(n *dom.Node) bool {
-		if n.IsText() || n.Size == 0 || n.Code {
+		if n.Size == 0 {
 			return false
 		}
-		if n.Size*2 < root.Size && n.Listings == 0 && isBesideOverview(doc, n, isList) {
+		if n.Size*2 < root.Size && isBesideOverview(doc, n, isList) {
 			n.Dropped = dom.Surrounding
 		}
 		return n.Dropped == 0 && n.Tag != atom.Table

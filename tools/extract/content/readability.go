@@ -48,7 +48,7 @@ func readableRuns(body *dom.Node) []run {
 	}
 	var kept []run
 	for n := range article.Node.Descendants() {
-		if number, _, ok := strings.Cut(n.Data, ":"); ok && n.Type == html.TextNode {
+		if number, _, ok := strings.Cut(n.Data, ":"); ok {
 			if i, err := strconv.Atoi(number); err == nil {
 				kept = append(kept, s.runs[i])
 			}
@@ -80,7 +80,7 @@ func (s *skeleton) block(n *dom.Node, depth int) *html.Node {
 		return out
 	}
 	// A block of links is never the article, so what is in it does not matter.
-	if n.Prose() == 0 && n.First != nil {
+	if n.Prose() == 0 {
 		s.standIn(out, run{first: n.First, last: n.Last}, depth, true)
 		return out
 	}

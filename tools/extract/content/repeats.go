@@ -30,13 +30,13 @@ func dropRepeats(root *dom.Node) {
 	sum(root)
 	seen := map[key]*dom.Node{}
 	root.Walk(func(n *dom.Node) bool {
-		if n.Size < minRepeat || n.IsText() || n.Code {
+		if n.Size < minRepeat || n.IsText() {
 			return false
 		}
 		k := key{text: sums[n], size: n.Size}
 		if first := seen[k]; first == nil {
 			seen[k] = n
-		} else if n.Size < n.Parent.Size && !n.IsCell() {
+		} else if n.Size < n.Parent.Size {
 			n.Dropped = dom.Surrounding
 		}
 		return n.Dropped == 0 && n.Tag != atom.Table

@@ -37,7 +37,7 @@ func markRunningText(parent *dom.Node) {
 
 // isParagraph reports whether n is a sentence or more, under no name that casts doubt on it.
 func isParagraph(n *dom.Node) bool {
-	return n.Tag == atom.P && n.Prose() >= dom.MinParagraph/2 && n.LinkShare() < 0.5 && !n.Has(doubtful)
+	return n.Tag == atom.P && n.Prose() >= dom.MinParagraph/2 && !n.Has(doubtful)
 }
 
 const doubtful = dom.HintComments | dom.HintPromo | dom.HintCaption | dom.HintByline | dom.HintFooter
@@ -99,13 +99,13 @@ func followsImage(n *dom.Node) bool {
 // markAsText also gives a note its label, which only its attribute may have.
 func markAsText(n *dom.Node) {
 	n.Hints = n.Hints&(dom.HintContent|dom.HintArticleBody) | dom.HintText
-	for inner := n.Sole(); inner != nil && inner.Block; inner = inner.Sole() {
+	for inner := n.Sole(); inner != nil; inner = inner.Sole() {
 		inner.Hints &^= doubtful
 	}
 	n = unwrapped(n)
 	n.Hints |= dom.HintText
 	label := n.Attr(dom.LabelKey)
-	if label != "" && n.Tag != atom.P && !strings.HasPrefix(textutil.Letters(n.PlainText()), textutil.Letters(label)) {
+	if label != "" && !strings.HasPrefix(textutil.Letters(n.PlainText()), textutil.Letters(label)) {
 		n.Prepend(dom.NewElement(atom.P, dom.NewElement(atom.B, dom.NewText(label))))
 	}
 }

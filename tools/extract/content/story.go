@@ -56,7 +56,7 @@ func mainPart(doc *dom.Document) *dom.Node {
 	if headline == nil || headline.IsWithin(landmark) {
 		return landmark
 	}
-	if article := articleAround(headline); article != nil && !landmark.IsWithin(article) {
+	if articleAround(headline) != nil {
 		return doc.Body
 	}
 	first := firstAfter(doc.Body, headline, maxLeadSize, func(n *dom.Node) bool { return n == landmark || startsText(n) })
@@ -155,7 +155,7 @@ func isArticle(n *dom.Node) bool {
 // bodyAround gives the element that is called the body of the article and has its first paragraph,
 // unless the text goes on in another such element.
 func bodyAround(paragraph, article *dom.Node) *dom.Node {
-	isBody := func(n *dom.Node) bool { return n.Has(dom.HintArticleBody|dom.HintNamedBody) && n.Size > 0 }
+	isBody := func(n *dom.Node) bool { return n.Has(dom.HintArticleBody | dom.HintNamedBody) }
 	for body := paragraph.Parent; body != article; body = body.Parent {
 		isOther := func(n *dom.Node) bool {
 			return isBody(n) && !n.IsWithin(body) && !body.IsWithin(n) && paragraphsIn(n).count > 0
@@ -234,7 +234,7 @@ func unwrapped(n *dom.Node) *dom.Node {
 // isSentences reports whether n is a run of prose, in whatever element.
 func isSentences(n *dom.Node) bool {
 	isLong := n.Prose() >= dom.MinParagraph || n.Tag == atom.P && n.Prose() > 0 && endsSentence(n)
-	return isLong && !n.Nested && n.Level() == 0 && n.Parent.Level() == 0 && n.Tag != atom.Figcaption && !n.Has(doubtful)
+	return isLong && !n.Nested && n.Level() == 0 && n.Parent.Level() == 0 && !n.Has(doubtful)
 }
 
 func paragraphsIn(root *dom.Node) (found tally) {

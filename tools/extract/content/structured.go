@@ -48,7 +48,7 @@ func largestChild(n *dom.Node) (largest *dom.Node) {
 			largest = c
 		}
 	}
-	if largest == nil || largest.Code || largest.Tag == atom.Dl || dom.IsList(largest.Tag) ||
+	if largest == nil || largest.Tag == atom.Dl || dom.IsList(largest.Tag) ||
 		largest.Tag == atom.Table && !dom.IsLayout(largest, dom.TableRows(largest)) {
 		return nil
 	}
@@ -65,7 +65,7 @@ func dropLinkColumns(content *dom.Node) {
 			continue
 		}
 		isColumn := n != content && n.Tag == content.Tag
-		isMenu := n.LinkShare() > 0.6 && n.Listings == 0 && n.Level() == 0 && n.First != nil
+		isMenu := n.LinkShare() > 0.6 && n.Listings == 0
 		if isColumn && isMenu && !isSection(n) && !n.Holds(isTitle) {
 			n.Dropped = dom.Surrounding
 		}
@@ -123,7 +123,7 @@ func isReference(doc *dom.Document, root *dom.Node) bool {
 	var code, permalinks int
 	root.Walk(func(n *dom.Node) bool {
 		switch {
-		case dom.IsMonospace(n.Tag) && n.Size > 0:
+		case dom.IsMonospace(n.Tag):
 			code++
 		case n.Level() > 1 && n.Attr(atom.Id) != "" && textutil.Letters(n.Attr(atom.Id)) == textutil.Letters(n.PlainText()):
 			permalinks++

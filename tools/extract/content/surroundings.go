@@ -24,7 +24,7 @@ func dropSurroundings(doc *dom.Document, root *dom.Node) {
 func (s *sweep) visit(parent *dom.Node, inSection bool) {
 	for n := range parent.Children() {
 		switch {
-		case n.IsText() || n.Code || n.Level() > 0 || n.Has(dom.HintText):
+		case n.Code || n.Level() > 0 || n.Has(dom.HintText):
 			s.read += n.Prose()
 		case n.Size > 0 && s.surrounds(n, inSection):
 			n.Dropped = dom.Surrounding
@@ -87,12 +87,11 @@ func (s *sweep) isNamedFurniture(n *dom.Node, hints dom.Hint, inSection bool) bo
 
 // isSiteHeader tells the menu or the logo of a site from the header of its text.
 func isSiteHeader(n *dom.Node) bool {
-	titled := n.Holds(isTitle)
-	if n.LinkShare() > 0.6 && n.Linked > 60 && (n.Headings > 0 || !titled) {
+	if n.LinkShare() > 0.6 && n.Linked > 60 && n.Headings > 0 {
 		return true
 	}
 	hasLogo := n.Holds(isImage)
-	return n.Headings == 0 && !titled && (n.LinkShare() > 0.25 || hasLogo)
+	return n.Headings == 0 && !n.Holds(isTitle) && (n.LinkShare() > 0.25 || hasLogo)
 }
 
 // isComments reports whether n holds readers' comments on a text that stands without them.

@@ -106,11 +106,11 @@ func teaserLength(siblings []*dom.Node, mustStay func(*dom.Node) bool) int {
 	if !opensWithLink(first) {
 		return 0
 	}
-	if first.Prose() < dom.MinParagraph/2 && len(siblings) > 1 && isShort(siblings[1]) && !opensWithLink(siblings[1]) && siblings[1].Headings == 0 {
+	if first.Prose() < dom.MinParagraph/2 && len(siblings) > 1 && isShort(siblings[1]) && !opensWithLink(siblings[1]) {
 		return 2
 	}
 	// A bare link is as likely a part of the text as a teaser.
-	if first.Prose() < dom.MinParagraph/2 && first.Headings == 0 && first.Size < 2*dom.MinParagraph {
+	if first.Prose() < dom.MinParagraph/2 && first.Headings == 0 {
 		return 0
 	}
 	return 1

@@ -39,7 +39,7 @@ func isTopic(n *dom.Node) bool {
 		return false
 	}
 	if n.Has(dom.HintComments) {
-		isCounted := strings.ContainsAny(heading.PlainText(), "0123456789") && !isNamedAfterHeading(n)
+		isCounted := strings.ContainsAny(heading.PlainText(), "0123456789")
 		if isCounted || n.Holds(isCommentPart) {
 			return false
 		}

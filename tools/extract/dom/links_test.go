@@ -14,6 +14,7 @@ func TestTarget(t *testing.T) {
 		"#":                               "",
 		"/" + strings.Repeat("a", 5000):   "",
 		"java\tscr\nip\rt:go()":           "",
+		"/a\nb\tc\rd":                     "https://example.com/abcd",
 		"VBScript:go":                     "",
 		"data:text/html,a":                "",
 		"//a b/":                          "",

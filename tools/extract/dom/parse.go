@@ -260,7 +260,7 @@ func (p *parser) end(tag atom.Atom, name string) {
 func (p *parser) closeAcross(i int) {
 	inline, inner := p.open[i].Node, p.open[i+1].Node
 	p.open = slices.Delete(p.open, i, i+1)
-	if len(p.open) != i+1 || inline.First != inner || inline.Block || !inner.Block {
+	if len(p.open) != i+1 || inline.First != inner || inline.Block {
 		return
 	}
 	inline.Tag, inner.Tag = inner.Tag, inline.Tag

@@ -58,6 +58,7 @@ func TestElementsEndWhereABrowserEndsThem(t *testing.T) {
 		"<video><div></video>1":                    "video(div()) 1",
 		"<x-card><div></x-card>1":                  "x-card(div()) 1",
 		"<x-a><x-b></x-a>1":                        "x-a(x-b()) 1",
+		"<title></title>1":                         "1",
 		"<form><div></form>1":                      "form(div(1))",
 		"<h2><b>1</h3>2":                           "h2(b(1)) 2",
 		"<b>1<p>2</b>3":                            "b(1 p(2 3))",
@@ -123,5 +124,21 @@ func TestTheLandmarkIsTheInnermostWithTheText(t *testing.T) {
 	dom.Measure(body)
 	if got := dom.Landmark(body); got.Attr(atom.Id) != "text" {
 		t.Errorf("got %s", outline(got))
+	}
+}
+
+func TestRowsAreThoseOfOneTable(t *testing.T) {
+	const inner = `<table><tr><td>x</table>`
+	table := dom.Parse([]byte(`<table><caption>` + inner + `</caption>` + inner + `<tr>` + inner + `<td>a<td>b`)).Body.First
+	if rows := dom.TableRows(table); len(rows) != 1 || len(rows[0].Cells) != 2 {
+		t.Errorf("%s has the rows %v", outline(table), rows)
+	}
+}
+
+func TestCountsAreOfWhatIsLeft(t *testing.T) {
+	body := dom.Parse([]byte(`<span><b><h2></h2></b></span><template><pre>a</pre></template>`)).Body
+	dom.Measure(body)
+	if !body.Nested || body.Headings != 0 || body.HasPre() {
+		t.Errorf("got %+v, and a pre: %v", body.Counts, body.HasPre())
 	}
 }

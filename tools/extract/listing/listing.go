@@ -15,7 +15,7 @@ import (
 // Mark finds the blocks of code, however they are built, and drops their line numbers.
 func Mark(root *dom.Node) {
 	root.Walk(func(n *dom.Node) bool {
-		if n.Size == 0 || n.IsText() {
+		if n.Size == 0 {
 			return false
 		}
 		if n.Tag == atom.Table {
@@ -36,7 +36,7 @@ func isListing(n *dom.Node) bool {
 	switch n.Tag {
 	case atom.Pre:
 		// Some sites wrap a whole highlighted block, with its title, in another pre.
-		return n.Find(func(c *dom.Node) bool { return c.Tag == atom.Pre }) == nil || !n.Nested || n.Sole() == nil
+		return n.Find(func(c *dom.Node) bool { return c.Tag == atom.Pre }) == nil || n.Sole() == nil
 	case atom.Listing, atom.Xmp, atom.Plaintext:
 		return true
 	case atom.Textarea:
@@ -50,7 +50,7 @@ func isListing(n *dom.Node) bool {
 			return n.Headings+n.Tables == 0 && !n.HasPre() && isMultiline(n) && (n.Has(dom.HintPreformatted) || isIndented(n))
 		}
 		if line := firstLine(n); line != nil {
-			return n.Has(dom.HintCode) || n.Parent.Has(dom.HintCode) || line.Has(dom.HintCode) && line.Block
+			return n.Has(dom.HintCode) || n.Parent.Has(dom.HintCode) || line.Has(dom.HintCode)
 		}
 		return strings.Contains(n.Attr(atom.Class), "code") && n.Has(dom.HintCode) && isIndentedDivs(n)
 	}
@@ -82,7 +82,7 @@ func isIndented(n *dom.Node) bool {
 func firstLine(n *dom.Node) (first *dom.Node) {
 	for c := range n.Children() {
 		switch {
-		case c.Has(dom.HintLine) && c.Headings+c.Tables == 0 && c.Tag != atom.Hr:
+		case c.Has(dom.HintLine) && c.Headings+c.Tables == 0:
 			first = cmp.Or(first, c)
 		case c.Size > 0 && (first == nil || !c.Block || c.Tag == atom.P || c.Tag == atom.Pre || c.Headings > 0):
 			return nil

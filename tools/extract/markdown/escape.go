@@ -38,7 +38,7 @@ func appendEscaped(out []byte, word string, startsLine, inCell, inLink bool) []b
 	}
 	// An underscore can start emphasis only in a word that also ends with one.
 	lastUnderscore := strings.LastIndexByte(word, '_')
-	if lastUnderscore >= 0 && lastUnderscore+1 < len(word) && isWordByte(word[lastUnderscore+1]) {
+	if lastUnderscore+1 < len(word) && isWordByte(word[lastUnderscore+1]) {
 		lastUnderscore = -1
 	}
 	for i := range len(word) {

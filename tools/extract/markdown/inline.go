@@ -62,7 +62,7 @@ func (r *renderer) emphasis(n *dom.Node, sign string) {
 // script keeps a superscript or subscript apart, so that 2 to the 31st does not read as 231.
 func (r *renderer) script(n *dom.Node) {
 	switch name := n.Tag.String(); {
-	case n.Linked > 0 || n.Nested, r.plain && n.Tag == atom.Sub:
+	case n.Linked > 0, r.plain && n.Tag == atom.Sub:
 		r.children(n)
 		return
 	case !r.plain:

@@ -79,7 +79,7 @@ func (w *writer) anchor(id string) {
 // writePending writes the gap that waits, and gives the waiting anchors their line.
 func (w *writer) writePending() {
 	switch {
-	case len(w.out) == 0 && w.line == 0:
+	case w.line == 0:
 		w.line = 1
 		w.indent()
 	case w.pendingGap == noGap, w.atLineStart:

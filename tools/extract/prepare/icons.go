@@ -76,7 +76,6 @@ func labelEmptyCell(cell *dom.Node) {
 // labelIconsBesideText labels the icons a few levels into n. Those in links and buttons only
 // decorate them.
 func labelIconsBesideText(n *dom.Node, levels int) {
-	previous := ""
 	afterIcon := false
 	labels := 0
 	for c := n.First; c != nil && labels < maxIcons; c = c.Next {
@@ -91,10 +90,9 @@ func labelIconsBesideText(n *dom.Node, levels int) {
 		}
 		switch {
 		case isUndisplayed(c):
-		case label != "" && label != previous && (isIcon || afterIcon) && !isNeedless(label, n):
+		case label != "" && (isIcon || afterIcon) && !isNeedless(label, n):
 			c.Become(atom.Span)
 			c.Append(dom.NewText(" " + label + " "))
-			previous = label
 		case levels > 1 && c.Dropped == 0:
 			labelIconsBesideText(c, levels-1)
 		}
@@ -138,7 +136,7 @@ func signOf(n *dom.Node) string {
 	if n.Has(dom.HintUnspoken) && n.Size > 0 && n.Size <= maxLabelBytes {
 		return n.PlainText()
 	}
-	if n.Tag != atom.Svg && n.Tag != atom.I && n.Tag != atom.Span || n.Size > 0 {
+	if n.Tag != atom.Svg && n.Tag != atom.I && n.Tag != atom.Span {
 		return ""
 	}
 	// The use element of an SVG names its picture by an address.

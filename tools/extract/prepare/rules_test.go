@@ -12,6 +12,9 @@ func TestButtonsThatAreTitles(t *testing.T) {
 	pagetest.CheckMarkdown(t, []pagetest.MarkdownCase{
 		{Name: "in a term", HTML: `<dl><dt><button>Safe?</button><dd>Yes.</dl>`, Want: "**Safe?**\n\nYes."},
 		{Name: "around a heading", HTML: `<button><h3>Safe?</h3></button><p>Yes.`, Want: "### Safe?\n\nYes."},
+		{Name: "around a heading that unfolds", HTML: open + `<h3>Safe?</h3></button><p hidden>Yes.`, Want: "### Safe?\n\nYes."},
+		{Name: "a tab with no panel", HTML: `<p>Text</p><button role=tab>Go</button>`, Want: "Text\n\nGo"},
+		{Name: "all of the page", HTML: `<p aria-expanded=false>Text`, Want: "Text"},
 		{Name: "a link", HTML: `Ask<a aria-expanded=false>Safe?</a>` + answer, Want: "Ask\n\n**Safe?**\n\nYes."},
 		{Name: "in a line of a heading", HTML: `<h3>1. <button aria-expanded=false aria-controls=a>Safe?</button></h3><p id=a hidden>Yes.`, Want: "### 1. Safe?\n\nYes."},
 		{Name: "in a line of a term", HTML: `<dl><dt>Is it <button aria-expanded=false aria-controls=a>safe?</button><dd id=a hidden>Yes.</dl>`, Want: "**Is it safe?**\n\nYes."},
@@ -37,19 +40,24 @@ func TestWhatIsAPermalink(t *testing.T) {
 func TestWhichIconsAreValues(t *testing.T) {
 	var cases []pagetest.MarkdownCase
 	for name, c := range map[string]struct{ item, want string }{
-		"twice":                  {item: `<i title=Yes></i><i title=Yes></i> SSO`, want: "Yes SSO"},
-		"a field":                {item: `<input title=Name> SSO`, want: "SSO"},
-		"an empty block":         {item: `SSO<div title=Spacer></div>`, want: "SSO"},
-		"words after the text":   {item: `<i></i>SSO <span class=sr-only>Opens</span>`, want: "SSO"},
-		"deep in a card":         {item: `<span><span><span><i title=Clock></i>SSO</span></span></span>`, want: "SSO"},
-		"a drawing with letters": {item: `<svg aria-label=Yes><text>Y</text></svg> SSO`, want: "Yes SSO"},
+		"twice":                   {item: `<i title=Yes></i><i title=Yes></i> SSO`, want: "Yes SSO"},
+		"a button":                {item: `<button><i title=Close></i></button> SSO`, want: "SSO"},
+		"an empty button":         {item: `<button title=Close></button> SSO`, want: "SSO"},
+		"a drawing that is named": {item: `SSO <svg><title>No</title><text>x</text></svg>`, want: "SSO No"},
+		"a field":                 {item: `<input title=Name> SSO`, want: "SSO"},
+		"an empty block":          {item: `SSO<div title=Spacer></div>`, want: "SSO"},
+		"words after the text":    {item: `<i></i>SSO <span class=sr-only>Opens</span>`, want: "SSO"},
+		"deep in a card":          {item: `<span><span><span><i title=Clock></i>SSO</span></span></span>`, want: "SSO"},
+		"a drawing with letters":  {item: `<svg aria-label=Yes><text>Y</text></svg> SSO`, want: "Yes SSO"},
 	} {
 		cases = append(cases, pagetest.MarkdownCase{Name: name, HTML: `<ul><li>` + c.item + `</ul>`, Want: "- " + c.want})
 	}
 	for name, c := range map[string]struct{ cell, want string }{
-		"text in an element": {cell: `<span title=Tip>5</span>`, want: "5"},
-		"the outer label":    {cell: `<span title=Yes><i title=Tick></i></span>`, want: "Yes"},
-		"a description":      {cell: `<i class=check title="` + pagetest.Sentence + `"></i>`, want: "✓"},
+		"text in an element":        {cell: `<span title=Tip>5</span>`, want: "5"},
+		"hidden text in an element": {cell: `<span><span aria-hidden=true>✓</span></span>`, want: "✓"},
+		"words for the eye only":    {cell: `<span aria-hidden=true>` + pagetest.Sentence + pagetest.Sentence + `</span><i class=check></i>`, want: "✓"},
+		"the outer label":           {cell: `<span title=Yes><i title=Tick></i></span>`, want: "Yes"},
+		"a description":             {cell: `<i class=check title="` + pagetest.Sentence + `"></i>`, want: "✓"},
 	} {
 		cases = append(cases, pagetest.MarkdownCase{Name: name, HTML: `<table><tr><th>a<th>b<tr><td>c<td>` + c.cell + `</table>`, Want: "| a | b |\n|---|---|\n| c | " + c.want + " |"})
 	}
@@ -84,6 +92,9 @@ func TestWhatIsNoRowOfTabs(t *testing.T) {
 	labelled := []string{"**One**\n\n```\na", "**Two**\n\n```\nb"}
 	pagetest.Check(t, append(cases,
 		pagetest.Case{Name: "but with text after the panels", HTML: `<div class=tabs><i>One</i><i>Two</i></div>` + panels + `<p>Text`, Keep: labelled},
+		pagetest.Case{Name: "but with a wrapped row", HTML: `<div role=tablist><div class=tab-row><i>One</i><i>Two</i></div></div>` + panels, Keep: labelled},
+		pagetest.Case{Name: "but with one tab", HTML: `<div role=tablist><b role=tab>One</b></div><pre>a</pre>`, Keep: labelled[:1]},
+		pagetest.Case{Name: "but labelled once", HTML: `<div role=tablist><b role=tab id=t>One</b></div><div role=tabpanel data-title=Two><pre>a</pre></div><p>b`, Keep: labelled[:1], Drop: []string{"Two"}},
 		pagetest.Case{Name: "but with a row in the row", HTML: `<div class=tabs><div class=tab-row><a href=#a>One</a><a href=#b>Two</a></div></div>` + panels, Keep: labelled},
 		pagetest.Case{
 			Name: "but with short panels inside",
@@ -98,6 +109,7 @@ func TestWhatIsHiddenAndStaysSo(t *testing.T) {
 	const extra = "An EXTRA sentence that is long enough to be more than a label."
 	var cases []pagetest.Case
 	for name, markup := range map[string]string{
+		"a tip after a picture":  `<span class=tooltip>A <i></i><span class=tooltip-text>EXTRA</span></span>`,
 		"a folded label":         `<div class=collapse hidden>EXTRA</div>`,
 		"a folded menu":          `<div class=collapse hidden>` + extra + `<a href=/a>` + extra + extra + `</a></div>`,
 		"a folded line":          `<span class=collapse hidden>` + extra + `</span>`,
@@ -115,6 +127,7 @@ func TestWhatIsHiddenAndStaysSo(t *testing.T) {
 		"a panel":                 `<div role=tabpanel hidden>EXTRA</div>`,
 		"a panel off the page":    `<div role=tabpanel style=position:absolute;left:-9999px>EXTRA</div>`,
 		"a link by a tooltip":     `<span class=tooltip>A <a class=tooltip href=/a>EXTRA</a></span>`,
+		"all of a tooltip":        `<span class=tooltip><i></i><i></i><span class=tooltip-word>EXTRA</span></span>`,
 		"a word by a tooltip":     `<span class=tooltip>An <b>EXTRA</b></span>`,
 		"a long text on errors":   `<div class=spinner></div><p hidden>An EXTRA error. ` + strings.Repeat(pagetest.Sentence, 3),
 		"a note on loading":       `<p>Loading EXTRA</p><p>` + pagetest.Sentence,
@@ -133,6 +146,7 @@ func TestWhenAPageIsMostlyHidden(t *testing.T) {
 	extra := []string{"EXTRA"}
 	pagetest.Check(t, []pagetest.Case{
 		{Name: "a few lines shown", HTML: shown(2) + hidden(4), Keep: extra, Warning: "hidden text"},
+		{Name: "as much shown", HTML: `<p>` + strings.Repeat("Word ", 49) + `</p><div hidden>EXTRA ` + strings.Repeat("word ", 40), Drop: extra},
 		{Name: "a paragraph shown", HTML: shown(4) + hidden(8), Drop: extra},
 		{Name: "a headline and no story", HTML: `<h1>Bridge</h1>` + shown(1) + hidden(40), Keep: extra, Warning: "hidden text"},
 		{Name: "a logo and a footer", HTML: `<h1><a href=/>Site</a></h1>` + shown(8) + hidden(60), Keep: extra, Warning: "hidden text"},

@@ -23,7 +23,7 @@ func streamID(n *dom.Node) (role byte, name string) {
 	return id[colon-1], id[:colon-1] + id[colon:]
 }
 
-func isHex(text string) bool { return text != "" && strings.Trim(text, "0123456789abcdef") == "" }
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdef") == "" }
 
 // placeStreamed moves streamed content to where a browser would show it.
 func placeStreamed(body *dom.Node) {
@@ -108,7 +108,7 @@ func showBesidePlaceholders(parent *dom.Node) {
 }
 
 func swapIn(content, placeholder *dom.Node) {
-	if !content.Has(dom.HintHidden) || content.Size <= placeholder.Size || !isPlaceholder(placeholder) {
+	if !content.Has(dom.HintHidden) || !isPlaceholder(placeholder) {
 		return
 	}
 	// DropHidden shows a page that is mostly hidden, and warns of it.
@@ -126,7 +126,7 @@ func swapIn(content, placeholder *dom.Node) {
 
 // isPlaceholder reports whether n only says that content is on its way.
 func isPlaceholder(n *dom.Node) bool {
-	if n.Size >= 20 || n.IsText() || n.Has(dom.HintHidden) {
+	if n.Size >= 20 || n.Has(dom.HintHidden) {
 		return false
 	}
 	return n.Has(dom.HintPlaceholder) || n.Tag == atom.Template && n.First == nil || strings.HasPrefix(n.PlainText(), "Loading")

@@ -43,7 +43,7 @@ func labelTabs(root *dom.Node) {
 			attachLabel(label, panel)
 		} else if label := byID[panel.Attr(atom.Id)]; label != nil {
 			attachLabel(label, panel)
-		} else if title := panel.Attr(atom.Title); title != "" && panel.Size > 0 {
+		} else if title := panel.Attr(atom.Title); title != "" {
 			attachLabel(dom.NewText(title), panel)
 		}
 	}
@@ -81,7 +81,7 @@ func labelHiddenCode(row *dom.Node) {
 		if c.Size == 0 {
 			continue
 		}
-		if c.Tag != atom.Button || c.Size > maxLabelBytes || isTabLabel(c) {
+		if c.Tag != atom.Button || isTabLabel(c) {
 			return
 		}
 		buttons = append(buttons, c)

@@ -71,7 +71,7 @@ type bylineReader struct {
 // read looks through n, which is no part of any post's text.
 func (r *bylineReader) read(n *dom.Node) {
 	r.readMicrodata(n)
-	if n.Dropped == dom.Invisible || n.Code || n.Has(dom.HintSignature) && n.Authors == 0 || isLaterActivity(n) {
+	if n.Dropped == dom.Invisible || n.Has(dom.HintSignature) && n.Authors == 0 || isLaterActivity(n) {
 		return
 	}
 	r.readAuthor(n)
@@ -121,7 +121,7 @@ func propertyValue(n *dom.Node) string {
 
 func (r *bylineReader) readAuthor(n *dom.Node) {
 	// An avatar without a picture shows one letter.
-	if n.Size < 2 || n.Size >= maxNameBytes || n.Dates > 0 || n.Has(dom.HintDate) || n.Dropped != 0 {
+	if n.Size < 2 || n.Size >= maxNameBytes || n.Dates > 0 || n.Dropped != 0 {
 		return
 	}
 	switch {

@@ -48,7 +48,7 @@ func findPosts(doc *dom.Document) (*group, []*dom.Node) {
 	for _, g := range groups {
 		g.keepWithin(main)
 		g.evidence = newLayout(g.members).weigh(g.members)
-		if g.signed*10 >= len(g.members)*6 && (g.signed > 1 || doc.Declares(dom.TypeThread) && g.isNamedAsText()) {
+		if g.signed*10 >= len(g.members)*6 && (g.signed > 1 || doc.Declares(dom.TypeThread)) {
 			signed = append(signed, g)
 		}
 	}
@@ -59,7 +59,7 @@ func findPosts(doc *dom.Document) (*group, []*dom.Node) {
 	texts := best.members
 	var others []*group
 	for _, g := range signed {
-		if g != best && isInterleaved(doc, g, texts) {
+		if isInterleaved(doc, g, texts) {
 			others = append(others, g)
 		}
 	}

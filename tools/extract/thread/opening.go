@@ -93,7 +93,7 @@ func (t *top) widenOpening(replies layout) {
 // isBetterTitle reports whether n repeats more of the page's title than best, or is the first
 // main heading to repeat it.
 func isBetterTitle(n, best *dom.Node, title string) bool {
-	if n.Level() == 0 && !n.IsLink() || n.Size < 4 || n.Size > 300 {
+	if n.Level() == 0 && !n.IsLink() || n.Size > 300 {
 		return false
 	}
 	text := textutil.Letters(n.PlainText())

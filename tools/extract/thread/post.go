@@ -120,7 +120,7 @@ func dropPostFurniture(text *dom.Node) {
 // previewedLink returns the link that n shows as a card, with a summary of the linked page.
 // The author of the post wrote only the link.
 func previewedLink(n *dom.Node) *dom.Node {
-	if !n.Has(dom.HintPreview) || !n.Block || n.Code || n.Listings > 0 || n.Size > 600 {
+	if !n.Has(dom.HintPreview) || !n.Block || n.Listings > 0 || n.Size > 600 {
 		return nil
 	}
 	link := n.Find(func(c *dom.Node) bool {

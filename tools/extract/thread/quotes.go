@@ -15,7 +15,7 @@ func shortenQuotes(posts []*post) {
 	said := phrases{}
 	for _, p := range posts {
 		p.text.Walk(func(n *dom.Node) bool {
-			if n.Has(dom.HintQuote) && n.Block {
+			if n.Has(dom.HintQuote) {
 				shortenQuote(n, said)
 				return false
 			}

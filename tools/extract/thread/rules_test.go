@@ -17,6 +17,9 @@ func TestWhatMisleadsInAByline(t *testing.T) {
 	for name, byline := range map[string]string{
 		"a hidden name":          `<div hidden><a href=/u/x>eve</a></div>` + profile + posted,
 		"a name on a button":     `<button class=user>Follow</button><b class=user>%[1]s</b>` + posted,
+		"a hidden date":          `<time hidden>Jan 5, 2011</time>` + profile + posted,
+		"a long value":           `<p itemprop=author><i itemprop=name>A member since the very first days, and proud of it as they come</i></p>` + profile + posted,
+		"a hidden property":      `<b itemprop=dateCreated hidden>Jan 5, 2011</b>` + profile + `<time>May %[2]d, 2024</time>`,
 		"a link to log in":       `<a href=/user/login>Log in</a>` + profile + posted,
 		"a rank":                 `<b class=user-rank>Member</b><b class=user>%[1]s</b>` + posted,
 		"a card around the name": `<div class=user>Member <b class=username>%[1]s</b></div>` + posted,
@@ -42,6 +45,7 @@ func TestWhatMisleadsInAByline(t *testing.T) {
 		pagetest.Case{Name: "a label before more", HTML: signed(`<b>Solution</b>` + profile + posted), Keep: []string{"2024 · accepted answer"}},
 		pagetest.Case{Name: "accepted by microdata", HTML: strings.Replace(signed(profile+posted), "<div><div><div>", "<div><div itemprop=acceptedAnswer><div>", 1), Keep: []string{"2, 2024 · accepted answer"}},
 		pagetest.Case{Name: "a score before its buttons", HTML: signed(profile + posted + `<b class=score>4</b><b class=vote>+1</b><b>x</b>`), Keep: []string{"score 4"}},
+		pagetest.Case{Name: "two scores", HTML: signed(profile + posted + `<b class=score>4</b><b class=vote>+1</b>`), Keep: []string{"score 4"}},
 		pagetest.Case{Name: "a score before a count", HTML: signed(profile + posted + `<b class=score>4</b><b>7</b><b class=vote>+1</b>`), Keep: []string{"score 4"}},
 		pagetest.Case{Name: "a stamp that is no day", HTML: signed(profile + `<time datetime=171455040%[2]d>lately</time>`), Keep: []string{"## bob · lately\n"}},
 		pagetest.Case{Name: "a date for machines", HTML: signed(profile + `<meta itemprop=dateCreated content=2020-01-01><time>May %[2]d, 2024</time>`), Keep: []string{"## bob · May 2, 2024\n"}},
@@ -67,6 +71,10 @@ func TestWhatAPostKeeps(t *testing.T) {
 		pagetest.Case{Name: "a short quote", HTML: replying(`<blockquote>The install hangs</blockquote>Yes.`), Keep: []string{"> The install hangs\n"}},
 		pagetest.Case{Name: "a quote after a long note", HTML: replying(`<blockquote>` + pagetest.Sentence + question + `</blockquote>Yes.`), Keep: []string{"## cy", question}},
 		pagetest.Case{Name: "a repeat that is no quote", HTML: replying(`<p>` + question + `<p>Yes.`), Keep: []string{"## cy", question}},
+		pagetest.Case{Name: "a reply that repeats the question", HTML: strings.Replace(replying(question), "/cy>cy", "/ann>ann", 1), Keep: []string{"## ann · May 1", "## ann · May 3"}},
+		pagetest.Case{Name: "a reply that is one button", HTML: replying(`<a href=#>Thanks</a>`), Keep: []string{"Thanks"}},
+		pagetest.Case{Name: "a link in code", HTML: replying(`<pre>ls <a href=#>-l</a></pre>`), Keep: []string{"ls -l"}},
+		pagetest.Case{Name: "code beside the text", HTML: strings.Replace(forumPosts(""), "Same here.</div>", "Same here.</div><pre>ls -l</pre>", 1), Keep: []string{"ls -l"}},
 		pagetest.Case{Name: "a lower heading", HTML: replying(`<h5>Log</h5>Yes.`), Keep: []string{"##### Log"}},
 		pagetest.Case{Name: "not a button", HTML: replying(`Yes. <a role=button>EXTRA</a>`), Drop: []string{"EXTRA"}},
 		pagetest.Case{Name: "a short reply twice", HTML: forumPosts("") + strings.Repeat(`<article class=message><div class=card><a href=/members/cy>cy</a></div><div class=main><header>May 9, 2024</header><div class=wrap><div class=message-body>Bump</div></div></div></article>`, 2), Keep: []string{"Bump", "Bump"}},
@@ -99,12 +107,15 @@ func TestSignedItemsThatAreNoPosts(t *testing.T) {
 	}
 	var cases []pagetest.Case
 	for name, page := range map[string]string{
-		"a linked headline":       declaredQA + items(`<h2><a href=/%[2]d>A story with the number %[2]d</a></h2>`),
-		"a link around it":        declaredQA + items(`<a href=/%[2]d><h2>A story with the number %[2]d</h2></a>`),
-		"a linked title":          declaredQA + items(`<div class=title><a href=/%[2]d>A story with the number %[2]d</a></div>`),
-		"a link of its own":       items(`<a href=/%[2]d>A story with the number %[2]d</a>`),
-		"texts that are links":    declaredQA + each(`<div>`+profile+posted+`<div class=text>On <a href=/%[2]d>%[3]s</a></div></div>`),
-		"a small part of a forum": `<link rel=canonical href=/forum/>` + items("") + pagetest.Story() + pagetest.Story() + pagetest.Story(),
+		"dates and a colon":                  each(`<div><b>Note:</b>` + posted + `<div class=text>%[3]s</div></div>`),
+		"an article under a forum's address": `<link rel=canonical href=/forum/1><div itemtype=Article>` + pagetest.Story() + pagetest.Story() + `</div>` + items(""),
+		"a longer text above":                strings.Repeat(`<p>`+pagetest.Sentence+`</p>`, 10) + items(""),
+		"a linked headline":                  declaredQA + items(`<h2><a href=/%[2]d>A story with the number %[2]d</a></h2>`),
+		"a link around it":                   declaredQA + items(`<a href=/%[2]d><h2>A story with the number %[2]d</h2></a>`),
+		"a linked title":                     declaredQA + items(`<div class=title><a href=/%[2]d>A story with the number %[2]d</a></div>`),
+		"a link of its own":                  items(`<a href=/%[2]d>A story with the number %[2]d</a>`),
+		"texts that are links":               declaredQA + each(`<div>`+profile+posted+`<div class=text>On <a href=/%[2]d>%[3]s</a></div></div>`),
+		"a small part of a forum":            `<link rel=canonical href=/forum/>` + items("") + pagetest.Story() + pagetest.Story() + pagetest.Story(),
 	} {
 		cases = append(cases, pagetest.Case{Name: name, HTML: page, Drop: []string{"## bob ·"}})
 	}
@@ -135,6 +146,13 @@ func TestAnOpeningPostOrANotice(t *testing.T) {
 		{Name: "a long text", HTML: under(title + `<div>` + long + `</div>`), Keep: []string{"The council", "## bob"}},
 		{Name: "a short notice", HTML: under(title + `<div><p>` + question + `</div>`), Drop: []string{question}},
 		{Name: "a dated notice", HTML: under(title + `<div><p>` + question + `</p><time>May 1</time></div>`), Drop: []string{question}},
+		{Name: "a notice with a name", HTML: under(title + `<div><p>` + question + `</p><a href=/u/ann>ann</a></div>`), Drop: []string{question}},
+		{Name: "a signed title that is no link", HTML: under(`<div>` + title + `<a href=/u/ann>ann</a><time>May 1</time></div>`), Drop: []string{"## ann"}},
+		{Name: "a short heading from the title", HTML: under(`<h2>Help</h2>`), Keep: []string{"# Help\n"}},
+		{Name: "two main headings", HTML: under(title + `<h1>Install hangs</h1>`), Keep: []string{"# Install hangs forever\n"}},
+		{Name: "two lesser headings", HTML: under(`<h2>Install hangs forever</h2><h2>Install hangs</h2>`), Keep: []string{"# Install hangs forever\n"}},
+		{Name: "a lesser heading with other words", HTML: under(`<h2>Install hangs forever [solved]</h2>`), Drop: []string{"solved"}},
+		{Name: "in the element of its answers", HTML: threadHead + declaredQA + title + `<div><div>` + long + `</div>` + answers + `</div>`, Keep: []string{"The council", "## bob"}},
 		{Name: "the longer of two", HTML: under(title + `<div>` + long + `</div><div><p>` + question + `</div>`), Keep: []string{"The council"}, Drop: []string{question}},
 		{Name: "without its title", HTML: under(`<div>` + title + `<div>` + long + `</div></div>`), Keep: []string{"The council"}, Drop: []string{"#### Install"}},
 		{Name: "without its byline", HTML: under(title + `<div><a href=/u/ann>ann</a><time>May 1, 2024</time><div>` + long + `</div></div>`), Keep: []string{"## ann · May 1, 2024\n\nThe council"}},
@@ -164,5 +182,27 @@ func TestWhatIsNoPostInJSON(t *testing.T) {
 		{Name: "accepted, with no author", HTML: accepted(`{"text":"Same here."}`), Keep: []string{"## cy · May 3, 2024 · accepted answer"}},
 		{Name: "accepted, by another", HTML: accepted(`{"text":"Same here.","author":"eve"}`), Drop: []string{"accepted"}},
 		{Name: "accepted, with no text", HTML: accepted(`{}`), Drop: []string{"accepted"}},
+	})
+}
+
+func TestJSONWithLessThanThePage(t *testing.T) {
+	linked := func(comments string) string {
+		return `<script type=application/ld+json>{"@type":"DiscussionForumPosting","text":"EXTRA` + comments + `}</script>`
+	}
+	pagetest.Check(t, []pagetest.Case{
+		{Name: "more posts, cut short", HTML: forumPosts("") + linked(`","comment":[{},{},{},{},{}]`), Drop: []string{"EXTRA"}},
+		{Name: "fewer posts, longer", HTML: forumPosts("") + linked(strings.Repeat(pagetest.Sentence, 9)+`"`), Drop: []string{"EXTRA"}},
+		{Name: "but short posts beside other text", HTML: pagetest.Story() + linked(`","comment":{"text":"Why?"}`), Keep: []string{"EXTRA", "Why?"}},
+	})
+}
+
+func TestPostsWithNothingAroundThem(t *testing.T) {
+	alternating := func(byline string) string {
+		return threadHead + declaredQA + each(byline+`<div class=post-body>%[3]s</div>`)
+	}
+	pagetest.Check(t, []pagetest.Case{
+		{Name: "dates alone", HTML: alternating(`<div>` + posted + `</div>`), Drop: []string{"## May 3"}},
+		{Name: "names alone", HTML: alternating(`<div>` + profile + `</div>`), Drop: []string{"## cy"}},
+		{Name: "names in rows", HTML: threadHead + declaredQA + `<table>` + each(`<tr><td>`+profile+`<tr><td class=post-body>%[3]s`), Keep: []string{"## cy"}},
 	})
 }
