@@ -61,7 +61,8 @@ func readTop(doc *dom.Document, first *dom.Node) top {
 			return true
 		}
 		t.size += n.Size
-		if n.Prose() < dom.MinParagraph {
+		isByline := n.Authors > 0 && n.Dates > 0 && n.Prose() < 2*dom.MinParagraph
+		if n.Prose() < dom.MinParagraph || isByline {
 			return false
 		}
 		t.prose += n.Prose()

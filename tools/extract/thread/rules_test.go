@@ -17,6 +17,7 @@ func TestWhatMisleadsInAByline(t *testing.T) {
 	for name, byline := range map[string]string{
 		"a hidden name":          `<div hidden><a href=/u/x>eve</a></div>` + profile + posted,
 		"a name on a button":     `<button class=user>Follow</button><b class=user>%[1]s</b>` + posted,
+		"a long line":            profile + `<i>A member since the very first days, and proud of it as they come</i><br>on` + posted,
 		"a hidden date":          `<time hidden>Jan 5, 2011</time>` + profile + posted,
 		"a long value":           `<p itemprop=author><i itemprop=name>A member since the very first days, and proud of it as they come</i></p>` + profile + posted,
 		"a hidden property":      `<b itemprop=dateCreated hidden>Jan 5, 2011</b>` + profile + `<time>May %[2]d, 2024</time>`,
