@@ -15,6 +15,9 @@ const (
 	Whole = math.MaxInt // It gets its patch, however large.
 )
 
+// CountOnly has DiffWithin count the lines of every file.
+func CountOnly(Change) int { return Count }
+
 // Git needs up to 40 times a file's size to compare it, so a larger one is counted by us.
 const maxComparedBytes = 2 << 20
 

@@ -31,7 +31,7 @@ func (p Pairings) Get(ctx context.Context, id string) (*journal.Pairing, error) 
 	return p.followed(ctx, pairing), err
 }
 
-// AsReviewed is Pairing with the findings as they stand in the code of a plan that has run.
+// AsReviewed is Get with the findings as they stand in the code of a plan that has run.
 func (p Pairings) AsReviewed(ctx context.Context, planned *plan.Plan) (*journal.Pairing, error) {
 	pairing, err := p.journal.Pairing(planned.Round.Pairing.ID)
 	if pairing == nil || err != nil {

@@ -12,7 +12,6 @@ import (
 	"pairhelm/session/pair/journal"
 	"pairhelm/session/pair/scope"
 	"pairhelm/session/pair/view"
-	"pairhelm/session/withhold"
 )
 
 // AskAbout puts a question about some lines of a pairing's work, or with none of the
@@ -47,12 +46,8 @@ func (p *Project) AskAbout(ctx context.Context, terms consent.Terms, subject *jo
 			return err
 		}
 		defer rev.CleanUp()
-		masker, err := withhold.LoadMasker(p.Root)
-		if err != nil {
-			return err
-		}
 		// Only the whole file shows some lines to be part of a secret.
-		masked, _ := masker.File(draft.File, draft.Source)
+		masked := rev.MaskFile(draft.File, draft.Source)
 		result, err := rev.Run(ctx, codex.Request{
 			Prompt:  rev.Mask(brief.QuestionOnLines(draft.Finding, masked)),
 			Model:   terms.Model,

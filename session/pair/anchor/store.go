@@ -31,7 +31,7 @@ func (s Store) save(v *Version) error {
 	if err := os.MkdirAll(s.Folder, 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, v.encode(), 0o600)
+	return renameio.WriteFile(path, v.data, 0o600)
 }
 
 // Load gives the version with an id, or nil if that is lost or damaged.

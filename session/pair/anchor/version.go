@@ -14,6 +14,7 @@ import (
 type Version struct {
 	ID    string
 	lines []line
+	data  []byte // The lines as they are stored.
 }
 
 type line struct {
@@ -57,25 +58,13 @@ func wordlessFlag(raw string) byte {
 }
 
 func decode(data []byte) *Version {
-	v := &Version{ID: fmt.Sprintf("%.12x", sha256.Sum256(data))}
+	v := &Version{ID: fmt.Sprintf("%.12x", sha256.Sum256(data)), data: data}
 	for ; len(data) >= lineBytes; data = data[lineBytes:] {
 		l := line{text: binary.BigEndian.Uint64(data), indent: data[8], wordless: data[9] == 1}
 		l.heading = v.headingOf(l)
 		v.lines = append(v.lines, l)
 	}
 	return v
-}
-
-func (v *Version) encode() []byte {
-	var data []byte
-	for _, l := range v.lines {
-		data = binary.BigEndian.AppendUint64(data, l.text)
-		data = append(data, l.indent, 0)
-		if l.wordless {
-			data[len(data)-1] = 1
-		}
-	}
-	return data
 }
 
 // headingOf finds the heading of the line that comes next. That of a closing bracket is the

@@ -115,5 +115,3 @@ func patchLimit(rules withhold.Rules, all []git.Change, paths []string) func(git
 		return git.Whole
 	}
 }
-
-func countOnly(git.Change) int { return git.Count }

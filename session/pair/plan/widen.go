@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"pairhelm/session/git"
 	"pairhelm/session/pair/scope"
 )
 
@@ -41,7 +42,7 @@ func (d *draft) lookOutside(ctx context.Context) error {
 		return err
 	}
 	defer done()
-	changes, err := repo.Trees.DiffWithin(ctx, d.work.span.Target, checkout, countOnly)
+	changes, err := repo.Trees.DiffWithin(ctx, d.work.span.Target, checkout, git.CountOnly)
 	for _, change := range scope.Narrow(changes, d.Paths) {
 		if d.work.rules.NeedsReview(change) {
 			d.Outside = append(d.Outside, change.Path)

@@ -106,6 +106,12 @@ func findsNothing(answer string) bool {
 // Mask masks what a person or a model wrote.
 func (r *Reviewer) Mask(text string) string { return r.sandbox.Masker().Prose(text) }
 
+// MaskFile masks a file's text as the copy does.
+func (r *Reviewer) MaskFile(path, text string) string {
+	masked, _ := r.sandbox.Masker().File(path, text)
+	return masked
+}
+
 // Reply keeps an answer with its question, and says if Codex was not sent all of that.
 func (r *Reviewer) Reply(question string, result codex.Result) finding.Reply {
 	answer := r.Mask(result.Answer)

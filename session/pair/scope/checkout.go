@@ -112,7 +112,7 @@ func (c *Checkout) Default(ctx context.Context, counts func(git.Change) bool) Sc
 	if err != nil {
 		return Scope{}
 	}
-	changes, err := repo.Trees.DiffWithin(ctx, span.Origin, span.Target, countOnly)
+	changes, err := repo.Trees.DiffWithin(ctx, span.Origin, span.Target, git.CountOnly)
 	if err != nil || slices.ContainsFunc(changes, counts) {
 		return Scope{}
 	}

@@ -120,8 +120,6 @@ func (s Scope) Resolve(ctx context.Context, repo *snapshot.Repo, q ResolveInput)
 	return r.span, err
 }
 
-func countOnly(git.Change) int { return git.Count }
-
 // resolver fills in one span.
 type resolver struct {
 	ResolveInput
@@ -165,7 +163,7 @@ func (r *resolver) goOn(ctx context.Context) error {
 		return nil
 	}
 	const reset = "because its snapshot is gone"
-	if _, err := r.repo.Trees.DiffWithin(ctx, r.Origin, r.span.Target, countOnly); err == nil {
+	if _, err := r.repo.Trees.DiffWithin(ctx, r.Origin, r.span.Target, git.CountOnly); err == nil {
 		r.startAt(r.Origin, reset)
 		return nil
 	}
